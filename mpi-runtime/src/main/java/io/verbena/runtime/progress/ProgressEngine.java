@@ -1,0 +1,178 @@
+package io.verbena.runtime.progress;
+
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Progress;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Lets threads into the runtime one at a time, and has those that wait drive the components.
+ *
+ * <pre>{@code
+ * engine.enter();
+ * try {
+ *     Operation receive = pml.receive(context, source, tag, payload);
+ *     engine.await(receive);
+ *     ...
+ * } finally {
+ *     engine.exit();
+ * }
+ * }</pre>
+ *
+ * <p>A wait spins, then yields, then sleeps. It lends the token to other threads meanwhile, so a scratch object that
+ * threads share does not keep its contents across a wait.
+ */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding is how a wait shares a crowded host.
+public final class ProgressEngine {
+    private static final int SLEEP_FRACTION = 100;
+
+    private final ProcessContext context;
+    private final Progress progress;
+    private final ProgressToken token = new ProgressToken();
+    private final HelperThread helper;
+    private final int spinPolls;
+    private final long yieldNanos;
+    private final long maxSleepNanos;
+
+    public ProgressEngine(ProcessContext context) {
+        this.context = context;
+        progress = context.progress();
+        helper = new HelperThread(context, token);
+        Settings settings = context.settings();
+        boolean yieldAtOnce = settings.isSet(ProgressDeclarations.YIELD_WHEN_IDLE)
+                ? settings.get(ProgressDeclarations.YIELD_WHEN_IDLE)
+                : context.hosts().ranksOnThisMachine() > Runtime.getRuntime().availableProcessors();
+        spinPolls = yieldAtOnce ? 0 : settings.get(ProgressDeclarations.SPIN_POLLS);
+        yieldNanos = settings.get(ProgressDeclarations.YIELD_MICROS) * 1000L;
+        maxSleepNanos = settings.get(ProgressDeclarations.SLEEP_MICROS) * 1000L;
+    }
+
+    /** Starts the helper thread. Call once the cards have been exchanged. */
+    public void startHelper() {
+        helper.start();
+    }
+
+    /** Call with the token held, before the components close. */
+    public void stopHelper() {
+        helper.finish();
+    }
+
+    /** Takes the progress token. Calls nest. */
+    public void enter() {
+        token.acquire();
+    }
+
+    public void exit() {
+        token.release();
+    }
+
+    /** Drives everything once, as a test or a probe does. Never call from a listener or a poller. */
+    public int poll() {
+        return drive(false);
+    }
+
+    /**
+     * Polls for a test or a probe that has found nothing. The application is probably calling in a loop, so this gives
+     * way to other threads, and on a crowded host to other ranks.
+     */
+    public void pollPolitely() {
+        if (poll() == 0 && (spinPolls == 0 || token.hasRivals())) {
+            giveWay(0);
+        }
+    }
+
+    /** Drives progress until the operation is done. */
+    public void await(Operation operation) {
+        long idleness = 0;
+        while (!operation.isDone()) {
+            idleness = step(idleness);
+        }
+    }
+
+    /** Drives progress until the condition, which is tested with the token held, is true. */
+    public void await(BooleanSupplier condition) {
+        long idleness = 0;
+        while (!condition.getAsBoolean()) {
+            idleness = step(idleness);
+        }
+    }
+
+    /**
+     * One turn of a wait, for a loop with its own condition: {@code for (long idle = 0; !ready(); ) idle = step(idle);}
+     *
+     * @param idleness 0 at first, then the last result: a count of idle polls, or minus the time that spinning ended
+     */
+    public long step(long idleness) {
+        if (poll() > 0) {
+            if (token.hasRivals()) {
+                giveWay(0);
+            }
+            return 0;
+        }
+        if (idleness >= 0 && idleness < spinPolls && !token.hasRivals()) {
+            Thread.onSpinWait();
+            return idleness + 1;
+        }
+        return rest(idleness);
+    }
+
+    private long rest(long idleness) {
+        long now = (System.nanoTime() & Long.MAX_VALUE) | 1;
+        long since = idleness < 0 ? -idleness : now;
+        long waited = now - since;
+        if (waited < yieldNanos) {
+            giveWay(0);
+        } else if (drive(true) > 0) {
+            return 0;
+        } else {
+            giveWay(Math.clamp(waited / SLEEP_FRACTION, 1, maxSleepNanos));
+        }
+        return -since;
+    }
+
+    private void giveWay(long sleepNanos) {
+        int depth = token.suspend();
+        if (sleepNanos == 0) {
+            Thread.yield();
+        } else {
+            // An interrupted thread would not sleep, and MPI calls cannot be interrupted.
+            boolean interrupted = Thread.interrupted();
+            LockSupport.parkNanos(sleepNanos);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        // A rival that is asleep would otherwise never find the token free.
+        while (token.hasRivals() && token.isFree()) {
+            Thread.yield();
+        }
+        token.resume(depth);
+    }
+
+    private int drive(boolean thoroughly) {
+        try {
+            return thoroughly ? progress.sweep() : progress.poll();
+        } catch (VerbenaException e) {
+            throw context.fail(e);
+        } catch (RuntimeException | Error e) {
+            throw context.fail(brokenBy(e));
+        }
+    }
+
+    /** A transport that was cut short in mid-step may have lost a message, so the job cannot go on. */
+    static VerbenaException brokenBy(Throwable cause) {
+        StringWriter stack = new StringWriter();
+        cause.printStackTrace(new PrintWriter(stack));
+        return new VerbenaException(
+                "moving messages failed with " + stack.toString().strip(),
+                cause instanceof VirtualMachineError
+                        ? "Give the JVM more memory (-Xmx) or stack (-Xss)."
+                        : "Unless it came from the application's own callback, this is a fault in Verbena.",
+                cause);
+    }
+}

@@ -1,0 +1,14 @@
+package io.verbena.spi.btl;
+
+import java.lang.foreign.MemorySegment;
+
+/** Takes the fragments that a {@link Btl} receives. */
+public interface FragmentHandler {
+    /**
+     * Called from a poll. The handler may send and start transfers, but does not poll. The bytes are valid only until it
+     * returns.
+     *
+     * @param from this side's end of the endpoint that the peer offered the fragment to
+     */
+    void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length);
+}

@@ -1,0 +1,145 @@
+package io.verbena.spi.job;
+
+import io.verbena.mca.Param;
+import io.verbena.mca.PerfVariables;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.memory.ScratchPool;
+import io.verbena.spi.progress.Progress;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * What the runtime gives to every component.
+ *
+ * <p>Start-up goes: {@link #join}; the PML opens, and each transport puts its entry on {@code self().card()};
+ * {@link #exchangeCards()}; from then on peers' cards can be read and messages flow.
+ */
+public final class ProcessContext {
+    static final Param<Long> SCRATCH_LIMIT = Param.size("mpi_scratch_cache_size")
+            .defaultValue("64m")
+            .level(6)
+            .help("Most native memory kept for reuse after temporary copies, such as those of reductions.");
+    static final Param<Integer> PEER_LOSS_GRACE = Param.integer("mpi_peer_loss_grace_ms")
+            .defaultValue("1500")
+            .range("0", "600000")
+            .level(8)
+            .help("How long a rank that has lost a peer waits for the launcher to end the job with the true cause,"
+                    + " before it ends the job itself.");
+
+    private static final String IDENTITY_KEY = "job";
+
+    private final Settings settings;
+    private final WireUp wireUp;
+    private final PeerTable peers;
+    private final Progress progress = new Progress();
+    private final PerfVariables perfVariables = new PerfVariables();
+    private final ScratchPool scratch;
+
+    private ProcessContext(Settings settings, WireUp wireUp, ByteBuffer identity) {
+        this.settings = settings;
+        this.wireUp = wireUp;
+        long jobId = identity.getLong();
+        byte[] secret = new byte[Job.SECRET_BYTES];
+        identity.get(secret);
+        peers = new PeerTable(wireUp, new HostMap(settings, wireUp), jobId, secret, new Card(hostName()));
+        scratch = new ScratchPool(settings.get(SCRATCH_LIMIT));
+    }
+
+    /** Agrees on the job's id and secret with the other ranks, all of which must call. */
+    public static ProcessContext join(Settings settings, WireUp wireUp) {
+        if (wireUp.rank() == 0) {
+            wireUp.put(IDENTITY_KEY, randomBytes(Long.BYTES + Job.SECRET_BYTES));
+        }
+        wireUp.fence();
+        return new ProcessContext(settings, wireUp, ByteBuffer.wrap(wireUp.get(0, IDENTITY_KEY)));
+    }
+
+    /** Bytes fit for a secret. {@code SecureRandom} reads the same device, but takes tens of milliseconds to load. */
+    public static byte[] randomBytes(int count) {
+        try (InputStream in = new FileInputStream("/dev/urandom")) {
+            byte[] bytes = new byte[count];
+            in.readNBytes(bytes, 0, count);
+            return bytes;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** This host's name, without asking a name server. */
+    public static String hostName() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Publishes this process's card, and waits until every rank has. */
+    public void exchangeCards() {
+        wireUp.put(PeerTable.CARD_KEY, self().card().encode());
+        wireUp.fence();
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** For an agreement during start-up; a fence drives no progress, so later it could deadlock. */
+    public WireUp wireUp() {
+        return wireUp;
+    }
+
+    public PeerTable peers() {
+        return peers;
+    }
+
+    public Peer self() {
+        return peers.self();
+    }
+
+    public HostMap hosts() {
+        return peers.hosts();
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    public PerfVariables perfVariables() {
+        return perfVariables;
+    }
+
+    public ScratchPool scratch() {
+        return scratch;
+    }
+
+    /** Shows a warning; the same text from many ranks appears once. */
+    public void warn(String message) {
+        wireUp.warn(message);
+    }
+
+    /**
+     * Ends the job, for a fault after which messages could be lost. Never returns: write {@code throw context.fail(e)}.
+     */
+    public Error fail(VerbenaException cause) {
+        wireUp.abort(1, Objects.requireNonNull(cause.getMessage()));
+        return new AssertionError("abort returned", cause);
+    }
+
+    /** Like {@link #fail}, for a peer that has gone away. If it died, the launcher's report is the one to show. */
+    public Error failForLostPeer(VerbenaException cause) {
+        long deadline = System.nanoTime() + settings.get(PEER_LOSS_GRACE) * 1_000_000L;
+        while (deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(deadline - System.nanoTime());
+        }
+        return fail(cause);
+    }
+}

@@ -1,0 +1,90 @@
+package io.verbena.spi.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+
+/**
+ * One whole buffer, with what is known of its lifetime. Immutable. Holding a {@code Memory} keeps the buffer from
+ * being collected, so whatever outlives an operation must hold {@link #owner()} weakly instead.
+ */
+public final class Memory {
+    /** The buffer of an operation that moves no data. */
+    public static final Memory EMPTY = of(MemorySegment.ofArray(new byte[0]));
+
+    private final MemorySegment original;
+    private final MemorySegment segment;
+    private final Object owner;
+    private final Lifetime lifetime;
+    private final long size;
+    private final boolean readOnly;
+
+    private Memory(MemorySegment original, Object owner, Lifetime lifetime) {
+        this.original = original;
+        this.segment = lifetime == Lifetime.CONFINED ? original.reinterpret(Arena.global(), null) : original;
+        this.owner = owner;
+        this.lifetime = lifetime;
+        this.size = original.byteSize();
+        this.readOnly = original.isReadOnly();
+    }
+
+    /** Describes a segment, heap or native. A confined one must be alive and belong to the calling thread. */
+    public static Memory of(MemorySegment segment) {
+        if (!segment.isNative()) {
+            return new Memory(segment, segment, Lifetime.HEAP);
+        }
+        return new Memory(segment, segment.scope(), Scopes.lifetimeOf(segment));
+    }
+
+    /** Describes a buffer from index 0 to its capacity, whatever its position and limit. */
+    public static Memory of(Buffer buffer) {
+        Buffer whole = buffer.duplicate().clear();
+        MemorySegment segment = MemorySegment.ofBuffer(whole);
+        return buffer.isDirect() && Scopes.belongsToBuffer(segment, whole)
+                ? new Memory(segment, buffer, Lifetime.COLLECTED)
+                : of(segment);
+    }
+
+    /** Describes native memory that the library allocated and will not free under an operation. */
+    public static Memory ofLibrary(MemorySegment segment) {
+        return new Memory(segment, segment.scope(), Lifetime.LIBRARY);
+    }
+
+    /** The bytes, accessible from any thread. */
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    public long size() {
+        return size;
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    public Lifetime lifetime() {
+        return lifetime;
+    }
+
+    /** The scope that the memory was allocated in. Views of one allocation have equal scopes. */
+    public MemorySegment.Scope scope() {
+        return original.scope();
+    }
+
+    /** An object that stays reachable only while the memory is in use: the direct buffer, or else the arena's scope. */
+    public Object owner() {
+        return owner;
+    }
+
+    /** Whether native code or a device may use the memory's address for as long as an operation holds this object. */
+    public boolean hasStableAddress() {
+        return lifetime != Lifetime.HEAP && lifetime != Lifetime.CLOSEABLE;
+    }
+
+    /** False if the memory's arena is closed, or confined to another thread. Ask at the start of every call. */
+    public boolean isUsableByThisThread() {
+        return (lifetime != Lifetime.CONFINED && lifetime != Lifetime.CLOSEABLE)
+                || (original.scope().isAlive() && original.isAccessibleBy(Thread.currentThread()));
+    }
+}

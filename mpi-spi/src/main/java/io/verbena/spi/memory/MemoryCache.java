@@ -1,0 +1,94 @@
+package io.verbena.spi.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns what users pass as a buffer into a {@link Memory}, without allocating when they pass it again.
+ *
+ * <p>The whole table is held weakly, so each collection empties it and it keeps no buffer alive. Any thread may call:
+ * entries are immutable, and a lost race costs one more miss.
+ */
+public final class MemoryCache {
+    private static final int SLOTS = 1024;
+    private static final int WAYS = 4;
+
+    private static WeakReference<@Nullable Entry @Nullable []> table = new WeakReference<>(null);
+
+    private record Entry(Object buffer, Memory memory) {}
+
+    private MemoryCache() {}
+
+    /**
+     * Describes a primitive array, an NIO buffer or a segment.
+     *
+     * @return null for anything else, and for {@code boolean[]}, which cannot be a segment
+     * @throws IllegalArgumentException for a {@code CharBuffer} over a string
+     * @throws IllegalStateException if a confined arena is closed
+     * @throws WrongThreadException if it is confined to another thread
+     */
+    @SuppressWarnings("ReferenceEquality") // Buffers with equal contents are different memory.
+    public static @Nullable Memory of(Object buffer) {
+        @Nullable Entry[] entries = table.get();
+        int home = System.identityHashCode(buffer) & (SLOTS - 1);
+        if (entries != null) {
+            for (int way = 0; way < WAYS; way++) {
+                Entry entry = entries[home ^ way];
+                if (entry != null && entry.buffer == buffer) {
+                    return entry.memory;
+                }
+            }
+        }
+        return add(buffer, entries, home);
+    }
+
+    private static @Nullable Memory add(Object buffer, @Nullable Entry @Nullable [] entries, int home) {
+        Memory memory = describe(buffer);
+        if (memory == null) {
+            return null;
+        }
+        if (entries == null) {
+            entries = new Entry[SLOTS];
+            table = new WeakReference<>(entries);
+        }
+        int way = WAYS - 1;
+        while (way > 0 && entries[home ^ way] != null) {
+            way--;
+        }
+        entries[home ^ way] = new Entry(buffer, memory);
+        return memory;
+    }
+
+    private static @Nullable Memory describe(Object buffer) {
+        if (buffer instanceof Buffer nio) {
+            return Memory.of(nio);
+        }
+        MemorySegment segment = buffer instanceof MemorySegment given ? given : ofArray(buffer);
+        return segment == null ? null : Memory.of(segment);
+    }
+
+    // A chain of tests, since a pattern switch takes milliseconds to link.
+    private static @Nullable MemorySegment ofArray(Object array) {
+        if (array instanceof byte[] bytes) {
+            return MemorySegment.ofArray(bytes);
+        }
+        if (array instanceof double[] doubles) {
+            return MemorySegment.ofArray(doubles);
+        }
+        if (array instanceof int[] ints) {
+            return MemorySegment.ofArray(ints);
+        }
+        if (array instanceof long[] longs) {
+            return MemorySegment.ofArray(longs);
+        }
+        if (array instanceof float[] floats) {
+            return MemorySegment.ofArray(floats);
+        }
+        if (array instanceof short[] shorts) {
+            return MemorySegment.ofArray(shorts);
+        }
+        return array instanceof char[] chars ? MemorySegment.ofArray(chars) : null;
+    }
+}

@@ -1,0 +1,77 @@
+package io.verbena.spi.pml;
+
+import io.verbena.spi.btl.Btl;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.progress.Operation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves messages, and matches them by context, source and tag. Two messages from one sender that match one receive are
+ * received in the order sent, and two receives that match one message are served in the order posted.
+ *
+ * <p>A PML knows nothing of communicators. A <em>context</em> is a number that the <em>receiver</em> chose for one
+ * stream of one communicator and told to the other members, so no agreement is needed to make one. The <em>source</em> is
+ * the sender's rank in that communicator.
+ *
+ * <p>Call with the progress token held. No call blocks or runs a listener of another operation. Arguments have been
+ * checked. The {@link Payload} object is the caller's again on return; the memory behind it is the operation's until
+ * that is done, which it may be at once. A lost peer ends the job through {@link ProcessContext#failForLostPeer}.
+ */
+public interface Pml {
+    /** As a receive's source or tag, matches any. */
+    int ANY = -1;
+
+    /** Contexts run from 0 to this. */
+    int MAX_CONTEXT = (1 << 19) - 1;
+
+    /** Tags run from 0 to this, which is at least 32767. */
+    int maxTag();
+
+    /**
+     * Sends a standard-mode message if that can be finished here and now, which saves short messages an operation.
+     *
+     * @return false if nothing was done: call {@link #send}
+     */
+    boolean sendNow(Peer to, int context, int source, int tag, Payload data);
+
+    /** Starts a send. A synchronous one is not done until a receive has matched it. */
+    Operation send(Peer to, int context, int source, int tag, Payload data, boolean synchronous);
+
+    /** Posts a receive. It writes no byte beyond the message's length or the payload's size. */
+    Operation receive(int context, int source, int tag, Payload into);
+
+    /** The message that such a receive would match now, valid until the next call. Drives no progress. */
+    @Nullable
+    Envelope probe(int context, int source, int tag);
+
+    /** Like {@link #probe}, but takes the message out of matching, to be passed once to {@link #receiveClaimed}. */
+    @Nullable
+    Envelope claim(int context, int source, int tag);
+
+    Operation receiveClaimed(Envelope message, Payload into);
+
+    /** An endpoint to the peer whose module has {@link Btl#rdma()}, for windows; null if there is none. */
+    default @Nullable Endpoint rdmaEndpoint(Peer peer) {
+        return null;
+    }
+
+    /** Opens whatever a process of another job might need, and adds it to this process's card. */
+    void prepareForOtherJobs();
+
+    /** This PML's part of a {@code --report-transports} line, such as {@code pml ob1 btl self,sm}. */
+    String describeTransports();
+
+    /**
+     * The first step of finalizing: from now on a peer that hangs up is no fault. The runtime then drives progress until
+     * {@link #isFlushed()}, passes a barrier while still driving it, and calls {@link #close()}.
+     */
+    void expectDisconnects();
+
+    /** Whether everything that was sent eagerly or is owed to a peer has left. */
+    boolean isFlushed();
+
+    void close();
+}

@@ -1,0 +1,96 @@
+package io.verbena.spi.progress;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something started that ends later: a send, a receive, or anything built from them. Its maker may pool it, so the
+ * one who started it calls {@link #release()} exactly once and then forgets it. Use with the progress token held.
+ */
+public abstract class Operation {
+    private boolean done;
+    private boolean released;
+    private Outcome outcome = Outcome.OK;
+    private int source;
+    private int tag;
+    private long bytes;
+    private @Nullable Listener listener;
+
+    /** Hears of an operation's end. It may start and release operations, but must not wait or poll. */
+    public interface Listener {
+        void onDone(Operation operation);
+    }
+
+    public final boolean isDone() {
+        return done;
+    }
+
+    /** Valid once done. */
+    public final Outcome outcome() {
+        return outcome;
+    }
+
+    /** For a finished receive, the sender's rank in the communicator. */
+    public final int source() {
+        return source;
+    }
+
+    /** For a finished receive, the message's tag. */
+    public final int tag() {
+        return tag;
+    }
+
+    /** For a finished receive, the bytes stored in its buffer. */
+    public final long bytes() {
+        return bytes;
+    }
+
+    /** Sets the one listener, which runs at once if the operation is done. Releasing does not remove it. */
+    public final void whenDone(Listener listener) {
+        if (done) {
+            listener.onDone(this);
+        } else {
+            this.listener = listener;
+        }
+    }
+
+    /** Asks for the operation to end as {@link Outcome#CANCELLED}. One that is too far along ends as usual. */
+    public void cancel() {}
+
+    /** Gives the object back. An operation that is not done yet still runs to its end. */
+    public final void release() {
+        if (done && listener == null) {
+            reuse();
+        } else {
+            released = true;
+        }
+    }
+
+    /** Records what a receive matched. */
+    protected final void setStatus(int source, int tag, long bytes) {
+        this.source = source;
+        this.tag = tag;
+        this.bytes = bytes;
+    }
+
+    /** Ends the operation. The object may have been recycled when this returns. */
+    protected final void complete(Outcome outcome) {
+        this.outcome = outcome;
+        done = true;
+        if (listener != null) {
+            listener.onDone(this);
+            listener = null;
+        }
+        if (released) {
+            reuse();
+        }
+    }
+
+    private void reuse() {
+        done = false;
+        released = false;
+        recycle();
+    }
+
+    /** Called when the operation is both done and released, and may be started again. */
+    protected void recycle() {}
+}
