@@ -1,0 +1,27 @@
+package io.verbena.runtime.error;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call failed in a way that the job can survive. Package {@code mpi} catches it and passes it to the error handler
+ * of the communicator, window or file concerned.
+ */
+public final class MpiError extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final ErrorClass errorClass;
+
+    /** The detail names the bad value and what is allowed: "rank 7 is not in 0..3". */
+    public MpiError(ErrorClass errorClass, String detail) {
+        this(errorClass, detail, null);
+    }
+
+    public MpiError(ErrorClass errorClass, String detail, @Nullable Throwable cause) {
+        super(errorClass.standardName() + ": " + detail, cause);
+        this.errorClass = errorClass;
+    }
+
+    public ErrorClass errorClass() {
+        return errorClass;
+    }
+}
