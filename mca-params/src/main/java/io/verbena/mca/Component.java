@@ -18,6 +18,11 @@ public interface Component {
         return List.of();
     }
 
+    /** Tells whether a name is this component's own or one of its synonyms. */
+    default boolean isCalled(String name) {
+        return name().equalsIgnoreCase(name) || synonyms().contains(name);
+    }
+
     /** Returns every parameter of this component. */
     List<Param<?>> parameters();
 

@@ -16,4 +16,7 @@ public interface Declarations {
     default List<Param<?>> parameters() {
         return List.of();
     }
+
+    /** Checks what the types of the module's parameters cannot, as {@link Component#check} does. */
+    default void check(Settings settings) {}
 }

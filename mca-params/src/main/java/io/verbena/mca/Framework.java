@@ -3,6 +3,7 @@ package io.verbena.mca;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -59,38 +60,66 @@ public final class Framework<C extends Component> {
     /** Returns the declaration of every component on the class path, excluded or not. */
     public synchronized List<C> components() {
         if (components == null) {
-            List<C> found = new ArrayList<>();
-            for (C component : ServiceLoader.load(service, service.getClassLoader())) {
-                found.add(component);
-            }
-            components = List.copyOf(found);
+            components = components(service.getClassLoader());
         }
         return components;
     }
 
-    /** Returns the components that the selection list allows and that can run here, highest priority first. */
+    /** Returns the declaration of every component that a class loader sees. */
+    public List<C> components(ClassLoader loader) {
+        List<C> found = new ArrayList<>();
+        try {
+            for (C component : ServiceLoader.load(service, loader)) {
+                found.add(component);
+            }
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new VerbenaException(
+                    "A " + name + " component on the class path cannot be loaded: " + e.getMessage(),
+                    "Rebuild its jar against this version of Verbena, or take it off the class path.",
+                    e);
+        }
+        return List.copyOf(found);
+    }
+
+    /**
+     * Returns the components that the selection list allows and that can run here, highest priority first. At
+     * verbosity {@link Log#COMPONENT} it logs why each of the others was passed over.
+     *
+     * @throws VerbenaException if the list is malformed, or asks for a component that does not exist
+     */
     public List<C> select(Settings settings) {
+        Selection list = Selection.read(settings, selection, components());
+        Log log = log(settings);
         List<C> selected = new ArrayList<>();
         for (C component : components()) {
-            List<String> list = settings.get(selection);
-            boolean excluding = list.isEmpty() || list.getFirst().startsWith("^");
-            boolean listed = list.contains(component.name()) || list.contains("^" + component.name());
-            Optional<String> reason = listed == excluding ? Optional.of("excluded") : component.unavailable(settings);
-            if (reason.isEmpty()) {
-                int at = 0;
-                while (at < selected.size() && selected.get(at).priority(settings) >= component.priority(settings)) {
-                    at++;
-                }
-                selected.add(at, component);
+            Optional<String> reason = list.allows(component)
+                    ? component.unavailable(settings)
+                    : Optional.of("excluded by " + name + " = " + settings.text(selection) + " from "
+                            + settings.source(selection));
+            if (reason.isPresent()) {
+                log.log(Log.COMPONENT, "component " + component.name() + " passed over: " + reason.get());
+                continue;
             }
+            int priority = component.priority(settings);
+            log.log(Log.COMPONENT, "component " + component.name() + " is available, with priority " + priority);
+            int at = 0;
+            while (at < selected.size() && selected.get(at).priority(settings) >= priority) {
+                at++;
+            }
+            selected.add(at, component);
         }
         return selected;
     }
 
-    /** Tells whether the selection list asks for this component by name. */
-    public boolean isRequested(Settings settings, String component) {
-        List<String> list = settings.get(selection);
-        return list.contains(component) && !list.getFirst().startsWith("^");
+    /** Tells whether the selection list asks for a component by name, under any of its names. */
+    public boolean isRequested(Settings settings, String componentName) {
+        Selection list = Selection.read(settings, selection, components());
+        for (C component : components()) {
+            if (component.isCalled(componentName) && list.requests(component)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns the log that {@code <framework>_base_verbose} turns up. */

@@ -1,6 +1,8 @@
 package io.verbena.mca;
 
-/** Diagnostic output at Open MPI's verbosity levels. */
+import java.nio.file.Path;
+
+/** Diagnostic output at Open MPI's verbosity levels: through slf4j if the application has a provider, else to stderr. */
 public final class Log {
     /** Which components were found, chosen and passed over. */
     public static final int COMPONENT = 10;
@@ -54,7 +56,13 @@ public final class Log {
     /** Writes one line if its level is wanted. */
     public void log(int level, String text) {
         if (enabled(level)) {
-            System.err.println(topic + ": " + text);
+            LogSink.write(topic, level, text);
         }
+    }
+
+    /** Returns {@code [host:pid]}, with which this process starts the lines that it prints. */
+    public static String origin() {
+        String host = UserFile.readLines(Path.of("/proc/sys/kernel/hostname")).getFirst();
+        return "[" + host + ":" + ProcessHandle.current().pid() + "]";
     }
 }

@@ -144,8 +144,22 @@ public final class Param<T> {
         return member.defaultValue(defaultText()).level(level()).help(help);
     }
 
-    ValueType<T> type() {
-        return declared.type;
+    /**
+     * Reads a value of this parameter.
+     *
+     * @throws VerbenaException if it is malformed or out of range
+     */
+    public T parse(Setting setting) {
+        T value = declared.type.parse(setting.text().strip());
+        if (value == null) {
+            throw invalid(setting, allowed());
+        }
+        return value;
+    }
+
+    VerbenaException invalid(Setting setting, String allowed) {
+        String fallback = defaultText().isEmpty() ? "." : ", " + defaultText() + ".";
+        return setting.invalid(allowed, "Correct the value, or remove the setting to use the default" + fallback);
     }
 
     @Override
