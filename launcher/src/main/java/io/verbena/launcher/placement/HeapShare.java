@@ -1,0 +1,44 @@
+package io.verbena.launcher.placement;
+
+import io.verbena.mca.Param;
+import io.verbena.mca.Settings;
+import io.verbena.spi.topology.Topology;
+import java.util.List;
+
+/** Keeps the default heaps of a host's ranks within its memory. Left alone, each JVM would claim a quarter of it. */
+public final class HeapShare {
+    static final Param<Integer> PERCENT = Param.integer("rmaps_base_heap_percent")
+            .defaultValue("50")
+            .range("0", "100")
+            .level(4)
+            .help("The part of a host's or cgroup's memory that the default heaps of its ranks share. The rest is for"
+                    + " direct buffers and the JVMs themselves. -Xmx overrides it; 0 leaves heaps to the JVM.");
+
+    /** A JVM does not start with much less. */
+    private static final long SMALLEST_HEAP = 8L << 20;
+
+    private HeapShare() {}
+
+    /**
+     * The options to put first on the {@code java} command line of a rank. Call it on the rank's host.
+     *
+     * @param ranksOnHost how many ranks of the job share the host
+     * @param userOptions the JVM options that the user gave, on the command line or in the environment
+     */
+    public static List<String> jvmOptions(Settings settings, int ranksOnHost, List<String> userOptions) {
+        return jvmOptions(Topology.memoryLimit(settings), settings.get(PERCENT), ranksOnHost, userOptions);
+    }
+
+    static List<String> jvmOptions(long memory, int percent, int ranksOnHost, List<String> userOptions) {
+        if (percent == 0) {
+            return List.of();
+        }
+        for (String option : userOptions) {
+            if (option.contains("-XX:MaxRAM")) {
+                return List.of();
+            }
+        }
+        // Unlike -Xmx, this only caps the JVM's own choice: the user's -Xmx or -Xms wins, wherever it is given.
+        return List.of("-XX:ErgoHeapSizeLimit=" + Math.max(SMALLEST_HEAP, memory / 100 * percent / ranksOnHost));
+    }
+}

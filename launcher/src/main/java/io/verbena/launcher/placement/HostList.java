@@ -1,0 +1,100 @@
+package io.verbena.launcher.placement;
+
+import io.verbena.mca.VerbenaException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The hosts that one flag, file or allocation names, each once, in the order of first mention. */
+final class HostList {
+    private final String source;
+    private final HostNames names;
+    private final List<Host> hosts = new ArrayList<>();
+    private final Map<String, Integer> positions = new HashMap<>();
+    private final List<String> mentions = new ArrayList<>();
+
+    /** @param source what to call the list in a message */
+    HostList(String source, HostNames names) {
+        this.source = source;
+        this.names = names;
+    }
+
+    String source() {
+        return source;
+    }
+
+    /** Records a mention. The slots of a host that is already listed add up. */
+    void add(Host host) {
+        Host known = find(host);
+        put(known == null ? host : known.plusSlots(host.slots()));
+    }
+
+    /** Records a mention that replaces what is known of the host. */
+    void put(Host host) {
+        String key = names.key(host);
+        Integer position = positions.putIfAbsent(key, hosts.size());
+        if (position == null) {
+            hosts.add(host);
+        } else {
+            hosts.set(position, host);
+        }
+        mentions.add(key);
+        if (hosts.size() > Limits.HOSTS || mentions.size() > Limits.RANKS) {
+            throw new VerbenaException(
+                    source + " names more than " + Limits.HOSTS + " hosts or " + Limits.RANKS + " slots.",
+                    "Shorten the list.");
+        }
+    }
+
+    /** Changes what is known of a listed host, without a further mention. */
+    void replace(Host host) {
+        hosts.set(Objects.requireNonNull(positions.get(names.key(host))), host);
+    }
+
+    @Nullable
+    Host find(Host host) {
+        Integer position = positions.get(names.key(host));
+        return position == null ? null : hosts.get(position);
+    }
+
+    /** This list's entry for a host that {@code asker} picks from it. */
+    Host require(Host host, String asker) {
+        Host known = find(host);
+        if (known == null) {
+            throw new VerbenaException(
+                    asker + " names host " + host.name() + ", which is not in " + source + ".",
+                    "Choose among " + summary(hosts()) + ".");
+        }
+        return known;
+    }
+
+    /** The host that {@code +n<k>} stands for. */
+    Host relative(String text, String where) {
+        return hosts.get(Limits.number(text.substring(2), 0, hosts.size() - 1, where + ": the index in " + text));
+    }
+
+    static boolean isRelative(String text) {
+        return text.regionMatches(true, 0, "+n", 0, 2);
+    }
+
+    List<Host> hosts() {
+        return List.copyOf(hosts);
+    }
+
+    /** The {@link HostNames#key} of each mention, in order. */
+    List<String> mentions() {
+        return mentions;
+    }
+
+    boolean isEmpty() {
+        return hosts.isEmpty();
+    }
+
+    private static String summary(List<Host> hosts) {
+        List<String> shown = hosts.stream().limit(8).map(Host::name).toList();
+        return String.join(", ", shown) + (hosts.size() > 8 ? " and " + (hosts.size() - 8) + " more" : "");
+    }
+}

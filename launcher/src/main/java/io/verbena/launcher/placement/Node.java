@@ -1,0 +1,111 @@
+package io.verbena.launcher.placement;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.topology.CpuSet;
+import io.verbena.spi.topology.Level;
+import io.verbena.spi.topology.Topology;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One host while ranks are being placed on it. Asks for its topology only if something needs it. */
+final class Node {
+    private final Host host;
+    private final Policy policy;
+    private final Placement.Topologies topologies;
+    private final List<Seat> seats = new ArrayList<>();
+    private final Map<Level, Loads> mapped = new EnumMap<>(Level.class);
+    private @Nullable Topology topology;
+    private @Nullable Topology usable;
+
+    Node(Host host, Policy policy, Placement.Topologies topologies) {
+        this.host = host;
+        this.policy = policy;
+        this.topologies = topologies;
+    }
+
+    Host host() {
+        return host;
+    }
+
+    String name() {
+        return host.name();
+    }
+
+    List<Seat> seats() {
+        return seats;
+    }
+
+    Seat addSeat(int part) {
+        seats.add(new Seat(this, part));
+        return seats.getLast();
+    }
+
+    /** A list's slot count for this host, with {@link Host#DETECT} worked out and {@code max_slots} applied. */
+    int slots(int listed) {
+        int slots = listed != Host.DETECT
+                ? listed
+                : Math.max(1, usable().objects(policy.cpuUnit()).size() / policy.cpusPerRank());
+        return Math.min(slots, host.maxSlots());
+    }
+
+    int slots() {
+        return slots(host.slots());
+    }
+
+    Topology topology() {
+        if (topology == null) {
+            topology = topologies.of(host);
+        }
+        return topology;
+    }
+
+    /** The topology within the job's CPU list. */
+    Topology usable() {
+        if (usable == null) {
+            CpuSet listed = CpuSet.EMPTY;
+            for (CpuSet cpu : listedCpus()) {
+                listed = listed.union(cpu);
+            }
+            usable = listed.isEmpty() ? topology() : topology().restrictedTo(listed);
+        }
+        return usable;
+    }
+
+    List<CpuSet> listedCpus() {
+        List<CpuSet> all = topology().objects(policy.cpuUnit());
+        List<CpuSet> listed = new ArrayList<>();
+        for (int cpu : policy.cpuList()) {
+            if (cpu >= all.size()) {
+                throw new VerbenaException(
+                        "The CPU list names " + policy.cpuUnit().keyword() + " " + cpu + ", but host " + name()
+                                + " has only " + all.size() + " that the job may use.",
+                        "Use logical numbers from 0 to " + (all.size() - 1) + " in --cpu-set.");
+            }
+            listed.add(all.get(cpu));
+        }
+        return listed;
+    }
+
+    /** The usable objects of a kind. A host that reports none, as some do for caches, counts as one. */
+    List<CpuSet> objects(Level level) {
+        return usable().objects(existing(level));
+    }
+
+    /** Maps a process to the object of this kind that has the fewest so far. */
+    void mapToNext(Seat seat, Level level) {
+        Loads loads = mapped.get(level);
+        if (loads == null) {
+            loads = new Loads(usable(), existing(level), policy.cpuUnit());
+            mapped.put(level, loads);
+        }
+        int width = policy.cpusPerRank();
+        seat.mapTo(loads.add(loads.leastLoaded(loads.objectsIn(usable().cpus()), width), width));
+    }
+
+    private Level existing(Level level) {
+        return usable().objects(level).isEmpty() ? Level.BOARD : level;
+    }
+}

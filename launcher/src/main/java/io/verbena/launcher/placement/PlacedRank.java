@@ -1,0 +1,19 @@
+package io.verbena.launcher.placement;
+
+import io.verbena.spi.topology.CpuSet;
+import java.util.List;
+
+/**
+ * Where one rank runs.
+ *
+ * @param part which part of the command line it comes from, from 0
+ * @param hostIndex its host's place in {@link JobMap#hosts()}
+ * @param localRank its place among the ranks of its host
+ * @param cpus the kernel's numbers of the CPUs that it is bound to; empty if it is not bound
+ */
+public record PlacedRank(int rank, int part, Host host, int hostIndex, int localRank, CpuSet cpus) {
+    /** The words to put before the rank's command. They bind it before its JVM starts and sizes its thread pools. */
+    public List<String> commandPrefix() {
+        return cpus.isEmpty() ? List.of() : List.of("taskset", "--cpu-list", cpus.toString());
+    }
+}
