@@ -7,12 +7,9 @@ import org.jspecify.annotations.Nullable;
 final class BooleanType extends ValueType<Boolean> {
     static final BooleanType INSTANCE = new BooleanType();
 
-    private BooleanType() {}
-
-    @Override
-    String name() {
-        return "bool";
-    }
+    private BooleanType() {
+ super("boolean", "bool");
+}
 
     @Override
     @Nullable

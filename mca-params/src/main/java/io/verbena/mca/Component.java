@@ -1,5 +1,6 @@
 package io.verbena.mca;
 
+import java.util.Map;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,6 +33,11 @@ public interface Component {
     /** Says why the component cannot run on this host, if it cannot. Never asked of an excluded component. */
     default Optional<String> unavailable(Settings settings) {
         return Optional.empty();
+    }
+
+    /** Returns what ompi_info should add about the component on this host, by label: its library's version, say. */
+    default Map<String, String> facts(Settings settings) {
+        return Map.of();
     }
 
     /**

@@ -13,7 +13,8 @@ final class EnumType<E extends Enum<E>> extends ValueType<E> {
 
     /** With {@code bits}, constants that do not number themselves are numbered 1, 2, 4 and so on. */
     EnumType(Class<E> constants, boolean bits) {
-        this.constants = constants;
+        super("choice", "int");
+this.constants = constants;
         this.bits = bits;
     }
 
@@ -27,11 +28,6 @@ final class EnumType<E extends Enum<E>> extends ValueType<E> {
             return numbered.number();
         }
         return bits ? 1 << constant.ordinal() : constant.ordinal();
-    }
-
-    @Override
-    String name() {
-        return "int";
     }
 
     @Override

@@ -12,12 +12,8 @@ final class FlagsType<E extends Enum<E>> extends ValueType<Set<E>> {
     private final EnumType<E> flag;
 
     FlagsType(Class<E> constants) {
-        flag = new EnumType<>(constants, true);
-    }
-
-    @Override
-    String name() {
-        return "unsigned_int";
+        super("flags", "unsigned_int");
+flag = new EnumType<>(constants, true);
     }
 
     @Override

@@ -32,7 +32,7 @@ final class Handover {
             Source source = setting.source();
             fields.addAll(
                     List.of(setting.name(), setting.text(), source.kind().name(), source.place(), "" + source.line()));
-            if (source.kind().compareTo(Source.Kind.USER_FILE) > 0) {
+            if (hasVariable(setting)) {
                 environment.put(SettingsLoader.VARIABLE_PREFIX + setting.name(), setting.text());
             }
         }
@@ -48,6 +48,11 @@ final class Handover {
             environment.put(VARIABLE, packed);
         }
         return environment;
+    }
+
+    /** Tells whether a setting also travels as {@code OMPI_MCA_<name>}. */
+    static boolean hasVariable(Setting setting) {
+        return setting.source().kind().compareTo(Source.Kind.USER_FILE) > 0;
     }
 
     /** Returns the settings that mpirun packed, less those that a script has changed on the way to this process. */

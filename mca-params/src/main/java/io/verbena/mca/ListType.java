@@ -7,12 +7,9 @@ import java.util.List;
 final class ListType extends ValueType<List<String>> {
     static final ListType INSTANCE = new ListType();
 
-    private ListType() {}
-
-    @Override
-    String name() {
-        return "string";
-    }
+    private ListType() {
+ super("list", "string");
+}
 
     @Override
     List<String> parse(String text) {

@@ -18,7 +18,8 @@ final class NumberType<T extends Number> extends ValueType<T> {
     private final Map<String, Integer> names;
 
     private NumberType(Class<T> box, String min, String max, Map<String, Integer> names) {
-        this.box = box;
+        super(box == Long.class ? "size" : "integer", box == Long.class ? "size_t" : "int");
+this.box = box;
         this.min = min;
         this.max = max;
         this.names = names;
@@ -53,11 +54,6 @@ final class NumberType<T extends Number> extends ValueType<T> {
     }
 
     @Override
-    String name() {
-        return box == Long.class ? "size_t" : "int";
-    }
-
-    @Override
     @Nullable
     T parse(String text) {
         Integer named = names.get(text.toLowerCase(Locale.ROOT));
@@ -71,10 +67,16 @@ final class NumberType<T extends Number> extends ValueType<T> {
     @Override
     String allowed() {
         String kind = box == Long.class ? "a size (bytes, such as 32768, 32k or 0x8000)" : "an integer";
-        boolean open = max.equals(box == Long.class ? SIZE.max : INTEGER.max);
-        boolean unbounded = open && min.equals(box == Long.class ? SIZE.min : INTEGER.min);
-        String range = unbounded ? "" : open ? " of at least " + min : " from " + min + " to " + max;
-        return kind + range + (names.isEmpty() ? "" : ", or one of " + String.join(", ", names.keySet()));
+        return (kind + " " + bounds()).strip() + (names.isEmpty() ? "" : ", or one of " + String.join(", ", names.keySet()));
+    }
+
+    @Override
+    String bounds() {
+        NumberType<?> widest = box == Long.class ? SIZE : INTEGER;
+        if (!max.equals(widest.max)) {
+            return "from " + min + " to " + max;
+        }
+        return min.equals(widest.min) ? "" : "from " + min + " up";
     }
 
     @Override

@@ -116,6 +116,16 @@ public final class Param<T> {
         return declared.type.name();
     }
 
+    /** Returns the type in plain words: integer, size, boolean, text, list, choice or flags. */
+    public String kind() {
+        return declared.type.kind();
+    }
+
+    /** Returns the bounds of a number, such as {@code from 1k to 1g}; empty if it has none of its own. */
+    public String range() {
+        return declared.type.bounds();
+    }
+
     /** Describes the valid values, completing the sentence "It must be ...". */
     public String allowed() {
         return declared.type.allowed();

@@ -100,16 +100,22 @@ public final class Settings {
         return param.invalid(setting(param), allowed);
     }
 
+    /** Tells whether a program may {@link #write} a parameter. */
+    public boolean isWritable(Param<?> param) {
+        return !param.isReadOnly() && source(param).kind() != Source.Kind.OVERRIDE_FILE;
+    }
+
     /**
      * Sets a value on behalf of the program. It beats every source but the override file.
      *
-     * @throws VerbenaException if the value is not allowed, or the override file fixes it
+     * @throws VerbenaException if the value is not allowed
+     * @throws IllegalStateException if the parameter is read-only, or the override file fixes it
      */
     public synchronized void write(Param<?> param, String text) {
         Setting old = setting(param);
-        if (old.source().kind() == Source.Kind.OVERRIDE_FILE) {
-            throw new VerbenaException(
-                    param + " is fixed by " + old.where() + ".", "Ask the administrator to change the override file.");
+        if (!isWritable(param)) {
+            throw new IllegalStateException(
+                    param + (param.isReadOnly() ? " is read-only" : " is fixed by the override file " + old.where()));
         }
         Setting setting = new Setting(param.name(), text, new Source(Source.Kind.API, "", 0));
         param.parse(setting);

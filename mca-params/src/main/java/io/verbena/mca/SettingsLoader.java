@@ -1,5 +1,6 @@
 package io.verbena.mca;
 
+import java.util.Optional;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -152,7 +153,7 @@ public final class SettingsLoader {
             if (variable.getKey().startsWith(VARIABLE_PREFIX)) {
                 String name = variable.getKey().substring(VARIABLE_PREFIX.length());
                 Setting handed = fromLauncher.get(Setting.key(name));
-                if (handed == null || !Handover.isSame(variable.getValue(), handed.text())) {
+                if (handed == null || !Handover.hasVariable(handed) || !Handover.isSame(variable.getValue(), handed.text())) {
                     Source source = new Source(Source.Kind.ENVIRONMENT, variable.getKey(), 0);
                     given.add(new Setting(name, unquote(variable.getValue()), source));
                 }
@@ -165,7 +166,7 @@ public final class SettingsLoader {
         if (named.size() == 1 && named.getFirst().equalsIgnoreCase("none")) {
             return;
         }
-        File etc = configurationFolder();
+        File etc = configurationFolder().orElse(null);
         String home = environment.get("HOME");
         if (named.isEmpty() && etc != null) {
             addIfPresent(new File(etc, "openmpi-mca-params.conf"), Source.Kind.SYSTEM_FILE);
@@ -185,10 +186,14 @@ public final class SettingsLoader {
         }
     }
 
-    private @Nullable File configurationFolder() {
+    /** Returns the folder of the installation's files: {@code OPAL_SYSCONFDIR}, or else {@code etc}. */
+    public Optional<File> configurationFolder() {
         String moved = environment.getOrDefault("OPAL_SYSCONFDIR", "");
         String installation = properties.getProperty("verbena.home");
-        return !moved.isEmpty() ? new File(moved) : installation == null ? null : new File(installation, "etc");
+        if (!moved.isEmpty()) {
+ return Optional.of(new File(moved));
+}
+return installation == null ? Optional.empty() : Optional.of(new File(installation, "etc"));
     }
 
     private void addSets(Settings sofar, Param<List<String>> param, Source.Kind kind) {
@@ -197,7 +202,7 @@ public final class SettingsLoader {
         if (list.text().isEmpty() || sofar.isFromLauncher(list)) {
             return;
         }
-        File etc = configurationFolder();
+        File etc = configurationFolder().orElse(null);
         List<String> folders =
                 new ArrayList<>(List.of(sofar.get(SourceParams.SEARCH_PATH).split(":", -1)));
         if (!sofar.isSet(SourceParams.SEARCH_PATH)) {

@@ -4,12 +4,9 @@ package io.verbena.mca;
 final class StringType extends ValueType<String> {
     static final StringType INSTANCE = new StringType();
 
-    private StringType() {}
-
-    @Override
-    String name() {
-        return "string";
-    }
+    private StringType() {
+ super("text", "string");
+}
 
     @Override
     String parse(String text) {

@@ -5,8 +5,22 @@ import org.jspecify.annotations.Nullable;
 
 /** How the values of one type of parameter are read, shown and described. */
 abstract class ValueType<T> {
-    /** Returns the name that ompi_info shows for this type. */
-    abstract String name();
+    private final String kind;
+    private final String name;
+
+    /** Takes the type's name in plain words, and its name in Open MPI's ompi_info. */
+    ValueType(String kind, String name) {
+        this.kind = kind;
+        this.name = name;
+    }
+
+    String kind() {
+        return kind;
+    }
+
+    String name() {
+        return name;
+    }
 
     /** Returns the value, or null if the text is not one. */
     abstract @Nullable T parse(String text);
@@ -25,6 +39,10 @@ abstract class ValueType<T> {
     /** Returns the named values in order, each with its number. */
     Map<String, Integer> enumerators() {
         return Map.of();
+    }
+
+    String bounds() {
+        return "";
     }
 
     ValueType<T> range(String min, String max) {

@@ -62,6 +62,11 @@ public final class Catalog {
         return List.copyOf(frameworks.values());
     }
 
+    /** Returns the framework of this name. */
+    public Optional<Framework<?>> framework(String name) {
+        return Optional.ofNullable(frameworks.get(name));
+    }
+
     /** Returns a framework's components, excluded or not. */
     public List<? extends Component> components(Framework<?> framework) {
         return components.getOrDefault(framework.name(), List.of());

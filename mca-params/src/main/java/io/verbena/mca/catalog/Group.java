@@ -16,4 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record Group(String framework, String name, @Nullable Component component, List<Param<?>> parameters) {
     /** The name of a framework's own group. */
     public static final String BASE = "base";
+
+    /** Tells whether a name is the group's own or a synonym of its component. */
+    public boolean isCalled(String other) {
+        return component == null ? name.equals(other) : component.isCalled(other);
+    }
 }
