@@ -8,8 +8,8 @@ final class BooleanType extends ValueType<Boolean> {
     static final BooleanType INSTANCE = new BooleanType();
 
     private BooleanType() {
- super("boolean", "bool");
-}
+        super("boolean", "bool");
+    }
 
     @Override
     @Nullable

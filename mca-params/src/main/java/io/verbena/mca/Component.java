@@ -1,7 +1,7 @@
 package io.verbena.mca;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**

@@ -14,7 +14,7 @@ final class EnumType<E extends Enum<E>> extends ValueType<E> {
     /** With {@code bits}, constants that do not number themselves are numbered 1, 2, 4 and so on. */
     EnumType(Class<E> constants, boolean bits) {
         super("choice", "int");
-this.constants = constants;
+        this.constants = constants;
         this.bits = bits;
     }
 

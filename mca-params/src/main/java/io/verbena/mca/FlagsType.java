@@ -13,7 +13,7 @@ final class FlagsType<E extends Enum<E>> extends ValueType<Set<E>> {
 
     FlagsType(Class<E> constants) {
         super("flags", "unsigned_int");
-flag = new EnumType<>(constants, true);
+        flag = new EnumType<>(constants, true);
     }
 
     @Override

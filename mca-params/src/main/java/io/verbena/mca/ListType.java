@@ -8,8 +8,8 @@ final class ListType extends ValueType<List<String>> {
     static final ListType INSTANCE = new ListType();
 
     private ListType() {
- super("list", "string");
-}
+        super("list", "string");
+    }
 
     @Override
     List<String> parse(String text) {

@@ -19,7 +19,7 @@ final class NumberType<T extends Number> extends ValueType<T> {
 
     private NumberType(Class<T> box, String min, String max, Map<String, Integer> names) {
         super(box == Long.class ? "size" : "integer", box == Long.class ? "size_t" : "int");
-this.box = box;
+        this.box = box;
         this.min = min;
         this.max = max;
         this.names = names;
@@ -67,7 +67,8 @@ this.box = box;
     @Override
     String allowed() {
         String kind = box == Long.class ? "a size (bytes, such as 32768, 32k or 0x8000)" : "an integer";
-        return (kind + " " + bounds()).strip() + (names.isEmpty() ? "" : ", or one of " + String.join(", ", names.keySet()));
+        return (kind + " " + bounds()).strip()
+                + (names.isEmpty() ? "" : ", or one of " + String.join(", ", names.keySet()));
     }
 
     @Override

@@ -1,14 +1,13 @@
 package io.verbena.mca;
 
-import java.util.Optional;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers {@link Settings} from their sources. Strongest first, those are:
@@ -153,7 +152,9 @@ public final class SettingsLoader {
             if (variable.getKey().startsWith(VARIABLE_PREFIX)) {
                 String name = variable.getKey().substring(VARIABLE_PREFIX.length());
                 Setting handed = fromLauncher.get(Setting.key(name));
-                if (handed == null || !Handover.hasVariable(handed) || !Handover.isSame(variable.getValue(), handed.text())) {
+                if (handed == null
+                        || !Handover.hasVariable(handed)
+                        || !Handover.isSame(variable.getValue(), handed.text())) {
                     Source source = new Source(Source.Kind.ENVIRONMENT, variable.getKey(), 0);
                     given.add(new Setting(name, unquote(variable.getValue()), source));
                 }
@@ -191,9 +192,9 @@ public final class SettingsLoader {
         String moved = environment.getOrDefault("OPAL_SYSCONFDIR", "");
         String installation = properties.getProperty("verbena.home");
         if (!moved.isEmpty()) {
- return Optional.of(new File(moved));
-}
-return installation == null ? Optional.empty() : Optional.of(new File(installation, "etc"));
+            return Optional.of(new File(moved));
+        }
+        return installation == null ? Optional.empty() : Optional.of(new File(installation, "etc"));
     }
 
     private void addSets(Settings sofar, Param<List<String>> param, Source.Kind kind) {

@@ -5,8 +5,8 @@ final class StringType extends ValueType<String> {
     static final StringType INSTANCE = new StringType();
 
     private StringType() {
- super("text", "string");
-}
+        super("text", "string");
+    }
 
     @Override
     String parse(String text) {

@@ -9,11 +9,11 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.catalog.Group;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.LinkedHashSet;
 
 /** Chooses what ompi_info shows. */
 final class InfoReport {
@@ -119,7 +119,9 @@ final class InfoReport {
 
     private boolean isListed(Group group) {
         Component component = group.component();
-        return !options.selectedOnly || component == null || standing(group, component).isAvailable();
+        return !options.selectedOnly
+                || component == null
+                || standing(group, component).isAvailable();
     }
 
     private Standing standing(Group group, Component component) {
@@ -144,7 +146,8 @@ final class InfoReport {
                 .filter(group -> framework.equals(ALL) || group.framework().equals(framework))
                 .toList();
         if (candidates.isEmpty()) {
-            List<String> known = catalog.groups().stream().map(Group::framework).distinct().toList();
+            List<String> known =
+                    catalog.groups().stream().map(Group::framework).distinct().toList();
             throw notFound("framework", framework, known);
         }
         List<Group> found = candidates.stream()

@@ -1,11 +1,12 @@
 package io.verbena.launcher.info;
 
-import java.net.URI;
 import io.verbena.mca.Component;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
+import io.verbena.mca.Version;
 import io.verbena.spi.job.ProcessContext;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -63,7 +64,11 @@ final class InstallationFacts {
         folders.put("Prefix", home);
         folders.put("Bindir", home.resolve("bin"));
         folders.put("Libdir", libraryFolder());
-        folders.put("Sysconfdir", new SettingsLoader().configurationFolder().orElse(home.resolve("etc").toFile()));
+        folders.put(
+                "Sysconfdir",
+                new SettingsLoader()
+                        .configurationFolder()
+                        .orElse(home.resolve("etc").toFile()));
         if (!name.equals("all") && folders.keySet().stream().noneMatch(name::equalsIgnoreCase)) {
             throw new VerbenaException(
                     "There is no path \"" + name + "\".", "Give --path prefix, bindir, libdir, sysconfdir or all.");
@@ -76,7 +81,11 @@ final class InstallationFacts {
     }
 
     private static Path libraryFolder() {
-        String jar = Settings.class.getProtectionDomain().getCodeSource().getLocation().toString();
+        String jar = Settings.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString();
         return Objects.requireNonNull(Path.of(URI.create(jar)).getParent());
     }
 }

@@ -1,12 +1,13 @@
 package io.verbena.launcher.info;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
+import io.verbena.mca.catalog.ClassPaths;
 import io.verbena.mca.catalog.Validation;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;

@@ -76,9 +76,6 @@ final class ParameterPage {
     }
 
     private static String escape(String text) {
-        return text.replace("|", "\\|")
-                .replace("*", "\\*")
-                .replace("<", "&lt;")
-                .replace('\n', ' ');
+        return text.replace("|", "\\|").replace("*", "\\*").replace("<", "&lt;").replace('\n', ' ');
     }
 }

@@ -3,8 +3,8 @@ package io.verbena.launcher.info;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.catalog.Group;
-import java.util.List;
 import java.io.PrintWriter;
+import java.util.List;
 
 /** Lines for scripts: colon-separated fields, such as {@code mca:btl:tcp:param:btl_tcp_links:value:1}. */
 final class ParsableFormat implements Format {

@@ -1,13 +1,13 @@
 package io.verbena.mca.catalog;
 
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
 import java.io.File;
+import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
 /** Lets a command see the third-party components on an application's class path. */
 public final class ClassPaths {
