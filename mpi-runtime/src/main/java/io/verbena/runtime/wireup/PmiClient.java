@@ -1,0 +1,209 @@
+package io.verbena.runtime.wireup;
+
+import io.verbena.mca.Log;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.job.WireUp;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Speaks PMI-1, to mpirun's daemon, to Hydra or to Slurm.
+ *
+ * <p>The daemon knows a little more than the protocol: {@code init} names the process and is answered with its rank
+ * and the job's size, {@code abort} carries a message, and there is {@code warn}.
+ */
+final class PmiClient implements WireUp {
+    /** Ends each piece of a value but the last. It is not in Base64's alphabet. */
+    private static final String MORE = ".";
+
+    /** Ends the last piece, so that none is empty. */
+    private static final String END = ":";
+
+    /** The launcher ends this process once it has read an abort. If it does not, the process ends itself. */
+    private static final long ABORT_PATIENCE_NANOS = 1_000_000_000;
+
+    private final PmiConnection server;
+    private final boolean ours;
+    private final int rank;
+    private final int size;
+    private final int pieceLength;
+    private final String jobName;
+    private final int appNumber;
+    private final int universeSize;
+    private final int[] hosts;
+
+    private PmiClient(PmiConnection server, boolean ours, int rank, int size) {
+        this.server = server;
+        this.ours = ours;
+        this.rank = rank;
+        this.size = size;
+        // Slurm reads a request into a buffer that is no longer than the longest value.
+        pieceLength = Integer.parseInt(field("cmd=get_maxes", "vallen_max")) / 2;
+        jobName = field("cmd=get_my_kvsname", "kvsname");
+        appNumber = Math.max(0, Integer.parseInt(field("cmd=get_appnum", "appnum")));
+        universeSize = Math.max(size, Integer.parseInt(field("cmd=get_universe_size", "size")));
+        String mapping = server.ask(getRequest("PMI_process_mapping")).getOrDefault("value", "");
+        int[] mapped = ProcessMapping.hosts(mapping, size);
+        hosts = mapped != null ? mapped : exchangeHostNames();
+    }
+
+    /** Joins a job of mpirun, as the process that its daemon knows by {@code id}. */
+    static PmiClient ofDaemon(PmiLink link, String id) {
+        PmiConnection server = new PmiConnection(link);
+        Map<String, String> answer = checked(server, "cmd=init pmi_version=1 pmi_subversion=1 pmiid=" + id);
+        return new PmiClient(server, true, Integer.parseInt(answer.get("rank")), Integer.parseInt(answer.get("size")));
+    }
+
+    /** Joins a job of another launcher, which has told the rank and the size in {@code PMI_RANK} and {@code PMI_SIZE}. */
+    static PmiClient ofOtherLauncher(PmiLink link, int rank, int size) {
+        PmiConnection server = new PmiConnection(link);
+        checked(server, "cmd=init pmi_version=1 pmi_subversion=1");
+        return new PmiClient(server, false, rank, size);
+    }
+
+    @Override
+    public String jobName() {
+        return jobName;
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public int appNumber() {
+        return appNumber;
+    }
+
+    @Override
+    public int universeSize() {
+        return universeSize;
+    }
+
+    @Override
+    public int hostOf(int rank) {
+        return hosts[rank];
+    }
+
+    @Override
+    public void put(String key, byte[] value) {
+        String text = encode(value);
+        int start = 0;
+        for (int piece = 0; piece == 0 || start < text.length(); piece++) {
+            int end = Math.min(text.length(), start + pieceLength);
+            checked(
+                    server,
+                    "cmd=put kvsname=" + jobName + " key=" + key(rank, key, piece) + " value="
+                            + text.substring(start, end) + (end < text.length() ? MORE : END));
+            start = end;
+        }
+    }
+
+    @Override
+    public void fence() {
+        checked(server, "cmd=barrier_in");
+    }
+
+    @Override
+    public byte[] get(int rank, String key) {
+        StringBuilder text = new StringBuilder();
+        String value = MORE;
+        for (int piece = 0; value.endsWith(MORE); piece++) {
+            value = field(getRequest(key(rank, key, piece)), "value");
+            text.append(value, 0, value.length() - 1);
+        }
+        return Base64.getUrlDecoder().decode(text.toString());
+    }
+
+    @Override
+    public void warn(String message) {
+        if (ours) {
+            server.tell("cmd=warn message=" + encode(message.getBytes(StandardCharsets.UTF_8)));
+        } else {
+            System.err.println(Log.origin() + " warning: " + message);
+        }
+    }
+
+    @Override
+    public void abort(int status, String message) {
+        try {
+            System.out.flush();
+            System.err.flush();
+            if (!ours) {
+                System.err.println(Log.origin() + " rank " + rank + ": " + message);
+            }
+            server.tell("cmd=abort exitcode=" + status
+                    + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : ""));
+            long deadline = System.nanoTime() + ABORT_PATIENCE_NANOS;
+            while (deadline - System.nanoTime() > 0) {
+                LockSupport.parkNanos(deadline - System.nanoTime());
+            }
+        } catch (VerbenaException launcherLost) {
+            if (ours) {
+                System.err.println(Log.origin() + " rank " + rank + ": " + message);
+            }
+        } finally {
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
+    @Override
+    public void finish() {
+        checked(server, "cmd=finalize");
+        server.close();
+    }
+
+    /** For a launcher that gives no mapping, as Hydra does when it would be too long. */
+    private int[] exchangeHostNames() {
+        put("host", ProcessContext.hostName().getBytes(StandardCharsets.UTF_8));
+        fence();
+        Map<String, Integer> numbers = new HashMap<>();
+        int[] found = new int[size];
+        for (int peer = 0; peer < size; peer++) {
+            String name = new String(get(peer, "host"), StandardCharsets.UTF_8);
+            numbers.putIfAbsent(name, numbers.size());
+            found[peer] = numbers.getOrDefault(name, 0);
+        }
+        return found;
+    }
+
+    private String getRequest(String key) {
+        return "cmd=get kvsname=" + jobName + " key=" + key;
+    }
+
+    private static String key(int rank, String key, int piece) {
+        return key + "-" + rank + "-" + piece;
+    }
+
+    private static String encode(byte[] bytes) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    }
+
+    private String field(String request, String name) {
+        return Objects.requireNonNull(checked(server, request).get(name), name);
+    }
+
+    private static Map<String, String> checked(PmiConnection server, String request) {
+        Map<String, String> answer = server.ask(request);
+        if (!answer.getOrDefault("rc", "0").equals("0")) {
+            // The value may be the job's secret.
+            int value = request.indexOf(" value=");
+            throw new VerbenaException(
+                    "the launcher refused \"" + (value < 0 ? request : request.substring(0, value)) + "\": "
+                            + answer.getOrDefault("msg", "no reason given").replace('_', ' '),
+                    "Check that every rank runs the same version of Verbena, and one MPI program at a time.");
+        }
+        return answer;
+    }
+}

@@ -1,0 +1,21 @@
+package io.verbena.runtime.wireup;
+
+import io.verbena.mca.Settings;
+import io.verbena.spi.job.WireUp;
+import java.util.Objects;
+
+/** Finds out who started this process. */
+public final class WireUps {
+    private WireUps() {}
+
+    /** Connects to the launcher that the environment names. With none, the process is a job of its own. */
+    public static WireUp connect(Settings settings) {
+        String socket = System.getenv("VERBENA_PMI_SOCKET");
+        if (socket != null) {
+            return PmiClient.ofDaemon(
+                    SocketLink.connect(socket),
+                    Objects.requireNonNull(System.getenv("VERBENA_PMI_ID"), "VERBENA_PMI_ID"));
+        }
+        return new Singleton();
+    }
+}
