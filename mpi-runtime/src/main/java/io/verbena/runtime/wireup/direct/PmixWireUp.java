@@ -1,0 +1,121 @@
+package io.verbena.runtime.wireup.direct;
+
+import io.verbena.mca.Log;
+import io.verbena.mca.Param;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.job.WireUp;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NoSuchElementException;
+
+/** The link to a launcher that speaks PMIx, such as {@code srun --mpi=pmix}. */
+public final class PmixWireUp implements WireUp {
+    static final Param<String> LIBRARY = Param.string("pmix_base_library")
+            .defaultValue("libpmix.so.2")
+            .level(4)
+            .help("The name or path of the PMIx client library that ranks load under srun --mpi=pmix.");
+
+    /** Keeps our keys apart from the standard's, which start with "pmix". */
+    private static final String KEY_PREFIX = "verbena.";
+
+    private final Libpmix pmix;
+    private final int[] hosts;
+    private final int appNumber;
+    private final int universeSize;
+
+    /** Loads libpmix and connects to the server that the environment names. */
+    public PmixWireUp(Settings settings) {
+        pmix = new Libpmix(load(settings.get(LIBRARY)));
+        hosts = new int[pmix.number(Libpmix.WHOLE_JOB, "pmix.job.size")];
+        universeSize = Math.max(hosts.length, pmix.number(Libpmix.WHOLE_JOB, "pmix.univ.size"));
+        appNumber = pmix.number(pmix.rank(), "pmix.appnum");
+        // The launcher numbers the nodes of the allocation, some of which the job may not use.
+        Map<Integer, Integer> hostsByNode = new HashMap<>();
+        for (int rank = 0; rank < hosts.length; rank++) {
+            Integer known = hostsByNode.putIfAbsent(pmix.number(rank, "pmix.nodeid"), hostsByNode.size());
+            hosts[rank] = known != null ? known : hostsByNode.size() - 1;
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    private static SymbolLookup load(String library) {
+        try {
+            SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
+            symbols.findOrThrow("PMIx_Init");
+            return symbols;
+        } catch (IllegalArgumentException | NoSuchElementException e) {
+            throw new VerbenaException(
+                    "This process was started through PMIx, but host " + ProcessContext.hostName()
+                            + " cannot load the PMIx library " + library + ".",
+                    "Install libpmix, set " + LIBRARY.name() + " to its path, or use srun --mpi=pmi2 or mpirun.",
+                    e);
+        }
+    }
+
+    @Override
+    public String jobName() {
+        return pmix.namespace();
+    }
+
+    @Override
+    public int rank() {
+        return pmix.rank();
+    }
+
+    @Override
+    public int size() {
+        return hosts.length;
+    }
+
+    @Override
+    public int appNumber() {
+        return appNumber;
+    }
+
+    @Override
+    public int universeSize() {
+        return universeSize;
+    }
+
+    @Override
+    public int hostOf(int rank) {
+        return hosts[rank];
+    }
+
+    @Override
+    public void put(String key, byte[] value) {
+        pmix.put(KEY_PREFIX + key, value);
+    }
+
+    @Override
+    public void fence() {
+        pmix.commitAndFence();
+    }
+
+    @Override
+    public byte[] get(int rank, String key) {
+        return pmix.bytes(rank, KEY_PREFIX + key);
+    }
+
+    @Override
+    public void warn(String message) {
+        System.err.println(Log.origin() + " " + message);
+    }
+
+    @Override
+    public void abort(int status, String message) {
+        System.out.flush();
+        warn(message);
+        pmix.abort(status);
+        Runtime.getRuntime().halt(status);
+    }
+
+    @Override
+    public void finish() {
+        pmix.disconnect();
+    }
+}
