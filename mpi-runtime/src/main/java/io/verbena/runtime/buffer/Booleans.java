@@ -1,0 +1,72 @@
+package io.verbena.runtime.buffer;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.verbena.spi.memory.Layout;
+import io.verbena.spi.memory.ScratchPool;
+import java.lang.foreign.MemorySegment;
+
+/** Copies between a {@code boolean[]} and a packed stream. A layout with holes works on an image of the array. */
+final class Booleans {
+    /** Marks the bytes of an image that no data has reached. */
+    private static final byte HOLE = 2;
+
+    private Booleans() {}
+
+    static void pack(
+            ScratchPool scratch, boolean[] flags, long origin, long count, Layout layout, MemorySegment to, long at) {
+        long bytes = count * layout.size();
+        if (bytes == 0) {
+            return;
+        }
+        int low = (int) BufferChecks.lowest(origin, count, layout);
+        if (layout.isContiguous(count)) {
+            toBytes(flags, low, (int) bytes, to, at);
+            return;
+        }
+        int span = (int) BufferChecks.highest(origin, count, layout) - low;
+        ScratchPool.Block image = scratch.take(span);
+        toBytes(flags, low, span, image.memory().segment(), 0);
+        layout.pack(image.memory().segment(), origin - low, 0, to, at, bytes);
+        image.release();
+    }
+
+    static void unpack(
+            ScratchPool scratch, boolean[] flags, long origin, Layout layout, MemorySegment from, long at, long bytes) {
+        if (bytes == 0) {
+            return;
+        }
+        long count = Math.ceilDiv(bytes, layout.size());
+        int low = (int) BufferChecks.lowest(origin, count, layout);
+        if (layout.isContiguous(count)) {
+            for (int i = 0; i < (int) bytes; i++) {
+                flags[low + i] = from.get(JAVA_BYTE, at + i) != 0;
+            }
+            return;
+        }
+        int span = (int) BufferChecks.highest(origin, count, layout) - low;
+        ScratchPool.Block block = scratch.take(span + bytes);
+        MemorySegment image = block.memory().segment();
+        for (int i = 0; i < span; i++) {
+            image.set(JAVA_BYTE, i, HOLE);
+        }
+        // A peer may have sent any byte, HOLE included.
+        for (long i = 0; i < bytes; i++) {
+            image.set(JAVA_BYTE, span + i, (byte) (from.get(JAVA_BYTE, at + i) == 0 ? 0 : 1));
+        }
+        layout.unpack(image, origin - low, 0, image, span, bytes);
+        for (int i = 0; i < span; i++) {
+            byte value = image.get(JAVA_BYTE, i);
+            if (value != HOLE) {
+                flags[low + i] = value != 0;
+            }
+        }
+        block.release();
+    }
+
+    private static void toBytes(boolean[] flags, int first, int length, MemorySegment to, long at) {
+        for (int i = 0; i < length; i++) {
+            to.set(JAVA_BYTE, at + i, (byte) (flags[first + i] ? 1 : 0));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.verbena.runtime.comm;
+
+import org.jspecify.annotations.Nullable;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.PeerTable;
+import io.verbena.spi.pml.Pml;
+import io.verbena.runtime.session.Session;
+
+/**
+ * A group of processes with streams of messages of its own; for an intercommunicator, two groups. Use with the progress
+ * token held. Ranks passed in are those of the {@linkplain #remote() remote side}, and have been checked.
+ */
+public final class Communicator {
+    public static final int PROC_NULL = -2;
+
+    /** The stream of the application's messages. A stream is an offset into each member's block of contexts. */
+    public static final int POINT_TO_POINT = 0;
+
+    /** The stream of collective operations. */
+    public static final int COLLECTIVE = 1;
+
+    /** The stream on which only some members make a communicator, with the application's tag. */
+    public static final int SET_UP = 2;
+
+    /** The stream of collective operations within one side of an intercommunicator. */
+    public static final int LOCAL_COLLECTIVE = 3;
+
+    private final Session session;
+    private final Pml pml;
+    private final PeerTable peers;
+    private final Roster local;
+    private final Roster remote;
+    private final boolean inter;
+    private final int rank;
+    private final int context;
+
+    /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
+    Communicator(Session session, Roster local, @Nullable Roster remote) {
+        this.session = session;
+        this.pml = session.pml();
+        this.peers = session.context().peers();
+        this.local = local;
+        this.remote = remote == null ? local : remote;
+        this.inter = remote != null;
+        this.rank = local.group().rankOf(peers.self().id());
+        this.context = local.contextOf(rank);
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    /** The size of this process's side. */
+    public int size() {
+        return local.group().size();
+    }
+
+    public boolean isInter() {
+        return inter;
+    }
+
+    /** This process's side. */
+    public Roster local() {
+        return local;
+    }
+
+    /** The processes that messages go to: the other side of an intercommunicator, and else the only one. */
+    public Roster remote() {
+        return remote;
+    }
+
+    public Peer peer(int remoteRank) {
+        return peers.get(remote.group().peerId(remoteRank));
+    }
+
+    /** The context on which this process receives a stream. */
+    public int context(int stream) {
+        return context + stream;
+    }
+
+    /** See {@link Pml#sendNow}. */
+    public boolean sendNow(int stream, int to, int tag, Payload data) {
+        return pml.sendNow(peer(to), remote.contextOf(to) + stream, rank, tag, data);
+    }
+
+    /** See {@link Pml#send}. */
+    public Operation send(int stream, int to, int tag, Payload data, boolean synchronous) {
+        return pml.send(peer(to), remote.contextOf(to) + stream, rank, tag, data, synchronous);
+    }
+
+    /** See {@link Pml#receive}. */
+    public Operation receive(int stream, int from, int tag, Payload into) {
+        return pml.receive(context + stream, from, tag, into);
+    }
+}

@@ -1,0 +1,44 @@
+package io.verbena.runtime.comm;
+
+import org.jspecify.annotations.Nullable;
+import io.verbena.spi.job.PeerTable;
+import io.verbena.runtime.session.Session;
+
+/** The communicators of one process: the two that it starts with, and the contexts of the rest. */
+public final class Communicators {
+    private final Session session;
+    private final ContextPool contexts = new ContextPool();
+    private final Communicator world;
+    private final Communicator self;
+
+    public Communicators(Session session) {
+        this.session = session;
+        PeerTable peers = session.context().peers();
+        // Every process starts with an empty pool, so these two blocks are the same everywhere.
+        world = assemble(new Roster(ProcessGroup.range(0, peers.ownJob().size()), reserve()), null);
+        self = assemble(new Roster(ProcessGroup.range(peers.self().id(), 1), reserve()), null);
+    }
+
+    public Communicator world() {
+        return world;
+    }
+
+    public Communicator self() {
+        return self;
+    }
+
+    /** Takes the block of contexts on which this process will receive in a new communicator; tell it to the others. */
+    public int reserve() {
+        return contexts.take();
+    }
+
+    /** Makes a communicator from the blocks that its members have reserved; an intercommunicator if there are two sides. */
+    public Communicator assemble(Roster local, @Nullable Roster remote) {
+        return new Communicator(session, local, remote);
+    }
+
+    /** Operations that are under way on the communicator still end as usual. */
+    public void free(Communicator communicator) {
+        contexts.release(communicator.context(Communicator.POINT_TO_POINT));
+    }
+}

@@ -1,0 +1,87 @@
+package io.verbena.runtime.p2p;
+
+import io.verbena.runtime.buffer.StagedCopy;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.progress.Operation;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Accounts for buffered sends. The attached array only sets the allowance: the copies are in native memory, which a
+ * device can read, and so the room never fragments.
+ */
+public final class BufferedSends {
+    /** What each message costs beside its data; {@code MPI_BSEND_OVERHEAD}. */
+    public static final int OVERHEAD = 128;
+
+    private final ProgressEngine engine;
+    private final ArrayDeque<Charge> idle = new ArrayDeque<>();
+    private byte @Nullable [] attached;
+    private long used;
+
+    BufferedSends(ProgressEngine engine) {
+        this.engine = engine;
+    }
+
+    public void attach(byte[] buffer) {
+        if (attached != null) {
+            throw new MpiError(ErrorClass.BUFFER, "a buffer is attached already; detach it first");
+        }
+        attached = buffer;
+    }
+
+    /** Waits for every buffered message to leave, and returns what was attached. */
+    public byte @Nullable [] detach() {
+        for (long idleness = 0; used > 0; ) {
+            idleness = engine.step(idleness);
+        }
+        byte[] buffer = attached;
+        attached = null;
+        return buffer;
+    }
+
+    void checkRoom(long bytes) {
+        if (bytes > room()) {
+            engine.poll();
+        }
+        if (bytes > room()) {
+            throw new MpiError(
+                    ErrorClass.BUFFER,
+                    "a buffered send needs " + (bytes + OVERHEAD) + " bytes, but "
+                            + (attached == null
+                                    ? "no buffer is attached"
+                                    : "only " + (attached.length - used) + " of those attached are free")
+                            + "; see MPI.attachBuffer");
+        }
+    }
+
+    /** Takes over a send and its copy, and charges for them until the send is done. */
+    void adopt(Operation send, StagedCopy copy, long bytes) {
+        Charge charge = idle.isEmpty() ? new Charge() : idle.removeLast();
+        charge.copy = copy;
+        charge.bytes = bytes + OVERHEAD;
+        used += charge.bytes;
+        send.whenDone(charge);
+        send.release();
+    }
+
+    private long room() {
+        return (attached == null ? 0 : attached.length) - used - OVERHEAD;
+    }
+
+    private final class Charge implements Operation.Listener {
+        private @Nullable StagedCopy copy;
+        private long bytes;
+
+        @Override
+        public void onDone(Operation send) {
+            Objects.requireNonNull(copy).discard();
+            copy = null;
+            used -= bytes;
+            idle.addLast(this);
+        }
+    }
+}

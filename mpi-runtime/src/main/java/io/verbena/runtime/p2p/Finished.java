@@ -1,0 +1,28 @@
+package io.verbena.runtime.p2p;
+
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
+import io.verbena.spi.pml.Pml;
+
+/** An operation that had nothing left to do. One object serves every such case, however often it is released. */
+public final class Finished extends Operation implements Envelope {
+    private static final Finished INSTANCE = new Finished();
+
+    /** Its status is that of a receive from {@code PROC_NULL}. */
+    public static final Operation OPERATION = INSTANCE;
+
+    /** What a probe of {@code PROC_NULL} finds. */
+    public static final Envelope ENVELOPE = INSTANCE;
+
+    private Finished() {
+        setStatus(Communicator.PROC_NULL, Pml.ANY, 0);
+        complete(Outcome.OK);
+    }
+
+    @Override
+    protected void recycle() {
+        complete(Outcome.OK);
+    }
+}

@@ -1,0 +1,276 @@
+package io.verbena.runtime.p2p;
+
+import io.verbena.runtime.buffer.Access;
+import io.verbena.runtime.buffer.BufferChecks;
+import io.verbena.runtime.buffer.BufferEdge;
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.spi.pml.Envelope;
+import io.verbena.runtime.buffer.Epilogue;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.comm.Groups;
+import io.verbena.spi.memory.Layout;
+import io.verbena.runtime.error.MpiError;
+import org.jspecify.annotations.Nullable;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Pml;
+import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.session.Session;
+import io.verbena.runtime.buffer.StagedCopy;
+
+/**
+ * The application's sends, receives and probes. Call with the progress token held. Every method checks its arguments,
+ * and throws {@link MpiError} before any byte moves.
+ */
+public final class PointToPoint {
+    private static final int STREAM = Communicator.POINT_TO_POINT;
+
+    private final Pml pml;
+    private final ProgressEngine engine;
+    private final BufferEdge buffers;
+    private final BufferedSends bufferedSends;
+    private final int maxTag;
+
+    /** Shared by all threads, so it is emptied before any wait. */
+    private final Payload payload = new Payload();
+
+    private @Nullable StagedCopy lastCopy;
+
+    public PointToPoint(Session session) {
+        pml = session.pml();
+        engine = session.engine();
+        buffers = session.buffers();
+        bufferedSends = new BufferedSends(engine);
+        maxTag = pml.maxTag();
+    }
+
+    public BufferedSends bufferedSends() {
+        return bufferedSends;
+    }
+
+    /** A blocking standard send. */
+    public void send(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
+        Operation send = startSend(comm, buffer, count, layout, to, tag, true);
+        if (send != null) {
+            finish(send, takeCopy());
+        }
+    }
+
+    /**
+     * Starts a standard send. Then {@link #takeCopy()}, unless the result is null.
+     *
+     * @param blocking whether this thread stays in the library until the operation is done
+     * @return null if the send is over already
+     */
+    public @Nullable Operation startSend(
+            Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
+        if (!isRealSend(comm, count, to, tag)) {
+            return null;
+        }
+        StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
+        if (!comm.sendNow(STREAM, to, tag, payload)) {
+            return started(comm.send(STREAM, to, tag, payload, false), copy);
+        }
+        payload.clear();
+        if (copy != null) {
+            copy.discard();
+        }
+        return null;
+    }
+
+    /** Like the other {@code startSend}, in any mode. */
+    public @Nullable Operation startSend(
+            SendMode mode,
+            Communicator comm,
+            @Nullable Object buffer,
+            long count,
+            Layout layout,
+            int to,
+            int tag,
+            boolean blocking) {
+        if (mode == SendMode.STANDARD) {
+            return startSend(comm, buffer, count, layout, to, tag, blocking);
+        }
+        if (!isRealSend(comm, count, to, tag)) {
+            return null;
+        }
+        if (mode == SendMode.SYNCHRONOUS) {
+            StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
+            return started(comm.send(STREAM, to, tag, payload, true), copy);
+        }
+        checkBuffer(buffer, count, layout, Access.READ);
+        long bytes = count * layout.size();
+        bufferedSends.checkRoom(bytes);
+        StagedCopy copy = buffers.stage(payload, buffer, count, layout, Access.READ);
+        bufferedSends.adopt(comm.send(STREAM, to, tag, payload, false), copy, bytes);
+        payload.clear();
+        return null;
+    }
+
+    /** Posts a receive. Then {@link #takeCopy()}. */
+    public Operation startReceive(
+            Communicator comm, @Nullable Object buffer, long count, Layout layout, int from, int tag, boolean blocking) {
+        if (!isRealReceive(comm, from, tag)) {
+            BufferChecks.checkCount(count);
+            return Finished.OPERATION;
+        }
+        StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
+        return started(comm.receive(STREAM, from, tag, payload), copy);
+    }
+
+    /** Starts to receive what {@link #probe} has claimed. Then {@link #takeCopy()}. */
+    public Operation startReceive(
+            Envelope claimed, @Nullable Object buffer, long count, Layout layout, boolean blocking) {
+        StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
+        return started(pml.receiveClaimed(claimed, payload), copy);
+    }
+
+    /** The copy that stands in for the buffer of the operation just started, if any. Its taker must end it. */
+    public @Nullable StagedCopy takeCopy() {
+        StagedCopy copy = lastCopy;
+        if (copy != null) {
+            lastCopy = null;
+        }
+        return copy;
+    }
+
+    /** Waits for an operation, ends its copy, releases it, and throws if it failed. */
+    public void finish(Operation operation, @Nullable StagedCopy copy) {
+        engine.await(operation);
+        conclude(operation, copy);
+    }
+
+    /** Like {@link #finish}, for an operation that is done. */
+    public static void conclude(Operation done, @Nullable Epilogue epilogue) {
+        MpiError failure = Outcomes.failureOf(done);
+        try {
+            if (epilogue != null) {
+                epilogue.run(done);
+            }
+        } finally {
+            done.release();
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /**
+     * Sends and receives at once.
+     *
+     * @param copySent whether the two buffers are one, so that what is sent must be copied first
+     * @return the receive, which may not be done yet; then {@link #takeCopy()}
+     */
+    public Operation exchange(Communicator comm, Transfer out, Transfer in, boolean copySent) {
+        boolean sends = checkSend(comm, out);
+        checkReceive(comm, in);
+        Operation send = null;
+        StagedCopy sent = null;
+        if (sends && copySent) {
+            sent = buffers.stage(payload, out.buffer(), out.count(), out.layout(), Access.READ);
+            send = comm.send(STREAM, out.rank(), out.tag(), payload, false);
+            payload.clear();
+        } else if (sends) {
+            send = startSend(comm, out.buffer(), out.count(), out.layout(), out.rank(), out.tag(), true);
+            sent = takeCopy();
+        }
+        Operation receive = startReceive(comm, in.buffer(), in.count(), in.layout(), in.rank(), in.tag(), true);
+        if (send == null) {
+            return receive;
+        }
+        StagedCopy received = takeCopy();
+        try {
+            finish(send, sent);
+        } catch (MpiError e) {
+            receive.cancel();
+            finish(receive, received);
+            throw e;
+        }
+        return started(receive, received);
+    }
+
+    /** Checks a send that is to start later, and says whether it has a destination. */
+    public boolean checkSend(Communicator comm, Transfer out) {
+        boolean real = isRealSend(comm, out.count(), out.rank(), out.tag());
+        if (real) {
+            checkBuffer(out.buffer(), out.count(), out.layout(), Access.READ);
+        }
+        return real;
+    }
+
+    /** Checks a receive that is to start later. */
+    public void checkReceive(Communicator comm, Transfer in) {
+        BufferChecks.checkCount(in.count());
+        if (isRealReceive(comm, in.rank(), in.tag())) {
+            checkBuffer(in.buffer(), in.count(), in.layout(), Access.WRITE);
+        }
+    }
+
+    /**
+     * Looks for a message.
+     *
+     * @param claim whether to take it out of matching
+     * @return null if there is none and the call is not {@code blocking}
+     */
+    public @Nullable Envelope probe(Communicator comm, int from, int tag, boolean claim, boolean blocking) {
+        if (!isRealReceive(comm, from, tag)) {
+            return Finished.ENVELOPE;
+        }
+        int context = comm.context(STREAM);
+        Envelope found = look(context, from, tag, claim);
+        if (found == null && !blocking) {
+            engine.pollPolitely();
+            return look(context, from, tag, claim);
+        }
+        for (long idle = 0; found == null; found = look(context, from, tag, claim)) {
+            idle = engine.step(idle);
+        }
+        return found;
+    }
+
+    public void checkTag(int tag) {
+        if (tag < 0 || tag > maxTag) {
+            throw badTag(tag);
+        }
+    }
+
+    private @Nullable Envelope look(int context, int from, int tag, boolean claim) {
+        return claim ? pml.claim(context, from, tag) : pml.probe(context, from, tag);
+    }
+
+    private Operation started(Operation operation, @Nullable StagedCopy copy) {
+        payload.clear();
+        if (copy != null) {
+            lastCopy = copy;
+        }
+        return operation;
+    }
+
+    private boolean isRealSend(Communicator comm, long count, int to, int tag) {
+        checkTag(tag);
+        if (to == Communicator.PROC_NULL) {
+            BufferChecks.checkCount(count);
+            return false;
+        }
+        Groups.checkRank(comm.remote().group(), to);
+        return true;
+    }
+
+    private boolean isRealReceive(Communicator comm, int from, int tag) {
+        if (tag != Pml.ANY) {
+            checkTag(tag);
+        }
+        if (from != Pml.ANY && from != Communicator.PROC_NULL) {
+            Groups.checkRank(comm.remote().group(), from);
+        }
+        return from != Communicator.PROC_NULL;
+    }
+
+    private static void checkBuffer(@Nullable Object buffer, long count, Layout layout, Access access) {
+        BufferChecks.checkBounds(BufferChecks.sizeOf(buffer, access), 0, count, layout);
+    }
+
+    private MpiError badTag(int tag) {
+        return new MpiError(ErrorClass.TAG, "the tag is " + tag + "; tags run from 0 to " + maxTag);
+    }
+}

@@ -1,0 +1,110 @@
+package io.verbena.runtime.session;
+
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.buffer.BufferEdge;
+import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.job.WireUp;
+import io.verbena.spi.pml.Pml;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+
+/** What one process has open between Init and Finalize. */
+public final class Session {
+    private final ProcessContext context;
+    private final Pml pml;
+    private final ProgressEngine engine;
+    private final BufferEdge buffers;
+
+    private Session(ProcessContext context) {
+        this.context = context;
+        pml = PmlChoice.open(context);
+        context.exchangeCards();
+        engine = new ProgressEngine(context);
+        buffers = new BufferEdge(context.scratch());
+    }
+
+    /** Joins the job, together with all its other ranks. A failure ends the job, since they would wait for ever. */
+    public static Session start(Settings settings, WireUp wireUp) {
+        try {
+            Session session = new Session(ProcessContext.join(settings, wireUp));
+            if (settings.get(SessionDeclarations.REPORT_TRANSPORTS)) {
+                System.out.println("rank " + wireUp.rank() + " host "
+                        + session.context.self().card().host() + " " + session.pml.describeTransports());
+            }
+            session.engine.startHelper();
+            return session;
+        } catch (VerbenaException e) {
+            wireUp.abort(1, Objects.requireNonNull(e.getMessage()));
+            throw e;
+        }
+    }
+
+    public ProcessContext context() {
+        return context;
+    }
+
+    public Pml pml() {
+        return pml;
+    }
+
+    public ProgressEngine engine() {
+        return engine;
+    }
+
+    public BufferEdge buffers() {
+        return buffers;
+    }
+
+    /** Leaves the job, together with all its other ranks. Call with the progress token held. */
+    public void finish() {
+        pml.expectDisconnects();
+        for (long idle = 0; !pml.isFlushed(); ) {
+            idle = engine.step(idle);
+        }
+        Fence fence = new Fence(context);
+        fence.start();
+        for (long idle = 0; !fence.passed; ) {
+            idle = engine.step(idle);
+        }
+        engine.stopHelper();
+        pml.close();
+        context.wireUp().finish();
+    }
+
+    /** Ends the whole job, and never returns: write {@code throw session.abort(...)}. */
+    public Error abort(int status, String message) {
+        System.out.flush();
+        System.err.flush();
+        context.wireUp().abort(status, message);
+        return new AssertionError("abort returned");
+    }
+
+    /**
+     * The launcher's barrier, which opens no connection and leaves no last message in flight. It blocks, so it has a
+     * thread of its own while the caller serves peers that still need something.
+     */
+    private static final class Fence extends Thread {
+        private final ProcessContext context;
+        private final Thread waiter = Thread.currentThread();
+        private volatile boolean passed;
+
+        Fence(ProcessContext context) {
+            super("verbena-finalize");
+            setDaemon(true);
+            this.context = context;
+        }
+
+        @Override
+        public void run() {
+            try {
+                context.wireUp().fence();
+            } catch (VerbenaException e) {
+                throw context.fail(e);
+            }
+            passed = true;
+            LockSupport.unpark(waiter);
+        }
+    }
+}
