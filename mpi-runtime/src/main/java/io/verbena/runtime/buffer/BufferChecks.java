@@ -35,7 +35,9 @@ public final class BufferChecks {
 
     /** The size in bytes of any buffer, if this thread may use it so. */
     public static long sizeOf(@Nullable Object buffer, Access access) {
-        return buffer instanceof boolean[] flags ? flags.length : memoryOf(buffer, access).size();
+        return buffer instanceof boolean[] flags
+                ? flags.length
+                : memoryOf(buffer, access).size();
     }
 
     public static void checkCount(long count) {

@@ -64,7 +64,8 @@ public final class StagedCopy implements Epilogue {
     public void finish(long bytes) {
         try {
             if (target != null && bytes > 0) {
-                edge.unpack(target, 0, requireNonNull(layout), requireNonNull(block).memory(), 0, bytes);
+                edge.unpack(
+                        target, 0, requireNonNull(layout), requireNonNull(block).memory(), 0, bytes);
             }
         } finally {
             discard();

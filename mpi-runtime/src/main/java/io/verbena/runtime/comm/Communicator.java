@@ -1,12 +1,12 @@
 package io.verbena.runtime.comm;
 
-import org.jspecify.annotations.Nullable;
-import io.verbena.spi.progress.Operation;
-import io.verbena.spi.memory.Payload;
+import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
+import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
-import io.verbena.runtime.session.Session;
+import io.verbena.spi.progress.Operation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of processes with streams of messages of its own; for an intercommunicator, two groups. Use with the progress

@@ -1,8 +1,8 @@
 package io.verbena.runtime.comm;
 
-import org.jspecify.annotations.Nullable;
-import io.verbena.spi.job.PeerTable;
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.job.PeerTable;
+import org.jspecify.annotations.Nullable;
 
 /** The communicators of one process: the two that it starts with, and the contexts of the rest. */
 public final class Communicators {

@@ -84,7 +84,8 @@ public final class Groups {
             if (range == null || range.length != 3 || range[2] == 0) {
                 throw new MpiError(
                         ErrorClass.ARG,
-                        "the range " + Arrays.toString(range) + " is not {first, last, stride} with a stride other than 0");
+                        "the range " + Arrays.toString(range)
+                                + " is not {first, last, stride} with a stride other than 0");
             }
             long steps = Math.floorDiv((long) range[1] - range[0], range[2]);
             if (steps < 0) {

@@ -3,20 +3,20 @@ package io.verbena.runtime.p2p;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.BufferEdge;
-import io.verbena.runtime.comm.Communicator;
-import io.verbena.spi.pml.Envelope;
 import io.verbena.runtime.buffer.Epilogue;
-import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.buffer.StagedCopy;
+import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Groups;
-import io.verbena.spi.memory.Layout;
+import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import org.jspecify.annotations.Nullable;
-import io.verbena.spi.progress.Operation;
-import io.verbena.spi.memory.Payload;
-import io.verbena.spi.pml.Pml;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
-import io.verbena.runtime.buffer.StagedCopy;
+import io.verbena.spi.memory.Layout;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Operation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The application's sends, receives and probes. Call with the progress token held. Every method checks its arguments,
@@ -109,7 +109,13 @@ public final class PointToPoint {
 
     /** Posts a receive. Then {@link #takeCopy()}. */
     public Operation startReceive(
-            Communicator comm, @Nullable Object buffer, long count, Layout layout, int from, int tag, boolean blocking) {
+            Communicator comm,
+            @Nullable Object buffer,
+            long count,
+            Layout layout,
+            int from,
+            int tag,
+            boolean blocking) {
         if (!isRealReceive(comm, from, tag)) {
             BufferChecks.checkCount(count);
             return Finished.OPERATION;

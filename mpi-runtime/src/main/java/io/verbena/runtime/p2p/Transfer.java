@@ -1,8 +1,8 @@
 package io.verbena.runtime.p2p;
 
 import io.verbena.spi.memory.Layout;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of one send or receive. Mutable, so that one object serves many calls. */
 public final class Transfer {

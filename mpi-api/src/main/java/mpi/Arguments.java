@@ -1,0 +1,22 @@
+package mpi;
+
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that many calls share. Each throws {@link MpiError}. */
+final class Arguments {
+    private Arguments() {}
+
+    /** Returns an argument that must not be null. */
+    static <T> T given(@Nullable T argument, String what) {
+        return given(argument, ErrorClass.ARG, what);
+    }
+
+    static <T> T given(@Nullable T argument, ErrorClass errorClass, String what) {
+        if (argument == null) {
+            throw new MpiError(errorClass, what + " is null");
+        }
+        return argument;
+    }
+}

@@ -1,0 +1,94 @@
+package mpi;
+
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The attributes of one handle. Use with the progress token held. Every method may throw {@link MpiError}. */
+final class Attributes<H> {
+    private final Keyvals<H> keyvals;
+    private final H handle;
+    private final LinkedHashMap<Integer, Attribute<H>> byKeyval = new LinkedHashMap<>();
+
+    private record Attribute<H>(int keyval, Keyvals.Key<H> key, Object value) {}
+
+    Attributes(Keyvals<H> keyvals, H handle) {
+        this.keyvals = keyvals;
+        this.handle = handle;
+    }
+
+    /** Setting null leaves the handle without the attribute. */
+    void set(int keyval, @Nullable Object value) {
+        Keyvals.Key<H> key = keyvals.find(keyval);
+        Object held = value != null && key.serialized() ? new SerializedValue(value) : value;
+        remove(keyval);
+        if (held != null) {
+            byKeyval.put(keyval, new Attribute<>(keyval, key, held));
+        }
+    }
+
+    @Nullable
+    Object get(int keyval) {
+        Attribute<H> attribute = byKeyval.get(keyval);
+        if (attribute == null) {
+            keyvals.find(keyval);
+            return null;
+        }
+        return attribute.value instanceof SerializedValue serialized ? serialized.read() : attribute.value;
+    }
+
+    void delete(int keyval) {
+        if (!byKeyval.containsKey(keyval)) {
+            keyvals.find(keyval);
+        }
+        remove(keyval);
+    }
+
+    /** Gives a duplicate what the keys' copiers say it should have. */
+    void copyTo(Attributes<H> duplicate) {
+        for (Attribute<H> attribute : List.copyOf(byKeyval.values())) {
+            Object value = copyOf(attribute);
+            if (value != null) {
+                duplicate.byKeyval.put(attribute.keyval, new Attribute<>(attribute.keyval, attribute.key, value));
+            }
+        }
+    }
+
+    /** Deletes all, newest first, as the handle is freed. */
+    void clear() {
+        while (!byKeyval.isEmpty()) {
+            remove(byKeyval.lastEntry().getKey());
+        }
+    }
+
+    private @Nullable Object copyOf(Attribute<H> attribute) {
+        AttributeCopier<H> copier = attribute.key.copier();
+        if (copier == null) {
+            return attribute.key.serialized() ? attribute.value : null;
+        }
+        try {
+            return copier.copy(handle, attribute.keyval, attribute.value);
+        } catch (MPIException | RuntimeException e) {
+            throw callbackFailed("copy", attribute.keyval, e);
+        }
+    }
+
+    private void remove(int keyval) {
+        Attribute<H> attribute = byKeyval.remove(keyval);
+        AttributeDeleter<H> deleter = attribute == null ? null : attribute.key.deleter();
+        if (attribute != null && deleter != null) {
+            try {
+                deleter.delete(handle, keyval, attribute.value);
+            } catch (MPIException | RuntimeException e) {
+                byKeyval.put(keyval, attribute);
+                throw callbackFailed("delete", keyval, e);
+            }
+        }
+    }
+
+    private static MpiError callbackFailed(String which, int keyval, Exception cause) {
+        return new MpiError(ErrorClass.OTHER, "the " + which + " callback of key " + keyval + " threw " + cause, cause);
+    }
+}

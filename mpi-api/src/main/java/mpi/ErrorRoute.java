@@ -1,0 +1,47 @@
+package mpi;
+
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.ErrorCodes;
+import io.verbena.runtime.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** Where the errors of one communicator, window or file go, and those of the requests that it started. */
+final class ErrorRoute {
+    private final Object handle;
+    private volatile Errhandler handler;
+
+    /** A fatal error's message names the handle by its {@code toString()}. */
+    ErrorRoute(Object handle, Errhandler handler) {
+        this.handle = handle;
+        this.handler = handler;
+    }
+
+    Errhandler handler() {
+        return handler;
+    }
+
+    void setHandler(@Nullable Errhandler handler) {
+        this.handler = Arguments.given(handler, "the error handler");
+    }
+
+    /** Runs the handler. Write {@code throw errors.raise(e)}. */
+    MPIException raise(MpiError error) {
+        return raise(new MPIException(error));
+    }
+
+    MPIException raise(MPIException error) {
+        return handler.handle(handle, error);
+    }
+
+    /** Serves {@code callErrhandler}, which succeeds if the handler returns. */
+    void call(int code) throws MPIException {
+        ErrorCodes codes = Library.ERROR_CODES;
+        MPIException error = codes.isKnown(code)
+                ? new MPIException(code, codes.classOf(code), codes.textOf(code), null)
+                : new MPIException(code, ErrorClass.UNKNOWN.code(), "error code " + code, null);
+        MPIException result = raise(error);
+        if (!error.equals(result)) {
+            throw result;
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package mpi;
+
+import io.verbena.runtime.comm.Communicators;
+import io.verbena.runtime.error.ErrorCodes;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.p2p.PointToPoint;
+import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.session.Session;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of the library between Init and Finalize, and the one door into it. Every call goes:
+ *
+ * <pre>{@code
+ * Library library = Library.enter();
+ * try {
+ *     ...
+ * } catch (MpiError e) {
+ *     throw errors.raise(e); // or Library.raise(e), if no communicator, window or file is concerned
+ * } finally {
+ *     library.exit();
+ * }
+ * }</pre>
+ */
+final class Library {
+    static final ErrorCodes ERROR_CODES = new ErrorCodes();
+
+    /** Not volatile: a thread that calls MPI has been told by the application that Init is over. */
+    private static @Nullable Library running;
+
+    private static volatile boolean started;
+
+    final Session session;
+    final ProgressEngine engine;
+    final Communicators communicators;
+    final PointToPoint pointToPoint;
+    private final ErrorRoute worldErrors;
+
+    private Library(Session session, ErrorRoute worldErrors) {
+        this.session = session;
+        this.worldErrors = worldErrors;
+        engine = session.engine();
+        communicators = new Communicators(session);
+        pointToPoint = new PointToPoint(session);
+    }
+
+    static Library open(Session session, ErrorRoute worldErrors) {
+        Library library = new Library(session, worldErrors);
+        running = library;
+        started = true;
+        return library;
+    }
+
+    static void close() {
+        running = null;
+    }
+
+    static boolean wasStarted() {
+        return started;
+    }
+
+    static boolean isRunning() {
+        return started && running != null;
+    }
+
+    /** Returns the library without taking the progress token, for a call that touches nothing shared. */
+    static Library get() throws MPIException {
+        Library library = running;
+        if (library == null) {
+            throw notRunning();
+        }
+        return library;
+    }
+
+    /** Takes the progress token. Calls nest. */
+    static Library enter() throws MPIException {
+        Library library = get();
+        library.engine.enter();
+        return library;
+    }
+
+    void exit() {
+        engine.exit();
+    }
+
+    /** Passes an error that concerns no communicator, window or file to the handler of {@code COMM_WORLD}. */
+    static MPIException raise(MpiError error) {
+        Library library = running;
+        return library == null ? new MPIException(error) : library.worldErrors.raise(error);
+    }
+
+    /** Ends the job. Write {@code throw Library.abort(...)}. */
+    static Error abort(int status, String message) {
+        return Objects.requireNonNull(running, message).session.abort(status, message);
+    }
+
+    private static MPIException notRunning() {
+        return new MPIException(
+                started
+                        ? "MPI has been finalized, and cannot be used again"
+                        : "MPI is not initialized; call MPI.Init first");
+    }
+}
