@@ -1,0 +1,56 @@
+package io.verbena.runtime.datatype;
+
+import org.jspecify.annotations.Nullable;
+
+/** The predefined datatypes. {@link TypeMap#of} gives the type map of each. */
+public enum Predefined {
+    BYTE(1),
+    CHAR(2),
+    SHORT(2),
+    BOOLEAN(1),
+    INT(4),
+    LONG(8),
+    FLOAT(4),
+    DOUBLE(8),
+    PACKED(1),
+    INT2(8),
+    SHORT_INT(6),
+    LONG_INT(12),
+    FLOAT_INT(8),
+    DOUBLE_INT(12),
+    FLOAT_COMPLEX(8),
+    DOUBLE_COMPLEX(16);
+
+    private final int size;
+
+    Predefined(int size) {
+        this.size = size;
+    }
+
+    /** Bytes of data in one element, without padding. */
+    public int size() {
+        return size;
+    }
+
+    /** The type of the value in a (value, index) pair; null if this is no such pair. */
+    public @Nullable Predefined pairValue() {
+        return switch (this) {
+            case INT2 -> INT;
+            case SHORT_INT -> SHORT;
+            case LONG_INT -> LONG;
+            case FLOAT_INT -> FLOAT;
+            case DOUBLE_INT -> DOUBLE;
+            default -> null;
+        };
+    }
+
+    /** The Java primitive that holds this type in an array. */
+    Predefined base() {
+        return switch (this) {
+            case PACKED, INT2, SHORT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT -> BYTE;
+            case FLOAT_COMPLEX -> FLOAT;
+            case DOUBLE_COMPLEX -> DOUBLE;
+            default -> this;
+        };
+    }
+}

@@ -1,0 +1,53 @@
+package io.verbena.runtime.datatype;
+
+import java.lang.foreign.MemorySegment;
+
+/** Copies of one shape at a constant stride. */
+final class Repeat extends Shape {
+    final long offset;
+    final long count;
+    final long stride;
+    final Shape element;
+    private final boolean ascends;
+
+    Repeat(long offset, long count, long stride, Shape element) {
+        super(count * element.size);
+        this.offset = offset;
+        this.count = count;
+        this.stride = stride;
+        this.element = element;
+        this.ascends = element.ascends() && element.offsetOf(0) + stride > element.offsetOf(element.size - 1);
+    }
+
+    @Override
+    Shape shifted(long bytes) {
+        return new Repeat(offset + bytes, count, stride, element);
+    }
+
+    @Override
+    void copy(
+            boolean packing,
+            MemorySegment buffer,
+            long origin,
+            long position,
+            MemorySegment stream,
+            long at,
+            long length) {
+        element.copyRepeated(stride, packing, buffer, origin + offset, position, stream, at, length);
+    }
+
+    @Override
+    void visit(long origin, long position, long length, RunVisitor visitor) {
+        element.visitRepeated(stride, origin + offset, position, length, visitor);
+    }
+
+    @Override
+    long offsetOf(long position) {
+        return offset + position / element.size * stride + element.offsetOf(position % element.size);
+    }
+
+    @Override
+    boolean ascends() {
+        return ascends;
+    }
+}

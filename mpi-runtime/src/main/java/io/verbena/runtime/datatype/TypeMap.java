@@ -1,0 +1,185 @@
+package io.verbena.runtime.datatype;
+
+import io.verbena.spi.memory.Layout;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A datatype as the runtime sees it. Immutable, so an operation that holds one is not disturbed when the user frees
+ * the handle. {@link TypeMaps} builds the derived ones. All measures are in bytes.
+ */
+public final class TypeMap implements Layout {
+    private static final Map<Predefined, TypeMap> PREDEFINED = predefinedMaps();
+
+    /** The type of raw bytes. */
+    public static final TypeMap BYTE = of(Predefined.BYTE);
+    /** The type of Java's {@code int}. */
+    public static final TypeMap INT = of(Predefined.INT);
+    /** The type of Java's {@code long}. */
+    public static final TypeMap LONG = of(Predefined.LONG);
+
+    final Shape shape;
+    final Signature signature;
+    final Bounds bounds;
+    private final Predefined base;
+    private final @Nullable Predefined uniform;
+    private final long size;
+    private final long extent;
+    private final long trueLowerBound;
+    private final long trueExtent;
+    private final boolean oneRun;
+    private final boolean dense;
+
+    TypeMap(Shape shape, Signature signature, Bounds bounds, Predefined base) {
+        this.shape = shape;
+        this.signature = signature;
+        this.bounds = bounds;
+        this.base = base;
+        this.uniform = signature.uniform();
+        this.size = shape.size;
+        this.extent = Math.subtractExact(bounds.upper(), bounds.lower());
+        this.trueLowerBound = bounds.trueLower();
+        this.trueExtent = Math.subtractExact(bounds.trueUpper(), bounds.trueLower());
+        this.oneRun = shape instanceof Run;
+        this.dense = size == 0 || (oneRun && size == extent);
+    }
+
+    public static TypeMap of(Predefined type) {
+        return Objects.requireNonNull(PREDEFINED.get(type));
+    }
+
+    private static Map<Predefined, TypeMap> predefinedMaps() {
+        Map<Predefined, TypeMap> maps = new EnumMap<>(Predefined.class);
+        for (Predefined type : Predefined.values()) {
+            Predefined value = type.pairValue();
+            int alignment = value == null ? type.base().size() : Math.max(value.size(), Integer.BYTES);
+            // C aligns the index of a pair, which leaves a gap after a short.
+            Shape shape = type == Predefined.SHORT_INT
+                    ? new RunList(0, new long[] {0, 4}, new long[] {0, 2, 6})
+                    : new Run(0, type.size());
+            long end = shape.offsetOf(type.size() - 1) + 1;
+            Bounds bounds = new Bounds(0, end, false, 0, end, alignment).padded();
+            maps.put(type, new TypeMap(shape, Signature.of(type, 1), bounds, type.base()));
+        }
+        return maps;
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public long extent() {
+        return extent;
+    }
+
+    public long lowerBound() {
+        return bounds.lower();
+    }
+
+    @Override
+    public long trueLowerBound() {
+        return trueLowerBound;
+    }
+
+    @Override
+    public long trueExtent() {
+        return trueExtent;
+    }
+
+    @Override
+    public boolean isContiguous(long count) {
+        return dense || count == 0 || (oneRun && count == 1);
+    }
+
+    /** The Java primitive, {@code BYTE} to {@code DOUBLE}, in which package {@code mpi} counts this type's measures. */
+    public Predefined base() {
+        return base;
+    }
+
+    /** The one predefined type that this type is made of, or null if it mixes several. */
+    public @Nullable Predefined uniform() {
+        return uniform;
+    }
+
+    /** The whole elements in a stream of this many bytes, or -1 if the last is cut. */
+    public long countIn(long bytes) {
+        if (size == 0) {
+            return bytes == 0 ? 0 : -1;
+        }
+        return bytes % size == 0 ? bytes / size : -1;
+    }
+
+    /** The primitives in a stream of this many bytes, or -1 if the last is cut. A pair has two; a complex number, one. */
+    public long elementsIn(long bytes) {
+        return signature.elementsIn(bytes);
+    }
+
+    /** The bytes in a stream of this many primitives, or -1 if the type has none. */
+    public long bytesIn(long elements) {
+        return signature.bytesIn(elements);
+    }
+
+    @Override
+    public void pack(MemorySegment buffer, long origin, long position, MemorySegment to, long toOffset, long length) {
+        copy(true, buffer, origin, position, to, toOffset, length);
+    }
+
+    @Override
+    public void unpack(
+            MemorySegment buffer, long origin, long position, MemorySegment from, long fromOffset, long length) {
+        copy(false, buffer, origin, position, from, fromOffset, length);
+    }
+
+    private void copy(
+            boolean packing,
+            MemorySegment buffer,
+            long origin,
+            long position,
+            MemorySegment stream,
+            long at,
+            long length) {
+        if (length == 0) {
+            return;
+        }
+        if (dense) {
+            shape.copy(packing, buffer, origin, position, stream, at, length);
+        } else {
+            shape.copyRepeated(extent, packing, buffer, origin, position, stream, at, length);
+        }
+    }
+
+    /** Shows where {@code length} bytes of the stream lie, from {@code position} on. Successive runs may touch. */
+    public void forEachRun(long origin, long position, long length, RunVisitor visitor) {
+        if (length == 0) {
+            return;
+        }
+        if (dense) {
+            shape.visit(origin, position, length, visitor);
+        } else {
+            shape.visitRepeated(extent, origin, position, length, visitor);
+        }
+    }
+
+    /** How far from the origin the byte at a position of the stream lies. The type must have data. */
+    public long offsetOf(long position) {
+        return Math.addExact(Math.multiplyExact(position / size, extent), shape.offsetOf(position % size));
+    }
+
+    /** Whether, within one element, each byte of the stream lies above the one before it. */
+    public boolean ascends() {
+        return shape.ascends();
+    }
+
+    /** Converts {@code count} packed elements, in place, from native byte order to external32 or back. */
+    public void convertExternal32(MemorySegment stream, long offset, long count) {
+        if (ByteOrder.nativeOrder() != ByteOrder.BIG_ENDIAN) {
+            signature.swapBytes(stream, offset, count);
+        }
+    }
+}

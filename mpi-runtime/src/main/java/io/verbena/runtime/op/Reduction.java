@@ -1,0 +1,36 @@
+package io.verbena.runtime.op;
+
+import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.error.MpiError;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A reduction operation. It works on <em>packed</em> elements, {@code type.size()} bytes each with no gaps, so a caller
+ * packs a non-contiguous buffer first and may then cut the stream between any two elements.
+ */
+public interface Reduction {
+    /** Whether the operands may be swapped. */
+    boolean isCommutative();
+
+    /**
+     * Checks that collectives can reduce this type.
+     *
+     * @throws MpiError of class {@code OP} if they cannot
+     */
+    void check(TypeMap type);
+
+    /**
+     * Sets {@code out[i] = left[i] op right[i]} for {@code count} elements, where {@code left} comes from the lower
+     * ranks. Segments are heap or native, and offsets in bytes with any alignment. {@code out} may be the same range as
+     * either operand, but may not overlap one in part. Any thread may call. A user's function may throw anything.
+     */
+    void reduce(
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment out,
+            long outOffset,
+            long count,
+            TypeMap type);
+}
