@@ -16,6 +16,6 @@ public final class WireUps {
                     SocketLink.connect(socket),
                     Objects.requireNonNull(System.getenv("VERBENA_PMI_ID"), "VERBENA_PMI_ID"));
         }
-        return new Singleton();
+        return DirectLaunch.connect(settings, System.getenv());
     }
 }

@@ -1,4 +1,4 @@
-package io.verbena.runtime.wireup.direct;
+package io.verbena.runtime.wireup;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;

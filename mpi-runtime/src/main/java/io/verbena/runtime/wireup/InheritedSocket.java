@@ -1,4 +1,6 @@
-package io.verbena.runtime.wireup.direct;
+package io.verbena.runtime.wireup;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -17,11 +19,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.ClosedChannelException;
 
-/**
- * The connected socket that {@code PMI_FD} names. Java cannot wrap an inherited descriptor, so this calls libc. It
- * blocks, and one thread may write while another reads.
- */
-public final class InheritedSocket implements ByteChannel {
+/** The connected socket that {@code PMI_FD} names. Java cannot wrap an inherited descriptor, so this calls libc. */
+final class InheritedSocket implements PmiLink {
     private static final int EINTR = 4;
     private static final int MSG_NOSIGNAL = 0x4000;
     private static final StructLayout CALL_STATE = Linker.Option.captureStateLayout();
@@ -30,19 +29,10 @@ public final class InheritedSocket implements ByteChannel {
     private static final MethodHandle SEND = transferFunction("send");
 
     private final int descriptor;
-    private volatile boolean open = true;
 
-    /** Takes the value of {@code PMI_FD}. */
-    public InheritedSocket(String descriptor) {
-        try {
-            this.descriptor = Integer.parseUnsignedInt(descriptor);
-        } catch (NumberFormatException e) {
-            throw new VerbenaException(
-                    "PMI_FD must be the number of a file descriptor, but it is \"" + descriptor + "\".",
-                    "Keep the variable as the launcher set it, or unset it to run as a single process.",
-                    e);
-        }
-    }
+    InheritedSocket(int descriptor) {
+ this.descriptor = descriptor;
+}
 
     private static MethodHandle transferFunction(String name) {
         return Native.libc(
@@ -51,32 +41,29 @@ public final class InheritedSocket implements ByteChannel {
                 Linker.Option.captureCallState("errno"));
     }
 
-    @Override
-    public int read(ByteBuffer into) throws IOException {
-        if (!into.hasRemaining()) {
-            return 0;
-        }
+@Override
+    public int read(byte[] into) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment bytes = arena.allocate(into.remaining());
+            MemorySegment bytes = arena.allocate(into.length);
             int count = transfer(RECEIVE, bytes, 0, arena);
-            into.put(bytes.asSlice(0, count).asByteBuffer());
+            MemorySegment.copy(bytes, JAVA_BYTE, 0, into, 0, count);
             return count == 0 ? -1 : count;
         }
     }
 
     @Override
-    public int write(ByteBuffer from) throws IOException {
+    public void write(byte[] bytes) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment bytes = arena.allocate(from.remaining()).copyFrom(MemorySegment.ofBuffer(from));
-            int count = transfer(SEND, bytes, MSG_NOSIGNAL, arena);
-            from.position(from.position() + count);
-            return count;
+            MemorySegment left = arena.allocateFrom(JAVA_BYTE, bytes);
+            while (left.byteSize() > 0) {
+                left = left.asSlice(transfer(SEND, left, MSG_NOSIGNAL, arena));
+            }
         }
     }
 
     private int transfer(MethodHandle function, MemorySegment bytes, int flags, Arena arena) throws IOException {
         MemorySegment state = arena.allocate(CALL_STATE);
-        while (open) {
+        while (true) {
             long count = Native.call(function, state, descriptor, bytes, bytes.byteSize(), flags);
             if (count >= 0) {
                 return (int) count;
@@ -87,17 +74,9 @@ public final class InheritedSocket implements ByteChannel {
                 throw new IOException("PMI_FD " + descriptor + ": " + Native.string(Native.call(describe, errno)));
             }
         }
-        throw new ClosedChannelException();
-    }
+}
 
+    /** Leaves the descriptor to the exit of the process, which inherited it and may share it with a script. */
     @Override
-    public boolean isOpen() {
-        return open;
-    }
-
-    /** Leaves the descriptor to the process's exit: Hydra takes an earlier hang-up for the end of the process. */
-    @Override
-    public void close() {
-        open = false;
-    }
+    public void close() {}
 }

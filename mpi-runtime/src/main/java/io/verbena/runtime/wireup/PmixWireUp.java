@@ -1,4 +1,4 @@
-package io.verbena.runtime.wireup.direct;
+package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.Param;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 
 /** The link to a launcher that speaks PMIx, such as {@code srun --mpi=pmix}. */
-public final class PmixWireUp implements WireUp {
+final class PmixWireUp implements WireUp {
     static final Param<String> LIBRARY = Param.string("pmix_base_library")
             .defaultValue("libpmix.so.2")
             .level(4)
@@ -28,7 +28,7 @@ public final class PmixWireUp implements WireUp {
     private final int universeSize;
 
     /** Loads libpmix and connects to the server that the environment names. */
-    public PmixWireUp(Settings settings) {
+    PmixWireUp(Settings settings) {
         pmix = new Libpmix(load(settings.get(LIBRARY)));
         hosts = new int[pmix.number(Libpmix.WHOLE_JOB, "pmix.job.size")];
         universeSize = Math.max(hosts.length, pmix.number(Libpmix.WHOLE_JOB, "pmix.univ.size"));
@@ -103,13 +103,13 @@ public final class PmixWireUp implements WireUp {
 
     @Override
     public void warn(String message) {
-        System.err.println(Log.origin() + " " + message);
+        System.err.println(Log.origin() + " warning: " + message);
     }
 
     @Override
     public void abort(int status, String message) {
         System.out.flush();
-        warn(message);
+        System.err.println(Log.origin() + " rank " + rank() + ": " + message);
         pmix.abort(status);
         Runtime.getRuntime().halt(status);
     }

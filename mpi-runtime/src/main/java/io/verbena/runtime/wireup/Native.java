@@ -1,4 +1,4 @@
-package io.verbena.runtime.wireup.direct;
+package io.verbena.runtime.wireup;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -1,4 +1,4 @@
-package io.verbena.runtime.wireup.direct;
+package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Declarations;
 import io.verbena.mca.Param;
