@@ -1,9 +1,9 @@
 package io.verbena.runtime.wireup;
 
-import java.util.Map;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.WireUp;
+import java.util.Map;
 
 /** Joins the job of a process that mpirun did not start: that of srun, of MPICH's mpiexec, or of nobody. */
 final class DirectLaunch {

@@ -1,12 +1,10 @@
 package io.verbena.runtime.wireup;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.verbena.mca.VerbenaException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -15,9 +13,6 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 import java.lang.invoke.MethodHandle;
-import java.nio.ByteBuffer;
-import java.nio.channels.ByteChannel;
-import java.nio.channels.ClosedChannelException;
 
 /** The connected socket that {@code PMI_FD} names. Java cannot wrap an inherited descriptor, so this calls libc. */
 final class InheritedSocket implements PmiLink {
@@ -31,8 +26,8 @@ final class InheritedSocket implements PmiLink {
     private final int descriptor;
 
     InheritedSocket(int descriptor) {
- this.descriptor = descriptor;
-}
+        this.descriptor = descriptor;
+    }
 
     private static MethodHandle transferFunction(String name) {
         return Native.libc(
@@ -41,7 +36,7 @@ final class InheritedSocket implements PmiLink {
                 Linker.Option.captureCallState("errno"));
     }
 
-@Override
+    @Override
     public int read(byte[] into) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment bytes = arena.allocate(into.length);
@@ -74,7 +69,7 @@ final class InheritedSocket implements PmiLink {
                 throw new IOException("PMI_FD " + descriptor + ": " + Native.string(Native.call(describe, errno)));
             }
         }
-}
+    }
 
     /** Leaves the descriptor to the exit of the process, which inherited it and may share it with a script. */
     @Override
