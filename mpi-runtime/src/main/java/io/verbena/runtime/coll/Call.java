@@ -1,0 +1,173 @@
+package io.verbena.runtime.coll;
+
+import io.verbena.runtime.buffer.Epilogue;
+import io.verbena.runtime.coll.schedule.Schedule;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective call, from its arguments to its end. Pooled: get one from {@link Collectives#newCall}, describe the
+ * operands that matter on this rank, and pass it to {@link Collectives#run} or {@link Collectives#start}.
+ *
+ * <p>A broadcast has its buffer in {@link #receive()} on every rank. A reduce-scatter's {@link #send()} has a block for
+ * each rank.
+ */
+public final class Call extends Operation implements Epilogue {
+    /** On an intercommunicator, the root that the root itself passes. */
+    public static final int ROOT = -4;
+
+    /** On an intercommunicator, the root that the others of the root's group pass. */
+    public static final int PROC_NULL = -2;
+
+    private static final int NONE = -1;
+
+    private final CollRuntime runtime;
+    private final Schedule schedule;
+    private final Operand send;
+    private final Operand receive;
+
+    private Collective kind = Collective.BARRIER;
+    private int root;
+    private boolean local;
+    private int sendInPlace = NONE;
+    private int receiveInPlace = NONE;
+    private long planned;
+
+    /** The call's number on its communicator, and the next call there. */
+    long sequence;
+
+    @Nullable
+    Call next;
+
+    /** The first module that has not declined. */
+    int module;
+
+    /** Whether it has more steps to write. */
+    boolean partial;
+
+    Call(CollRuntime runtime, Schedule schedule) {
+        this.runtime = runtime;
+        this.schedule = schedule;
+        send = new Operand(runtime, schedule);
+        receive = new Operand(runtime, schedule);
+    }
+
+    Call begin(Collective kind) {
+        this.kind = kind;
+        return this;
+    }
+
+    public Collective kind() {
+        return kind;
+    }
+
+    public Operand send() {
+        return send;
+    }
+
+    public Operand receive() {
+        return receive;
+    }
+
+    public Schedule schedule() {
+        return schedule;
+    }
+
+    public int root() {
+        return root;
+    }
+
+    public void setRoot(int root) {
+        this.root = root;
+    }
+
+    /** Whether the call leaves out the remote group of an intercommunicator. */
+    public boolean isLocal() {
+        return local;
+    }
+
+    void setLocal() {
+        local = true;
+    }
+
+    /** Says that this rank's contribution already lies in a block of the receive buffer. */
+    public void sendFromBlock(int block) {
+        sendInPlace = block;
+    }
+
+    /** Says that this rank's share stays in a block of the send buffer. */
+    public void receiveInBlock(int block) {
+        receiveInPlace = block;
+    }
+
+    /** For a module that plans in several rounds, how far it has come; 0 at first. */
+    public long planned() {
+        return planned;
+    }
+
+    public void setPlanned(long planned) {
+        this.planned = planned;
+    }
+
+    void open(boolean blocking) {
+        boolean overlap = send.overlaps(receive);
+        if (receiveInPlace == NONE) {
+            receive.open(blocking, false);
+        }
+        if (sendInPlace == NONE) {
+            send.open(blocking, overlap);
+        } else {
+            send.alias(receive, sendInPlace);
+        }
+        if (receiveInPlace != NONE) {
+            receive.alias(send, receiveInPlace);
+        }
+    }
+
+    void finish() {
+        complete(Outcome.OK);
+    }
+
+    /** Delivers the results of a call that is done, or throws what went wrong. */
+    @Override
+    public void run(Operation done) {
+        MpiError failure = schedule.failure();
+        if (failure != null) {
+            throw failure;
+        }
+        receive.finish();
+    }
+
+    @Override
+    public boolean isConfined() {
+        return receive.confinedTarget() != null;
+    }
+
+    @Override
+    public boolean isForAnotherThread() {
+        Memory target = receive.confinedTarget();
+        return target != null && target.scope().isAlive() && !target.isUsableByThisThread();
+    }
+
+    /** Gives back a call that was never started. */
+    public void abandon() {
+        recycle();
+    }
+
+    @Override
+    protected void recycle() {
+        schedule.clear();
+        send.clear();
+        receive.clear();
+        root = 0;
+        local = false;
+        sendInPlace = NONE;
+        receiveInPlace = NONE;
+        planned = 0;
+        module = 0;
+        runtime.recycle(this);
+    }
+}

@@ -1,0 +1,177 @@
+package io.verbena.runtime.coll;
+
+import io.verbena.mca.Log;
+import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.coll.schedule.Schedule;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.job.ProcessContext;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The unfinished calls of one communicator, in the order in which they were made.
+ *
+ * <p>A call's number picks its tags, so calls may overtake each other. There are tags for {@link #WINDOW} calls; a
+ * later one starts when the call that last had its tags is done here, and messages with one tag stay in order.
+ */
+final class CallQueue {
+    private static final int WINDOW = 256;
+
+    private final ProcessContext context;
+    private final Team team;
+    private final CollModule[] modules;
+    private final Log log;
+    private final @Nullable Set<String> logged;
+
+    private @Nullable Call first;
+    private @Nullable Call last;
+    private long made;
+    private long begun;
+    private boolean advancing;
+    private boolean closing;
+    boolean watched;
+
+    CallQueue(CollRuntime runtime, Team team) {
+        this.team = team;
+        context = runtime.context();
+        modules = runtime.modulesFor(team);
+        log = CollDeclarations.COLL.log(context.settings());
+        logged = log.enabled(Log.COMPONENT) && team.rank() == 0 ? new HashSet<>() : null;
+    }
+
+    boolean isEmpty() {
+        return first == null;
+    }
+
+    void add(Call call) {
+        call.sequence = made++;
+        if (last == null) {
+            first = call;
+        } else {
+            last.next = call;
+        }
+        last = call;
+    }
+
+    /** Starts the call that was added last, if it may start, without the cost of looking at all the others. */
+    void advanceLast() {
+        Call call = Objects.requireNonNull(last);
+        if (Objects.requireNonNull(first).sequence == call.sequence) {
+            advance();
+        } else if (!advancing && mayBegin(call)) {
+            advancing = true;
+            try {
+                step(call);
+            } finally {
+                advancing = false;
+            }
+        }
+    }
+
+    /** Moves every call as far as it goes, and returns whether any moved. */
+    boolean advance() {
+        if (advancing) {
+            // A listener or a user's operation has called in from the loop below.
+            return false;
+        }
+        advancing = true;
+        boolean moved = false;
+        try {
+            Call previous = null;
+            Call call = first;
+            while (call != null && (call.sequence < begun || mayBegin(call))) {
+                moved |= step(call);
+                if (!call.partial && call.schedule().isDone()) {
+                    unlink(previous, call);
+                    call.finish();
+                    moved = true;
+                } else {
+                    previous = call;
+                }
+                call = previous == null ? first : previous.next;
+            }
+        } finally {
+            advancing = false;
+        }
+        if (closing && first == null) {
+            close();
+        }
+        return moved;
+    }
+
+    private boolean mayBegin(Call call) {
+        return call.sequence == begun && call.sequence - Objects.requireNonNull(first).sequence < WINDOW;
+    }
+
+    /** A call counts as begun once all its steps are written. */
+    private boolean step(Call call) {
+        Schedule schedule = call.schedule();
+        boolean moved = false;
+        if (call.sequence == begun && !call.partial) {
+            schedule.begin(team, (int) (call.sequence % WINDOW) * Schedule.MAX_LANES);
+            plan(call);
+            moved = true;
+        }
+        moved |= schedule.advance();
+        while (call.partial && schedule.isDone()) {
+            schedule.nextRound();
+            plan(call);
+            schedule.advance();
+            moved = true;
+        }
+        return moved;
+    }
+
+    private void plan(Call call) {
+        CollModule.Plan plan;
+        try {
+            while ((plan = modules[call.module].plan(call)) == CollModule.Plan.DECLINED) {
+                call.module++;
+            }
+        } catch (MpiError e) {
+            // The other ranks are on their way, and would wait for ever.
+            throw context.fail(new VerbenaException(
+                    call.kind().label() + " cannot go on: " + e.getMessage(),
+                    "Use smaller messages or fewer ranks a host.",
+                    e));
+        }
+        call.partial = plan == CollModule.Plan.PARTIAL;
+        if (!call.partial) {
+            begun++;
+            if (logged != null) {
+                logChoice(call, logged);
+            }
+        }
+    }
+
+    private void logChoice(Call call, Set<String> seen) {
+        String line = call.kind().label() + " on " + team.size() + " ranks uses " + modules[call.module].describe(call);
+        if (seen.add(line)) {
+            log.log(Log.COMPONENT, line);
+        }
+    }
+
+    private void unlink(@Nullable Call previous, Call call) {
+        if (previous == null) {
+            first = call.next;
+        } else {
+            previous.next = call.next;
+        }
+        if (call.next == null) {
+            last = previous;
+        }
+        call.next = null;
+    }
+
+    /** Closes the modules, as soon as no call needs them. */
+    void close() {
+        closing = first != null;
+        if (!closing) {
+            for (CollModule module : modules) {
+                module.close();
+            }
+        }
+    }
+}

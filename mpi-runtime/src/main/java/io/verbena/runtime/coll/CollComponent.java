@@ -1,0 +1,23 @@
+package io.verbena.runtime.coll;
+
+import io.verbena.mca.Component;
+import io.verbena.spi.job.ProcessContext;
+import org.jspecify.annotations.Nullable;
+
+/** A component of the {@code coll} framework: a source of algorithms. */
+public interface CollComponent extends Component {
+    /** Called once in a process, before its first collective. */
+    Provider open(ProcessContext context);
+
+    /** A component's state in one process. */
+    interface Provider {
+        /** The component's module for a communicator, or null on every member if it has nothing to offer there. */
+        @Nullable
+        CollModule attach(Team team);
+
+        /** Memory that only this component can reach, if it knows of any. */
+        default @Nullable DeviceMemory deviceMemory() {
+            return null;
+        }
+    }
+}

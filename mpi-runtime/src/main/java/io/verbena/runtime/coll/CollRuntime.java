@@ -1,0 +1,141 @@
+package io.verbena.runtime.coll;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.buffer.BufferEdge;
+import io.verbena.runtime.coll.schedule.Schedule;
+import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Poller;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the collectives of all communicators in a process share. Making one is cheap: components load at the first
+ * collective. Call with the progress token held.
+ */
+public final class CollRuntime {
+    private static final int MOST_IDLE_CALLS = 64;
+    private static final String LAST_RESORT = "basic";
+
+    private final ProcessContext context;
+    private final Pml pml;
+    private final ProgressEngine engine;
+    private final BufferEdge buffers;
+    private final List<CallQueue> busy = new ArrayList<>();
+    private final List<CollComponent.Provider> providers = new ArrayList<>();
+    private @Nullable DeviceMemory deviceMemory;
+    private @Nullable Call idle;
+    private int idleCalls;
+    private boolean polled;
+
+    public CollRuntime(ProcessContext context, Pml pml, ProgressEngine engine, BufferEdge buffers) {
+        this.context = context;
+        this.pml = pml;
+        this.engine = engine;
+        this.buffers = buffers;
+    }
+
+    /** The collectives of a communicator. Nothing is sent, and little is allocated, before their first use. */
+    public Collectives attach(Team team) {
+        return new Collectives(this, team);
+    }
+
+    ProcessContext context() {
+        return context;
+    }
+
+    ProgressEngine engine() {
+        return engine;
+    }
+
+    BufferEdge buffers() {
+        return buffers;
+    }
+
+    @Nullable
+    DeviceMemory deviceMemory() {
+        return deviceMemory;
+    }
+
+    /** The modules of a communicator, highest priority first. */
+    CollModule[] modulesFor(Team team) {
+        List<CollModule> modules = new ArrayList<>();
+        try {
+            if (providers.isEmpty()) {
+                openComponents();
+            }
+            for (CollComponent.Provider provider : providers) {
+                CollModule module = provider.attach(team);
+                if (module != null) {
+                    modules.add(module);
+                }
+            }
+        } catch (VerbenaException e) {
+            throw context.fail(e);
+        }
+        return modules.toArray(new CollModule[0]);
+    }
+
+    private void openComponents() {
+        List<CollComponent> selected = new ArrayList<>(CollDeclarations.COLL.select(context.settings()));
+        for (CollComponent component : CollDeclarations.COLL.components()) {
+            if (component.isCalled(LAST_RESORT) && !selected.contains(component)) {
+                selected.add(component);
+            }
+        }
+        for (CollComponent component : selected) {
+            CollComponent.Provider provider = component.open(context);
+            providers.add(provider);
+            deviceMemory = deviceMemory == null ? provider.deviceMemory() : deviceMemory;
+        }
+    }
+
+    Call takeCall() {
+        Call call = idle;
+        if (call == null) {
+            return new Call(this, new Schedule(context, pml));
+        }
+        idle = call.next;
+        call.next = null;
+        idleCalls--;
+        return call;
+    }
+
+    void recycle(Call call) {
+        if (idleCalls < MOST_IDLE_CALLS) {
+            call.next = idle;
+            idle = call;
+            idleCalls++;
+        }
+    }
+
+    /** Has a queue driven by whoever drives progress, until it is empty. */
+    void watch(CallQueue queue) {
+        if (!queue.watched) {
+            queue.watched = true;
+            busy.add(queue);
+        }
+        if (!polled) {
+            polled = true;
+            context.progress().add(new Driver());
+        }
+    }
+
+    private final class Driver implements Poller {
+        @Override
+        public int poll() {
+            int work = 0;
+            for (int i = busy.size() - 1; i >= 0; i--) {
+                CallQueue queue = busy.get(i);
+                work += queue.advance() ? 1 : 0;
+                if (queue.isEmpty()) {
+                    queue.watched = false;
+                    busy.remove(i);
+                }
+            }
+            return work;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.verbena.runtime.coll;
+
+import io.verbena.runtime.coll.schedule.Schedule;
+import io.verbena.spi.memory.Lifetime;
+import io.verbena.spi.memory.Memory;
+
+/** A host copy of the range of a device buffer that a call names. */
+final class DeviceImage {
+    private final DeviceMemory device;
+    private final Memory host;
+    private final long deviceAddress;
+    private final long bytes;
+
+    /** Copies the range to the host, and makes the pieces refer to the copy. */
+    DeviceImage(DeviceMemory device, Memory buffer, Pieces pieces, Schedule schedule) {
+        this.device = device;
+        long lowest = pieces.lowest();
+        deviceAddress = buffer.segment().address() + lowest;
+        bytes = pieces.highest() - lowest;
+        host = schedule.memory(schedule.scratch(bytes));
+        device.copyToHost(deviceAddress, host.segment().address(), bytes);
+        pieces.shift(-lowest);
+    }
+
+    static boolean isNeeded(DeviceMemory device, Memory buffer, Pieces pieces) {
+        return buffer.lifetime() != Lifetime.HEAP
+                && pieces.lowest() < pieces.highest()
+                && device.holds(buffer.segment().address() + pieces.lowest());
+    }
+
+    Memory memory() {
+        return host;
+    }
+
+    void writeBack() {
+        device.copyToDevice(host.segment().address(), deviceAddress, bytes);
+    }
+}

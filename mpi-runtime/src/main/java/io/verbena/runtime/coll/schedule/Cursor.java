@@ -1,0 +1,127 @@
+package io.verbena.runtime.coll.schedule;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.verbena.spi.memory.RawMemory;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the steps of one lane, as far as they go without waiting. */
+final class Cursor {
+    private static final VarHandle LONG = JAVA_LONG.varHandle();
+
+    private final Schedule schedule;
+    private final Lane lane;
+    private final int index;
+
+    private @Nullable Operation[] messages = new Operation[8];
+    private int started;
+    private int firstOpen;
+    private int position;
+    private int marks;
+
+    Cursor(Schedule schedule, Lane lane, int index) {
+        this.schedule = schedule;
+        this.lane = lane;
+        this.index = index;
+    }
+
+    void reset() {
+        started = 0;
+        firstOpen = 0;
+        position = 0;
+        marks = 0;
+    }
+
+    boolean isDone() {
+        return position == lane.length && collectAll();
+    }
+
+    /** Returns whether any step ran. */
+    boolean advance() {
+        long[] steps = lane.steps;
+        int from = position;
+        int at = from;
+        while (at < lane.length && run(steps[at], steps[at + 1], steps[at + 2], steps[at + 3])) {
+            at += Step.WORDS;
+        }
+        position = at;
+        return at != from;
+    }
+
+    private boolean run(long head, long first, long second, long third) {
+        int number = (int) (head >> Integer.SIZE);
+        switch ((int) head) {
+            case Step.SEND -> track(schedule.send(index, number, first, second));
+            case Step.RECEIVE -> track(schedule.receive(index, number, first, second));
+            case Step.COPY -> schedule.copy(first, second, third);
+            case Step.COMBINE -> schedule.combine(first, second, third);
+            case Step.MARK -> marks++;
+            case Step.RAISE_FLAG -> raise(first, second, third);
+            case Step.AWAIT -> {
+                return collect(number);
+            }
+            case Step.AWAIT_ALL -> {
+                return collectAll();
+            }
+            case Step.AWAIT_MARK -> {
+                return schedule.laneAt(number).cursor.marks >= first;
+            }
+            default -> {
+                return isRaised(first, second, third, number);
+            }
+        }
+        return true;
+    }
+
+    /** The release store pairs with the acquiring load of {@link #isRaised} in another process. */
+    private static void raise(long address, long value, long callBytes) {
+        RawMemory.ALL.set(JAVA_LONG, address + Long.BYTES, callBytes);
+        LONG.setRelease(RawMemory.ALL, address, value);
+    }
+
+    private boolean isRaised(long address, long value, long callBytes, int tolerance) {
+        if ((long) LONG.getAcquire(RawMemory.ALL, address) < value) {
+            return false;
+        }
+        if (callBytes >= 0) {
+            long theirs = RawMemory.ALL.get(JAVA_LONG, address + Long.BYTES);
+            if (theirs != callBytes) {
+                schedule.failUnequal(callBytes, theirs, tolerance);
+            }
+        }
+        return true;
+    }
+
+    private void track(@Nullable Operation message) {
+        if (started == messages.length) {
+            messages = Arrays.copyOf(messages, 2 * started);
+        }
+        messages[started++] = message;
+    }
+
+    private boolean collect(int ticket) {
+        Operation message = messages[ticket];
+        if (message != null) {
+            if (!message.isDone()) {
+                return false;
+            }
+            if (message.outcome() != Outcome.OK) {
+                schedule.failFor(message);
+            }
+            message.release();
+            messages[ticket] = null;
+        }
+        return true;
+    }
+
+    private boolean collectAll() {
+        while (firstOpen < started && collect(firstOpen)) {
+            firstOpen++;
+        }
+        return firstOpen == started;
+    }
+}

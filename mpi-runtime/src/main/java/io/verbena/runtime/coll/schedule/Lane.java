@@ -1,0 +1,200 @@
+package io.verbena.runtime.coll.schedule;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One sequence of steps among a group of ranks. An algorithm writes its steps here, and nothing happens until the
+ * {@link Schedule} runs. The lanes of a schedule progress independently, each with a tag of its own.
+ *
+ * <p>Data is named by <em>places</em>: numbers from {@link Schedule#place} or {@link #scratch}, to which byte offsets
+ * may be added. A lane ends by waiting for all its messages.
+ */
+public final class Lane {
+    private final Schedule schedule;
+    private final int index;
+    private final Blocks parts = new Blocks();
+    final Cursor cursor;
+
+    long[] steps = new long[16 * Step.WORDS];
+    int length;
+    private int messages;
+    private int marks;
+
+    private int @Nullable [] members;
+    private int rank;
+    private int size;
+
+    private long[] loans = new long[8];
+    private int loansMade;
+    private int loansInUse;
+
+    Lane(Schedule schedule, int index) {
+        this.schedule = schedule;
+        this.index = index;
+        cursor = new Cursor(schedule, this, index);
+    }
+
+    void reset(int @Nullable [] members, int rank, int size) {
+        if (members != null || this.members != null) {
+            this.members = members;
+        }
+        this.rank = rank;
+        this.size = size;
+        length = 0;
+        messages = 0;
+        marks = 0;
+        loansMade = 0;
+        loansInUse = 0;
+        cursor.reset();
+    }
+
+    public Schedule schedule() {
+        return schedule;
+    }
+
+    /** This process's rank in the lane's group. */
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** How to name a rank of an intercommunicator's remote group. */
+    public int remote(int remoteRank) {
+        return size + remoteRank;
+    }
+
+    /** The bytes of one element of the reduction. */
+    public long unit() {
+        return schedule.combiner().elementBytes();
+    }
+
+    /** A {@link Blocks} for an algorithm's own use while it writes steps. */
+    public Blocks parts() {
+        return parts;
+    }
+
+    /** A place with room for some bytes, valid until {@link #reuseScratch} or the schedule's end. */
+    public long scratch(long bytes) {
+        int at = 2 * loansInUse++;
+        if (at == loans.length) {
+            loans = Arrays.copyOf(loans, 2 * at);
+        }
+        if (loansInUse > loansMade || loans[at + 1] < bytes) {
+            loans[at] = schedule.scratch(bytes);
+            loans[at + 1] = bytes;
+            loansMade = Math.max(loansMade, loansInUse);
+        }
+        return loans[at];
+    }
+
+    /** Waits for every message so far, so that later steps may have the scratch memory of earlier ones. */
+    public void reuseScratch() {
+        awaitAll();
+        loansInUse = 0;
+    }
+
+    /** Starts a send, and returns a ticket for {@link #await}. */
+    public int send(int to, long from, long bytes) {
+        add(Step.SEND, members == null ? to : members[to], from, bytes, 0);
+        return messages++;
+    }
+
+    /** Posts a receive, and returns a ticket for {@link #await}. */
+    public int receive(int from, long into, long bytes) {
+        add(Step.RECEIVE, members == null ? from : members[from], into, bytes, 0);
+        return messages++;
+    }
+
+    /** Waits for one message; a negative ticket stands for none. */
+    public void await(int ticket) {
+        if (ticket >= 0) {
+            add(Step.AWAIT, ticket, 0, 0, 0);
+        }
+    }
+
+    public void awaitAll() {
+        if (messages > 0) {
+            add(Step.AWAIT_ALL, 0, 0, 0, 0);
+        }
+    }
+
+    /** Sends, receives, and waits for every message so far. */
+    public void exchange(int to, long out, long outBytes, int from, long in, long inBytes) {
+        receive(from, in, inBytes);
+        send(to, out, outBytes);
+        awaitAll();
+    }
+
+    /** Copies between places that are the same or do not overlap. */
+    public void copy(long from, long to, long bytes) {
+        if (from != to && bytes > 0) {
+            add(Step.COPY, 0, from, to, bytes);
+        }
+    }
+
+    /** Copies as a message to oneself would: the call fails if the data does not fit. */
+    public void deliver(long from, long bytes, long to, long room) {
+        if (bytes > room) {
+            schedule.failTruncated(rank, room);
+        }
+        copy(from, to, Math.min(bytes, room));
+    }
+
+    /** Sets {@code inOut} to {@code in op inOut}. */
+    public void combine(long in, long inOut, long bytes) {
+        if (bytes > 0) {
+            add(Step.COMBINE, 0, in, inOut, bytes);
+        }
+    }
+
+    /** Notes that the steps so far have run, for {@link #follow}. */
+    public void mark() {
+        add(Step.MARK, 0, 0, 0, 0);
+        marks++;
+    }
+
+    /** Waits until another lane has passed the last {@link #mark} written to it so far. */
+    public void follow(Lane other) {
+        add(Step.AWAIT_MARK, other.index, other.marks, 0, 0);
+    }
+
+    /**
+     * Publishes all earlier writes by setting a counter in shared memory.
+     *
+     * @param address of 16 bytes: the counter, then the size of the call that set it
+     */
+    public void raiseFlag(long address, long value, long callBytes) {
+        add(Step.RAISE_FLAG, 0, address, value, callBytes);
+    }
+
+    /** Waits until a counter in shared memory has reached a value. */
+    public void awaitFlag(long address, long value) {
+        add(Step.AWAIT_FLAG, 0, address, value, -1);
+    }
+
+    /**
+     * Like {@link #awaitFlag(long, long)}, and checks that the other process's call has the same size.
+     *
+     * @param tolerance the size up to which calls take the same steps, so that the job can survive a difference
+     */
+    public void awaitFlag(long address, long value, long callBytes, int tolerance) {
+        add(Step.AWAIT_FLAG, tolerance, address, value, callBytes);
+    }
+
+    private void add(int code, int number, long first, long second, long third) {
+        int at = length;
+        if (at == steps.length) {
+            steps = Arrays.copyOf(steps, 2 * at);
+        }
+        long[] words = steps;
+        words[at] = (long) number << Integer.SIZE | code;
+        words[at + 1] = first;
+        words[at + 2] = second;
+        words[at + 3] = third;
+        length = at + Step.WORDS;
+    }
+}

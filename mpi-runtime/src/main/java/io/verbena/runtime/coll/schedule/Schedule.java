@@ -1,0 +1,243 @@
+package io.verbena.runtime.coll.schedule;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This process's part in one collective: some {@link Lane}s, and the memory that they work on. Pooled.
+ *
+ * <p>A step that fails is remembered and the rest still run, so that no other rank is left waiting.
+ */
+public final class Schedule {
+    /** The most lanes in a schedule, and so the tags that it takes. */
+    public static final int MAX_LANES = 32;
+
+    private final ProcessContext context;
+    private final Pml pml;
+    private final Places places;
+    private final Payload payload = new Payload();
+    private Lane[] lanes = {};
+    private int laneCount;
+    private int operandPlaces;
+
+    private @Nullable Members members;
+    private int rank;
+    private int size;
+    private int firstTag;
+    private @Nullable Combiner combiner;
+    private @Nullable MpiError failure;
+
+    public Schedule(ProcessContext context, Pml pml) {
+        this.context = context;
+        this.pml = pml;
+        places = new Places(context.scratch());
+    }
+
+    /** Prepares for a first round of planning. The places made so far last until {@link #clear}. */
+    public void begin(Members members, int firstTag) {
+        this.members = members;
+        this.firstTag = firstTag;
+        rank = members.rank();
+        size = members.size();
+        operandPlaces = places.count();
+    }
+
+    /** Drops steps that have run, and their scratch memory, for another round of planning. */
+    public void nextRound() {
+        laneCount = 0;
+        places.truncate(operandPlaces);
+    }
+
+    /** Lets go of everything. */
+    public void clear() {
+        laneCount = 0;
+        places.truncate(1);
+        payload.clear();
+        members = null;
+        combiner = null;
+        failure = null;
+    }
+
+    public void setCombiner(Combiner combiner) {
+        this.combiner = combiner;
+    }
+
+    public Combiner combiner() {
+        return Objects.requireNonNull(combiner);
+    }
+
+    /** The place of a buffer's first byte. */
+    public long place(Memory memory) {
+        return places.add(memory);
+    }
+
+    /** A place with room for some bytes, which any lane may use. */
+    public long scratch(long bytes) {
+        return bytes == 0 ? 0 : places.borrow(bytes);
+    }
+
+    /** The buffer that a place lies in. */
+    public Memory memory(long place) {
+        return places.memory(place);
+    }
+
+    /** Adds a lane among the whole local group. */
+    public Lane lane() {
+        return lane(laneCount, null, rank, size);
+    }
+
+    /**
+     * Adds a lane among some ranks.
+     *
+     * @param index above that of earlier lanes, and the same in every member, since it picks the tag
+     * @param own this process's index in {@code ranks}
+     */
+    public Lane lane(int index, int[] ranks, int own) {
+        while (laneCount < index) {
+            lane();
+        }
+        return lane(index, ranks, own, ranks.length);
+    }
+
+    private Lane lane(int index, int @Nullable [] ranks, int own, int count) {
+        if (index == lanes.length) {
+            lanes = Arrays.copyOf(lanes, Objects.checkIndex(index, MAX_LANES) + 1);
+            lanes[index] = new Lane(this, index);
+        }
+        lanes[index].reset(ranks, own, count);
+        laneCount = index + 1;
+        return lanes[index];
+    }
+
+    /** Runs what can run, and returns whether anything did. */
+    public boolean advance() {
+        boolean moved = false;
+        for (int i = 0; i < laneCount; i++) {
+            moved |= lanes[i].cursor.advance();
+        }
+        return moved;
+    }
+
+    public boolean isDone() {
+        for (int i = 0; i < laneCount; i++) {
+            if (!lanes[i].cursor.isDone()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The first thing that went wrong, if anything did. */
+    public @Nullable MpiError failure() {
+        return failure;
+    }
+
+    Lane laneAt(int index) {
+        return lanes[index];
+    }
+
+    /** Ranks from {@code size} on are the remote group's, which likewise sees ours after its own. */
+    @Nullable
+    Operation send(int lane, int to, long from, long bytes) {
+        Members team = Objects.requireNonNull(members);
+        boolean local = to < size;
+        Peer peer = local ? team.peer(to) : team.remotePeer(to - size);
+        int theirs = local ? team.context(to) : team.remoteContext(to - size);
+        int source = local ? rank : team.remoteSize() + rank;
+        describe(from, bytes);
+        return pml.sendNow(peer, theirs, source, firstTag + lane, payload)
+                ? null
+                : pml.send(peer, theirs, source, firstTag + lane, payload, false);
+    }
+
+    Operation receive(int lane, int from, long into, long bytes) {
+        describe(into, bytes);
+        return pml.receive(Objects.requireNonNull(members).context(rank), from, firstTag + lane, payload);
+    }
+
+    private void describe(long place, long bytes) {
+        if (bytes == 0) {
+            payload.clear();
+            return;
+        }
+        Memory memory = places.memory(place);
+        // A transport may use the address unchecked.
+        payload.setBytes(memory, Objects.checkFromIndexSize(Places.offset(place), bytes, memory.size()), bytes);
+    }
+
+    void copy(long from, long to, long bytes) {
+        try {
+            MemorySegment.copy(
+                    places.memory(from).segment(),
+                    Places.offset(from),
+                    places.memory(to).segment(),
+                    Places.offset(to),
+                    bytes);
+        } catch (IllegalStateException closed) {
+            fail(bufferLost());
+        }
+    }
+
+    void combine(long in, long inOut, long bytes) {
+        try {
+            combiner().combine(places.memory(in), Places.offset(in), places.memory(inOut), Places.offset(inOut), bytes);
+        } catch (MpiError e) {
+            fail(e);
+        } catch (RuntimeException | AssertionError e) {
+            boolean alive = places.memory(in).scope().isAlive()
+                    && places.memory(inOut).scope().isAlive();
+            fail(alive ? new MpiError(ErrorClass.OP, "the reduction operation threw " + e, e) : bufferLost());
+        }
+    }
+
+    void failFor(Operation message) {
+        int source = message.source() < size ? message.source() : message.source() - size;
+        if (message.outcome() == Outcome.TRUNCATED) {
+            failTruncated(source, message.bytes());
+        } else if (message.outcome() == Outcome.BUFFER_LOST) {
+            fail(bufferLost());
+        } else {
+            fail(new MpiError(ErrorClass.OTHER, "rank " + source + " closed its buffer's arena during the collective"));
+        }
+    }
+
+    void failTruncated(int source, long room) {
+        fail(new MpiError(
+                ErrorClass.TRUNCATE,
+                "rank " + source + " sent more than the " + room + " bytes that rank " + rank
+                        + " expected; the ranks' counts and datatypes must agree"));
+    }
+
+    void failUnequal(long ours, long theirs, int tolerance) {
+        String problem = "rank " + rank + " passed " + ours + " bytes to a collective, and another rank " + theirs;
+        if (Math.max(ours, theirs) > tolerance) {
+            throw context.fail(
+                    new VerbenaException(
+                            (theirs > ours ? "MPI_ERR_TRUNCATE: " : "MPI_ERR_COUNT: ") + problem,
+                            "Call the same collectives in the same order on every rank, with counts and datatypes that agree."));
+        }
+        fail(new MpiError(theirs > ours ? ErrorClass.TRUNCATE : ErrorClass.COUNT, problem));
+    }
+
+    private static MpiError bufferLost() {
+        return new MpiError(ErrorClass.BUFFER, "the buffer's arena was closed during the collective");
+    }
+
+    private void fail(MpiError error) {
+        if (failure == null) {
+            failure = error;
+        }
+    }
+}

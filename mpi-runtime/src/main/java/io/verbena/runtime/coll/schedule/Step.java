@@ -1,0 +1,19 @@
+package io.verbena.runtime.coll.schedule;
+
+/** The instructions of a lane. Each takes {@link #WORDS} words: its code and a small number, then three operands. */
+final class Step {
+    static final int WORDS = 4;
+
+    static final int SEND = 0;
+    static final int RECEIVE = 1;
+    static final int AWAIT = 2;
+    static final int AWAIT_ALL = 3;
+    static final int COPY = 4;
+    static final int COMBINE = 5;
+    static final int MARK = 6;
+    static final int AWAIT_MARK = 7;
+    static final int RAISE_FLAG = 8;
+    static final int AWAIT_FLAG = 9;
+
+    private Step() {}
+}
