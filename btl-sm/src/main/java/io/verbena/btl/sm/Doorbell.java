@@ -1,0 +1,70 @@
+package io.verbena.btl.sm;
+
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.memory.SharedFile;
+
+/**
+ * Where peers tell a rank that they have made a ring for it.
+ *
+ * <pre>
+ * 0    entries taken, by fetch-and-add
+ * 64   1 once the owner has closed
+ * 128  entries: | ring number + 1, stored last with release | job | rank |
+ * </pre>
+ */
+final class Doorbell {
+    private static final int TAKEN = 0;
+    private static final int CLOSED = 64;
+    private static final int ENTRIES = 128;
+    private static final int ENTRY = 3 * Long.BYTES;
+
+    private final long base;
+    private final int callers;
+    private long nextEntry;
+
+    /** A peer's announcement of its ring to us. */
+    record Call(long jobId, int rank, long ring) {}
+
+    Doorbell(SharedFile file, Geometry geometry) {
+        base = Shared.map(file, 0, geometry.doorbellBytes());
+        callers = geometry.callers();
+        nextEntry = base + ENTRIES;
+    }
+
+    /** Includes a last entry that stays empty, at which the owner's reading stops. */
+    static long bytesFor(int callers) {
+        return ENTRIES + (callers + 1L) * ENTRY;
+    }
+
+    /** Announces a ring; false if every entry is taken. */
+    boolean ring(Peer caller, long ring) {
+        long index = Shared.getAndIncrement(base + TAKEN);
+        if (index >= callers) {
+            return false;
+        }
+        long entry = base + ENTRIES + index * ENTRY;
+        Shared.set(entry + Long.BYTES, caller.job().id());
+        Shared.set(entry + 2 * Long.BYTES, caller.rank());
+        Shared.setRelease(entry, ring + 1);
+        return true;
+    }
+
+    boolean hasCall() {
+        return Shared.getAcquire(nextEntry) != 0;
+    }
+
+    Call takeCall() {
+        long entry = nextEntry;
+        nextEntry += ENTRY;
+        return new Call(
+                Shared.get(entry + Long.BYTES), (int) Shared.get(entry + 2 * Long.BYTES), Shared.get(entry) - 1);
+    }
+
+    void close() {
+        Shared.setRelease(base + CLOSED, 1);
+    }
+
+    boolean isClosed() {
+        return Shared.getAcquire(base + CLOSED) != 0;
+    }
+}

@@ -1,0 +1,60 @@
+package io.verbena.btl.sm;
+
+/**
+ * The layout of a ring, which carries records from one {@link RingWriter} to one {@link RingReader}.
+ *
+ * <pre>
+ * 0    bytes consumed: the reader's release pairs with the writer's acquire when it looks for room
+ * 128  cells of 64 bytes; a record takes whole cells and never wraps
+ *
+ * record:  | mark | header 0 | header 1 | payload, or the offset of its slot |
+ * mark:    | lap: 40 bits | kind: 2 | length: 22 |
+ * </pre>
+ *
+ * The writer stores the mark last, with release, and the reader spins on it with acquire, so a short fragment costs one
+ * cache line. A mark from an earlier lap is no record. Old payload could pass for a mark, so the writer clears the cell
+ * after a record if it held any.
+ */
+final class Ring {
+    static final int CONSUMED = 0;
+    static final int CELLS = 128;
+
+    static final int HEADER0 = 8;
+    static final int HEADER1 = 16;
+    static final int PAYLOAD = 24;
+
+    static final int INLINE = 0;
+    static final int IN_SLOT = 1;
+    /** The rest of the lap is unused. */
+    static final int SKIP = 2;
+
+    private static final int LENGTH_BITS = 22;
+    private static final int LAP_SHIFT = 24;
+
+    private Ring() {}
+
+    /** The lap part of the marks at a position. It is never that of zeroed memory. */
+    static long lap(long position, int sizeBits) {
+        return (position >>> sizeBits) << LAP_SHIFT | Long.MIN_VALUE;
+    }
+
+    static long mark(long lap, int kind, int length) {
+        return lap | (long) kind << LENGTH_BITS | length;
+    }
+
+    static boolean isOf(long mark, long lap) {
+        return (mark ^ lap) >>> LAP_SHIFT == 0;
+    }
+
+    static int kind(long mark) {
+        return (int) (mark >>> LENGTH_BITS) & 3;
+    }
+
+    static int length(long mark) {
+        return (int) mark & ((1 << LENGTH_BITS) - 1);
+    }
+
+    static int bytesOfInline(int length) {
+        return (PAYLOAD + length + Shared.LINE - 1) & -Shared.LINE;
+    }
+}

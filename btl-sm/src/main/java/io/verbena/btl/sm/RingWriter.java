@@ -1,0 +1,97 @@
+package io.verbena.btl.sm;
+
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.RawMemory;
+import java.util.Arrays;
+
+/** The sending end of a {@link Ring}. */
+final class RingWriter {
+    /** Longer fragments go to a slot, so that a ring always holds several records. */
+    private static final int INLINE_FRACTION = 8;
+
+    private final long base;
+    private final int size;
+    private final int sizeBits;
+    private final int inlineLimit;
+    private final Slots slots;
+    /** For each cell, whether it starts with payload. */
+    private final boolean[] dirty;
+
+    private long position;
+    private long consumed;
+
+    RingWriter(long base, int size, Slots slots) {
+        this.base = base;
+        this.size = size;
+        this.slots = slots;
+        sizeBits = Integer.numberOfTrailingZeros(size);
+        inlineLimit = size / INLINE_FRACTION;
+        dirty = new boolean[size / Shared.LINE];
+    }
+
+    boolean write(long header0, long header1, Payload payload, long from, int length) {
+        boolean inline = length <= inlineLimit;
+        int bytes = inline ? Ring.bytesOfInline(length) : Shared.LINE;
+        if (!makeRoom(bytes)) {
+            return false;
+        }
+        long cell = cellAt(position);
+        if (inline) {
+            if (bytes > Shared.LINE) {
+                int first = indexAt(position);
+                Arrays.fill(dirty, first + 1, first + bytes / Shared.LINE, true);
+            }
+            payload.pack(from, RawMemory.ALL, cell + Ring.PAYLOAD, length);
+        } else {
+            long slot = slots.fill(payload, from, length, this, position + bytes);
+            if (slot < 0) {
+                return false;
+            }
+            Shared.set(cell + Ring.PAYLOAD, slot);
+        }
+        Shared.set(cell + Ring.HEADER0, header0);
+        Shared.set(cell + Ring.HEADER1, header1);
+        publish(inline ? Ring.INLINE : Ring.IN_SLOT, length, bytes);
+        return true;
+    }
+
+    /** Whether the reader has finished with everything before a position. */
+    boolean hasConsumed(long end) {
+        if (consumed < end) {
+            consumed = Shared.getAcquire(base + Ring.CONSUMED);
+        }
+        return consumed >= end;
+    }
+
+    /** Finds room for a record and for the cell after it, skipping to the next lap if the record would wrap. */
+    private boolean makeRoom(int bytes) {
+        int toEnd = size - ((int) position & (size - 1));
+        int skipped = bytes > toEnd ? toEnd : 0;
+        if (!hasConsumed(position + skipped + bytes + Shared.LINE - size)) {
+            return false;
+        }
+        if (skipped > 0) {
+            publish(Ring.SKIP, 0, skipped);
+        }
+        return true;
+    }
+
+    private void publish(int kind, int length, int bytes) {
+        long start = position;
+        position += bytes;
+        int next = indexAt(position);
+        if (dirty[next]) {
+            dirty[next] = false;
+            Shared.set(cellAt(position), 0);
+        }
+        Shared.setRelease(cellAt(start), Ring.mark(Ring.lap(start, sizeBits), kind, length));
+    }
+
+    private int indexAt(long at) {
+        return ((int) at & (size - 1)) >>> 6;
+    }
+
+    private long cellAt(long at) {
+        return base + Ring.CELLS + (at & (size - 1));
+    }
+}

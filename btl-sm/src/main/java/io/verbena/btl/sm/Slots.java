@@ -1,0 +1,47 @@
+package io.verbena.btl.sm;
+
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.RawMemory;
+import io.verbena.spi.memory.SharedFile;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's buffers for long fragments, shared by all its rings. A slot is free once its record has been consumed. */
+final class Slots {
+    private final SharedFile file;
+    private final Geometry geometry;
+    private final @Nullable RingWriter[] users;
+    private final long[] recordEnds;
+    /** Zero until the first long fragment. */
+    private long base;
+
+    private int next;
+
+    Slots(SharedFile file, Geometry geometry) {
+        this.file = file;
+        this.geometry = geometry;
+        users = new RingWriter[geometry.slots()];
+        recordEnds = new long[geometry.slots()];
+    }
+
+    /** Copies a fragment to a free slot and returns the slot's offset, or returns -1 if none is free. */
+    long fill(Payload payload, long from, int length, RingWriter user, long recordEnd) {
+        if (base == 0) {
+            file.reserve(geometry.slotsOffset(), geometry.slotsBytes());
+            base = Shared.map(file, geometry.slotsOffset(), geometry.slotsBytes());
+        }
+        for (int tried = 0; tried < users.length; tried++) {
+            int slot = next;
+            next = slot + 1 == users.length ? 0 : slot + 1;
+            RingWriter last = users[slot];
+            if (last == null || last.hasConsumed(recordEnds[slot])) {
+                long offset = (long) slot * geometry.slotSize();
+                payload.pack(from, RawMemory.ALL, base + offset, Objects.checkIndex(length, geometry.slotSize() + 1));
+                users[slot] = user;
+                recordEnds[slot] = recordEnd;
+                return offset;
+            }
+        }
+        return -1;
+    }
+}

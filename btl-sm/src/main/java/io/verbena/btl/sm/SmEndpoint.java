@@ -1,0 +1,85 @@
+package io.verbena.btl.sm;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.btl.Btl;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.SharedFile;
+import io.verbena.spi.memory.SharedFileGoneException;
+import org.jspecify.annotations.Nullable;
+
+/** The way to one peer on this host. Its ring is made by the first send. */
+final class SmEndpoint implements Endpoint {
+    private final SmBtl btl;
+    private final ProcessContext context;
+    private final Peer peer;
+    private final Geometry theirs;
+    private final SharedFile theirFile;
+    private @Nullable RingWriter writer;
+    private @Nullable Doorbell theirDoorbell;
+
+    SmEndpoint(SmBtl btl, ProcessContext context, Peer peer, Geometry theirs) {
+        this.btl = btl;
+        this.context = context;
+        this.peer = peer;
+        this.theirs = theirs;
+        theirFile = SharedFile.attach(context.settings(), theirs.handle());
+    }
+
+    @Override
+    public Btl btl() {
+        return btl;
+    }
+
+    @Override
+    public Peer peer() {
+        return peer;
+    }
+
+    @Override
+    public boolean send(long header0, long header1, Payload payload, long position, int length) {
+        try {
+            return (writer != null ? writer : connect()).write(header0, header1, payload, position, length);
+        } catch (SharedFileGoneException e) {
+            throw context.failForLostPeer(e);
+        } catch (VerbenaException e) {
+            throw context.fail(e);
+        }
+    }
+
+    private RingWriter connect() {
+        theirDoorbell = new Doorbell(theirFile, theirs);
+        long ring = btl.ringCount();
+        RingWriter made = btl.addRing();
+        if (!theirDoorbell.ring(context.self(), ring)) {
+            throw new VerbenaException(
+                    peer + " has no room for shared memory from more than " + theirs.callers() + " processes.",
+                    "Raise " + SmComponent.MAX_OTHER_PEERS.name() + ".");
+        }
+        writer = made;
+        return made;
+    }
+
+    /** Maps the ring that the peer has made for us. */
+    RingReader attach(long ring, FragmentHandler handler) {
+        try {
+            long base = Shared.map(theirFile, theirs.ringOffset(ring), theirs.ringBytes());
+            return new RingReader(
+                    this,
+                    handler,
+                    base,
+                    theirs.ringSize(),
+                    Shared.map(theirFile, theirs.slotsOffset(), theirs.slotsBytes()));
+        } catch (SharedFileGoneException e) {
+            throw context.failForLostPeer(e);
+        }
+    }
+
+    /** Whether the peer no longer needs this process alive to map what it was sent. */
+    boolean isAttached() {
+        return writer == null || theirDoorbell == null || writer.hasConsumed(1) || theirDoorbell.isClosed();
+    }
+}

@@ -1,0 +1,86 @@
+package io.verbena.pml.ob1;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * The two header words of a fragment, and the words that follow them in a control fragment.
+ *
+ * <pre>
+ * type      word 0, above the type    word 1            payload
+ * MATCH     context, sequence         source, tag       the whole message
+ * VOID      context, sequence         source, tag       none: the sender's buffer was lost
+ * OFFER     context, sequence         source, tag       size, send id, whether it can be registered
+ * COPY      -                         send id, recv id  position, length, total wanted
+ * PUT       -                         send id, recv id  position, length, total wanted, key, address
+ * DATA      position                  recv id           a piece of the message
+ * PUT_DONE  position                  recv id           bytes moved, which is all of the piece or none
+ * LOST      length                    recv id           none: these bytes will never come
+ * HOLD      generation                1 or 0            none: stop or resume eager sends
+ * </pre>
+ *
+ * The first three are matched in the order of their sequence numbers. The rest may arrive in any order.
+ */
+final class Header {
+    static final int MATCH = 0;
+    static final int VOID = 1;
+    static final int OFFER = 2;
+    static final int COPY = 3;
+    static final int PUT = 4;
+    static final int DATA = 5;
+    static final int PUT_DONE = 6;
+    static final int LOST = 7;
+    static final int HOLD = 8;
+
+    static final int OFFER_WORDS = 3;
+    static final int COPY_WORDS = 3;
+    static final int PUT_WORDS = 5;
+
+    private static final int TYPE_BITS = 4;
+
+    private Header() {}
+
+    static long ordered(int type, int context, int sequence) {
+        return pair(sequence, context << TYPE_BITS | type);
+    }
+
+    static long of(int type, long value) {
+        return value << TYPE_BITS | type;
+    }
+
+    static int type(long header0) {
+        return (int) header0 & ((1 << TYPE_BITS) - 1);
+    }
+
+    static long value(long header0) {
+        return header0 >>> TYPE_BITS;
+    }
+
+    static int context(long header0) {
+        return low(header0) >>> TYPE_BITS;
+    }
+
+    static int sequence(long header0) {
+        return high(header0);
+    }
+
+    static long pair(int high, int low) {
+        return (long) high << Integer.SIZE | Integer.toUnsignedLong(low);
+    }
+
+    static int high(long pair) {
+        return (int) (pair >> Integer.SIZE);
+    }
+
+    static int low(long pair) {
+        return (int) pair;
+    }
+
+    /** Reads one word of a control fragment's payload. */
+    static long word(MemorySegment data, long offset, int length, int index) {
+        return data.get(
+                JAVA_LONG_UNALIGNED, offset + (long) Long.BYTES * Objects.checkIndex(index, length / Long.BYTES));
+    }
+}

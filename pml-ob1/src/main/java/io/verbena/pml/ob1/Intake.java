@@ -1,0 +1,139 @@
+package io.verbena.pml.ob1;
+
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.btl.Rdma;
+import io.verbena.spi.btl.Registration;
+import io.verbena.spi.memory.Payload;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** The receiver's side of a rendezvous: asks for the message in ranges, and counts them in. See {@link SendOperation}. */
+final class Intake {
+    private static final long PAGE = 4096;
+
+    private final Inbox inbox;
+    private final ReceiveOperation receive;
+    private Route route;
+    private int id;
+    private long ids;
+    private long total;
+    private long asked;
+    private long arrived;
+
+    /** The pieces that are registered, and where each starts in the message. */
+    private final List<Registration> pieces = new ArrayList<>();
+
+    private long[] positions = new long[4];
+
+    Intake(Inbox inbox, ReceiveOperation receive, Route route) {
+        this.inbox = inbox;
+        this.receive = receive;
+        this.route = route;
+    }
+
+    void start(Route from, int sendId, long wanted, boolean senderCanPut) {
+        route = from;
+        id = inbox.intakes.add(this);
+        ids = Header.pair(sendId, id);
+        total = wanted;
+        asked = 0;
+        arrived = 0;
+        Rdma rdma = senderCanPut ? Route.rdmaFor(from.endpoints[from.leastBusy()], receive.payload) : null;
+        if (rdma == null || wanted == 0 || wanted < rdma.tuning().minSize()) {
+            askForCopy(wanted);
+        } else if (!rdma.tuning().registerWhole() && rdma.tuning().copyLength() > 0) {
+            askForCopy(Math.min(wanted, rdma.tuning().copyLength()));
+        }
+        advance();
+    }
+
+    void onData(long position, MemorySegment data, long offset, int length) {
+        receive.store(position, data, offset, length);
+        arrived += length;
+        advance();
+    }
+
+    void onLost(long length) {
+        receive.senderLostBuffer();
+        arrived += length;
+        advance();
+    }
+
+    void onPutDone(long position, long moved) {
+        int index = 0;
+        while (positions[Objects.checkIndex(index, pieces.size())] != position) {
+            index++;
+        }
+        pieces.remove(index).release();
+        System.arraycopy(positions, index + 1, positions, index, pieces.size() - index);
+        arrived += moved;
+        advance();
+    }
+
+    private void advance() {
+        while (asked < total && pieces.size() < inbox.pipelineDepth * route.endpoints.length) {
+            askForPiece();
+        }
+        if (arrived == total && pieces.isEmpty()) {
+            inbox.intakes.remove(id);
+            receive.finish();
+        }
+    }
+
+    private void askForPiece() {
+        Payload payload = receive.payload;
+        int index = route.leastBusy();
+        Endpoint endpoint = route.endpoints[index];
+        Rdma rdma = Route.rdmaFor(endpoint, payload);
+        if (rdma == null) {
+            askForCopy(total - asked);
+            return;
+        }
+        boolean whole = rdma.tuning().registerWhole();
+        long length = Math.min(
+                total - asked, whole ? shareOf(endpoint) : rdma.tuning().pieceSize());
+        // Every stripe registers the whole message, so that the next message finds it cached however it is cut.
+        long skipped = whole ? asked : 0;
+        Registration piece =
+                rdma.register(payload.memory(), payload.offset() + asked - skipped, whole ? total : length, true);
+        if (piece == null) {
+            askForCopy(length);
+            return;
+        }
+        if (pieces.size() == positions.length) {
+            positions = Arrays.copyOf(positions, positions.length * 2);
+        }
+        positions[pieces.size()] = asked;
+        pieces.add(piece);
+        route.charge(index, length);
+        Control request = request(length);
+        request.words[3] = piece.key();
+        request.words[4] = piece.address() + skipped;
+        inbox.outbox.send(route, request.set(Header.of(Header.PUT, 0), ids, Header.PUT_WORDS, endpoint));
+    }
+
+    /** An endpoint's part of the message by bandwidth, rounded up to whole pages. */
+    private long shareOf(Endpoint endpoint) {
+        double all = 0;
+        for (Endpoint other : route.endpoints) {
+            all += other.isUsable() ? Math.max(1, other.btl().bandwidth()) : 0;
+        }
+        return Math.ceilDiv((long) Math.ceil(total * (Math.max(1, endpoint.btl().bandwidth()) / all)), PAGE) * PAGE;
+    }
+
+    private void askForCopy(long length) {
+        inbox.outbox.send(route, request(length).set(Header.of(Header.COPY, 0), ids, Header.COPY_WORDS, null));
+    }
+
+    private Control request(long length) {
+        Control request = inbox.outbox.newControl();
+        request.words[0] = asked;
+        request.words[1] = length;
+        request.words[2] = total;
+        asked += length;
+        return request;
+    }
+}

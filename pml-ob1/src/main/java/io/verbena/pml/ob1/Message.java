@@ -1,0 +1,64 @@
+package io.verbena.pml.ob1;
+
+import io.verbena.spi.pml.Envelope;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A copy of a fragment that could not be matched when it arrived. */
+final class Message implements Envelope {
+    /** Roughly what the objects take beside the bytes. */
+    static final int OVERHEAD = 256;
+
+    final MemorySegment data;
+    Route route;
+    long header0;
+    long header1;
+    int length;
+
+    @Nullable
+    Message older;
+
+    @Nullable
+    Message newer;
+
+    @SuppressWarnings("unchecked")
+    private final KeyedQueues.@Nullable Link<Message>[] links =
+            (KeyedQueues.Link<Message>[]) new KeyedQueues.Link<?>[Shape.COUNT];
+
+    Message(Route route, int capacity) {
+        this.route = route;
+        data = MemorySegment.ofArray(new byte[capacity]);
+    }
+
+    KeyedQueues.Link<Message> link(int shape) {
+        KeyedQueues.Link<Message> link = links[shape];
+        if (link == null) {
+            link = new KeyedQueues.Link<>(this);
+            links[shape] = link;
+        }
+        return link;
+    }
+
+    long footprint() {
+        return OVERHEAD + data.byteSize();
+    }
+
+    int context() {
+        return Header.context(header0);
+    }
+
+    @Override
+    public int source() {
+        return Header.high(header1);
+    }
+
+    @Override
+    public int tag() {
+        return Header.low(header1);
+    }
+
+    @Override
+    public long bytes() {
+        return Header.type(header0) == Header.OFFER ? Header.word(data, 0, length, 0) : length;
+    }
+}
