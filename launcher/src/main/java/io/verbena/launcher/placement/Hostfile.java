@@ -75,7 +75,8 @@ final class Hostfile {
         if (slots == Host.DETECT) {
             slots = known != null ? slotsOfRepeat(known) : maxSlots == Host.UNLIMITED ? Host.DETECT : maxSlots;
         }
-        list.put(new Host(host.name(), user, port, Math.min(slots, maxSlots), maxSlots, host.local()));
+        String name = known == null ? host.name() : known.name();
+        list.put(new Host(name, user, port, Math.min(slots, maxSlots), maxSlots, host.local()));
     }
 
     /** A host that is listed n times has n slots. */

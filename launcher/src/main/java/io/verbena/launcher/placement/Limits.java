@@ -6,6 +6,7 @@ import io.verbena.mca.VerbenaException;
 final class Limits {
     static final int RANKS = 4_000_000;
     static final int HOSTS = 200_000;
+    static final int FILE_BYTES = 16 << 20;
 
     private Limits() {}
 

@@ -15,7 +15,7 @@ record Line(List<String> words, String where) {
     static List<Line> readAll(Path file) {
         List<Line> lines = new ArrayList<>();
         int number = 0;
-        for (String text : UserFile.readLines(file)) {
+        for (String text : UserFile.readLines(file, Limits.FILE_BYTES)) {
             number++;
             List<String> words = split(before("//", before("#", text)));
             if (!words.isEmpty()) {

@@ -1,0 +1,55 @@
+package io.verbena.launcher.placement;
+
+import io.verbena.mca.Settings;
+import io.verbena.spi.topology.Topology;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+
+/** Places jobs from mpirun's flags, on made-up hosts. mpirun runs on the host "head". */
+final class Jobs {
+    /** Two sockets of four cores. Core k has the hardware threads k and k + 8. */
+    static final Topology TWO_SOCKETS =
+            Topology.decode("0,8/1,9/2,10/3,11/4,12/5,13/6,14/7,15 = = 0-3,8-11/4-7,12-15 = = 0-15");
+
+    private Jobs() {}
+
+    /** {@code -np N} must come first in a part, if at all. */
+    static Placement placement(String commandLine, Map<String, String> environment, Map<String, String> parameters) {
+        List<Part> parts = new ArrayList<>();
+        for (String text : commandLine.split(" : ", -1)) {
+            List<String> words = Stream.of(text.split(" ", -1))
+                    .filter(word -> !word.isEmpty())
+                    .toList();
+            boolean counted = text.startsWith("-np ");
+            PlacementOptions options = CommandLine.populateCommand(
+                    new PlacementOptions(),
+                    words.subList(counted ? 2 : 0, words.size()).toArray(String[]::new));
+            parts.add(new Part(counted ? Integer.parseInt(words.get(1)) : 0, options));
+        }
+        return Placement.of(parts, Settings.of(parameters), environment, "head.example.org");
+    }
+
+    static Placement placement(String commandLine) {
+        return placement(commandLine, Map.of(), Map.of());
+    }
+
+    static JobMap map(String commandLine) {
+        return placement(commandLine).map(host -> TWO_SOCKETS);
+    }
+
+    /** Each rank's host. */
+    static String hosts(JobMap map) {
+        return map.ranks().stream().map(rank -> rank.host().name()).collect(Collectors.joining(" "));
+    }
+
+    /** Each rank's CPUs, or a dash. */
+    static String bindings(JobMap map) {
+        return map.ranks().stream()
+                .map(rank -> rank.cpus().isEmpty() ? "-" : rank.cpus().toString())
+                .collect(Collectors.joining(" "));
+    }
+}
