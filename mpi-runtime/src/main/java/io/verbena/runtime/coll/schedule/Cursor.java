@@ -45,20 +45,24 @@ final class Cursor {
         long[] steps = lane.steps;
         int from = position;
         int at = from;
-        while (at < lane.length && run(steps[at], steps[at + 1], steps[at + 2], steps[at + 3])) {
+        while (at < lane.length && run(steps, at)) {
             at += Step.WORDS;
         }
         position = at;
         return at != from;
     }
 
-    private boolean run(long head, long first, long second, long third) {
+    private boolean run(long[] steps, int at) {
+        long head = steps[at];
+        long first = steps[at + 1];
+        long second = steps[at + 2];
+        long third = steps[at + 3];
         int number = (int) (head >> Integer.SIZE);
         switch ((int) head) {
             case Step.SEND -> track(schedule.send(index, number, first, second));
             case Step.RECEIVE -> track(schedule.receive(index, number, first, second));
             case Step.COPY -> schedule.copy(first, second, third);
-            case Step.COMBINE -> schedule.combine(first, second, third);
+            case Step.COMBINE -> schedule.combine(first, second, third, steps[at + 4]);
             case Step.MARK -> marks++;
             case Step.RAISE_FLAG -> raise(first, second, third);
             case Step.AWAIT -> {

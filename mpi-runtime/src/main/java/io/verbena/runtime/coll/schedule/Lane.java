@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
  * may be added. A lane ends by waiting for all its messages.
  */
 public final class Lane {
+    /** The ticket of no message. */
+    public static final int NO_TICKET = -1;
+
     private final Schedule schedule;
     private final int index;
     private final Blocks parts = new Blocks();
+    private final Tree tree = new Tree();
     final Cursor cursor;
 
     long[] steps = new long[16 * Step.WORDS];
@@ -69,7 +73,22 @@ public final class Lane {
 
     /** The bytes of one element of the reduction. */
     public long unit() {
-        return schedule.combiner().elementBytes();
+        return schedule.elementBytes();
+    }
+
+    public boolean isCommutative() {
+        return schedule.isCommutative();
+    }
+
+    /** This rank's place in a tree over the lane's group, valid until the next call. */
+    public Tree tree(Tree.Shape shape, int fanout, int root) {
+        return tree.locate(shape, fanout, root, rank, size);
+    }
+
+    /** The rank that lies a distance ahead in the ring of all ranks, or behind; at most a whole turn. */
+    public int around(int distance) {
+        int other = rank + distance;
+        return other < 0 ? other + size : other >= size ? other - size : other;
     }
 
     /** A {@link Blocks} for an algorithm's own use while it writes steps. */
@@ -97,21 +116,34 @@ public final class Lane {
         loansInUse = 0;
     }
 
-    /** Starts a send, and returns a ticket for {@link #await}. */
+    /** Starts a send, unless it is empty, and returns a ticket for {@link #await}. */
     public int send(int to, long from, long bytes) {
-        add(Step.SEND, members == null ? to : members[to], from, bytes, 0);
-        return messages++;
+        return bytes == 0 ? NO_TICKET : message(Step.SEND, to, from, bytes);
     }
 
-    /** Posts a receive, and returns a ticket for {@link #await}. */
+    /** Posts a receive, unless it is empty, and returns a ticket for {@link #await}. */
     public int receive(int from, long into, long bytes) {
-        add(Step.RECEIVE, members == null ? from : members[from], into, bytes, 0);
+        return bytes == 0 ? NO_TICKET : message(Step.RECEIVE, from, into, bytes);
+    }
+
+    /** Sends a message that has no data. */
+    public void signal(int to) {
+        message(Step.SEND, to, 0, 0);
+    }
+
+    /** Waits for a {@link #signal}. */
+    public void awaitSignal(int from) {
+        await(message(Step.RECEIVE, from, 0, 0));
+    }
+
+    private int message(int code, int peer, long place, long bytes) {
+        add(code, members == null ? peer : members[peer], place, bytes, 0);
         return messages++;
     }
 
-    /** Waits for one message; a negative ticket stands for none. */
+    /** Waits for one message. */
     public void await(int ticket) {
-        if (ticket >= 0) {
+        if (ticket != NO_TICKET) {
             add(Step.AWAIT, ticket, 0, 0, 0);
         }
     }
@@ -144,10 +176,11 @@ public final class Lane {
         copy(from, to, Math.min(bytes, room));
     }
 
-    /** Sets {@code inOut} to {@code in op inOut}. */
-    public void combine(long in, long inOut, long bytes) {
+    /** Sets {@code out} to {@code left op right}, where {@code left} is the lower ranks'. It may be either of them. */
+    public void combine(long left, long right, long out, long bytes) {
         if (bytes > 0) {
-            add(Step.COMBINE, 0, in, inOut, bytes);
+            add(Step.COMBINE, 0, left, right, out);
+            steps[length - 1] = bytes;
         }
     }
 

@@ -1,8 +1,10 @@
 package io.verbena.runtime.coll.schedule;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.op.Reduction;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Memory;
@@ -36,7 +38,8 @@ public final class Schedule {
     private int rank;
     private int size;
     private int firstTag;
-    private @Nullable Combiner combiner;
+    private @Nullable Reduction reduction;
+    private TypeMap type = TypeMap.BYTE;
     private @Nullable MpiError failure;
 
     public Schedule(ProcessContext context, Pml pml) {
@@ -66,16 +69,24 @@ public final class Schedule {
         places.truncate(1);
         payload.clear();
         members = null;
-        combiner = null;
+        reduction = null;
+        type = TypeMap.BYTE;
         failure = null;
     }
 
-    public void setCombiner(Combiner combiner) {
-        this.combiner = combiner;
+    public void setReduction(Reduction reduction, TypeMap type) {
+        this.reduction = reduction;
+        this.type = type;
     }
 
-    public Combiner combiner() {
-        return Objects.requireNonNull(combiner);
+    /** The bytes of one packed element of the reduction, which must not be cut; 1 if there is no reduction. */
+    public long elementBytes() {
+        return type.size();
+    }
+
+    /** Whether ranks' contributions may be combined in any order. */
+    public boolean isCommutative() {
+        return reduction == null || reduction.isCommutative();
     }
 
     /** The place of a buffer's first byte. */
@@ -190,14 +201,27 @@ public final class Schedule {
         }
     }
 
-    void combine(long in, long inOut, long bytes) {
+    void combine(long left, long right, long out, long bytes) {
+        MemorySegment lower = places.memory(left).segment();
+        MemorySegment upper = places.memory(right).segment();
+        MemorySegment result = places.memory(out).segment();
         try {
-            combiner().combine(places.memory(in), Places.offset(in), places.memory(inOut), Places.offset(inOut), bytes);
+            Objects.requireNonNull(reduction)
+                    .reduce(
+                            lower,
+                            Places.offset(left),
+                            upper,
+                            Places.offset(right),
+                            result,
+                            Places.offset(out),
+                            bytes / type.size(),
+                            type);
         } catch (MpiError e) {
             fail(e);
-        } catch (RuntimeException | AssertionError e) {
-            boolean alive = places.memory(in).scope().isAlive()
-                    && places.memory(inOut).scope().isAlive();
+        } catch (RuntimeException | Error e) {
+            boolean alive = lower.scope().isAlive()
+                    && upper.scope().isAlive()
+                    && result.scope().isAlive();
             fail(alive ? new MpiError(ErrorClass.OP, "the reduction operation threw " + e, e) : bufferLost());
         }
     }

@@ -1,8 +1,8 @@
 package io.verbena.runtime.coll.schedule;
 
-/** The instructions of a lane. Each takes {@link #WORDS} words: its code and a small number, then three operands. */
+/** The instructions of a lane. Each takes {@link #WORDS} words: its code and a small number, then four operands. */
 final class Step {
-    static final int WORDS = 4;
+    static final int WORDS = 5;
 
     static final int SEND = 0;
     static final int RECEIVE = 1;
