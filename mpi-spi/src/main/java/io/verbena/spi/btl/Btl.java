@@ -37,6 +37,12 @@ public interface Btl {
         return null;
     }
 
+    /**
+     * Says that a process on another machine is about to join. A module that has kept to this machine opens up, and renews
+     * its entry on the card. May be called many times.
+     */
+    default void prepareForOtherHosts() {}
+
     /** Whether every accepted fragment has left, so that it will arrive even if this module is never driven again. */
     default boolean isFlushed() {
         return true;

@@ -58,8 +58,12 @@ public interface Pml {
         return null;
     }
 
-    /** Opens whatever a process of another job might need, and adds it to this process's card. */
-    void prepareForOtherJobs();
+    /**
+     * Opens whatever a process of another job might need, and adds it to this process's card. May be called many times.
+     *
+     * @param onOtherMachines false if all of them are known to be on this machine, so that nothing need listen elsewhere
+     */
+    void prepareForOtherJobs(boolean onOtherMachines);
 
     /** This PML's part of a {@code --report-transports} line, such as {@code pml ob1 btl self,sm}. */
     String describeTransports();

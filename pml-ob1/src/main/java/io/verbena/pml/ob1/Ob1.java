@@ -94,8 +94,13 @@ final class Ob1 implements Pml {
     }
 
     @Override
-    public void prepareForOtherJobs() {
+    public void prepareForOtherJobs(boolean onOtherMachines) {
         routes.openTheRest(inbox);
+        if (onOtherMachines) {
+            for (Btl module : routes.modules()) {
+                module.prepareForOtherHosts();
+            }
+        }
     }
 
     @Override

@@ -1,0 +1,139 @@
+package io.verbena.btl.tcp;
+
+import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.memory.RawMemory;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one socket, and cuts its bytes into frames. The body of a put is read straight to where it belongs. */
+final class Inbox {
+    /** While a put is expected, reading further than this would pull its body into our buffer, to be copied again. */
+    private static final int CAUTIOUS_READ = 4096;
+
+    private final SocketChannel socket;
+    private final Link link;
+    private final TcpEndpoint endpoint;
+    private final FragmentHandler handler;
+    private final Buffers buffers;
+    private final TcpRdma rdma;
+    private Buffers.@Nullable Chunk partial;
+    private long putKey;
+    private long putOffset;
+    private int putRemaining;
+    private boolean putWantsAck;
+
+    Inbox(SocketChannel socket, Link link, TcpEndpoint endpoint, TcpBtl btl) {
+        this.socket = socket;
+        this.link = link;
+        this.endpoint = endpoint;
+        handler = btl.handler();
+        buffers = btl.buffers();
+        rdma = btl.rdma();
+    }
+
+    /** Reads once and delivers what that completes. Tells whether there was anything. */
+    boolean read() throws IOException {
+        if (putRemaining > 0) {
+            int count = read(buffers.window(rdma.addressOf(putKey, putOffset, putRemaining), putRemaining));
+            if (count > 0) {
+                advancePut(count);
+            }
+            return count > 0;
+        }
+        Buffers.Chunk chunk = partial != null ? partial : buffers.take();
+        int count = read(chunk.view(
+                chunk.end,
+                chunk.end == 0 && rdma.expectsPuts() ? Math.min(CAUTIOUS_READ, chunk.capacity) : chunk.capacity));
+        chunk.end += count;
+        if (count > 0) {
+            deliver(chunk);
+        }
+        if (chunk.size() == 0) {
+            buffers.giveBack(chunk);
+            partial = null;
+        } else if (count > 0) {
+            partial = withRoomForFrame(chunk);
+        }
+        return count > 0;
+    }
+
+    private int read(ByteBuffer into) throws IOException {
+        int count = socket.read(into);
+        if (count < 0) {
+            throw new EOFException("it hung up");
+        }
+        return count;
+    }
+
+    private void deliver(Buffers.Chunk chunk) throws IOException {
+        MemorySegment bytes = chunk.bytes;
+        while (chunk.size() >= Frame.HEADER_BYTES) {
+            int at = chunk.start;
+            int kind = Frame.kind(bytes, at);
+            int length = Frame.length(bytes, at);
+            if (kind != Frame.FRAGMENT) {
+                chunk.start += Frame.HEADER_BYTES;
+                control(chunk, kind, length, Frame.word0(bytes, at), Frame.word1(bytes, at));
+            } else if (chunk.size() - Frame.HEADER_BYTES >= length) {
+                chunk.start += Frame.HEADER_BYTES + length;
+                handler.onFragment(
+                        endpoint,
+                        Frame.word0(bytes, at),
+                        Frame.word1(bytes, at),
+                        bytes,
+                        (long) at + Frame.HEADER_BYTES,
+                        length);
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void control(Buffers.Chunk chunk, int kind, int length, long word0, long word1) throws IOException {
+        switch (kind) {
+            case Frame.PUT, Frame.PUT_AND_ACK -> {
+                putKey = word0;
+                putOffset = word1;
+                putRemaining = length;
+                putWantsAck = kind == Frame.PUT_AND_ACK;
+                int here = Math.min(length, chunk.size());
+                if (here > 0) {
+                    MemorySegment.copy(
+                            chunk.bytes, chunk.start, RawMemory.ALL, rdma.addressOf(putKey, putOffset, length), here);
+                    chunk.start += here;
+                }
+                advancePut(here);
+            }
+            case Frame.ACK -> link.acknowledged(word0);
+            case Frame.GOODBYE -> endpoint.depart();
+            default -> throw new IOException("it sent a frame of the unknown kind " + kind);
+        }
+    }
+
+    private void advancePut(int count) {
+        putOffset += count;
+        putRemaining -= count;
+        if (putRemaining == 0 && putWantsAck) {
+            link.oweAck();
+        }
+    }
+
+    private Buffers.Chunk withRoomForFrame(Buffers.Chunk chunk) {
+        int needed =
+                Frame.HEADER_BYTES + (chunk.size() < Frame.HEADER_BYTES ? 0 : Frame.length(chunk.bytes, chunk.start));
+        if (needed > chunk.capacity) {
+            Buffers.Chunk larger = buffers.allocate(needed);
+            chunk.moveTo(larger);
+            buffers.giveBack(chunk);
+            return larger;
+        }
+        if (needed > chunk.capacity - chunk.start) {
+            chunk.moveTo(chunk);
+        }
+        return chunk;
+    }
+}

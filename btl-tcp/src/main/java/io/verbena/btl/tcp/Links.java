@@ -1,0 +1,188 @@
+package io.verbena.btl.tcp;
+
+import io.verbena.mca.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives every link, and decides when to write.
+ *
+ * <p>A system call costs far more than a short message, so sends are merged: a <em>burst</em> is a run of sends with
+ * neither a poll nor a pause between them. Its first few to each peer are written at once, which keeps latency low. The
+ * rest gather until there are enough, they grow old, or somebody polls, as the helper thread does if the application
+ * stays away.
+ */
+final class Links implements Consumer<SelectionKey> {
+    private static final long LINGER_NANOS = 2_000_000_000L;
+    private static final long LINGER_STEP_NANOS = 100_000;
+
+    private final List<Link> open = new ArrayList<>();
+    private final List<Link> unflushed = new ArrayList<>();
+    private final int spinSockets;
+    private final long mergeSize;
+    private final int mergeAfter;
+    private final long mergeNanos;
+    private @Nullable Selector selector;
+    private long burst;
+    private long lastSend;
+    private boolean holding;
+    private long holdingSince;
+    private long merged;
+    private long connections;
+
+    Links(Settings settings) {
+        spinSockets = settings.get(TcpParams.SPIN_SOCKETS);
+        mergeSize = settings.get(TcpParams.MERGE_SIZE);
+        mergeAfter = settings.get(TcpParams.MERGE_AFTER);
+        mergeNanos = settings.get(TcpParams.MERGE_MICROS) * 1000L;
+    }
+
+    long merged() {
+        return merged;
+    }
+
+    long connections() {
+        return connections;
+    }
+
+    boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    boolean isFlushed() {
+        return unflushed.isEmpty();
+    }
+
+    void add(Link link) {
+        connections++;
+        open.add(link);
+        try {
+            if (selector != null) {
+                link.socket().register(selector, SelectionKey.OP_READ, link);
+            } else if (open.size() > spinSockets) {
+                selector = Selector.open();
+                for (Link each : open) {
+                    each.socket().register(selector, SelectionKey.OP_READ, each);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void remove(Link link) {
+        open.remove(link);
+        Network.discard(link.socket());
+    }
+
+    void addUnflushed(Link link) {
+        unflushed.add(link);
+    }
+
+    /** Writes the fragment that a link has just taken, or holds it back to be merged. */
+    void sent(Link link) {
+        if (link.countSend(burst) <= mergeAfter || link.outbox().bytesHeld() >= mergeSize) {
+            link.outbox().flush();
+            lastSend = System.nanoTime();
+        } else {
+            hold();
+        }
+        if (holding && lastSend - holdingSince > mergeNanos) {
+            flush();
+            lastSend = System.nanoTime();
+        }
+    }
+
+    private void hold() {
+        long now = System.nanoTime();
+        if (now - lastSend > mergeNanos) {
+            burst++;
+            flush();
+        } else {
+            merged++;
+            holdingSince = holding ? holdingSince : now;
+            holding = true;
+        }
+        lastSend = now;
+    }
+
+    int poll() {
+        burst++;
+        int work = flush() + read();
+        return work == 0 ? 0 : work + flush();
+    }
+
+    private int flush() {
+        holding = false;
+        int work = 0;
+        for (int i = unflushed.size() - 1; i >= 0; i--) {
+            Link link = unflushed.get(i);
+            work += link.outbox().flush() ? 1 : 0;
+            if (link.unlistIfFlushed()) {
+                unflushed.set(i, unflushed.getLast());
+                unflushed.removeLast();
+            }
+        }
+        return work;
+    }
+
+    private int read() {
+        if (selector != null) {
+            try {
+                return selector.selectNow(this);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        int work = 0;
+        for (int i = open.size() - 1; i >= 0; i--) {
+            work += open.get(i).read() ? 1 : 0;
+        }
+        return work;
+    }
+
+    @Override
+    public void accept(SelectionKey readable) {
+        ((Link) readable.attachment()).read();
+    }
+
+    /**
+     * Says goodbye, and waits a moment for each peer to hang up. A socket that is closed while bytes still come in is
+     * reset, which would throw away our last messages if the network has not delivered them yet.
+     */
+    void close() {
+        ByteBuffer waste = ByteBuffer.allocateDirect(4096);
+        long deadline = System.nanoTime() + LINGER_NANOS;
+        while (!open.isEmpty() && deadline - System.nanoTime() > 0) {
+            for (Link link : List.copyOf(open)) {
+                if (hasHungUp(link, waste)) {
+                    remove(link);
+                }
+            }
+            LockSupport.parkNanos(LINGER_STEP_NANOS);
+        }
+        List.copyOf(open).forEach(this::remove);
+        if (selector != null) {
+            Network.discard(selector);
+        }
+    }
+
+    private static boolean hasHungUp(Link link, ByteBuffer waste) {
+        try {
+            if (link.outbox().sayGoodbye()) {
+                link.socket().shutdownOutput();
+            }
+            return link.socket().read(waste.clear()) < 0;
+        } catch (IOException reset) {
+            return true;
+        }
+    }
+}

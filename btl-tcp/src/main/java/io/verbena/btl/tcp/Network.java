@@ -1,0 +1,161 @@
+package io.verbena.btl.tcp;
+
+import io.verbena.mca.Param;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolFamily;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.channels.NetworkChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.Comparator;
+import java.util.List;
+import jdk.net.ExtendedSocketOptions;
+
+/** This host's side of the network: the addresses that may be used, and sockets made as the user has asked. */
+final class Network {
+    private static final int BACKLOG = 4096;
+    private static final int LAST_PORT = 65_535;
+    private static final int KEEPALIVE_PROBES = 3;
+
+    private final Settings settings;
+    private final AddressFilter filter;
+    private List<LocalAddress> all = List.of();
+    private List<LocalAddress> usable = List.of();
+
+    Network(Settings settings) {
+        this.settings = settings;
+        filter = AddressFilter.of(settings);
+        if (filter.isIncluding()) {
+            all = LocalAddress.ofThisHost();
+            if (all.stream().noneMatch(filter::allows)) {
+                throw new VerbenaException(
+                        "btl_tcp_if_include is \"" + settings.text(TcpParams.IF_INCLUDE) + "\" (from "
+                                + settings.source(TcpParams.IF_INCLUDE) + "), but host " + ProcessContext.hostName()
+                                + " has no such interface that is up. It has " + all + ".",
+                        "Name one of those, or give a CIDR network that fits every host.");
+            }
+        }
+    }
+
+    InetAddress loopback() {
+        return filter.loopback();
+    }
+
+    /** Finds the addresses that other hosts may dial, IPv4 first. */
+    List<LocalAddress> discover() {
+        all = LocalAddress.ofThisHost();
+        usable = all.stream()
+                .filter(own -> filter.allows(own) && !own.address().isLoopbackAddress())
+                // An IPv6 link-local address does not say which link it is on.
+                .filter(own ->
+                        own.address() instanceof Inet4Address || !own.address().isLinkLocalAddress())
+                .sorted(Comparator.comparingInt(
+                                (LocalAddress own) -> own.address().getAddress().length)
+                        .thenComparing(LocalAddress::interfaceName))
+                .toList();
+        return usable;
+    }
+
+    Routes routesTo(Peer peer) {
+        return peer.isOnThisMachine()
+                ? Routes.withinMachine(Contact.of(peer))
+                : Routes.between(usable, all, Contact.of(peer));
+    }
+
+    /** For messages: which addresses are in use, out of which. */
+    String describe() {
+        return "may use " + (usable.isEmpty() ? "none" : usable.toString()) + " of its addresses " + all;
+    }
+
+    /** In Mbit/s, of the interface that a connection uses. Loopback's is 1, since it is never weighed against another. */
+    int bandwidthOf(SocketChannel connection) {
+        for (LocalAddress own : usable) {
+            if (own.address().equals(connection.socket().getLocalAddress())) {
+                return own.bandwidth(settings);
+            }
+        }
+        return 1;
+    }
+
+    /** Listens on one address, on the first free port of the user's range. */
+    ServerSocketChannel listen(InetAddress address) throws IOException {
+        Param<Integer> min = address instanceof Inet4Address ? TcpParams.PORT_MIN_V4 : TcpParams.PORT_MIN_V6;
+        Param<Integer> range = address instanceof Inet4Address ? TcpParams.PORT_RANGE_V4 : TcpParams.PORT_RANGE_V6;
+        // This also shows that the address itself can be bound, which an IPv6 address still being checked cannot.
+        ServerSocketChannel anywhere = listen(address, 0);
+        if (!settings.isSet(min) && !settings.isSet(range)) {
+            return anywhere;
+        }
+        anywhere.close();
+        int first = settings.get(min);
+        int last = Math.min(LAST_PORT, first + settings.get(range) - 1);
+        BindException refusal = new BindException();
+        for (int port = first; port <= last; port++) {
+            try {
+                return listen(address, port);
+            } catch (BindException taken) {
+                refusal = taken;
+            }
+        }
+        throw new VerbenaException(
+                "No TCP port from " + first + " to " + last + " is free on " + address.getHostAddress() + " of host "
+                        + ProcessContext.hostName() + ": " + refusal.getMessage() + ".",
+                "Each rank of a host needs a port. Raise " + range + ", or change " + min + ".");
+    }
+
+    private ServerSocketChannel listen(InetAddress address, int port) throws IOException {
+        ServerSocketChannel listener = ServerSocketChannel.open(familyOf(address));
+        try {
+            setSize(listener, StandardSocketOptions.SO_RCVBUF, TcpParams.RCVBUF);
+            listener.bind(new InetSocketAddress(address, port), BACKLOG).configureBlocking(false);
+            return listener;
+        } catch (IOException e) {
+            listener.close();
+            throw e;
+        }
+    }
+
+    static ProtocolFamily familyOf(InetAddress address) {
+        return address instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6;
+    }
+
+    void configure(SocketChannel socket) throws IOException {
+        socket.configureBlocking(false);
+        socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        setSize(socket, StandardSocketOptions.SO_SNDBUF, TcpParams.SNDBUF);
+        setSize(socket, StandardSocketOptions.SO_RCVBUF, TcpParams.RCVBUF);
+        int keepalive = settings.get(TcpParams.KEEPALIVE);
+        if (keepalive > 0) {
+            int step = Math.ceilDiv(keepalive, KEEPALIVE_PROBES + 1);
+            socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true)
+                    .setOption(ExtendedSocketOptions.TCP_KEEPIDLE, step)
+                    .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, step)
+                    .setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEPALIVE_PROBES);
+        }
+    }
+
+    private void setSize(NetworkChannel socket, java.net.SocketOption<Integer> option, Param<Long> size)
+            throws IOException {
+        if (settings.get(size) > 0) {
+            socket.setOption(option, settings.get(size).intValue());
+        }
+    }
+
+    /** Closes something that has nothing left to lose. */
+    static void discard(java.io.Closeable resource) {
+        try {
+            resource.close();
+        } catch (IOException ignored) {
+            // The descriptor is freed all the same.
+        }
+    }
+}

@@ -1,0 +1,169 @@
+package io.verbena.btl.tcp;
+
+import io.verbena.spi.memory.Payload;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is waiting to be written to one socket: frames that have been copied, and pieces of puts, which are written
+ * from where they lie. While a piece is under way, the frames from {@link #splice} on wait for its end.
+ */
+final class Outbox {
+    private final SocketChannel socket;
+    private final Buffers buffers;
+    private final ArrayDeque<TcpRdma.Piece> pieces = new ArrayDeque<>();
+    private final ArrayDeque<TcpRdma.Piece> unacknowledged = new ArrayDeque<>();
+    private final ByteBuffer[] gather = new ByteBuffer[2];
+    private Buffers.@Nullable Chunk chunk;
+    private TcpRdma.@Nullable Piece current;
+    private int splice;
+    private long acksOwed;
+    private boolean broken;
+    private boolean saidGoodbye;
+
+    Outbox(SocketChannel socket, Buffers buffers) {
+        this.socket = socket;
+        this.buffers = buffers;
+    }
+
+    boolean isEmpty() {
+        return chunk == null && current == null && acksOwed == 0 && pieces.isEmpty();
+    }
+
+    int bytesHeld() {
+        return chunk == null ? 0 : chunk.size();
+    }
+
+    /** Writes on towards the end of the stream, and tells whether the goodbye that comes last has left. */
+    boolean sayGoodbye() {
+        flush();
+        if (!saidGoodbye && isEmpty()) {
+            saidGoodbye = appendHeader(Frame.GOODBYE, 0, 0, 0);
+            flush();
+        }
+        return isEmpty();
+    }
+
+    /** Copies a fragment in, if there is room. */
+    boolean append(long header0, long header1, Payload payload, long position, int length) {
+        Buffers.Chunk to = roomFor(length);
+        if (to == null) {
+            return false;
+        }
+        payload.pack(position, to.bytes, (long) to.end + Frame.HEADER_BYTES, length);
+        Frame.write(to.bytes, to.end, Frame.FRAGMENT, length, header0, header1);
+        to.end += Frame.HEADER_BYTES + length;
+        return true;
+    }
+
+    private boolean appendHeader(int kind, int length, long word0, long word1) {
+        Buffers.Chunk to = roomFor(0);
+        if (to != null) {
+            Frame.write(to.bytes, to.end, kind, length, word0, word1);
+            to.end += Frame.HEADER_BYTES;
+        }
+        return to != null;
+    }
+
+    private Buffers.@Nullable Chunk roomFor(int length) {
+        if (chunk == null) {
+            chunk = buffers.take();
+        }
+        return chunk.capacity - chunk.end >= Frame.HEADER_BYTES + length ? chunk : null;
+    }
+
+    void add(TcpRdma.Piece piece) {
+        pieces.add(piece);
+    }
+
+    void oweAck() {
+        acksOwed++;
+    }
+
+    void acknowledged(long count) {
+        for (long i = 0; i < count; i++) {
+            unacknowledged.remove().finish();
+        }
+    }
+
+    /** Writes as much as the socket takes, and tells whether that was anything. */
+    boolean flush() {
+        boolean moved = false;
+        while (!isEmpty()) {
+            if (acksOwed > 0 && appendHeader(Frame.ACK, 0, acksOwed, 0)) {
+                acksOwed = 0;
+            }
+            if (current == null && !pieces.isEmpty()) {
+                begin(pieces.element());
+            }
+            Buffers.Chunk held = chunkInUse();
+            TcpRdma.Piece piece = current;
+            int limit = piece == null ? held.end : splice;
+            long written = write(held.view(held.start, limit), piece);
+            int ofFrames = (int) Math.min(written, limit - held.start);
+            held.start += ofFrames;
+            moved |= written > 0;
+            if (piece != null) {
+                piece.advance((int) (written - ofFrames));
+            }
+            if (held.start < limit || (piece != null && piece.remaining() > 0)) {
+                return moved;
+            }
+            if (piece != null) {
+                end(piece);
+            }
+            if (held.size() == 0) {
+                buffers.giveBack(held);
+                chunk = null;
+            }
+        }
+        return moved;
+    }
+
+    private Buffers.Chunk chunkInUse() {
+        return Objects.requireNonNull(chunk);
+    }
+
+    private void begin(TcpRdma.Piece piece) {
+        if (appendHeader(
+                piece.wantsAck() ? Frame.PUT_AND_ACK : Frame.PUT,
+                piece.remaining(),
+                piece.key(),
+                piece.remoteOffset())) {
+            current = pieces.remove();
+            splice = chunkInUse().end;
+        }
+    }
+
+    private void end(TcpRdma.Piece piece) {
+        current = null;
+        if (piece.wantsAck()) {
+            unacknowledged.add(piece);
+        } else {
+            piece.finish();
+        }
+    }
+
+    private long write(ByteBuffer frames, TcpRdma.@Nullable Piece piece) {
+        long all = (long) frames.remaining() + (piece == null ? 0 : piece.remaining());
+        if (broken) {
+            return all;
+        }
+        try {
+            if (piece == null) {
+                return socket.write(frames);
+            }
+            gather[0] = frames;
+            gather[1] = buffers.window(piece.address(), piece.remaining());
+            return socket.write(gather);
+        } catch (IOException e) {
+            // The reading side finds out whether the peer said goodbye first, and ends the job if it did not.
+            broken = true;
+            return all;
+        }
+    }
+}
