@@ -45,7 +45,7 @@ public enum Predefined {
     }
 
     /** The Java primitive that holds this type in an array. */
-    Predefined base() {
+    public Predefined base() {
         return switch (this) {
             case PACKED, INT2, SHORT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT -> BYTE;
             case FLOAT_COMPLEX -> FLOAT;

@@ -8,15 +8,13 @@ final class Repeat extends Shape {
     final long count;
     final long stride;
     final Shape element;
-    private final boolean ascends;
 
     Repeat(long offset, long count, long stride, Shape element) {
-        super(count * element.size);
+        super(count * element.size, element.ascends && element.offsetOf(0) + stride > element.offsetOf(element.size - 1), element.depth + 1);
         this.offset = offset;
         this.count = count;
         this.stride = stride;
         this.element = element;
-        this.ascends = element.ascends() && element.offsetOf(0) + stride > element.offsetOf(element.size - 1);
     }
 
     @Override
@@ -26,14 +24,14 @@ final class Repeat extends Shape {
 
     @Override
     void copy(
-            boolean packing,
+            Mover mover,
             MemorySegment buffer,
             long origin,
             long position,
             MemorySegment stream,
             long at,
             long length) {
-        element.copyRepeated(stride, packing, buffer, origin + offset, position, stream, at, length);
+        element.copyRepeated(stride, mover, buffer, origin + offset, position, stream, at, length);
     }
 
     @Override
@@ -44,10 +42,5 @@ final class Repeat extends Shape {
     @Override
     long offsetOf(long position) {
         return offset + position / element.size * stride + element.offsetOf(position % element.size);
-    }
-
-    @Override
-    boolean ascends() {
-        return ascends;
     }
 }

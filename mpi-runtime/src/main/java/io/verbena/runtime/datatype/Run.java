@@ -9,7 +9,7 @@ final class Run extends Shape {
     final long offset;
 
     Run(long offset, long size) {
-        super(size);
+        super(size, true, 1);
         this.offset = offset;
     }
 
@@ -20,24 +20,20 @@ final class Run extends Shape {
 
     @Override
     void copy(
-            boolean packing,
+            Mover mover,
             MemorySegment buffer,
             long origin,
             long position,
             MemorySegment stream,
             long at,
             long length) {
-        if (packing) {
-            MemorySegment.copy(buffer, origin + offset + position, stream, at, length);
-        } else {
-            MemorySegment.copy(stream, at, buffer, origin + offset + position, length);
-        }
+        mover.move(buffer, origin + offset + position, stream, at, length);
     }
 
     @Override
     void copyRepeated(
             long stride,
-            boolean packing,
+            Mover mover,
             MemorySegment buffer,
             long origin,
             long position,
@@ -48,18 +44,14 @@ final class Run extends Shape {
         long skip = position % size;
         long head = skip == 0 ? 0 : Math.min(size - skip, length);
         if (head > 0) {
-            copy(packing, buffer, start, skip, stream, at, head);
+            copy(mover, buffer, start, skip, stream, at, head);
             start += stride;
         }
         long whole = (length - head) / size;
-        if (packing) {
-            StridedCopy.copy(buffer, start + offset, stride, stream, at + head, size, size, whole);
-        } else {
-            StridedCopy.copy(stream, at + head, size, buffer, start + offset, stride, size, whole);
-        }
+        mover.moveBlocks(buffer, start + offset, stride, stream, at + head, size, whole);
         long done = head + whole * size;
         if (done < length) {
-            copy(packing, buffer, start + whole * stride, 0, stream, at + done, length - done);
+            copy(mover, buffer, start + whole * stride, 0, stream, at + done, length - done);
         }
     }
 
@@ -71,10 +63,5 @@ final class Run extends Shape {
     @Override
     long offsetOf(long position) {
         return offset + position;
-    }
-
-    @Override
-    boolean ascends() {
-        return true;
     }
 }

@@ -4,13 +4,13 @@ import java.lang.foreign.MemorySegment;
 
 /** Runs at arbitrary offsets. */
 final class RunList extends Shape {
-    final long offset;
-    final long[] offsets;
+    private final long offset;
+    private final long[] offsets;
     /** The stream position of each run, and last the size. */
-    final long[] starts;
+    private final long[] starts;
 
-    RunList(long offset, long[] offsets, long[] starts) {
-        super(starts[offsets.length]);
+    RunList(long offset, long[] offsets, long[] starts, boolean ascends) {
+ super(starts[offsets.length], ascends, 1);
         this.offset = offset;
         this.offsets = offsets;
         this.starts = starts;
@@ -18,12 +18,12 @@ final class RunList extends Shape {
 
     @Override
     Shape shifted(long bytes) {
-        return new RunList(offset + bytes, offsets, starts);
+        return new RunList(offset + bytes, offsets, starts, ascends);
     }
 
     @Override
     void copy(
-            boolean packing,
+            Mover mover,
             MemorySegment buffer,
             long origin,
             long position,
@@ -35,11 +35,7 @@ final class RunList extends Shape {
         for (int i = blockAt(starts, position); next < end; i++) {
             long piece = Math.min(starts[i + 1], end) - next;
             long place = origin + offset + offsets[i] + next - starts[i];
-            if (packing) {
-                MemorySegment.copy(buffer, place, stream, at + next - position, piece);
-            } else {
-                MemorySegment.copy(stream, at + next - position, buffer, place, piece);
-            }
+            mover.move(buffer, place, stream, at + next - position, piece);
             next += piece;
         }
     }
@@ -59,15 +55,5 @@ final class RunList extends Shape {
     long offsetOf(long position) {
         int i = blockAt(starts, position);
         return offset + offsets[i] + position - starts[i];
-    }
-
-    @Override
-    boolean ascends() {
-        for (int i = 1; i < offsets.length; i++) {
-            if (offsets[i] < offsets[i - 1] + starts[i] - starts[i - 1]) {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -5,14 +5,14 @@ import java.util.Arrays;
 
 /** Shapes of any kind, one after another in the stream. */
 final class Sequence extends Shape {
-    final long offset;
-    final long[] offsets;
-    final Shape[] parts;
+    private final long offset;
+    private final long[] offsets;
+    private final Shape[] parts;
     /** The stream position of each part, and last the size. */
     private final long[] starts;
 
-    private Sequence(long offset, long[] offsets, Shape[] parts, long[] starts) {
-        super(starts[parts.length]);
+    private Sequence(long offset, long[] offsets, Shape[] parts, long[] starts, boolean ascends, int depth) {
+ super(starts[parts.length], ascends, depth);
         this.offset = offset;
         this.offsets = offsets;
         this.parts = parts;
@@ -54,9 +54,16 @@ final class Sequence extends Shape {
         if (onlyRuns && isEven(offsets, parts, n)) {
             return new Repeat(offsets[0], n, offsets[1] - offsets[0], parts[0]);
         }
-        return onlyRuns
-                ? new RunList(0, Arrays.copyOf(offsets, n), Arrays.copyOf(starts, n + 1))
-                : new Sequence(0, Arrays.copyOf(offsets, n), Arrays.copyOf(parts, n), Arrays.copyOf(starts, n + 1));
+boolean ascends = parts[0].ascends;
+int depth = parts[0].depth;
+for (int i = 1; i < n; i++) {
+  long previousEnd = offsets[i - 1] + parts[i - 1].offsetOf(parts[i - 1].size - 1);
+  ascends &= parts[i].ascends && offsets[i] + parts[i].offsetOf(0) > previousEnd;
+  depth = Math.max(depth, parts[i].depth);
+}
+offsets = Arrays.copyOf(offsets, n);
+starts = Arrays.copyOf(starts, n + 1);
+return onlyRuns ? new RunList(0, offsets, starts, ascends) : new Sequence(0, offsets, Arrays.copyOf(parts, n), starts, ascends, depth + 1);
     }
 
     private static boolean isEven(long[] offsets, Shape[] runs, int count) {
@@ -70,12 +77,12 @@ final class Sequence extends Shape {
 
     @Override
     Shape shifted(long bytes) {
-        return new Sequence(offset + bytes, offsets, parts, starts);
+        return new Sequence(offset + bytes, offsets, parts, starts, ascends, depth);
     }
 
     @Override
     void copy(
-            boolean packing,
+            Mover mover,
             MemorySegment buffer,
             long origin,
             long position,
@@ -87,7 +94,7 @@ final class Sequence extends Shape {
         for (int i = blockAt(starts, position); next < end; i++) {
             long piece = Math.min(starts[i + 1], end) - next;
             parts[i].copy(
-                    packing,
+                    mover,
                     buffer,
                     origin + offset + offsets[i],
                     next - starts[i],
@@ -113,15 +120,5 @@ final class Sequence extends Shape {
     long offsetOf(long position) {
         int i = blockAt(starts, position);
         return offset + offsets[i] + parts[i].offsetOf(position - starts[i]);
-    }
-
-    @Override
-    boolean ascends() {
-        for (int i = 0; i < parts.length; i++) {
-            if (!parts[i].ascends() || (i > 0 && offsetOf(starts[i]) <= offsetOf(starts[i] - 1))) {
-                return false;
-            }
-        }
-        return true;
     }
 }

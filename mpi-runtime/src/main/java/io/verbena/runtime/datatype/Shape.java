@@ -6,21 +6,23 @@ import java.util.Arrays;
 /**
  * Where the bytes of one element lie, without their types: a tree as large as the description it came from. Every
  * method finds its place from a position in the packed stream, so nothing needs a cursor.
- *
- * <p>In {@code copy}, {@code packing} is true from the buffer to the stream and false the other way.
  */
 abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
     /** Bytes of data. */
     final long size;
 
-    Shape(long size) {
-        this.size = size;
-    }
+    /** Whether each byte of the stream lies above the one before it. */
+    final boolean ascends;
+
+    /** Levels in the tree, which the methods descend by recursion. */
+    final int depth;
+
+    Shape(long size, boolean ascends, int depth) { this.size = size; this.ascends = ascends; this.depth = depth; }
 
     abstract Shape shifted(long bytes);
 
     abstract void copy(
-            boolean packing,
+            Mover mover,
             MemorySegment buffer,
             long origin,
             long position,
@@ -33,13 +35,11 @@ abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
     /** Where the byte at a position of the stream lies. */
     abstract long offsetOf(long position);
 
-    /** Whether each byte of the stream lies above the one before it. */
-    abstract boolean ascends();
 
     /** As {@link #copy}, for copies of this shape that follow each other {@code stride} bytes apart. */
     void copyRepeated(
             long stride,
-            boolean packing,
+            Mover mover,
             MemorySegment buffer,
             long origin,
             long position,
@@ -50,7 +50,7 @@ abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
         long skip = position % size;
         for (long done = 0; done < length; start += stride, skip = 0) {
             long piece = Math.min(size - skip, length - done);
-            copy(packing, buffer, start, skip, stream, at + done, piece);
+            copy(mover, buffer, start, skip, stream, at + done, piece);
             done += piece;
         }
     }

@@ -17,12 +17,18 @@ final class Signature {
     private final long size;
     private final long elements;
 
+    /** Levels in the tree, which the methods descend by recursion. */
+    final int depth;
+
     private Signature(@Nullable Predefined uniform, Signature[] parts, long[] counts, long size, long elements) {
         this.uniform = uniform;
         this.parts = parts;
         this.counts = counts;
         this.size = size;
         this.elements = elements;
+int deepest = 0;
+for (Signature part : parts) { deepest = Math.max(deepest, part.depth); }
+this.depth = deepest + 1;
     }
 
     static Signature of(Predefined type, long count) {
@@ -49,7 +55,7 @@ final class Signature {
     }
 
     Signature times(long count) {
-        return of(new Signature[] {this}, new long[] {count});
+        return count == 1 ? this : of(new Signature[] {this}, new long[] {count});
     }
 
     @Nullable

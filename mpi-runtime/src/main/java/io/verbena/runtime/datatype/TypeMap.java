@@ -1,5 +1,8 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+
 import io.verbena.spi.memory.Layout;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -13,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * the handle. {@link TypeMaps} builds the derived ones. All measures are in bytes.
  */
 public final class TypeMap implements Layout {
+    /** Deeper types could overflow the stack of a thread that copies them. */
+    private static final int MOST_LEVELS = 1000;
+
     private static final Map<Predefined, TypeMap> PREDEFINED = predefinedMaps();
 
     /** The type of raw bytes. */
@@ -35,6 +41,7 @@ public final class TypeMap implements Layout {
     private final boolean dense;
 
     TypeMap(Shape shape, Signature signature, Bounds bounds, Predefined base) {
+if (Math.max(shape.depth, signature.depth) > MOST_LEVELS) { throw new MpiError(ErrorClass.TYPE, "the datatype is nested more than " + MOST_LEVELS + " levels deep; list its parts in one struct"); }
         this.shape = shape;
         this.signature = signature;
         this.bounds = bounds;
@@ -59,7 +66,7 @@ public final class TypeMap implements Layout {
             int alignment = value == null ? type.base().size() : Math.max(value.size(), Integer.BYTES);
             // C aligns the index of a pair, which leaves a gap after a short.
             Shape shape = type == Predefined.SHORT_INT
-                    ? new RunList(0, new long[] {0, 4}, new long[] {0, 2, 6})
+                    ? new RunList(0, new long[] {0, 4}, new long[] {0, 2, 6}, true)
                     : new Run(0, type.size());
             long end = shape.offsetOf(type.size() - 1) + 1;
             Bounds bounds = new Bounds(0, end, false, 0, end, alignment).padded();
@@ -127,31 +134,15 @@ public final class TypeMap implements Layout {
 
     @Override
     public void pack(MemorySegment buffer, long origin, long position, MemorySegment to, long toOffset, long length) {
-        copy(true, buffer, origin, position, to, toOffset, length);
+        if (length > 0 && dense) { MemorySegment.copy(buffer, origin + trueLowerBound + position, to, toOffset, length); }
+else if (length > 0) { shape.copyRepeated(extent, Mover.packing(buffer, to), buffer, origin, position, to, toOffset, length); }
     }
 
     @Override
     public void unpack(
             MemorySegment buffer, long origin, long position, MemorySegment from, long fromOffset, long length) {
-        copy(false, buffer, origin, position, from, fromOffset, length);
-    }
-
-    private void copy(
-            boolean packing,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length) {
-        if (length == 0) {
-            return;
-        }
-        if (dense) {
-            shape.copy(packing, buffer, origin, position, stream, at, length);
-        } else {
-            shape.copyRepeated(extent, packing, buffer, origin, position, stream, at, length);
-        }
+        if (length > 0 && dense) { MemorySegment.copy(from, fromOffset, buffer, origin + trueLowerBound + position, length); }
+else if (length > 0) { shape.copyRepeated(extent, Mover.unpacking(buffer, from), buffer, origin, position, from, fromOffset, length); }
     }
 
     /** Shows where {@code length} bytes of the stream lie, from {@code position} on. Successive runs may touch. */
@@ -173,7 +164,7 @@ public final class TypeMap implements Layout {
 
     /** Whether, within one element, each byte of the stream lies above the one before it. */
     public boolean ascends() {
-        return shape.ascends();
+        return shape.ascends;
     }
 
     /** Converts {@code count} packed elements, in place, from native byte order to external32 or back. */

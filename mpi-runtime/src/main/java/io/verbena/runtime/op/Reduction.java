@@ -22,7 +22,7 @@ public interface Reduction {
     /**
      * Sets {@code out[i] = left[i] op right[i]} for {@code count} elements, where {@code left} comes from the lower
      * ranks. Segments are heap or native, and offsets in bytes with any alignment. {@code out} may be the same range as
-     * either operand, but may not overlap one in part. Any thread may call. A user's function may throw anything.
+     * either operand, but may not overlap one in part. Any thread may call. What a user's function throws becomes an {@link MpiError}.
      */
     void reduce(
             MemorySegment left,

@@ -1,0 +1,116 @@
+package io.verbena.runtime.datatype;
+
+import java.util.Arrays;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+
+/** The datatypes of a part of a multi-dimensional array. They fail as those of {@link TypeMaps} do. */
+public final class ArrayTypes {
+    private static final int ORDER_C = 0;
+    private static final int ORDER_FORTRAN = 1;
+    private static final int DISTRIBUTE_BLOCK = 0;
+    private static final int DISTRIBUTE_CYCLIC = 1;
+    private static final int DISTRIBUTE_NONE = 2;
+    private static final int DEFAULT_BLOCK = -1;
+
+    private ArrayTypes() {}
+
+    public static TypeMap subarray(int[] sizes, int[] subsizes, int[] starts, int order, TypeMap old) {
+        checkShape(order, sizes, subsizes, starts);
+        TypeMap type = old;
+        for (int i = 0; i < sizes.length; i++) {
+            int d = order == ORDER_C ? sizes.length - 1 - i : i;
+            if (subsizes[d] < 0 || starts[d] < 0 || (long) starts[d] + subsizes[d] > sizes[d]) {
+                throw bad("dimension " + d + " has " + sizes[d] + " elements, so it has no " + subsizes[d] + " from index " + starts[d]);
+            }
+            type = dimension(type, sizes[d], starts[d], subsizes[d], sizes[d]);
+        }
+        return type;
+    }
+
+    /** The share of one of {@code processes}, which form a grid in row-major order whatever the array's order. */
+    public static TypeMap darray(int processes, int rank, int[] sizes, int[] distributions, int[] blocks, int[] grid, int order, TypeMap old) {
+        checkShape(order, sizes, distributions, blocks, grid);
+        int[] coordinates = coordinates(processes, rank, grid);
+        TypeMap type = old;
+        for (int i = 0; i < sizes.length; i++) {
+            int d = order == ORDER_C ? sizes.length - 1 - i : i;
+            long block = blockLength(d, sizes[d], distributions[d], blocks[d], grid[d]);
+            type = dimension(type, sizes[d], coordinates[d] * block, block, grid[d] * block);
+        }
+        return type;
+    }
+
+    /** Of {@code size} elements, a block in every period from {@code first} on; the last block may be cut short. */
+    private static TypeMap dimension(TypeMap element, long size, long first, long block, long period) {
+        long extent = element.extent();
+        long whole = first + block > size ? 0 : (size - first - block) / period + 1;
+        long restStart = Math.min(size, first + whole * period);
+        TypeMap blocks = TypeMaps.vector(whole, block, Math.multiplyExact(Math.min(period, size), extent), element);
+        TypeMap rest = TypeMaps.contiguous(size - restStart, element);
+        long wholeExtent = Math.multiplyExact(size, extent);
+        long[] displacements = {Math.min(first, size) * extent, restStart * extent};
+        return TypeMaps.resized(TypeMaps.joined(displacements, blocks, rest), 0, wholeExtent);
+    }
+
+    private static long blockLength(int dimension, int size, int distribution, int block, int processes) {
+        if (distribution == DISTRIBUTE_NONE) {
+            if (processes != 1) {
+                throw bad("dimension " + dimension + " is not distributed, so it needs 1 process and not " + processes);
+            }
+            return size;
+        }
+        if (distribution != DISTRIBUTE_BLOCK && distribution != DISTRIBUTE_CYCLIC) {
+            throw bad("distribution " + distribution + " is not DISTRIBUTE_BLOCK, DISTRIBUTE_CYCLIC or DISTRIBUTE_NONE");
+        }
+        int least = distribution == DISTRIBUTE_BLOCK ? Math.ceilDiv(size, processes) : 1;
+        if (block != DEFAULT_BLOCK && block < least) {
+            throw bad("the block length of dimension " + dimension + " is " + block + ", but must be DISTRIBUTE_DFLT_DARG or at least " + least);
+        }
+        return Math.max(block, least);
+    }
+
+    private static int[] coordinates(int processes, int rank, int[] grid) {
+        if (rank < 0 || rank >= processes) {
+            throw bad("rank " + rank + " is not among " + processes + " processes");
+        }
+        int[] coordinates = new int[grid.length];
+        int rest = rank;
+        long cells = 1;
+        for (int d = grid.length - 1; d >= 0; d--) {
+            if (grid[d] < 1) {
+                throw bad("dimension " + d + " of the process grid is " + grid[d] + ", but must be positive");
+            }
+            coordinates[d] = rest % grid[d];
+            rest /= grid[d];
+            cells = Math.multiplyExact(cells, grid[d]);
+        }
+        if (cells != processes) {
+            throw bad("the process grid " + Arrays.toString(grid) + " does not have " + processes + " processes");
+        }
+        return coordinates;
+    }
+
+    private static void checkShape(int order, int[] sizes, int[]... others) {
+        if (order != ORDER_C && order != ORDER_FORTRAN) {
+            throw bad("order " + order + " is neither ORDER_C nor ORDER_FORTRAN");
+        }
+        if (sizes.length == 0) {
+            throw bad("the array needs at least one dimension");
+        }
+        for (int[] other : others) {
+            if (other.length != sizes.length) {
+                throw bad("the array has " + sizes.length + " dimensions, but one argument has " + other.length);
+            }
+        }
+        for (int size : sizes) {
+            if (size < 1) {
+                throw bad("the array's sizes are " + Arrays.toString(sizes) + ", but must be positive");
+            }
+        }
+    }
+
+    private static MpiError bad(String detail) {
+        return new MpiError(ErrorClass.ARG, detail);
+    }
+}

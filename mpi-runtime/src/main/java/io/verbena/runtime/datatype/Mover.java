@@ -1,0 +1,99 @@
+package io.verbena.runtime.datatype;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
+/**
+ * Moves short runs of bytes between a buffer and a packed stream, in one direction.
+ *
+ * <p>A segment has one of nine classes. C2 turns {@code get} and {@code set} into plain loads and stores only where it
+ * has seen a single class; code that has seen several runs some fifty times slower. So each pair of classes gets its
+ * own copy of {@link MoverLoops}, and with it its own profile.
+ */
+abstract class Mover {
+    private static final Class<?>[] KINDS = {
+        MemorySegment.NULL.getClass(),
+        MemorySegment.ofArray(new double[0]).getClass(),
+        MemorySegment.ofArray(new byte[0]).getClass(),
+        MemorySegment.ofArray(new int[0]).getClass(),
+        MemorySegment.ofArray(new long[0]).getClass(),
+        MemorySegment.ofArray(new float[0]).getClass(),
+        MemorySegment.ofArray(new short[0]).getClass(),
+        MemorySegment.ofArray(new char[0]).getClass()
+    };
+    /** Those above, and mapped files. */
+    private static final int KIND_COUNT = KINDS.length + 1;
+
+    /** Filled on demand. A mover has only a final field, so a race merely makes one twice. */
+    private static final @Nullable Mover[] MOVERS = new Mover[2 * KIND_COUNT * KIND_COUNT];
+
+    private final boolean packing;
+
+    Mover(boolean packing) {
+        this.packing = packing;
+    }
+
+    static Mover packing(MemorySegment buffer, MemorySegment stream) {
+        return of(true, buffer, stream);
+    }
+
+    static Mover unpacking(MemorySegment buffer, MemorySegment stream) {
+        return of(false, buffer, stream);
+    }
+
+    private static Mover of(boolean packing, MemorySegment buffer, MemorySegment stream) {
+        int index = 2 * (kindOf(buffer) * KIND_COUNT + kindOf(stream)) + (packing ? 1 : 0);
+        Mover mover = MOVERS[index];
+        if (mover == null) {
+            mover = inNewClass(packing);
+            MOVERS[index] = mover;
+        }
+        return mover;
+    }
+
+    private static int kindOf(MemorySegment segment) {
+        Class<?> type = segment.getClass();
+        int kind = 0;
+        while (kind < KINDS.length && KINDS[kind] != type) {
+            kind++;
+        }
+        return kind;
+    }
+
+    private static Mover inNewClass(boolean packing) {
+        try (InputStream code = Mover.class.getResourceAsStream(MoverLoops.class.getSimpleName() + ".class")) {
+            return (Mover) MethodHandles.lookup()
+                    .defineHiddenClass(Objects.requireNonNull(code).readAllBytes(), true)
+                    .lookupClass()
+                    .getDeclaredConstructor(boolean.class)
+                    .newInstance(packing);
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new LinkageError("the runtime's jar cannot be read", e);
+        }
+    }
+
+    final void move(MemorySegment buffer, long place, MemorySegment stream, long at, long length) {
+        if (packing) {
+            copy(buffer, place, stream, at, length);
+        } else {
+            copy(stream, at, buffer, place, length);
+        }
+    }
+
+    /** Moves {@code count} blocks that lie {@code stride} bytes apart in the buffer. */
+    final void moveBlocks(MemorySegment buffer, long place, long stride, MemorySegment stream, long at, long block, long count) {
+        if (packing) {
+            copyBlocks(buffer, place, stride, stream, at, block, block, count);
+        } else {
+            copyBlocks(stream, at, block, buffer, place, stride, block, count);
+        }
+    }
+
+    abstract void copy(MemorySegment from, long source, MemorySegment to, long target, long length);
+
+    abstract void copyBlocks(MemorySegment from, long source, long sourceStride, MemorySegment to, long target, long targetStride, long block, long count);
+}

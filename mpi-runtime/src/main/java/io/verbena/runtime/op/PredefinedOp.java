@@ -1,0 +1,97 @@
+package io.verbena.runtime.op;
+
+import io.verbena.runtime.error.ErrorClass;
+import java.lang.foreign.MemorySegment;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.datatype.Predefined;
+import io.verbena.runtime.datatype.TypeMap;
+
+/** The predefined operations. They also apply to a derived type that is made of one predefined type. */
+public enum PredefinedOp implements Reduction {
+    MAX, MIN, SUM, PROD, LAND, BAND, LOR, BOR, LXOR, BXOR, MINLOC, MAXLOC,
+    /** For windows only: the result is the right operand. */
+    REPLACE,
+    /** For windows only: the result is the left operand. */
+    NO_OP;
+
+    /** Up to this many elements cost less one by one than setting up a vector loop. */
+    private static final int FEW = 4;
+
+    @Override
+    public boolean isCommutative() {
+        return this != REPLACE && this != NO_OP;
+    }
+
+    @Override
+    public void check(TypeMap type) {
+        if (!isCommutative()) {
+            throw new MpiError(ErrorClass.OP, "MPI." + this + " is only for accumulating into a window");
+        }
+        checkAccumulate(type);
+    }
+
+    /** Checks that windows can accumulate this type, and throws {@link MpiError} if not. */
+    public void checkAccumulate(TypeMap type) {
+        Predefined element = type.uniform();
+        if (element == null && type.size() > 0) {
+            throw new MpiError(ErrorClass.OP, "MPI." + this + " is not defined for a datatype that mixes predefined types");
+        }
+        if (element != null && !accepts(element)) {
+            throw new MpiError(ErrorClass.OP, "MPI." + this + " is not defined for MPI." + element);
+        }
+    }
+
+    private boolean accepts(Predefined type) {
+        if (this == REPLACE || this == NO_OP) {
+            return true;
+        }
+        boolean location = this == MINLOC || this == MAXLOC;
+        boolean arithmetic = this == SUM || this == PROD;
+        if (type.pairValue() != null) {
+            return location;
+        }
+        if (type == Predefined.FLOAT_COMPLEX || type == Predefined.DOUBLE_COMPLEX) {
+            return arithmetic;
+        }
+        if (type == Predefined.FLOAT || type == Predefined.DOUBLE) {
+            return arithmetic || this == MAX || this == MIN;
+        }
+        return !location && type != Predefined.PACKED && !(arithmetic && type == Predefined.BOOLEAN);
+    }
+
+    @Override
+    public void reduce(MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, long count, TypeMap type) {
+        Predefined element = type.uniform();
+        long bytes = count * type.size();
+        if (element == null || bytes == 0) {
+            return;
+        }
+        if (this == REPLACE) {
+            MemorySegment.copy(right, rightOffset, out, outOffset, bytes);
+        } else if (this == NO_OP) {
+            MemorySegment.copy(left, leftOffset, out, outOffset, bytes);
+        } else if (this == MINLOC || this == MAXLOC || (this == PROD && element != element.base())) {
+            Workspace workspace = Workspace.take();
+            workspace.composites.reduce(this, element, left, leftOffset, right, rightOffset, out, outOffset, bytes);
+            workspace.release();
+        } else {
+            // The parts of complex numbers add up like so many reals.
+            reducePrimitives(element.base(), left, leftOffset, right, rightOffset, out, outOffset, bytes);
+        }
+    }
+
+    private void reducePrimitives(Predefined type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, long bytes) {
+        long done = 0;
+        if (bytes > FEW * (long) type.size()) {
+            done = bytes & -Integer.BYTES;
+            Workspace workspace = Workspace.take();
+            workspace.lanesOf(type).reduce(this, type, left, leftOffset, right, rightOffset, out, outOffset, done);
+            workspace.release();
+        }
+        for (; done < bytes; done += type.size()) {
+            long a = Scalars.read(type, left, leftOffset + done);
+            long b = Scalars.read(type, right, rightOffset + done);
+            Scalars.write(type, out, outOffset + done, Scalars.combine(this, type, a, b));
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package io.verbena.runtime.op;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import io.verbena.runtime.datatype.Predefined;
+
+/** The scratch memory of one running reduction. One is kept; a thread that finds it taken makes another. */
+final class Workspace {
+    private static final AtomicReference<@Nullable Workspace> IDLE = new AtomicReference<>();
+
+    private final Operand left = new Operand();
+    private final Operand right = new Operand();
+    private final DoubleLanes doubles = new DoubleLanes(left, right);
+    private final FloatLanes floats = new FloatLanes(left, right);
+    private final LongLanes longs = new LongLanes(left, right);
+    private final IntLanes ints = new IntLanes(left, right);
+    final Composites composites = new Composites(left, right);
+
+    private Workspace() {}
+
+    static Workspace take() {
+        Workspace idle = IDLE.getAndSet(null);
+        return idle == null ? new Workspace() : idle;
+    }
+
+    void release() {
+        IDLE.setRelease(this);
+    }
+
+    Lanes<?, ?> lanesOf(Predefined type) {
+        if (type == Predefined.DOUBLE) {
+            return doubles;
+        }
+        return type == Predefined.FLOAT ? floats : type == Predefined.LONG ? longs : ints;
+    }
+}
