@@ -1,8 +1,8 @@
 package io.verbena.runtime.datatype;
 
-import java.util.Arrays;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import java.util.Arrays;
 
 /** The datatypes of a part of a multi-dimensional array. They fail as those of {@link TypeMaps} do. */
 public final class ArrayTypes {
@@ -16,12 +16,13 @@ public final class ArrayTypes {
     private ArrayTypes() {}
 
     public static TypeMap subarray(int[] sizes, int[] subsizes, int[] starts, int order, TypeMap old) {
-        checkShape(order, sizes, subsizes, starts);
+        checkShape(order, sizes);
         TypeMap type = old;
         for (int i = 0; i < sizes.length; i++) {
             int d = order == ORDER_C ? sizes.length - 1 - i : i;
             if (subsizes[d] < 0 || starts[d] < 0 || (long) starts[d] + subsizes[d] > sizes[d]) {
-                throw bad("dimension " + d + " has " + sizes[d] + " elements, so it has no " + subsizes[d] + " from index " + starts[d]);
+                throw bad("dimension " + d + " has " + sizes[d] + " elements, so it has no " + subsizes[d]
+                        + " from index " + starts[d]);
             }
             type = dimension(type, sizes[d], starts[d], subsizes[d], sizes[d]);
         }
@@ -29,8 +30,16 @@ public final class ArrayTypes {
     }
 
     /** The share of one of {@code processes}, which form a grid in row-major order whatever the array's order. */
-    public static TypeMap darray(int processes, int rank, int[] sizes, int[] distributions, int[] blocks, int[] grid, int order, TypeMap old) {
-        checkShape(order, sizes, distributions, blocks, grid);
+    public static TypeMap darray(
+            int processes,
+            int rank,
+            int[] sizes,
+            int[] distributions,
+            int[] blocks,
+            int[] grid,
+            int order,
+            TypeMap old) {
+        checkShape(order, sizes);
         int[] coordinates = coordinates(processes, rank, grid);
         TypeMap type = old;
         for (int i = 0; i < sizes.length; i++) {
@@ -61,11 +70,13 @@ public final class ArrayTypes {
             return size;
         }
         if (distribution != DISTRIBUTE_BLOCK && distribution != DISTRIBUTE_CYCLIC) {
-            throw bad("distribution " + distribution + " is not DISTRIBUTE_BLOCK, DISTRIBUTE_CYCLIC or DISTRIBUTE_NONE");
+            throw bad(
+                    "distribution " + distribution + " is not DISTRIBUTE_BLOCK, DISTRIBUTE_CYCLIC or DISTRIBUTE_NONE");
         }
         int least = distribution == DISTRIBUTE_BLOCK ? Math.ceilDiv(size, processes) : 1;
         if (block != DEFAULT_BLOCK && block < least) {
-            throw bad("the block length of dimension " + dimension + " is " + block + ", but must be DISTRIBUTE_DFLT_DARG or at least " + least);
+            throw bad("the block length of dimension " + dimension + " is " + block
+                    + ", but must be DISTRIBUTE_DFLT_DARG or at least " + least);
         }
         return Math.max(block, least);
     }
@@ -91,17 +102,12 @@ public final class ArrayTypes {
         return coordinates;
     }
 
-    private static void checkShape(int order, int[] sizes, int[]... others) {
+    private static void checkShape(int order, int[] sizes) {
         if (order != ORDER_C && order != ORDER_FORTRAN) {
             throw bad("order " + order + " is neither ORDER_C nor ORDER_FORTRAN");
         }
         if (sizes.length == 0) {
             throw bad("the array needs at least one dimension");
-        }
-        for (int[] other : others) {
-            if (other.length != sizes.length) {
-                throw bad("the array has " + sizes.length + " dimensions, but one argument has " + other.length);
-            }
         }
         for (int size : sizes) {
             if (size < 1) {

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves short runs of bytes between a buffer and a packed stream, in one direction.
@@ -85,7 +85,8 @@ abstract class Mover {
     }
 
     /** Moves {@code count} blocks that lie {@code stride} bytes apart in the buffer. */
-    final void moveBlocks(MemorySegment buffer, long place, long stride, MemorySegment stream, long at, long block, long count) {
+    final void moveBlocks(
+            MemorySegment buffer, long place, long stride, MemorySegment stream, long at, long block, long count) {
         if (packing) {
             copyBlocks(buffer, place, stride, stream, at, block, block, count);
         } else {
@@ -95,5 +96,13 @@ abstract class Mover {
 
     abstract void copy(MemorySegment from, long source, MemorySegment to, long target, long length);
 
-    abstract void copyBlocks(MemorySegment from, long source, long sourceStride, MemorySegment to, long target, long targetStride, long block, long count);
+    abstract void copyBlocks(
+            MemorySegment from,
+            long source,
+            long sourceStride,
+            MemorySegment to,
+            long target,
+            long targetStride,
+            long block,
+            long count);
 }

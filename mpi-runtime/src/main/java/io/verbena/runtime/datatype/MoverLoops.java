@@ -3,6 +3,7 @@ package io.verbena.runtime.datatype;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import java.lang.foreign.MemorySegment;
 
 /** The code that {@link Mover} makes a class of for each pair of segment classes. */
@@ -35,7 +36,15 @@ final class MoverLoops extends Mover {
     }
 
     @Override
-    void copyBlocks(MemorySegment from, long source, long sourceStride, MemorySegment to, long target, long targetStride, long block, long count) {
+    void copyBlocks(
+            MemorySegment from,
+            long source,
+            long sourceStride,
+            MemorySegment to,
+            long target,
+            long targetStride,
+            long block,
+            long count) {
         if (block == Long.BYTES) {
             copyLongs(from, source, sourceStride, to, target, targetStride, count);
         } else if (block == Integer.BYTES) {
@@ -47,15 +56,35 @@ final class MoverLoops extends Mover {
         }
     }
 
-    private static void copyLongs(MemorySegment from, long source, long sourceStride, MemorySegment to, long target, long targetStride, long count) {
+    private static void copyLongs(
+            MemorySegment from,
+            long source,
+            long sourceStride,
+            MemorySegment to,
+            long target,
+            long targetStride,
+            long count) {
         for (long i = 0; i < count; i++) {
-            to.set(JAVA_LONG_UNALIGNED, target + i * targetStride, from.get(JAVA_LONG_UNALIGNED, source + i * sourceStride));
+            to.set(
+                    JAVA_LONG_UNALIGNED,
+                    target + i * targetStride,
+                    from.get(JAVA_LONG_UNALIGNED, source + i * sourceStride));
         }
     }
 
-    private static void copyInts(MemorySegment from, long source, long sourceStride, MemorySegment to, long target, long targetStride, long count) {
+    private static void copyInts(
+            MemorySegment from,
+            long source,
+            long sourceStride,
+            MemorySegment to,
+            long target,
+            long targetStride,
+            long count) {
         for (long i = 0; i < count; i++) {
-            to.set(JAVA_INT_UNALIGNED, target + i * targetStride, from.get(JAVA_INT_UNALIGNED, source + i * sourceStride));
+            to.set(
+                    JAVA_INT_UNALIGNED,
+                    target + i * targetStride,
+                    from.get(JAVA_INT_UNALIGNED, source + i * sourceStride));
         }
     }
 }

@@ -10,7 +10,10 @@ final class Repeat extends Shape {
     final Shape element;
 
     Repeat(long offset, long count, long stride, Shape element) {
-        super(count * element.size, element.ascends && element.offsetOf(0) + stride > element.offsetOf(element.size - 1), element.depth + 1);
+        super(
+                count * element.size,
+                element.ascends && element.offsetOf(0) + stride > element.offsetOf(element.size - 1),
+                element.depth + 1);
         this.offset = offset;
         this.count = count;
         this.stride = stride;
@@ -24,13 +27,7 @@ final class Repeat extends Shape {
 
     @Override
     void copy(
-            Mover mover,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length) {
+            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
         element.copyRepeated(stride, mover, buffer, origin + offset, position, stream, at, length);
     }
 

@@ -20,13 +20,7 @@ final class Run extends Shape {
 
     @Override
     void copy(
-            Mover mover,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length) {
+            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
         mover.move(buffer, origin + offset + position, stream, at, length);
     }
 

@@ -10,7 +10,7 @@ final class RunList extends Shape {
     private final long[] starts;
 
     RunList(long offset, long[] offsets, long[] starts, boolean ascends) {
- super(starts[offsets.length], ascends, 1);
+        super(starts[offsets.length], ascends, 1);
         this.offset = offset;
         this.offsets = offsets;
         this.starts = starts;
@@ -23,13 +23,7 @@ final class RunList extends Shape {
 
     @Override
     void copy(
-            Mover mover,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length) {
+            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
         long end = position + length;
         long next = position;
         for (int i = blockAt(starts, position); next < end; i++) {

@@ -12,7 +12,7 @@ final class Sequence extends Shape {
     private final long[] starts;
 
     private Sequence(long offset, long[] offsets, Shape[] parts, long[] starts, boolean ascends, int depth) {
- super(starts[parts.length], ascends, depth);
+        super(starts[parts.length], ascends, depth);
         this.offset = offset;
         this.offsets = offsets;
         this.parts = parts;
@@ -54,16 +54,18 @@ final class Sequence extends Shape {
         if (onlyRuns && isEven(offsets, parts, n)) {
             return new Repeat(offsets[0], n, offsets[1] - offsets[0], parts[0]);
         }
-boolean ascends = parts[0].ascends;
-int depth = parts[0].depth;
-for (int i = 1; i < n; i++) {
-  long previousEnd = offsets[i - 1] + parts[i - 1].offsetOf(parts[i - 1].size - 1);
-  ascends &= parts[i].ascends && offsets[i] + parts[i].offsetOf(0) > previousEnd;
-  depth = Math.max(depth, parts[i].depth);
-}
-offsets = Arrays.copyOf(offsets, n);
-starts = Arrays.copyOf(starts, n + 1);
-return onlyRuns ? new RunList(0, offsets, starts, ascends) : new Sequence(0, offsets, Arrays.copyOf(parts, n), starts, ascends, depth + 1);
+        boolean ascends = parts[0].ascends;
+        int depth = parts[0].depth;
+        for (int i = 1; i < n; i++) {
+            long previousEnd = offsets[i - 1] + parts[i - 1].offsetOf(parts[i - 1].size - 1);
+            ascends &= parts[i].ascends && offsets[i] + parts[i].offsetOf(0) > previousEnd;
+            depth = Math.max(depth, parts[i].depth);
+        }
+        offsets = Arrays.copyOf(offsets, n);
+        starts = Arrays.copyOf(starts, n + 1);
+        return onlyRuns
+                ? new RunList(0, offsets, starts, ascends)
+                : new Sequence(0, offsets, Arrays.copyOf(parts, n), starts, ascends, depth + 1);
     }
 
     private static boolean isEven(long[] offsets, Shape[] runs, int count) {
@@ -82,25 +84,13 @@ return onlyRuns ? new RunList(0, offsets, starts, ascends) : new Sequence(0, off
 
     @Override
     void copy(
-            Mover mover,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length) {
+            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
         long end = position + length;
         long next = position;
         for (int i = blockAt(starts, position); next < end; i++) {
             long piece = Math.min(starts[i + 1], end) - next;
             parts[i].copy(
-                    mover,
-                    buffer,
-                    origin + offset + offsets[i],
-                    next - starts[i],
-                    stream,
-                    at + next - position,
-                    piece);
+                    mover, buffer, origin + offset + offsets[i], next - starts[i], stream, at + next - position, piece);
             next += piece;
         }
     }

@@ -17,24 +17,21 @@ abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
     /** Levels in the tree, which the methods descend by recursion. */
     final int depth;
 
-    Shape(long size, boolean ascends, int depth) { this.size = size; this.ascends = ascends; this.depth = depth; }
+    Shape(long size, boolean ascends, int depth) {
+        this.size = size;
+        this.ascends = ascends;
+        this.depth = depth;
+    }
 
     abstract Shape shifted(long bytes);
 
     abstract void copy(
-            Mover mover,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length);
+            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length);
 
     abstract void visit(long origin, long position, long length, RunVisitor visitor);
 
     /** Where the byte at a position of the stream lies. */
     abstract long offsetOf(long position);
-
 
     /** As {@link #copy}, for copies of this shape that follow each other {@code stride} bytes apart. */
     void copyRepeated(

@@ -26,9 +26,11 @@ final class Signature {
         this.counts = counts;
         this.size = size;
         this.elements = elements;
-int deepest = 0;
-for (Signature part : parts) { deepest = Math.max(deepest, part.depth); }
-this.depth = deepest + 1;
+        int deepest = 0;
+        for (Signature part : parts) {
+            deepest = Math.max(deepest, part.depth);
+        }
+        this.depth = deepest + 1;
     }
 
     static Signature of(Predefined type, long count) {

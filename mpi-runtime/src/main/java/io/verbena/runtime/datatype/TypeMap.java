@@ -2,7 +2,6 @@ package io.verbena.runtime.datatype;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-
 import io.verbena.spi.memory.Layout;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -41,7 +40,11 @@ public final class TypeMap implements Layout {
     private final boolean dense;
 
     TypeMap(Shape shape, Signature signature, Bounds bounds, Predefined base) {
-if (Math.max(shape.depth, signature.depth) > MOST_LEVELS) { throw new MpiError(ErrorClass.TYPE, "the datatype is nested more than " + MOST_LEVELS + " levels deep; list its parts in one struct"); }
+        if (Math.max(shape.depth, signature.depth) > MOST_LEVELS) {
+            throw new MpiError(
+                    ErrorClass.TYPE,
+                    "the datatype is nested more than " + MOST_LEVELS + " levels deep; list its parts in one struct");
+        }
         this.shape = shape;
         this.signature = signature;
         this.bounds = bounds;
@@ -134,15 +137,22 @@ if (Math.max(shape.depth, signature.depth) > MOST_LEVELS) { throw new MpiError(E
 
     @Override
     public void pack(MemorySegment buffer, long origin, long position, MemorySegment to, long toOffset, long length) {
-        if (length > 0 && dense) { MemorySegment.copy(buffer, origin + trueLowerBound + position, to, toOffset, length); }
-else if (length > 0) { shape.copyRepeated(extent, Mover.packing(buffer, to), buffer, origin, position, to, toOffset, length); }
+        if (length > 0 && dense) {
+            MemorySegment.copy(buffer, origin + trueLowerBound + position, to, toOffset, length);
+        } else if (length > 0) {
+            shape.copyRepeated(extent, Mover.packing(buffer, to), buffer, origin, position, to, toOffset, length);
+        }
     }
 
     @Override
     public void unpack(
             MemorySegment buffer, long origin, long position, MemorySegment from, long fromOffset, long length) {
-        if (length > 0 && dense) { MemorySegment.copy(from, fromOffset, buffer, origin + trueLowerBound + position, length); }
-else if (length > 0) { shape.copyRepeated(extent, Mover.unpacking(buffer, from), buffer, origin, position, from, fromOffset, length); }
+        if (length > 0 && dense) {
+            MemorySegment.copy(from, fromOffset, buffer, origin + trueLowerBound + position, length);
+        } else if (length > 0) {
+            shape.copyRepeated(
+                    extent, Mover.unpacking(buffer, from), buffer, origin, position, from, fromOffset, length);
+        }
     }
 
     /** Shows where {@code length} bytes of the stream lie, from {@code position} on. Successive runs may touch. */

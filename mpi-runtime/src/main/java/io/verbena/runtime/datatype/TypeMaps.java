@@ -37,9 +37,15 @@ public final class TypeMaps {
         return blocks(blockLengths, displacements, types, old.signature.times(total), old.base());
     }
 
+    /** Equal blocks of one type, each with its own displacement. */
+    public static TypeMap indexed(long blockLength, long[] displacements, TypeMap old) {
+        long[] blockLengths = new long[displacements.length];
+        Arrays.fill(blockLengths, checkBlockLength(blockLength));
+        return indexed(blockLengths, displacements, old);
+    }
+
     /** Blocks that each have their own type, length and displacement. */
     public static TypeMap struct(long[] blockLengths, long[] displacements, TypeMap[] types) {
-        checkSameLength(blockLengths.length, types.length, "types");
         Signature[] signatures = new Signature[types.length];
         for (int i = 0; i < types.length; i++) {
             checkBlockLength(blockLengths[i]);
@@ -63,7 +69,6 @@ public final class TypeMaps {
 
     private static TypeMap blocks(
             long[] lengths, long[] displacements, TypeMap[] types, Signature signature, Predefined base) {
-        checkSameLength(lengths.length, displacements.length, "displacements");
         Shape[] shapes = new Shape[types.length];
         Bounds bounds = Bounds.NONE;
         for (int i = 0; i < types.length; i++) {
@@ -78,11 +83,5 @@ public final class TypeMaps {
             throw new MpiError(ErrorClass.ARG, "a block length is " + length + ", but may not be negative");
         }
         return length;
-    }
-
-    private static void checkSameLength(int blocks, int others, String what) {
-        if (blocks != others) {
-            throw new MpiError(ErrorClass.ARG, "there are " + blocks + " block lengths, but " + others + " " + what);
-        }
     }
 }

@@ -1,14 +1,14 @@
 package io.verbena.runtime.op;
 
+import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
 import java.lang.foreign.Arena;
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import io.verbena.runtime.error.ErrorClass;
-import java.lang.foreign.MemorySegment;
-import io.verbena.runtime.error.MpiError;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import io.verbena.runtime.datatype.TypeMap;
 
 /** A user's function of two buffers, which sees the elements laid out as their datatype says. */
 public final class BufferReduction implements Reduction {
@@ -44,7 +44,15 @@ public final class BufferReduction implements Reduction {
     }
 
     @Override
-    public void reduce(MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, long count, TypeMap type) {
+    public void reduce(
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment out,
+            long outOffset,
+            long count,
+            TypeMap type) {
         if (count == 0 || type.size() == 0) {
             return;
         }
@@ -72,7 +80,10 @@ public final class BufferReduction implements Reduction {
 
     private void apply(MemorySegment in, MemorySegment inOut, int count) {
         try {
-            body.apply(in.asByteBuffer().order(ByteOrder.nativeOrder()), inOut.asByteBuffer().order(ByteOrder.nativeOrder()), count);
+            body.apply(
+                    in.asByteBuffer().order(ByteOrder.nativeOrder()),
+                    inOut.asByteBuffer().order(ByteOrder.nativeOrder()),
+                    count);
         } catch (Exception e) {
             throw failure(e);
         }

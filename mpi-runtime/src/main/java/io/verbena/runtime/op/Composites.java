@@ -1,8 +1,8 @@
 package io.verbena.runtime.op;
 
-import java.nio.ByteBuffer;
-import java.lang.foreign.MemorySegment;
 import io.verbena.runtime.datatype.Predefined;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /** The operations that look at both parts of an element: MINLOC and MAXLOC on pairs, and the complex product. */
 final class Composites {
@@ -14,7 +14,16 @@ final class Composites {
         this.right = right;
     }
 
-    void reduce(PredefinedOp op, Predefined type, MemorySegment x, long xOffset, MemorySegment y, long yOffset, MemorySegment out, long outOffset, long bytes) {
+    void reduce(
+            PredefinedOp op,
+            Predefined type,
+            MemorySegment x,
+            long xOffset,
+            MemorySegment y,
+            long yOffset,
+            MemorySegment out,
+            long outOffset,
+            long bytes) {
         int chunk = Operand.CHUNK - Operand.CHUNK % type.size();
         for (long done = 0; done < bytes; done += chunk) {
             int length = (int) Math.min(bytes - done, chunk);
@@ -58,7 +67,9 @@ final class Composites {
             int order = compare(direction, type, x, inOut, at);
             if (order > 0 || (order == 0 && x.getInt(at + index) < inOut.getInt(at + index))) {
                 // Every pair has 6 to 12 bytes, which these overlapping pieces cover.
-                inOut.putInt(at, x.getInt(at)).putInt(at + index / 2, x.getInt(at + index / 2)).putInt(at + index, x.getInt(at + index));
+                inOut.putInt(at, x.getInt(at))
+                        .putInt(at + index / 2, x.getInt(at + index / 2))
+                        .putInt(at + index, x.getInt(at + index));
             }
         }
     }

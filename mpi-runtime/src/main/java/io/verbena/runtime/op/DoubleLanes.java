@@ -1,9 +1,10 @@
 package io.verbena.runtime.op;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import io.verbena.runtime.datatype.Predefined;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import io.verbena.runtime.datatype.Predefined;
 
 /** The loops over doubles. */
 final class DoubleLanes extends Lanes<DoubleBuffer, double[]> {
@@ -12,10 +13,21 @@ final class DoubleLanes extends Lanes<DoubleBuffer, double[]> {
     }
 
     @Override
-    DoubleBuffer view(ByteBuffer bytes) { return bytes.asDoubleBuffer(); }
+    DoubleBuffer view(ByteBuffer bytes) {
+        return bytes.asDoubleBuffer();
+    }
 
     @Override
-    void apply(PredefinedOp op, Predefined type, DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at, int n) {
+    void apply(
+            PredefinedOp op,
+            Predefined type,
+            DoubleBuffer x,
+            int xAt,
+            DoubleBuffer y,
+            int yAt,
+            double[] out,
+            int at,
+            int n) {
         switch (op) {
             case MAX -> max(x, xAt, y, yAt, out, at, n);
             case MIN -> min(x, xAt, y, yAt, out, at, n);

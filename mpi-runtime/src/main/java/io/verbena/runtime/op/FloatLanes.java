@@ -1,9 +1,10 @@
 package io.verbena.runtime.op;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+
+import io.verbena.runtime.datatype.Predefined;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import io.verbena.runtime.datatype.Predefined;
 
 /** The loops over floats. */
 final class FloatLanes extends Lanes<FloatBuffer, float[]> {
@@ -12,10 +13,21 @@ final class FloatLanes extends Lanes<FloatBuffer, float[]> {
     }
 
     @Override
-    FloatBuffer view(ByteBuffer bytes) { return bytes.asFloatBuffer(); }
+    FloatBuffer view(ByteBuffer bytes) {
+        return bytes.asFloatBuffer();
+    }
 
     @Override
-    void apply(PredefinedOp op, Predefined type, FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at, int n) {
+    void apply(
+            PredefinedOp op,
+            Predefined type,
+            FloatBuffer x,
+            int xAt,
+            FloatBuffer y,
+            int yAt,
+            float[] out,
+            int at,
+            int n) {
         switch (op) {
             case MAX -> max(x, xAt, y, yAt, out, at, n);
             case MIN -> min(x, xAt, y, yAt, out, at, n);

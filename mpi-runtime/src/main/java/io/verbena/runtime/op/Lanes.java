@@ -1,16 +1,16 @@
 package io.verbena.runtime.op;
 
-import java.util.ArrayList;
+import io.verbena.runtime.datatype.Predefined;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.ValueLayout;
-import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds the vector loops of one primitive.
@@ -40,7 +40,11 @@ abstract class Lanes<B extends Buffer, A> {
     private WeakReference<@Nullable List<View<B, A>>> views = new WeakReference<>(null);
 
     /** A window of a native segment as a buffer, or the array of a heap segment if it is of this primitive. */
-    private record View<B, A>(MemorySegment segment, long base, @Nullable B buffer, @Nullable A array) {}
+    private record View<B, A>(
+            MemorySegment segment,
+            long base,
+            @Nullable B buffer,
+            @Nullable A array) {}
 
     Lanes(ValueLayout layout, A results, Operand leftCopy, Operand rightCopy) {
         this.layout = layout;
@@ -58,14 +62,33 @@ abstract class Lanes<B extends Buffer, A> {
     /** Sets {@code out[at + i] = x[xAt + i] op y[yAt + i]} for {@code i < n}. */
     abstract void apply(PredefinedOp op, Predefined type, B x, int xAt, B y, int yAt, A out, int at, int n);
 
-    final void reduce(PredefinedOp op, Predefined type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, long bytes) {
+    final void reduce(
+            PredefinedOp op,
+            Predefined type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment out,
+            long outOffset,
+            long bytes) {
         for (long done = 0; done < bytes; done += WINDOW / 2) {
             int length = (int) Math.min(bytes - done, WINDOW / 2);
-            reduceInWindows(op, type, left, leftOffset + done, right, rightOffset + done, out, outOffset + done, length);
+            reduceInWindows(
+                    op, type, left, leftOffset + done, right, rightOffset + done, out, outOffset + done, length);
         }
     }
 
-    private void reduceInWindows(PredefinedOp op, Predefined type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, int bytes) {
+    private void reduceInWindows(
+            PredefinedOp op,
+            Predefined type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment out,
+            long outOffset,
+            int bytes) {
         B x = bufferOf(left, leftOffset);
         B y = bufferOf(right, rightOffset);
         Objects.checkFromIndexSize(outOffset, bytes, out.byteSize());
@@ -78,7 +101,9 @@ abstract class Lanes<B extends Buffer, A> {
             if (y == null) {
                 rightCopy.load(right, rightOffset + done, length);
             }
-            apply(op, type,
+            apply(
+                    op,
+                    type,
                     x == null ? leftView : x,
                     x == null ? 0 : (int) ((leftOffset % WINDOW + done) >> shift),
                     y == null ? rightView : y,
@@ -94,14 +119,17 @@ abstract class Lanes<B extends Buffer, A> {
 
     private @Nullable B bufferOf(MemorySegment segment, long offset) {
         // A read-only buffer is of another class, which would spoil the loops' profile.
-        return segment.isNative() && !segment.isReadOnly() && isAligned(offset) ? viewOf(segment, offset & -WINDOW).buffer : null;
+        return segment.isNative() && !segment.isReadOnly() && isAligned(offset)
+                ? viewOf(segment, offset & -WINDOW).buffer
+                : null;
     }
 
     private boolean isAligned(long offset) {
         return (offset & ((1L << shift) - 1)) == 0;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Equal segments may differ in size and scope.
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"
+    }) // Equal segments may differ in size and scope.
     private View<B, A> viewOf(MemorySegment segment, long base) {
         List<View<B, A>> known = views.get();
         if (known == null) {

@@ -1,9 +1,10 @@
 package io.verbena.runtime.op;
 
-import java.nio.ByteBuffer;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import java.nio.LongBuffer;
+
 import io.verbena.runtime.datatype.Predefined;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 
 /** The loops over longs. */
 final class LongLanes extends Lanes<LongBuffer, long[]> {
@@ -12,10 +13,13 @@ final class LongLanes extends Lanes<LongBuffer, long[]> {
     }
 
     @Override
-    LongBuffer view(ByteBuffer bytes) { return bytes.asLongBuffer(); }
+    LongBuffer view(ByteBuffer bytes) {
+        return bytes.asLongBuffer();
+    }
 
     @Override
-    void apply(PredefinedOp op, Predefined type, LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at, int n) {
+    void apply(
+            PredefinedOp op, Predefined type, LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at, int n) {
         switch (op) {
             case MAX -> max(x, xAt, y, yAt, out, at, n);
             case MIN -> min(x, xAt, y, yAt, out, at, n);
@@ -76,22 +80,23 @@ final class LongLanes extends Lanes<LongBuffer, long[]> {
     private static void logicalAnd(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at, int n) {
         for (int i = 0; i < n; i++) {
             long a = x.get(xAt + i);
-long b = y.get(yAt + i);
-out[at + i] = ((a | -a) & (b | -b)) >>> 63;
+            long b = y.get(yAt + i);
+            out[at + i] = ((a | -a) & (b | -b)) >>> 63;
         }
     }
 
     private static void logicalOr(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at, int n) {
         for (int i = 0; i < n; i++) {
-            long either = x.get(xAt + i) | y.get(yAt + i);out[at + i] = (either | -either) >>> 63;
+            long either = x.get(xAt + i) | y.get(yAt + i);
+            out[at + i] = (either | -either) >>> 63;
         }
     }
 
     private static void logicalXor(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at, int n) {
         for (int i = 0; i < n; i++) {
             long a = x.get(xAt + i);
-long b = y.get(yAt + i);
-out[at + i] = ((a | -a) ^ (b | -b)) >>> 63;
+            long b = y.get(yAt + i);
+            out[at + i] = ((a | -a) ^ (b | -b)) >>> 63;
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.verbena.runtime.op;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.lang.foreign.MemorySegment;
 
 /** Native room for a chunk of one operand. */
 final class Operand {

@@ -1,14 +1,25 @@
 package io.verbena.runtime.op;
 
-import io.verbena.runtime.error.ErrorClass;
-import java.lang.foreign.MemorySegment;
-import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import java.lang.foreign.MemorySegment;
 
 /** The predefined operations. They also apply to a derived type that is made of one predefined type. */
 public enum PredefinedOp implements Reduction {
-    MAX, MIN, SUM, PROD, LAND, BAND, LOR, BOR, LXOR, BXOR, MINLOC, MAXLOC,
+    MAX,
+    MIN,
+    SUM,
+    PROD,
+    LAND,
+    BAND,
+    LOR,
+    BOR,
+    LXOR,
+    BXOR,
+    MINLOC,
+    MAXLOC,
     /** For windows only: the result is the right operand. */
     REPLACE,
     /** For windows only: the result is the left operand. */
@@ -34,7 +45,8 @@ public enum PredefinedOp implements Reduction {
     public void checkAccumulate(TypeMap type) {
         Predefined element = type.uniform();
         if (element == null && type.size() > 0) {
-            throw new MpiError(ErrorClass.OP, "MPI." + this + " is not defined for a datatype that mixes predefined types");
+            throw new MpiError(
+                    ErrorClass.OP, "MPI." + this + " is not defined for a datatype that mixes predefined types");
         }
         if (element != null && !accepts(element)) {
             throw new MpiError(ErrorClass.OP, "MPI." + this + " is not defined for MPI." + element);
@@ -60,7 +72,15 @@ public enum PredefinedOp implements Reduction {
     }
 
     @Override
-    public void reduce(MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, long count, TypeMap type) {
+    public void reduce(
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment out,
+            long outOffset,
+            long count,
+            TypeMap type) {
         Predefined element = type.uniform();
         long bytes = count * type.size();
         if (element == null || bytes == 0) {
@@ -80,7 +100,15 @@ public enum PredefinedOp implements Reduction {
         }
     }
 
-    private void reducePrimitives(Predefined type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, long bytes) {
+    private void reducePrimitives(
+            Predefined type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment out,
+            long outOffset,
+            long bytes) {
         long done = 0;
         if (bytes > FEW * (long) type.size()) {
             done = bytes & -Integer.BYTES;

@@ -1,16 +1,16 @@
 package io.verbena.runtime.op;
 
-import java.util.function.DoubleBinaryOperator;
-import java.util.EnumSet;
+import io.verbena.runtime.datatype.Predefined;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import java.lang.foreign.MemorySegment;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
-import java.lang.foreign.MemorySegment;
-import io.verbena.runtime.error.MpiError;
-import java.util.Objects;
-import io.verbena.runtime.datatype.Predefined;
-import java.util.Set;
-import io.verbena.runtime.datatype.TypeMap;
 
 /** A user's function of two numbers, applied to each primitive of a datatype. */
 public final class ScalarReduction implements Reduction {
@@ -37,7 +37,8 @@ public final class ScalarReduction implements Reduction {
     }
 
     public static Reduction ofLongs(LongBinaryOperator function, boolean commutative) {
-        return new ScalarReduction(EnumSet.of(Predefined.LONG), commutative, (type, a, b) -> function.applyAsLong(a, b));
+        return new ScalarReduction(
+                EnumSet.of(Predefined.LONG), commutative, (type, a, b) -> function.applyAsLong(a, b));
     }
 
     public static Reduction ofDoubles(DoubleBinaryOperator function, boolean commutative) {
@@ -45,8 +46,10 @@ public final class ScalarReduction implements Reduction {
                 EnumSet.of(Predefined.FLOAT, Predefined.DOUBLE),
                 commutative,
                 (type, a, b) -> type == Predefined.DOUBLE
-                        ? Double.doubleToRawLongBits(function.applyAsDouble(Double.longBitsToDouble(a), Double.longBitsToDouble(b)))
-                        : Float.floatToRawIntBits((float) function.applyAsDouble(Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b))));
+                        ? Double.doubleToRawLongBits(
+                                function.applyAsDouble(Double.longBitsToDouble(a), Double.longBitsToDouble(b)))
+                        : Float.floatToRawIntBits((float)
+                                function.applyAsDouble(Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b))));
     }
 
     @Override
@@ -62,7 +65,15 @@ public final class ScalarReduction implements Reduction {
     }
 
     @Override
-    public void reduce(MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment out, long outOffset, long count, TypeMap type) {
+    public void reduce(
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment out,
+            long outOffset,
+            long count,
+            TypeMap type) {
         Predefined element = Objects.requireNonNull(type.uniform());
         for (long at = 0; at < count * type.size(); at += element.size()) {
             long a = Scalars.read(element, left, leftOffset + at);

@@ -5,8 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-import java.lang.foreign.MemorySegment;
+
 import io.verbena.runtime.datatype.Predefined;
+import java.lang.foreign.MemorySegment;
 
 /** Single primitives, held in a {@code long}: integers by value, and floating-point numbers by their bits. */
 final class Scalars {
@@ -16,7 +17,10 @@ final class Scalars {
         return switch (type.size()) {
             case Long.BYTES -> from.get(JAVA_LONG_UNALIGNED, offset);
             case Integer.BYTES -> from.get(JAVA_INT_UNALIGNED, offset);
-            case Short.BYTES -> type == Predefined.CHAR ? from.get(JAVA_CHAR_UNALIGNED, offset) : from.get(JAVA_SHORT_UNALIGNED, offset);
+            case Short.BYTES ->
+                type == Predefined.CHAR
+                        ? from.get(JAVA_CHAR_UNALIGNED, offset)
+                        : from.get(JAVA_SHORT_UNALIGNED, offset);
             default -> from.get(JAVA_BYTE, offset);
         };
     }
@@ -36,7 +40,8 @@ final class Scalars {
         }
         if (type == Predefined.FLOAT) {
             // A double has enough digits that rounding a sum or product twice gives the float result.
-            return Float.floatToRawIntBits((float) combineReals(op, Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b)));
+            return Float.floatToRawIntBits(
+                    (float) combineReals(op, Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b)));
         }
         return switch (op) {
             case MAX -> Math.max(a, b);

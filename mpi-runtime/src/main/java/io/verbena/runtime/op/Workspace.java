@@ -1,8 +1,8 @@
 package io.verbena.runtime.op;
 
+import io.verbena.runtime.datatype.Predefined;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import io.verbena.runtime.datatype.Predefined;
 
 /** The scratch memory of one running reduction. One is kept; a thread that finds it taken makes another. */
 final class Workspace {
