@@ -24,8 +24,12 @@ public final class Communicator {
     /** The stream on which only some members make a communicator, with the application's tag. */
     public static final int SET_UP = 2;
 
-    /** The stream of collective operations within one side of an intercommunicator. */
-    public static final int LOCAL_COLLECTIVE = 3;
+    /** The stream on which all members make a communicator. */
+    static final int CONSTRUCTION = 3;
+
+    static final int STREAMS = 4;
+
+    private static final int CONSTRUCTION_TAGS = 1 << 15;
 
     private final Session session;
     private final Pml pml;
@@ -35,6 +39,7 @@ public final class Communicator {
     private final boolean inter;
     private final int rank;
     private final int context;
+    private int constructions;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
     Communicator(Session session, Roster local, @Nullable Roster remote) {
@@ -82,6 +87,20 @@ public final class Communicator {
     /** The context on which this process receives a stream. */
     public int context(int stream) {
         return context + stream;
+    }
+
+    /** The tag of the next step on {@link #CONSTRUCTION}; all members take these steps in one order. */
+    int nextConstructionTag() {
+        constructions = (constructions + 1) % CONSTRUCTION_TAGS;
+        return constructions;
+    }
+
+    /** Whether this side comes first where both sides stand in one row. The two sides give opposite answers. */
+    public boolean isFirstSide() {
+        Peer ours = peers.get(local.group().peerId(0));
+        Peer theirs = peer(0);
+        int byJob = Long.compare(ours.job().id(), theirs.job().id());
+        return byJob != 0 ? byJob < 0 : ours.rank() <= theirs.rank();
     }
 
     /** See {@link Pml#sendNow}. */

@@ -39,6 +39,11 @@ public final class Communicators {
 
     /** Operations that are under way on the communicator still end as usual. */
     public void free(Communicator communicator) {
-        contexts.release(communicator.context(Communicator.POINT_TO_POINT));
+        release(communicator.context(Communicator.POINT_TO_POINT));
+    }
+
+    /** Gives back a block that was reserved in vain. */
+    public void release(int context) {
+        contexts.release(context);
     }
 }

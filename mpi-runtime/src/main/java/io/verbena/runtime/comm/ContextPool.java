@@ -10,7 +10,7 @@ import java.util.BitSet;
  * space before it reuses one, so what is still in flight on a freed communicator is not taken for a new one's.
  */
 final class ContextPool {
-    private static final int BLOCK = 4;
+    private static final int BLOCK = Communicator.STREAMS;
     private static final int BLOCKS = (Pml.MAX_CONTEXT + 1) / BLOCK;
 
     private final BitSet taken = new BitSet();

@@ -4,6 +4,8 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
 
 /** The standard's operations on groups. Those that take ranks check them. */
 public final class Groups {
@@ -41,6 +43,20 @@ public final class Groups {
             }
         }
         return likeness;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A communicator is identical only to itself.
+    public static Likeness compare(Communicator a, Communicator b) {
+        if (a == b) {
+            return Likeness.IDENTICAL;
+        }
+        if (a.isInter() != b.isInter()) {
+            return Likeness.UNEQUAL;
+        }
+        return Collections.max(List.of(
+                Likeness.CONGRUENT,
+                compare(a.local().group(), b.local().group()),
+                compare(a.remote().group(), b.remote().group())));
     }
 
     public static ProcessGroup union(ProcessGroup a, ProcessGroup b) {

@@ -34,6 +34,8 @@ public final class PointToPoint {
     /** Shared by all threads, so it is emptied before any wait. */
     private final Payload payload = new Payload();
 
+    private final Transfer outgoing = new Transfer();
+    private final Transfer incoming = new Transfer();
     private @Nullable StagedCopy lastCopy;
 
     public PointToPoint(Session session) {
@@ -161,13 +163,25 @@ public final class PointToPoint {
         }
     }
 
+    /** What the next {@link #exchange} sends. */
+    public Transfer outgoing() {
+        return outgoing;
+    }
+
+    /** What the next {@link #exchange} receives. */
+    public Transfer incoming() {
+        return incoming;
+    }
+
     /**
      * Sends and receives at once.
      *
      * @param copySent whether the two buffers are one, so that what is sent must be copied first
      * @return the receive, which may not be done yet; then {@link #takeCopy()}
      */
-    public Operation exchange(Communicator comm, Transfer out, Transfer in, boolean copySent) {
+    public Operation exchange(Communicator comm, boolean copySent) {
+        Transfer out = outgoing;
+        Transfer in = incoming;
         boolean sends = checkSend(comm, out);
         checkReceive(comm, in);
         Operation send = null;
@@ -181,6 +195,8 @@ public final class PointToPoint {
             sent = takeCopy();
         }
         Operation receive = startReceive(comm, in.buffer(), in.count(), in.layout(), in.rank(), in.tag(), true);
+        out.clear();
+        in.clear();
         if (send == null) {
             return receive;
         }

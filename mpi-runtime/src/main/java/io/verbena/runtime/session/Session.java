@@ -1,9 +1,12 @@
 package io.verbena.runtime.session;
 
+import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.mca.catalog.StartUpCheck;
 import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.wireup.WireUps;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
 import io.verbena.spi.pml.Pml;
@@ -26,8 +29,21 @@ public final class Session {
     }
 
     /** Joins the job, together with all its other ranks. A failure ends the job, since they would wait for ever. */
-    public static Session start(Settings settings, WireUp wireUp) {
+    public static Session start() {
+        Settings settings;
+        WireUp wireUp;
         try {
+            settings = Settings.load();
+            wireUp = WireUps.connect(settings);
+        } catch (VerbenaException e) {
+            System.err.println(Log.origin() + " " + e.getMessage());
+            System.exit(1);
+            throw e;
+        }
+        try {
+            if (wireUp.rank() == 0) {
+                StartUpCheck.run(settings);
+            }
             Session session = new Session(ProcessContext.join(settings, wireUp));
             if (settings.get(SessionDeclarations.REPORT_TRANSPORTS)) {
                 System.out.println("rank " + wireUp.rank() + " host "

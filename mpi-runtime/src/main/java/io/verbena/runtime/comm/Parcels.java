@@ -1,0 +1,83 @@
+package io.verbena.runtime.comm;
+
+import io.verbena.runtime.session.Session;
+import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Operation;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Delivers arrays of ints between the members of an intracommunicator, none of which knows what it will get. */
+public final class Parcels {
+    private Parcels() {}
+
+    /**
+     * Collective and blocking. A process joins a barrier once its own parcels have been matched, so when the barrier is
+     * over all have arrived.
+     *
+     * @param outgoing parcels by the rank that they go to
+     * @return parcels by the rank that they came from
+     */
+    public static SortedMap<Integer, int[]> exchange(Communicator comm, Map<Integer, int[]> outgoing) {
+        Row row = new Row(comm);
+        int tag = comm.nextConstructionTag();
+        int barrierTag = comm.nextConstructionTag();
+        ArrayDeque<Operation> sends = new ArrayDeque<>();
+        for (Map.Entry<Integer, int[]> parcel : outgoing.entrySet()) {
+            int[] ints = parcel.getValue();
+            sends.add(row.send(parcel.getKey(), tag, Row.slice(ints, 0, ints.length), true));
+        }
+        SortedMap<Integer, int[]> incoming = new TreeMap<>();
+        RollCall barrier = null;
+        long idle = 0;
+        while (barrier == null || !barrier.isDone()) {
+            Envelope parcel = comm.session().pml().claim(comm.context(Communicator.CONSTRUCTION), Pml.ANY, tag);
+            if (parcel != null) {
+                incoming.put(parcel.source(), read(comm.session(), parcel));
+            } else if (sends.isEmpty() && barrier == null) {
+                barrier = new RollCall(row, barrierTag);
+            } else if (!sends.isEmpty() && sends.getFirst().isDone()) {
+                sends.removeFirst().release();
+            } else {
+                idle = comm.session().engine().step(idle);
+            }
+        }
+        return incoming;
+    }
+
+    /** Collective and blocking. Returns the root's array; that of the others is ignored. */
+    public static int[] broadcast(Communicator comm, int root, int[] ints) {
+        Map<Integer, int[]> outgoing = new HashMap<>();
+        for (int rank = 0; comm.rank() == root && rank < comm.size(); rank++) {
+            outgoing.put(rank, ints);
+        }
+        return Objects.requireNonNull(exchange(comm, outgoing).get(root));
+    }
+
+    /** Sends an array to one process on the application's stream, and returns the one that it sends back. */
+    static int[] swap(Communicator comm, int rank, int tag, int[] ints) {
+        Session session = comm.session();
+        Operation send = comm.send(Communicator.POINT_TO_POINT, rank, tag, Row.slice(ints, 0, ints.length), false);
+        int context = comm.context(Communicator.POINT_TO_POINT);
+        Envelope parcel = session.pml().claim(context, rank, tag);
+        for (long idle = 0; parcel == null; parcel = session.pml().claim(context, rank, tag)) {
+            idle = session.engine().step(idle);
+        }
+        int[] reply = read(session, parcel);
+        session.engine().await(send);
+        send.release();
+        return reply;
+    }
+
+    private static int[] read(Session session, Envelope parcel) {
+        int[] ints = new int[Math.toIntExact(parcel.bytes() / Integer.BYTES)];
+        Operation receive = session.pml().receiveClaimed(parcel, Row.slice(ints, 0, ints.length));
+        session.engine().await(receive);
+        receive.release();
+        return ints;
+    }
+}

@@ -1,0 +1,33 @@
+package io.verbena.runtime.topo;
+
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.Communicators;
+import io.verbena.runtime.comm.Derivation;
+import io.verbena.runtime.comm.ProcessGroup;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topology laid over a new communicator's ranks.
+ *
+ * @param communicator null for a process that the topology has no node for
+ */
+public record Embedding(@Nullable Communicator communicator, VirtualTopology topology) {
+    /**
+     * Collective: makes the communicator of a topology whose nodes are numbered from 0 to {@code nodes - 1}. The first
+     * ranks of the parent get a node each; with {@code reorder}, not necessarily the one with their own number.
+     */
+    public static Embedding of(
+            Communicators communicators, Communicator parent, VirtualTopology topology, int nodes, boolean reorder) {
+        int rank = parent.rank();
+        Communicator plain =
+                new Derivation(communicators, parent).split(rank < nodes ? 0 : ProcessGroup.UNDEFINED, rank);
+        if (plain == null || !reorder) {
+            return new Embedding(plain, topology);
+        }
+        Communicator reordered = Objects.requireNonNull(
+                new Derivation(communicators, plain).split(0, NodeAssignment.nodeFor(plain, topology)));
+        communicators.free(plain);
+        return new Embedding(reordered, topology instanceof Adjacency own ? own.handOver(reordered, rank) : topology);
+    }
+}
