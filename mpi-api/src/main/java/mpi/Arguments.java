@@ -19,4 +19,11 @@ final class Arguments {
         }
         return argument;
     }
+
+    /** The name of a handle as it is stored: cut to the standard's length, and without trailing spaces. */
+    static String objectName(@Nullable String name) {
+        String whole = given(name, "the name");
+        return whole.substring(0, Math.min(whole.length(), MPI.MAX_OBJECT_NAME - 1))
+                .stripTrailing();
+    }
 }

@@ -69,7 +69,7 @@ final class External32 {
         return count * type.size();
     }
 
-    private static int checkRoom(byte[] packed, int position, long bytes) {
+    static int checkRoom(byte[] packed, int position, long bytes) {
         int length = Arguments.given(packed, ErrorClass.BUFFER, "the packed array").length;
         if (position < 0 || position > length) {
             throw new MpiError(ErrorClass.ARG, "position " + position + " is not in 0.." + length);

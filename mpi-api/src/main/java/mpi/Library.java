@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;
@@ -35,7 +36,19 @@ final class Library {
     final ProgressEngine engine;
     final Communicators communicators;
     final PointToPoint pointToPoint;
+    final CollRuntime collectives;
     private final ErrorRoute worldErrors;
+    private @Nullable Futures futures;
+
+    /** The body of a call. It runs with the progress token held, and may throw {@link MpiError}. */
+    interface Call<T extends @Nullable Object> {
+        T run(Library library) throws MPIException;
+    }
+
+    /** A {@link Call} without a result. */
+    interface Action {
+        void run(Library library) throws MPIException;
+    }
 
     private Library(Session session, ErrorRoute worldErrors) {
         this.session = session;
@@ -43,6 +56,7 @@ final class Library {
         engine = session.engine();
         communicators = new Communicators(session);
         pointToPoint = new PointToPoint(session);
+        collectives = new CollRuntime(session.context(), session.pml(), engine, session.buffers());
     }
 
     static Library open(Session session, ErrorRoute worldErrors) {
@@ -52,7 +66,13 @@ final class Library {
         return library;
     }
 
-    static void close() {
+    /** Leaves the job. Call with the progress token held. */
+    void close() {
+        pointToPoint.bufferedSends().detach();
+        if (futures != null) {
+            futures.close();
+        }
+        session.finish();
         running = null;
     }
 
@@ -73,6 +93,11 @@ final class Library {
         return library;
     }
 
+    /** The library, for code that runs inside a call. */
+    static Library running() {
+        return Objects.requireNonNull(running);
+    }
+
     /** Takes the progress token. Calls nest. */
     static Library enter() throws MPIException {
         Library library = get();
@@ -82,6 +107,33 @@ final class Library {
 
     void exit() {
         engine.exit();
+    }
+
+    /** Runs a call whose speed does not matter, and whose errors go to {@code COMM_WORLD}. */
+    static <T extends @Nullable Object> T call(Call<T> body) throws MPIException {
+        Library library = enter();
+        try {
+            return body.run(library);
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            library.exit();
+        }
+    }
+
+    /** Like {@link #call}, without a result. */
+    static void run(Action body) throws MPIException {
+        call(library -> {
+            body.run(library);
+            return body;
+        });
+    }
+
+    Futures futures() {
+        if (futures == null) {
+            futures = new Futures(engine);
+        }
+        return futures;
     }
 
     /** Passes an error that concerns no communicator, window or file to the handler of {@code COMM_WORLD}. */

@@ -14,6 +14,8 @@ public final class MPIException extends Exception {
     /** The code's class. */
     private final int errorClass;
 
+    private final transient Status @Nullable [] statuses;
+
     /** Makes an exception of class {@code ERR_OTHER}. */
     public MPIException(String message) {
         this(ErrorClass.OTHER.code(), ErrorClass.OTHER.code(), message, null);
@@ -32,6 +34,19 @@ public final class MPIException extends Exception {
         super(message, cause);
         this.errorCode = errorCode;
         this.errorClass = errorClass;
+        this.statuses = null;
+    }
+
+    MPIException(MPIException first, Status[] statuses) {
+        super(ErrorClass.IN_STATUS.standardName() + ": the first failure is " + first.getMessage(), first);
+        this.errorCode = ErrorClass.IN_STATUS.code();
+        this.errorClass = errorCode;
+        this.statuses = statuses;
+    }
+
+    /** For class {@code ERR_IN_STATUS}, returns what the call would have; see {@link Status#getError()}. Else empty. */
+    public Status[] getStatuses() {
+        return statuses == null ? new Status[0] : statuses.clone();
     }
 
     /** Returns the error code. For the library's own errors it equals the class. */

@@ -1,0 +1,97 @@
+package mpi;
+
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.session.Session;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Starts and ends the library, and knows the process's surroundings. */
+final class Environment {
+    private static final Object LOCK = new Object();
+    private static volatile int threadLevel;
+    private static volatile @Nullable Thread mainThread;
+
+    private Environment() {}
+
+    static void start(String @Nullable [] args, int level) throws MPIException {
+        synchronized (LOCK) {
+            if (Library.wasStarted()) {
+                throw new MPIException(
+                        Library.isRunning()
+                                ? "MPI is initialized already"
+                                : "MPI cannot be initialized again after Finalize");
+            }
+            if (level < MPI.THREAD_SINGLE || level > MPI.THREAD_MULTIPLE) {
+                throw new MPIException(new MpiError(ErrorClass.ARG, level + " is none of the four thread levels"));
+            }
+            Session session = Session.start();
+            threadLevel = level;
+            mainThread = Thread.currentThread();
+            Library library = Library.open(session, MPI.COMM_WORLD.errors);
+            MPI.COMM_WORLD.communicator = library.communicators.world();
+            MPI.COMM_WORLD.name = "MPI_COMM_WORLD";
+            MPI.COMM_SELF.communicator = library.communicators.self();
+            MPI.COMM_SELF.name = "MPI_COMM_SELF";
+            describe(MPI.INFO_ENV.live(), args, session);
+        }
+    }
+
+    static void finish() throws MPIException {
+        Library library = Library.enter();
+        try {
+            // The standard lets libraries hook Finalize by an attribute on COMM_SELF, whose deleter may still call MPI.
+            MPI.COMM_SELF.attributes.clear();
+            MPI.COMM_WORLD.attributes.clear();
+            MPI.COMM_SELF.release(library);
+            MPI.COMM_WORLD.release(library);
+            library.close();
+        } catch (MpiError e) {
+            throw Library.raise(e);
+        } finally {
+            library.exit();
+        }
+    }
+
+    static int threadLevel() {
+        return threadLevel;
+    }
+
+    static boolean isMainThread() {
+        return Thread.currentThread().equals(mainThread);
+    }
+
+    /** The value of a predefined attribute, or null for any other key. */
+    static @Nullable Object attribute(Session session, int keyval) {
+        return switch (keyval) {
+            case MPI.TAG_UB -> session.pml().maxTag();
+            case MPI.HOST -> MPI.PROC_NULL;
+            case MPI.IO -> MPI.ANY_SOURCE;
+            case MPI.WTIME_IS_GLOBAL -> false;
+            case MPI.APPNUM -> session.context().wireUp().appNumber();
+            case MPI.LASTUSEDCODE -> Library.ERROR_CODES.last();
+            case MPI.UNIVERSE_SIZE -> session.context().wireUp().universeSize();
+            default -> null;
+        };
+    }
+
+    private static void describe(Map<String, String> info, String @Nullable [] args, Session session) {
+        String size = Integer.toString(session.context().wireUp().size());
+        String command = System.getProperty("sun.java.command", "java");
+        info.put("command", command.contains(" ") ? command.substring(0, command.indexOf(' ')) : command);
+        if (args != null && args.length > 0) {
+            info.put("argv", String.join(" ", args));
+        }
+        info.put("maxprocs", size);
+        info.put("soft", size);
+        info.put("host", session.context().self().card().host());
+        info.put("arch", System.getProperty("os.arch"));
+        info.put("wdir", System.getProperty("user.dir"));
+        info.put(
+                "thread_level",
+                "MPI_THREAD_"
+                        .concat(List.of("SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE")
+                                .get(threadLevel)));
+    }
+}

@@ -1,0 +1,56 @@
+package mpi;
+
+/** A communicator between two disjoint groups. The ranks of sends and receives are those of the other side. */
+public final class Intercomm extends Comm {
+    Intercomm() {}
+
+    @Override
+    public Intercomm clone() {
+        return (Intercomm) super.clone();
+    }
+
+    @Override
+    public Intercomm dup() throws MPIException {
+        return (Intercomm) super.dup();
+    }
+
+    @Override
+    public Intercomm dupWithInfo(Info info) throws MPIException {
+        return (Intercomm) super.dupWithInfo(info);
+    }
+
+    @Override
+    public Intercomm iDup() throws MPIException {
+        return (Intercomm) super.iDup();
+    }
+
+    @Override
+    Intercomm blank() {
+        return new Intercomm();
+    }
+
+    /** Returns the number of processes on the other side. */
+    public int getRemoteSize() throws MPIException {
+        return checked().remote().group().size();
+    }
+
+    /** Returns the processes on the other side. */
+    public Group getRemoteGroup() throws MPIException {
+        return new Group(checked().remote().group());
+    }
+
+    /** Makes one communicator of both sides. If only one side says {@code high}, its ranks come last. */
+    public Intracomm merge(boolean high) throws MPIException {
+        return call(library -> child(new Intracomm(), derive(library).merge(high)));
+    }
+
+    /** Makes an intercommunicator for each colour that both sides have. The handle is null for any other colour. */
+    public Intercomm split(int colour, int key) throws MPIException {
+        return call(library -> child(new Intercomm(), derive(library).split(colour, key)));
+    }
+
+    /** Makes an intercommunicator of the groups that the two sides name. The handle is null for other processes. */
+    public Intercomm create(Group group) throws MPIException {
+        return call(library -> child(new Intercomm(), derive(library).create(Group.membersOf(group))));
+    }
+}

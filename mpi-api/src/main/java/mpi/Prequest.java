@@ -1,0 +1,82 @@
+package mpi;
+
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.p2p.Finished;
+import io.verbena.runtime.p2p.PointToPoint;
+import io.verbena.runtime.p2p.SendMode;
+import io.verbena.runtime.p2p.Transfer;
+import io.verbena.spi.progress.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** A send or receive whose arguments are fixed, and that can be started again each time it has been completed. */
+public final class Prequest extends Request {
+    private final Communicator communicator;
+    private final Transfer transfer;
+
+    /** Null for a receive. */
+    private final @Nullable SendMode mode;
+
+    private boolean freed;
+
+    Prequest(Communicator communicator, Transfer transfer, @Nullable SendMode mode, ErrorRoute errors) {
+        super(null, null, errors);
+        this.communicator = communicator;
+        this.transfer = transfer;
+        this.mode = mode;
+    }
+
+    /** Starts the operation with what the buffer holds now. The request must be inactive. */
+    public void start() throws MPIException {
+        Library library = Library.enter();
+        try {
+            if (freed || operation != null) {
+                throw new MpiError(
+                        ErrorClass.REQUEST,
+                        freed
+                                ? "the request has been freed"
+                                : "the request is active; wait for it before starting it again");
+            }
+            Operation started = begin(library.pointToPoint, transfer);
+            operation = started == null ? Finished.OPERATION : started;
+            epilogue = library.pointToPoint.takeCopy();
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            library.exit();
+        }
+    }
+
+    /** Starts each request, in order. */
+    public static void startAll(Prequest[] requests) throws MPIException {
+        Library library = Library.enter();
+        try {
+            RequestArrays.check(requests);
+            for (Prequest request : requests) {
+                request.start();
+            }
+        } finally {
+            library.exit();
+        }
+    }
+
+    /** Tells whether the request has been freed. */
+    @Override
+    public boolean isNull() {
+        return freed;
+    }
+
+    @Override
+    void abandon() {
+        super.abandon();
+        transfer.clear();
+        freed = true;
+    }
+
+    private @Nullable Operation begin(PointToPoint messages, Transfer t) {
+        return mode == null
+                ? messages.startReceive(communicator, t.buffer(), t.count(), t.layout(), t.rank(), t.tag(), false)
+                : messages.startSend(mode, communicator, t.buffer(), t.count(), t.layout(), t.rank(), t.tag(), false);
+    }
+}
