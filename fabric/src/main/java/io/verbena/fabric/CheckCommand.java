@@ -1,0 +1,75 @@
+package io.verbena.fabric;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import io.verbena.fabric.text.DiscoveryReader;
+import io.verbena.fabric.model.Fabric;
+import io.verbena.fabric.model.FabricException;
+import java.io.FileOutputStream;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import io.verbena.fabric.check.Picture;
+import java.io.PrintStream;
+import io.verbena.fabric.check.Report;
+import java.nio.charset.StandardCharsets;
+import io.verbena.fabric.text.TablesReader;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code fabric check}. */
+@Command(name = "check", description = "Finds unreachable LIDs, loops, longer paths and credit loops, and reports link loads.")
+final class CheckCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE TABLES", arity = "1..2", hideParamSyntax = true,
+            description = "The output of ibnetdiscover; and tables from fabric route, dump_fts or OpenSM.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(names = "--svg", arity = "0..1", paramLabel = "PICTURE",
+            description = "Draw the fabric, coloured by load. With no file name, the picture is printed in place of the report.")
+    @Nullable String picture;
+
+    private final OutputStream out;
+
+    CheckCommand(OutputStream out) {
+        this.out = out;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (files.size() == 1 && picture != null && !picture.isEmpty()) {
+            // In "--svg FILE TABLES" the option has no value.
+            files.addFirst(Path.of(picture));
+            picture = "";
+        }
+        if (files.size() != 2) {
+            throw new FabricException("check needs two files.", "Write fabric check FILE TABLES.");
+        }
+        Fabric fabric = DiscoveryReader.read(files.getFirst());
+        Report report = new Report(TablesReader.read(files.getLast(), fabric));
+        if (picture != null && picture.isEmpty()) {
+            out.write(Picture.draw(fabric, report.allToAll()).getBytes(StandardCharsets.UTF_8));
+        } else {
+            if (picture != null) {
+                save(Path.of(picture), Picture.draw(fabric, report.allToAll()));
+            }
+            report.print(new PrintStream(out, true, StandardCharsets.UTF_8));
+        }
+        return report.isSound() ? 0 : 1;
+    }
+
+    private void save(Path target, String svg) throws IOException {
+        for (Path input : files) {
+            if (Files.exists(target) && Files.isSameFile(target, input)) {
+                throw new FabricException("The picture would overwrite " + input + ".", "Give --svg another file name.");
+            }
+        }
+        try (OutputStream file = new FileOutputStream(target.toFile())) {
+            file.write(svg.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+}

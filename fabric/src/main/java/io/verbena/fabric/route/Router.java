@@ -1,0 +1,56 @@
+package io.verbena.fabric.route;
+
+import java.util.Comparator;
+import io.verbena.fabric.model.Fabric;
+import io.verbena.fabric.model.FabricException;
+import java.util.List;
+import io.verbena.fabric.model.Node;
+import io.verbena.fabric.model.Port;
+import java.util.stream.Stream;
+import io.verbena.fabric.model.Tables;
+
+/** Min-hop routing that spreads each destination's LIDs over different paths. */
+public final class Router {
+    private Router() {}
+
+    /** Computes tables from nothing. */
+    public static Tables route(Fabric fabric, Offsetting offsetting) {
+        Tables tables = reroute(new Tables(fabric), offsetting);
+        boolean manyPaths = fabric.hosts().stream().anyMatch(host -> host.lmc() > 0);
+        return offsetting == Offsetting.BALANCED && manyPaths ? Balancer.improve(tables) : tables;
+    }
+
+    /**
+     * Computes tables that keep every existing entry that is on a shortest path.
+     *
+     * @throws FabricException if the fabric is in pieces
+     */
+    public static Tables reroute(Tables existing, Offsetting offsetting) {
+        Fabric fabric = existing.fabric();
+        for (Node node : fabric.switches()) {
+            if (fabric.distance(0, node.index()) == Fabric.NO_WAY) {
+                throw new FabricException(
+                        "No cables join " + node + " to " + fabric.switches().getFirst() + ".\n  Where: " + node.where(),
+                        "Give the output of one run of ibnetdiscover: each subnet has tables of its own.");
+            }
+        }
+        List<Port> destinations = fullestLeafFirst(fabric);
+        Tables tables = new Tables(fabric);
+        for (Node node : fabric.switches()) {
+            SwitchRouter router = new SwitchRouter(tables, node, offsetting);
+            destinations.forEach(destination -> router.keep(destination, existing));
+            router.route(destinations);
+        }
+        return tables;
+    }
+
+    /** Hosts, then switches. Equally full leaves are in OpenSM's order, which reads a GUID's bytes backwards. */
+    private static List<Port> fullestLeafFirst(Fabric fabric) {
+        Comparator<Node> leafOrder = Comparator.<Node>comparingInt(leaf -> -fabric.hostCount(leaf.index()))
+                .thenComparing(leaf -> Long.reverseBytes(leaf.guid()), Long::compareUnsigned);
+        return Stream.concat(
+                        fabric.hosts().stream().sorted(Comparator.comparing(host -> host.exit().node(), leafOrder)),
+                        fabric.switches().stream().map(node -> node.port(0)))
+                .toList();
+    }
+}

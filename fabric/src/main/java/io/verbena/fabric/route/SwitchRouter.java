@@ -1,0 +1,133 @@
+package io.verbena.fabric.route;
+
+import java.util.Arrays;
+import java.util.List;
+import io.verbena.fabric.model.Node;
+import io.verbena.fabric.model.Port;
+import io.verbena.fabric.model.Tables;
+
+/** Fills the table of one switch. */
+final class SwitchRouter {
+    private final Tables tables;
+    private final int self;
+    private final Offsetting offsetting;
+    private final Neighbours neighbours;
+
+    /** For each switch, the ports on a shortest path to it. */
+    private final int[][] candidates;
+
+    /** For each port, the hosts' LIDs that it has taken. */
+    private final int[] paths;
+
+    SwitchRouter(Tables tables, Node node, Offsetting offsetting) {
+        this.tables = tables;
+        this.offsetting = offsetting;
+        self = node.index();
+        neighbours = new Neighbours(node);
+        candidates = new int[tables.fabric().switches().size()][];
+        Arrays.setAll(candidates, other -> tables.fabric().portsToward(self, other));
+        paths = new int[node.portCount() + 1];
+    }
+
+    /** Takes over those of a destination's entries that are on a shortest path. */
+    void keep(Port destination, Tables existing) {
+        int[] ports = candidates[destination.exit().node().index()];
+        for (int lid = destination.baseLid(); lid < destination.baseLid() + destination.lidCount(); lid++) {
+            if (Arrays.binarySearch(ports, existing.port(self, lid)) >= 0) {
+                set(destination, lid, existing.port(self, lid));
+            }
+        }
+    }
+
+    /** Sets the entries that are still missing. */
+    void route(List<Port> destinations) {
+        if (offsetting == Offsetting.NONE || offsetting == Offsetting.LCM) {
+            for (Port destination : destinations) {
+                for (int offset = 0; offset < destination.lidCount(); offset++) {
+                    route(destination, offset);
+                }
+            }
+            return;
+        }
+        int rounds = destinations.stream().mapToInt(Port::lidCount).max().orElseThrow();
+        for (int offset = 0; offset < rounds; offset++) {
+            for (Port destination : destinations) {
+                if (offset < destination.lidCount()) {
+                    route(destination, offset);
+                }
+            }
+        }
+    }
+
+    private void route(Port destination, int offset) {
+        int lid = destination.baseLid() + offset;
+        Port exit = destination.exit();
+        if (exit.node().index() == self) {
+            set(destination, lid, exit.number());
+        } else if (tables.port(self, lid) == Tables.NONE) {
+            int[] ports = candidates[exit.node().index()];
+            neighbours.count(tables, self, destination);
+            set(destination, lid, switch (destination.lmc() == 0 ? Offsetting.NONE : offsetting) {
+                case NONE -> best(ports, 0);
+                case LCM -> bestByLcm(ports, destination.lidCount());
+                case ROUNDS, BALANCED -> best(ports, offset == 0 ? 0 : Arrays.binarySearch(ports, tables.port(self, lid - 1)) + 1);
+            });
+        }
+    }
+
+    private void set(Port destination, int lid, int port) {
+        tables.set(self, lid, port);
+        paths[port] += destination.node().isSwitch() ? 0 : 1;
+    }
+
+    /** Returns the first of the best ports, going round from an index. */
+    private int best(int[] ports, int start) {
+        int best = 0;
+        long lowest = Long.MAX_VALUE;
+        for (int i = start; i < start + ports.length; i++) {
+            int port = ports[i < ports.length ? i : i - ports.length];
+            long cost = (long) neighbours.staleness(port) << 48 | (long) paths[port] << 16 | neighbours.lidsToNode(port);
+            if (cost < lowest) {
+                lowest = cost;
+                best = port;
+            }
+        }
+        return best;
+    }
+
+    private int bestByLcm(int[] ports, int lids) {
+        // Each neighbour is represented by its least used port.
+        int[] delegates = new int[ports.length];
+        int[] places = new int[paths.length];
+        int count = 0;
+        for (int port : ports) {
+            int node = neighbours.node(port);
+            if (places[node] == 0) {
+                delegates[count++] = port;
+                places[node] = count;
+            } else if (paths[port] < paths[delegates[places[node] - 1]]) {
+                delegates[places[node] - 1] = port;
+            }
+        }
+        int chosen = neighbours.node(best(Arrays.copyOf(delegates, count), lcmStart(ports, lids, count)));
+        int[] parallel = new int[ports.length];
+        count = 0;
+        for (int port : ports) {
+            if (neighbours.node(port) == chosen) {
+                parallel[count++] = port;
+            }
+        }
+        parallel = Arrays.copyOf(parallel, count);
+        return best(parallel, lcmStart(parallel, lids, count));
+    }
+
+    private int lcmStart(int[] ports, int lids, int choices) {
+        int soFar = 0;
+        for (int port : ports) {
+            soFar += paths[port];
+        }
+        // The number of LIDs is a power of two.
+        int commonDivisor = Math.min(lids, Integer.lowestOneBit(choices));
+        return soFar / (lids * choices / commonDivisor) % choices;
+    }
+}

@@ -1,0 +1,63 @@
+package io.verbena.fabric.text;
+
+import java.io.BufferedOutputStream;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.verbena.fabric.model.Node;
+import java.io.OutputStream;
+import io.verbena.fabric.model.Port;
+import java.nio.charset.StandardCharsets;
+import io.verbena.fabric.model.Tables;
+
+/** Writes forwarding tables as OpenSM dumps them, which is also how {@code opensm -R file -U} reads them. */
+public final class TablesWriter {
+    private static final HexFormat HEX = HexFormat.of();
+    private static final int PORT_COLUMN = "0x0000 ".length();
+
+    private TablesWriter() {}
+
+    /** Writes every entry that is set. */
+    public static void write(Tables tables, OutputStream stream) throws IOException {
+        // A LID's line is the same in every table but for the three digits of the port.
+        List<Port> destinations = tables.fabric().destinations();
+        int topLid = destinations.getLast().baseLid() + destinations.getLast().lidCount() - 1;
+        int[] lids = IntStream.rangeClosed(1, topLid).filter(tables::hasLid).toArray();
+        byte[][] lines = new byte[topLid + 1][];
+        for (Port destination : destinations) {
+            for (int lid = destination.baseLid(); lid < destination.baseLid() + destination.lidCount(); lid++) {
+                lines[lid] = bytes("0x" + HEX.toHexDigits((short) lid) + " 000 # " + typeOf(destination.node())
+                        + " portguid 0x" + HEX.toHexDigits(destination.guid()) + ": '" + destination.node().description() + "'\n");
+            }
+        }
+        OutputStream out = new BufferedOutputStream(stream, 1 << 16);
+        for (Node node : tables.fabric().switches()) {
+            out.write(bytes("Unicast lids [0-" + topLid + "] of switch Lid " + node.port(0).baseLid() + " guid 0x"
+                    + HEX.toHexDigits(node.guid()) + " ('" + node.description() + "'):\n"));
+            for (int lid : lids) {
+                int port = tables.port(node.index(), lid);
+                if (port != Tables.NONE) {
+                    lines[lid][PORT_COLUMN] = (byte) ('0' + port / 100);
+                    lines[lid][PORT_COLUMN + 1] = (byte) ('0' + port / 10 % 10);
+                    lines[lid][PORT_COLUMN + 2] = (byte) ('0' + port % 10);
+                    out.write(lines[lid]);
+                }
+            }
+            out.write(bytes(topLid + " lids dumped\n"));
+        }
+        out.flush();
+    }
+
+    private static String typeOf(Node node) {
+        return switch (node.kind()) {
+            case SWITCH -> "Switch";
+            case ADAPTER -> "Channel Adapter";
+            case ROUTER -> "Router";
+        };
+    }
+
+    private static byte[] bytes(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+}
