@@ -1,0 +1,89 @@
+package mpi.tool;
+
+import java.util.ArrayList;
+import io.verbena.mca.catalog.Catalog;
+import io.verbena.mca.Framework;
+import java.util.function.Function;
+import io.verbena.mca.catalog.Group;
+import java.util.List;
+import java.util.Map;
+import io.verbena.mca.Param;
+import io.verbena.mca.Settings;
+import java.util.TreeMap;
+
+/** The variables of one framework, such as {@code btl}, or of one component, such as {@code btl_sm}. */
+public final class Category {
+    private final String name;
+    private final String description;
+    private final List<ControlVariable> controlVariables = new ArrayList<>();
+    private final List<PerformanceVariable> performanceVariables = new ArrayList<>();
+    private final List<Category> subcategories = new ArrayList<>();
+
+    private Category(String name, String description) {
+        this.name = name;
+        this.description = description;
+    }
+
+    /** Files each variable in exactly one category. */
+    static List<Category> all(Catalog catalog, Settings settings, List<PerformanceVariable> counters) {
+        Map<String, Category> byName = new TreeMap<>();
+        Function<String, Category> ofFramework = framework -> byName.computeIfAbsent(framework, _ -> new Category(
+                framework, catalog.framework(framework).map(Framework::help).orElse("The variables of " + framework + ".")));
+        for (Group group : catalog.groups()) {
+            if (catalog.isExcluded(group, settings)) {
+                continue;
+            }
+            Category category = ofFramework.apply(group.framework());
+            if (!group.name().equals(Group.BASE)) {
+                category.subcategories.add(new Category(group.framework() + "_" + group.name(),
+                        "The variables of " + group.framework() + " " + group.name() + "."));
+                category = category.subcategories.getLast();
+                byName.put(category.name, category);
+            }
+            for (Param<?> param : catalog.parameters(group, settings)) {
+                category.controlVariables.add(new ControlVariable(param, catalog));
+            }
+        }
+        for (PerformanceVariable counter : counters) {
+            Category framework = ofFramework.apply(counter.name().split("_", 2)[0]);
+            framework.subcategories.stream()
+                    .filter(component -> counter.name().startsWith(component.name + "_"))
+                    .findFirst()
+                    .orElse(framework)
+                    .performanceVariables
+                    .add(counter);
+        }
+        return List.copyOf(byName.values());
+    }
+
+    /** Returns the name, with which the names of its variables start. */
+    public String name() {
+        return name;
+    }
+
+    /** Returns what it covers. */
+    public String description() {
+        return description;
+    }
+
+    /** Returns its own control variables, without those of its subcategories. */
+    public List<ControlVariable> controlVariables() {
+        return List.copyOf(controlVariables);
+    }
+
+    /** Returns its own performance variables, without those of its subcategories. */
+    public List<PerformanceVariable> performanceVariables() {
+        return List.copyOf(performanceVariables);
+    }
+
+    /** Returns the categories of a framework's components. */
+    public List<Category> subcategories() {
+        return List.copyOf(subcategories);
+    }
+
+    /** Returns the name. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}
