@@ -1,15 +1,15 @@
 package mpi.tool;
 
-import java.util.ArrayList;
-import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.Framework;
-import java.util.function.Function;
-import io.verbena.mca.catalog.Group;
-import java.util.List;
-import java.util.Map;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
+import io.verbena.mca.catalog.Catalog;
+import io.verbena.mca.catalog.Group;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The variables of one framework, such as {@code btl}, or of one component, such as {@code btl_sm}. */
 public final class Category {
@@ -27,15 +27,21 @@ public final class Category {
     /** Files each variable in exactly one category. */
     static List<Category> all(Catalog catalog, Settings settings, List<PerformanceVariable> counters) {
         Map<String, Category> byName = new TreeMap<>();
-        Function<String, Category> ofFramework = framework -> byName.computeIfAbsent(framework, _ -> new Category(
-                framework, catalog.framework(framework).map(Framework::help).orElse("The variables of " + framework + ".")));
+        Function<String, Category> ofFramework = framework -> byName.computeIfAbsent(
+                framework,
+                _ -> new Category(
+                        framework,
+                        catalog.framework(framework)
+                                .map(Framework::help)
+                                .orElse("The variables of " + framework + ".")));
         for (Group group : catalog.groups()) {
             if (catalog.isExcluded(group, settings)) {
                 continue;
             }
             Category category = ofFramework.apply(group.framework());
             if (!group.name().equals(Group.BASE)) {
-                category.subcategories.add(new Category(group.framework() + "_" + group.name(),
+                category.subcategories.add(new Category(
+                        group.framework() + "_" + group.name(),
                         "The variables of " + group.framework() + " " + group.name() + "."));
                 category = category.subcategories.getLast();
                 byName.put(category.name, category);

@@ -1,16 +1,16 @@
 package mpi.tool;
 
-import java.util.Arrays;
+import io.verbena.mca.Param;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
-import mpi.MPIException;
+import io.verbena.mca.catalog.Validation;
+import io.verbena.runtime.session.Session;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
-import io.verbena.mca.Param;
-import io.verbena.runtime.session.Session;
 import java.util.Set;
-import io.verbena.mca.Settings;
-import io.verbena.mca.catalog.Validation;
-import io.verbena.mca.VerbenaException;
+import mpi.MPIException;
 
 /** An MCA parameter of this process. */
 public final class ControlVariable {
@@ -79,7 +79,9 @@ public final class ControlVariable {
             case "integer", "size" -> Long.parseLong(text);
             case "boolean" -> Boolean.parseBoolean(text) ? 1 : 0;
             case "choice", "flags" ->
-                Arrays.stream(text.split(",", -1)).mapToLong(label -> enumerators().getOrDefault(label, 0)).reduce(0, (a, b) -> a | b);
+                Arrays.stream(text.split(",", -1))
+                        .mapToLong(label -> enumerators().getOrDefault(label, 0))
+                        .reduce(0, (a, b) -> a | b);
             default -> throw new MPIException(name() + " is not a number; call read().");
         };
     }

@@ -1,9 +1,9 @@
 package mpi.tool;
 
-import java.util.stream.IntStream;
-import mpi.MPIException;
 import io.verbena.mca.PerfVariables;
 import io.verbena.runtime.session.Session;
+import java.util.stream.IntStream;
+import mpi.MPIException;
 
 /** A counter or a level that a component keeps. Counters run from Init; subtract two readings to measure a phase. */
 public final class PerformanceVariable {

@@ -1,14 +1,14 @@
 package mpi.tool;
 
-import io.verbena.mca.catalog.Catalog;
-import java.util.function.Function;
-import java.util.List;
-import mpi.MPIException;
 import io.verbena.mca.Param;
-import io.verbena.runtime.session.Session;
 import io.verbena.mca.Settings;
-import io.verbena.mca.catalog.Spelling;
 import io.verbena.mca.VerbenaException;
+import io.verbena.mca.catalog.Catalog;
+import io.verbena.mca.catalog.Spelling;
+import io.verbena.runtime.session.Session;
+import java.util.List;
+import java.util.function.Function;
+import mpi.MPIException;
 
 /**
  * The entry to MPI_T. It needs no initialization, any thread may call it, and its errors never go to an error handler.
@@ -32,7 +32,9 @@ public final class Tool {
      * @throws MPIException if a parameter file or a selection list is malformed
      */
     public static List<ControlVariable> controlVariables() throws MPIException {
-        return categories().stream().flatMap(category -> category.controlVariables().stream()).toList();
+        return categories().stream()
+                .flatMap(category -> category.controlVariables().stream())
+                .toList();
     }
 
     /**
@@ -44,11 +46,15 @@ public final class Tool {
         List<ControlVariable> all = controlVariables();
         Param<?> param = CATALOG.find(name).orElse(null);
         if (param == null) {
-            throw notFound("control variable", name, all.stream().map(ControlVariable::name).toList());
+            throw notFound(
+                    "control variable",
+                    name,
+                    all.stream().map(ControlVariable::name).toList());
         }
         // The member of a family is listed only once it is set.
         if (all.stream().noneMatch(listed -> listed.name().equals(param.name()) || listed.hasMember(name))) {
-            throw new MPIException(name + " belongs to a component that is excluded; ompi_info shows by which setting.");
+            throw new MPIException(
+                    name + " belongs to a component that is excluded; ompi_info shows by which setting.");
         }
         return new ControlVariable(param, CATALOG);
     }
@@ -110,6 +116,8 @@ public final class Tool {
 
     private static MPIException notFound(String kind, String name, List<String> names) {
         return new MPIException("There is no " + kind + " " + name + " in this process."
-                + Spelling.nearest(name, names, 8).map(nearest -> " The nearest name is " + nearest + ".").orElse(""));
+                + Spelling.nearest(name, names, 8)
+                        .map(nearest -> " The nearest name is " + nearest + ".")
+                        .orElse(""));
     }
 }

@@ -1,37 +1,46 @@
 package io.verbena.fabric;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import io.verbena.fabric.text.DiscoveryReader;
+import io.verbena.fabric.check.Picture;
+import io.verbena.fabric.check.Report;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
-import java.io.FileOutputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.verbena.fabric.check.Picture;
-import java.io.PrintStream;
-import io.verbena.fabric.check.Report;
-import java.nio.charset.StandardCharsets;
+import io.verbena.fabric.text.DiscoveryReader;
 import io.verbena.fabric.text.TablesReader;
-
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code fabric check}. */
-@Command(name = "check", description = "Finds unreachable LIDs, loops, longer paths and credit loops, and reports link loads.")
+@Command(
+        name = "check",
+        description = "Finds unreachable LIDs, loops, longer paths and credit loops, and reports link loads.")
 final class CheckCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "FILE TABLES", arity = "1..2", hideParamSyntax = true,
+    @Parameters(
+            paramLabel = "FILE TABLES",
+            arity = "1..2",
+            hideParamSyntax = true,
             description = "The output of ibnetdiscover; and tables from fabric route, dump_fts or OpenSM.")
     List<Path> files = new ArrayList<>();
 
-    @Option(names = "--svg", arity = "0..1", paramLabel = "PICTURE",
-            description = "Draw the fabric, coloured by load. With no file name, the picture is printed in place of the report.")
-    @Nullable String picture;
+    @Option(
+            names = "--svg",
+            arity = "0..1",
+            paramLabel = "PICTURE",
+            description =
+                    "Draw the fabric, coloured by load. With no file name, the picture is printed in place of the report.")
+    @Nullable
+    String picture;
 
     private final OutputStream out;
 
@@ -65,7 +74,8 @@ final class CheckCommand implements Callable<Integer> {
     private void save(Path target, String svg) throws IOException {
         for (Path input : files) {
             if (Files.exists(target) && Files.isSameFile(target, input)) {
-                throw new FabricException("The picture would overwrite " + input + ".", "Give --svg another file name.");
+                throw new FabricException(
+                        "The picture would overwrite " + input + ".", "Give --svg another file name.");
             }
         }
         try (OutputStream file = new FileOutputStream(target.toFile())) {

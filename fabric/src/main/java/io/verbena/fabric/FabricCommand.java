@@ -8,15 +8,19 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The command {@code fabric}. Its exit status is 0, 1 if {@code check} found a fault, or 2 for bad input. */
-@Command(name = "fabric", description = "Computes and checks InfiniBand forwarding tables.", scope = ScopeType.INHERIT,
-        mixinStandardHelpOptions = true, usageHelpWidth = 110, sortOptions = false, separator = " ")
+@Command(
+        name = "fabric",
+        description = "Computes and checks InfiniBand forwarding tables.",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        usageHelpWidth = 110,
+        sortOptions = false,
+        separator = " ")
 public final class FabricCommand {
     private static final int BAD_INPUT = 2;
 
@@ -46,7 +50,8 @@ public final class FabricCommand {
 
     private static int explain(Exception failure, PrintStream err) throws Exception {
         if (failure instanceof IOException) {
-            err.println("fabric: " + failure.getMessage() + "\n  Fix:   Check the path, its permissions and the free space.");
+            err.println("fabric: " + failure.getMessage()
+                    + "\n  Fix:   Check the path, its permissions and the free space.");
         } else if (failure instanceof FabricException) {
             err.println("fabric: " + failure.getMessage());
         } else {

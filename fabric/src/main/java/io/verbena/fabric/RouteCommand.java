@@ -1,22 +1,21 @@
 package io.verbena.fabric;
 
-import java.util.concurrent.Callable;
 import io.verbena.fabric.check.CreditLoops;
-import io.verbena.fabric.text.DiscoveryReader;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.verbena.fabric.route.Offsetting;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import io.verbena.fabric.route.Router;
 import io.verbena.fabric.model.Tables;
+import io.verbena.fabric.route.Offsetting;
+import io.verbena.fabric.route.Router;
+import io.verbena.fabric.text.DiscoveryReader;
 import io.verbena.fabric.text.TablesReader;
 import io.verbena.fabric.text.TablesWriter;
-
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,13 +27,18 @@ final class RouteCommand implements Callable<Integer> {
     Path file = Path.of("");
 
     @Option(names = "--offsetting", paramLabel = "RULE", description = "balanced (the default), rounds, lcm or none.")
-    @Nullable Offsetting offsetting;
+    @Nullable
+    Offsetting offsetting;
 
     @Option(names = "--no-port-offsetting", description = "Plain min-hop routing: the same as --offsetting none.")
     boolean plain;
 
-    @Option(names = "--existing", paramLabel = "TABLES", description = "Keep these entries where they are still on a shortest path.")
-    @Nullable Path existing;
+    @Option(
+            names = "--existing",
+            paramLabel = "TABLES",
+            description = "Keep these entries where they are still on a shortest path.")
+    @Nullable
+    Path existing;
 
     private final OutputStream out;
     private final PrintStream err;
@@ -47,20 +51,25 @@ final class RouteCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (plain && offsetting != null && offsetting != Offsetting.NONE) {
-            throw new FabricException("--no-port-offsetting and --offsetting contradict each other.", "Give one of them.");
+            throw new FabricException(
+                    "--no-port-offsetting and --offsetting contradict each other.", "Give one of them.");
         }
         Offsetting rule = plain ? Offsetting.NONE : Objects.requireNonNullElse(offsetting, Offsetting.BALANCED);
         Fabric fabric = DiscoveryReader.read(file);
-        Tables tables = existing == null ? Router.route(fabric, rule) : Router.reroute(TablesReader.readEarlier(existing, fabric), rule);
+        Tables tables = existing == null
+                ? Router.route(fabric, rule)
+                : Router.reroute(TablesReader.readEarlier(existing, fabric), rule);
         TablesWriter.write(tables, out);
         fabric.destinations().stream()
                 .filter(port -> port.baseLid() % port.lidCount() != 0)
                 .findFirst()
                 .ifPresent(port -> err.println("fabric: warning: the base LID of " + port + " is " + port.baseLid()
-                        + ", but a subnet manager gives only multiples of " + port.lidCount() + ".\n  Where: " + port.node().where()));
+                        + ", but a subnet manager gives only multiples of " + port.lidCount() + ".\n  Where: "
+                        + port.node().where()));
         if (!CreditLoops.find(tables).isEmpty()) {
-            err.println("fabric: warning: shortest paths on this fabric form a credit loop, which can deadlock."
-                    + "\n  Fix:   fabric check shows it. Mend the cabling, or use OpenSM's updn, lash or torus-2QoS routing.");
+            err.println(
+                    "fabric: warning: shortest paths on this fabric form a credit loop, which can deadlock."
+                            + "\n  Fix:   fabric check shows it. Mend the cabling, or use OpenSM's updn, lash or torus-2QoS routing.");
         }
         return 0;
     }

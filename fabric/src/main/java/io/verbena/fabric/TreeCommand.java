@@ -1,15 +1,14 @@
 package io.verbena.fabric;
 
-import java.util.concurrent.Callable;
-import io.verbena.fabric.text.DiscoveryWriter;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FatTree;
+import io.verbena.fabric.text.DiscoveryWriter;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import java.util.Random;
 import java.nio.charset.StandardCharsets;
-
+import java.util.Random;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -19,14 +18,18 @@ final class TreeCommand implements Callable<Integer> {
     @Option(names = "--hosts", required = true, paramLabel = "N", description = "How many hosts.")
     int hosts;
 
-    @Option(names = "--radix", paramLabel = "N", description = "The ports of each switch. The default is ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--radix",
+            paramLabel = "N",
+            description = "The ports of each switch. The default is ${DEFAULT-VALUE}.")
     int radix = 36;
 
     @Option(names = "--lmc", paramLabel = "N", description = "Each host has 2^N LIDs. The default is ${DEFAULT-VALUE}.")
     int lmc = 2;
 
     @Option(names = "--ragged", paramLabel = "SEED", description = "Leave out some hosts and cables, at random.")
-    @Nullable Long seed;
+    @Nullable
+    Long seed;
 
     private final OutputStream out;
 

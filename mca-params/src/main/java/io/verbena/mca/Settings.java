@@ -126,6 +126,13 @@ public final class Settings {
         }
     }
 
+    /** Returns a copy in which the program has written a value, to check that value against the others. */
+    public Settings with(Param<?> param, String text) {
+        Settings copy = new Settings(all(), fromLauncher, exports, warnings);
+        copy.write(param, text);
+        return copy;
+    }
+
     /** Returns everything that was given, weakest first, with the values that lost to stronger ones. */
     public synchronized List<Setting> all() {
         return List.copyOf(given);

@@ -1,20 +1,22 @@
 package io.verbena.mca;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ParamFileTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private ParamFile parse(String text) throws IOException {
         return ParamFile.read(Files.writeString(folder.resolve("p.conf"), text), Source.Kind.USER_FILE);
@@ -34,21 +36,35 @@ class ParamFileTest {
             int line = 0;
             for (int i = 0; i < 6; i++) {
                 for (int noise = random.nextInt(3); noise > 0; noise--, line++) {
-                    text.append(pick(random, "", "\t", "# r\u00e9glages, it's \"so", "// x = 1", "/* y = 2 */")).append(end);
+                    text.append(pick(random, "", "\t", "# r\u00e9glages, it's \"so", "// x = 1", "/* y = 2 */"))
+                            .append(end);
                 }
-                String value = pick(random, "32k", "^tcp,openib", "10.0.0.0/8", "P,128,256:S,65536,256", "/a//b", "a#b");
+                String value =
+                        pick(random, "32k", "^tcp,openib", "10.0.0.0/8", "P,128,256:S,65536,256", "/a//b", "a#b");
                 String quote = pick(random, "", "\"", "'");
                 String space = pick(random, " ", "\t", "  ");
                 text.append(pick(random, "", space))
-                        .append(pick(random, "p" + i + "=", "p" + i + space + "=" + space, "--mca p" + i + space, "-mca\tp" + i + space))
+                        .append(pick(
+                                random,
+                                "p" + i + "=",
+                                "p" + i + space + "=" + space,
+                                "--mca p" + i + space,
+                                "-mca\tp" + i + space))
                         .append(quote + value + quote)
-                        .append(pick(random, "", space, space + "# \u00e7a va, isn't it", space + "// why", space + "/* why */"))
+                        .append(pick(
+                                random,
+                                "",
+                                space,
+                                space + "# \u00e7a va, isn't it",
+                                space + "// why",
+                                space + "/* why */"))
                         .append(i < 5 || random.nextBoolean() ? end : "");
                 expected.add("p" + i + " " + value + " " + ++line);
             }
             assertThat(parse(text.toString()).settings())
                     .as("%s", text)
-                    .extracting(setting -> setting.name() + " " + setting.text() + " " + setting.source().line())
+                    .extracting(setting -> setting.name() + " " + setting.text() + " "
+                            + setting.source().line())
                     .isEqualTo(expected);
         }
     }

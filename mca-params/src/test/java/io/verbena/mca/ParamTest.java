@@ -1,24 +1,31 @@
 package io.verbena.mca;
 
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ParamTest {
-    private enum Colour { RED, DARK_GREEN, BLUE }
+    private enum Colour {
+        RED,
+        DARK_GREEN,
+        BLUE
+    }
 
     private static final Param<Long> SIZE = Param.size("a_size").help("A size.");
     private static final Param<Integer> COUNT =
             Param.integer("a_count").range(-1, 100).named("auto", -1).help("A count.");
     private static final Param<Boolean> SWITCH = Param.bool("a_switch").help("A switch.");
-    private static final Param<Colour> COLOUR = Param.enumeration("a_colour", Colour.class).help("A colour.");
-    private static final Param<Set<Colour>> COLOURS = Param.flags("colours", Colour.class).help("Colours.");
+    private static final Param<Colour> COLOUR =
+            Param.enumeration("a_colour", Colour.class).help("A colour.");
+    private static final Param<Set<Colour>> COLOURS =
+            Param.flags("colours", Colour.class).help("Colours.");
 
     private static <T> T read(Param<T> param, String text) {
         return Settings.of(Map.of(param.name(), text)).get(param);
@@ -45,7 +52,8 @@ class ParamTest {
             long number = random.nextLong(1L << random.nextInt(1, 33));
             int power = random.nextInt(4);
             String unit = List.of("", "k", "M", "g").get(power);
-            for (String digits : List.of("" + number, "0x" + Long.toHexString(number), "0" + Long.toOctalString(number))) {
+            for (String digits :
+                    List.of("" + number, "0x" + Long.toHexString(number), "0" + Long.toOctalString(number))) {
                 assertThat(read(SIZE, digits + unit)).as(digits + unit).isEqualTo(number << (10 * power));
             }
         }
@@ -71,7 +79,9 @@ class ParamTest {
     void enumerationsAndFlagsTakeNamesOrNumbers() {
         assertThat(List.of("dark_green", "DARK-GREEN", "1")).allMatch(text -> read(COLOUR, text) == Colour.DARK_GREEN);
         assertThatThrownBy(() -> read(COLOUR, "3")).hasMessageContaining("red (0), dark_green (1), blue (2)");
-        assertThat(read(COLOURS, "blue, Red")).containsExactly(Colour.RED, Colour.BLUE).isEqualTo(read(COLOURS, "5"));
+        assertThat(read(COLOURS, "blue, Red"))
+                .containsExactly(Colour.RED, Colour.BLUE)
+                .isEqualTo(read(COLOURS, "5"));
         assertThatThrownBy(() -> read(COLOURS, "8")).hasMessageContaining("blue (4)");
     }
 

@@ -1,22 +1,24 @@
 package io.verbena.mca;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SettingsLoaderTest {
     private static final Param<String> P = Param.string("p").synonym("alias").help("A text.");
 
-    @TempDir Path root;
+    @TempDir
+    Path root;
 
     private final Map<String, String> environment = new HashMap<>();
     private final Properties properties = new Properties();
@@ -70,7 +72,8 @@ class SettingsLoaderTest {
         assertThat(loader().tune("a," + b).load().get(P)).isEqualTo("a");
         assertThat(loader().tune(b).tune("a").load().get(P)).isEqualTo("b");
         assertThat(loader().aggregate(b + ":a").load().get(P)).isEqualTo("b");
-        assertThat(loader().mca("mca_base_param_files", a + "," + b).load().get(P)).isEqualTo("a");
+        assertThat(loader().mca("mca_base_param_files", a + "," + b).load().get(P))
+                .isEqualTo("a");
         assertThatThrownBy(() -> loader().tune("absent").load()).hasMessageContainingAll("absent", "--tune");
     }
 
@@ -88,8 +91,8 @@ class SettingsLoaderTest {
     @Test
     void aRankLearnsValuesWithTheirSourcesAndTheExports() throws IOException {
         String tune = write("tune.conf", "-x A=1 -x HOME\np = caf\u00e9");
-        Map<String, String> handed =
-                new HashMap<>(loader().tune(tune).mca("mca_base_env_list", "B=2;C=3").load().environmentForRanks());
+        Map<String, String> handed = new HashMap<>(
+                loader().tune(tune).mca("mca_base_env_list", "B=2;C=3").load().environmentForRanks());
         assertThat(handed).containsAllEntriesOf(Map.of("A", "1", "B", "2", "C", "3", "HOME", root + "/home"));
         Files.delete(Path.of(tune));
         Settings rank = new SettingsLoader(handed, new Properties()).load();

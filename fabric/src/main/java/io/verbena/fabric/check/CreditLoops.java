@@ -1,12 +1,12 @@
 package io.verbena.fabric.check;
 
+import io.verbena.fabric.model.Fabric;
+import io.verbena.fabric.model.Port;
+import io.verbena.fabric.model.Tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.verbena.fabric.model.Fabric;
 import java.util.List;
-import io.verbena.fabric.model.Port;
-import io.verbena.fabric.model.Tables;
 
 /**
  * Looks for a ring of links, each of which carries packets that go on by the next. On one virtual lane such a ring can
@@ -35,7 +35,9 @@ public final class CreditLoops {
                 onwardPorts[link].clear(port);
                 int next = fabric.link(fabric.linkEnd(link), port);
                 if (onTrail[next]) {
-                    return trail.subList(trail.indexOf(next), trail.size()).stream().map(fabric.links()::get).toList();
+                    return trail.subList(trail.indexOf(next), trail.size()).stream()
+                            .map(fabric.links()::get)
+                            .toList();
                 }
                 if (!cleared[next]) {
                     trail.add(next);

@@ -1,9 +1,9 @@
 package io.verbena.fabric.check;
 
-import java.util.Arrays;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.Port;
 import io.verbena.fabric.model.Tables;
+import java.util.Arrays;
 
 /**
  * The flows on each link under a traffic pattern. A flow is one host sending to one LID.
@@ -39,7 +39,9 @@ public record Loads(int[] onBaseLids, int[] onAllLids) {
     public static Loads ofShifts(Tables tables) {
         Fabric fabric = tables.fabric();
         Port[] hosts = fabric.hosts().toArray(Port[]::new);
-        int[] leaves = Arrays.stream(hosts).mapToInt(host -> host.exit().node().index()).toArray();
+        int[] leaves = Arrays.stream(hosts)
+                .mapToInt(host -> host.exit().node().index())
+                .toArray();
         Loads worst = idle(fabric);
         Loads loads = idle(fabric);
         for (int shift = 1; shift < hosts.length; shift++) {
@@ -66,7 +68,9 @@ public record Loads(int[] onBaseLids, int[] onAllLids) {
     private void addFlows(Tables tables, int leaf, Port host) {
         for (int offset = 0; offset < host.lidCount(); offset++) {
             int lid = host.baseLid() + offset;
-            for (int link = tables.link(leaf, lid); link != Fabric.NO_LINK; link = tables.link(tables.fabric().linkEnd(link), lid)) {
+            for (int link = tables.link(leaf, lid);
+                    link != Fabric.NO_LINK;
+                    link = tables.link(tables.fabric().linkEnd(link), lid)) {
                 add(link, offset, 1);
             }
         }

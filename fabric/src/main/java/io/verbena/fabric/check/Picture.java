@@ -1,18 +1,17 @@
 package io.verbena.fabric.check;
 
+import io.verbena.fabric.model.Fabric;
+import io.verbena.fabric.model.Node;
+import io.verbena.fabric.model.Port;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import io.verbena.fabric.model.Fabric;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import io.verbena.fabric.model.Node;
-import io.verbena.fabric.model.Port;
-import java.io.StringWriter;
 import java.util.TreeMap;
-
+import java.util.stream.IntStream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -69,10 +68,19 @@ public final class Picture {
                 top[row.get(i).index()] = y;
             }
         }
-        int mostHosts = IntStream.range(0, left.length).map(fabric::hostCount).max().orElseThrow();
+        int mostHosts =
+                IntStream.range(0, left.length).map(fabric::hostCount).max().orElseThrow();
         int height = y + BOX_HEIGHT + Math.ceilDiv(mostHosts, HOSTS_ABREAST) * HOST_PITCH + MARGIN;
-        open("svg", "xmlns", "http://www.w3.org/2000/svg", "viewBox", "0 0 " + (width + 2 * MARGIN) + " " + height,
-                "font-family", "sans-serif", "font-size", 12);
+        open(
+                "svg",
+                "xmlns",
+                "http://www.w3.org/2000/svg",
+                "viewBox",
+                "0 0 " + (width + 2 * MARGIN) + " " + height,
+                "font-family",
+                "sans-serif",
+                "font-size",
+                12);
         shape("rect", "", "width", "100%", "height", "100%", "fill", "white");
         drawLegend();
         // The busiest cables go on top.
@@ -90,10 +98,15 @@ public final class Picture {
     }
 
     private Collection<List<Node>> rows() {
-        int[] leaves = IntStream.range(0, left.length).filter(i -> fabric.hostCount(i) > 0).toArray();
+        int[] leaves = IntStream.range(0, left.length)
+                .filter(i -> fabric.hostCount(i) > 0)
+                .toArray();
         Map<Integer, List<Node>> rows = new TreeMap<>(Comparator.reverseOrder());
         for (Node node : fabric.switches()) {
-            int level = Arrays.stream(leaves).map(leaf -> fabric.distance(leaf, node.index())).min().orElse(0);
+            int level = Arrays.stream(leaves)
+                    .map(leaf -> fabric.distance(leaf, node.index()))
+                    .min()
+                    .orElse(0);
             rows.computeIfAbsent(level, _ -> new ArrayList<>()).add(node);
         }
         return rows.values();
@@ -114,18 +127,42 @@ public final class Picture {
         int farY = top[far.node().index()];
         // A cable within a row arches over it, each port at a height of its own.
         String course = y == farY
-                ? y + " Q" + (x(cable) + x(far)) / 2 + " " + (y - 20 - 80 * cable.number() / cable.node().portCount()) + " " + x(far) + " " + y
+                ? y + " Q" + (x(cable) + x(far)) / 2 + " "
+                        + (y - 20 - 80 * cable.number() / cable.node().portCount()) + " " + x(far) + " " + y
                 : (y + (y < farY ? BOX_HEIGHT : 0)) + " L" + x(far) + " " + (farY + (y < farY ? 0 : BOX_HEIGHT));
-        shape("path", cable + " to " + far + ": " + flows[link(cable)] + " flows, and " + flows[link(far)] + " back",
-                "d", "M" + x(cable) + " " + course, "fill", "none", "stroke-width", 2,
-                "stroke", colour((double) load(cable) / Math.max(1, peak)));
+        shape(
+                "path",
+                cable + " to " + far + ": " + flows[link(cable)] + " flows, and " + flows[link(far)] + " back",
+                "d",
+                "M" + x(cable) + " " + course,
+                "fill",
+                "none",
+                "stroke-width",
+                2,
+                "stroke",
+                colour((double) load(cable) / Math.max(1, peak)));
     }
 
     private void drawSwitch(Node node) throws XMLStreamException {
         int x = left[node.index()];
         int y = top[node.index()];
-        shape("rect", node + ", LID " + node.port(0).baseLid(),
-                "x", x, "y", y, "width", BOX_WIDTH, "height", BOX_HEIGHT, "rx", 4, "fill", "#eef0f3", "stroke", "#445");
+        shape(
+                "rect",
+                node + ", LID " + node.port(0).baseLid(),
+                "x",
+                x,
+                "y",
+                y,
+                "width",
+                BOX_WIDTH,
+                "height",
+                BOX_HEIGHT,
+                "rx",
+                4,
+                "fill",
+                "#eef0f3",
+                "stroke",
+                "#445");
         String label = node.description();
         if (label.codePointCount(0, label.length()) > LABEL_LENGTH) {
             label = label.substring(0, label.offsetByCodePoints(0, LABEL_LENGTH - 1)) + "\u2026";
@@ -134,9 +171,17 @@ public final class Picture {
         int place = 0;
         for (Port port : node.cabledPorts()) {
             if (!port.leadsToSwitch()) {
-                shape("circle", port.peer() + ", LID " + port.peer().baseLid(),
-                        "cx", x + place % HOSTS_ABREAST * HOST_PITCH + HOST_PITCH / 2,
-                        "cy", y + BOX_HEIGHT + place / HOSTS_ABREAST * HOST_PITCH + 10, "r", 4, "fill", "#667");
+                shape(
+                        "circle",
+                        port.peer() + ", LID " + port.peer().baseLid(),
+                        "cx",
+                        x + place % HOSTS_ABREAST * HOST_PITCH + HOST_PITCH / 2,
+                        "cy",
+                        y + BOX_HEIGHT + place / HOSTS_ABREAST * HOST_PITCH + 10,
+                        "r",
+                        4,
+                        "fill",
+                        "#667");
                 place++;
             }
         }
@@ -151,14 +196,17 @@ public final class Picture {
     }
 
     private int x(Port port) {
-        return left[port.node().index()] + BOX_WIDTH * port.number() / (port.node().portCount() + 1);
+        return left[port.node().index()]
+                + BOX_WIDTH * port.number() / (port.node().portCount() + 1);
     }
 
     /** From blue through grey to red, which also reads without a sense of red and green. */
     private static String colour(double share) {
         double middle = 1 - Math.abs(2 * share - 1);
-        return String.format("#%02x%02x%02x",
-                (int) (40 + 170 * share + 65 * middle), (int) (110 - 80 * share + 115 * middle), (int) (210 - 180 * share + 60 * middle));
+        return String.format(
+                "#%02x%02x%02x",
+                (int) (40 + 170 * share + 65 * middle), (int) (110 - 80 * share + 115 * middle), (int)
+                        (210 - 180 * share + 60 * middle));
     }
 
     /** Draws a shape with a tooltip, unless that is empty. */

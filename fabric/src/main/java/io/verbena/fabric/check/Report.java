@@ -1,19 +1,19 @@
 package io.verbena.fabric.check;
 
+import io.verbena.fabric.model.Fabric;
+import io.verbena.fabric.model.Node;
+import io.verbena.fabric.model.Port;
+import io.verbena.fabric.model.Tables;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.verbena.fabric.model.Fabric;
-import java.util.stream.IntStream;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import io.verbena.fabric.model.Node;
-import io.verbena.fabric.model.Port;
-import java.io.PrintStream;
 import java.util.SequencedSet;
-import io.verbena.fabric.model.Tables;
+import java.util.stream.IntStream;
 
 /** The faults of a fabric's tables, and their link loads. */
 public final class Report {
@@ -63,9 +63,13 @@ public final class Report {
 
     /** Prints the faults, with a few examples of each, then the loads. */
     public void print(PrintStream out) {
-        out.printf(Locale.ROOT, "%d switches, %d hosts, %d LIDs, %d cables between switches%n%n",
-                fabric.switches().size(), fabric.hosts().size(),
-                fabric.destinations().stream().mapToInt(Port::lidCount).sum(), fabric.links().size() / 2);
+        out.printf(
+                Locale.ROOT,
+                "%d switches, %d hosts, %d LIDs, %d cables between switches%n%n",
+                fabric.switches().size(),
+                fabric.hosts().size(),
+                fabric.destinations().stream().mapToInt(Port::lidCount).sum(),
+                fabric.links().size() / 2);
         for (Fault fault : List.of(unreachable, looping, longer)) {
             out.println(fault.title + ": " + fault.lids.cardinality());
             fault.examples.forEach(example -> out.println("  " + example));
@@ -73,8 +77,10 @@ public final class Report {
                 out.println("  and " + (fault.lids.cardinality() - MOST_EXAMPLES) + " more");
             }
         }
-        out.println("Credit loops: " + (creditLoop.isEmpty() ? "0" : "at least 1, which can deadlock one virtual lane"));
-        creditLoop.forEach(link -> out.println("  " + link + " -> " + link.peer().node()));
+        out.println(
+                "Credit loops: " + (creditLoop.isEmpty() ? "0" : "at least 1, which can deadlock one virtual lane"));
+        creditLoop.forEach(
+                link -> out.println("  " + link + " -> " + link.peer().node()));
         if (fabric.links().isEmpty()) {
             return;
         }
@@ -94,9 +100,18 @@ public final class Report {
 
     private void printRow(PrintStream out, String title, int[] flows) {
         IntSummaryStatistics summary = Arrays.stream(flows).summaryStatistics();
-        int busiest = IntStream.range(0, flows.length).filter(link -> flows[link] == summary.getMax()).findFirst().orElseThrow();
-        out.printf(Locale.ROOT, "  %-30s%10d%10.1f%10d   %s%n",
-                title, summary.getMax(), summary.getAverage(), summary.getMin(), fabric.links().get(busiest));
+        int busiest = IntStream.range(0, flows.length)
+                .filter(link -> flows[link] == summary.getMax())
+                .findFirst()
+                .orElseThrow();
+        out.printf(
+                Locale.ROOT,
+                "  %-30s%10d%10.1f%10d   %s%n",
+                title,
+                summary.getMax(),
+                summary.getAverage(),
+                summary.getMin(),
+                fabric.links().get(busiest));
     }
 
     private void inspect(Routes routes, Port destination, int lid) {
@@ -110,7 +125,13 @@ public final class Report {
             }
             fault.lids.set(lid);
             if (fault.examples.size() < MOST_EXAMPLES) {
-                fault.examples.add(String.format(Locale.ROOT, "LID %d (0x%04x) of %s, from %s: %s", lid, lid, destination, from,
+                fault.examples.add(String.format(
+                        Locale.ROOT,
+                        "LID %d (0x%04x) of %s, from %s: %s",
+                        lid,
+                        lid,
+                        destination,
+                        from,
                         length < 0 ? fate(from, lid) : length + " links where " + shortest + " would do"));
             }
         }

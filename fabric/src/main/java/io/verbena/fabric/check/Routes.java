@@ -1,9 +1,9 @@
 package io.verbena.fabric.check;
 
-import java.util.Arrays;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.Port;
 import io.verbena.fabric.model.Tables;
+import java.util.Arrays;
 
 /** Where the tables take one LID's packets from each switch. One object serves for LID after LID. */
 public final class Routes {

@@ -1,10 +1,10 @@
 package io.verbena.fabric.model;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Random;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Models a fat tree of full bisection width: two levels of switches if they suffice, else three. */
 public final class FatTree {
@@ -57,7 +57,9 @@ public final class FatTree {
         }
         for (int plane = 0; plane < half; plane++) {
             int place = plane;
-            addTop("core" + plane + "-", pods.stream().map(pod -> pod.get(place)).toList());
+            addTop(
+                    "core" + plane + "-",
+                    pods.stream().map(pod -> pod.get(place)).toList());
         }
         return cabling.build();
     }
@@ -84,6 +86,8 @@ public final class FatTree {
     }
 
     private List<Node> addSwitches(String name, int count) {
-        return IntStream.range(0, count).mapToObj(i -> cabling.addSwitch(name + i, radix)).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> cabling.addSwitch(name + i, radix))
+                .toList();
     }
 }

@@ -1,7 +1,7 @@
 package io.verbena.fabric.model;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One port of a node. Those of hosts, and port 0 of a switch, have addresses. */
 public final class Port {

@@ -1,12 +1,12 @@
 package io.verbena.fabric.route;
 
-import java.util.Arrays;
 import io.verbena.fabric.check.CreditLoops;
-import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.check.Loads;
-import io.verbena.fabric.model.Port;
 import io.verbena.fabric.check.Routes;
+import io.verbena.fabric.model.Fabric;
+import io.verbena.fabric.model.Port;
 import io.verbena.fabric.model.Tables;
+import java.util.Arrays;
 
 /**
  * Moves entries off the busiest links. A switch on its own counts only its table's entries; this counts the all-to-all
@@ -84,7 +84,9 @@ final class Balancer {
         while (sweeps < MOST_SWEEPS && balancer.weighed < EFFORT && balancer.sweep()) {
             sweeps++;
         }
-        boolean better = sweeps > 0 && (CreditLoops.find(balancer.tables).isEmpty() || !CreditLoops.find(tables).isEmpty());
+        boolean better = sweeps > 0
+                && (CreditLoops.find(balancer.tables).isEmpty()
+                        || !CreditLoops.find(tables).isEmpty());
         return better ? balancer.tables : tables;
     }
 
@@ -135,7 +137,9 @@ final class Balancer {
             }
         }
         int partner = neighbours[at].staysAsSpread(old, best) ? -1 : offsetOnPort(at, host, best);
-        if (best != old && !(trade(at, host, offset, best, partner) < -1e-8 && shifts.book(at, host, offset, partner, old, best))) {
+        if (best != old
+                && !(trade(at, host, offset, best, partner) < -1e-8
+                        && shifts.book(at, host, offset, partner, old, best))) {
             trade(at, host, offset, old, partner);
         }
     }

@@ -1,11 +1,11 @@
 package io.verbena.fabric.route;
 
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import io.verbena.fabric.model.Node;
 import io.verbena.fabric.model.Port;
 import io.verbena.fabric.model.Tables;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Counts how many of one destination's LIDs a switch forwards to each neighbouring node and system. */
 final class Neighbours {

@@ -1,13 +1,13 @@
 package io.verbena.fabric.route;
 
-import java.util.Comparator;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
-import java.util.List;
 import io.verbena.fabric.model.Node;
 import io.verbena.fabric.model.Port;
-import java.util.stream.Stream;
 import io.verbena.fabric.model.Tables;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Min-hop routing that spreads each destination's LIDs over different paths. */
 public final class Router {
@@ -30,7 +30,8 @@ public final class Router {
         for (Node node : fabric.switches()) {
             if (fabric.distance(0, node.index()) == Fabric.NO_WAY) {
                 throw new FabricException(
-                        "No cables join " + node + " to " + fabric.switches().getFirst() + ".\n  Where: " + node.where(),
+                        "No cables join " + node + " to " + fabric.switches().getFirst() + ".\n  Where: "
+                                + node.where(),
                         "Give the output of one run of ibnetdiscover: each subnet has tables of its own.");
             }
         }
@@ -49,7 +50,8 @@ public final class Router {
         Comparator<Node> leafOrder = Comparator.<Node>comparingInt(leaf -> -fabric.hostCount(leaf.index()))
                 .thenComparing(leaf -> Long.reverseBytes(leaf.guid()), Long::compareUnsigned);
         return Stream.concat(
-                        fabric.hosts().stream().sorted(Comparator.comparing(host -> host.exit().node(), leafOrder)),
+                        fabric.hosts().stream()
+                                .sorted(Comparator.comparing(host -> host.exit().node(), leafOrder)),
                         fabric.switches().stream().map(node -> node.port(0)))
                 .toList();
     }

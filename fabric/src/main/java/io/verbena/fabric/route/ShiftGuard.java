@@ -1,15 +1,14 @@
 package io.verbena.fabric.route;
 
-import java.util.ArrayList;
-import java.util.List;
-import io.verbena.fabric.model.Node;
-
 import io.verbena.fabric.model.Fabric;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
+import io.verbena.fabric.model.Node;
 import io.verbena.fabric.model.Port;
 import io.verbena.fabric.model.Tables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Keeps the load of every link in every shift, so that the balancer can be kept from raising the worst of them. */
 final class ShiftGuard {
@@ -92,12 +91,17 @@ final class ShiftGuard {
             Node node = fabric.switches().get(upstream.get(i));
             for (int port = 1; port <= node.portCount(); port++) {
                 int link = fabric.link(node.index(), port);
-                if (link != Fabric.NO_LINK && tables.port(fabric.linkEnd(link), host.baseLid() + offset) == node.port(port).peer().number()) {
+                if (link != Fabric.NO_LINK
+                        && tables.port(fabric.linkEnd(link), host.baseLid() + offset)
+                                == node.port(port).peer().number()) {
                     upstream.add(fabric.linkEnd(link));
                 }
             }
         }
-        return upstream.stream().mapToInt(Integer::intValue).filter(index -> fabric.hostCount(index) > 0).toArray();
+        return upstream.stream()
+                .mapToInt(Integer::intValue)
+                .filter(index -> fabric.hostCount(index) > 0)
+                .toArray();
     }
 
     private void add(int[] leaves, Port host, int offset, int firstLink, int amount) {

@@ -1,10 +1,10 @@
 package io.verbena.fabric.route;
 
-import java.util.Arrays;
-import java.util.List;
 import io.verbena.fabric.model.Node;
 import io.verbena.fabric.model.Port;
 import io.verbena.fabric.model.Tables;
+import java.util.Arrays;
+import java.util.List;
 
 /** Fills the table of one switch. */
 final class SwitchRouter {
@@ -67,11 +67,15 @@ final class SwitchRouter {
         } else if (tables.port(self, lid) == Tables.NONE) {
             int[] ports = candidates[exit.node().index()];
             neighbours.count(tables, self, destination);
-            set(destination, lid, switch (destination.lmc() == 0 ? Offsetting.NONE : offsetting) {
-                case NONE -> best(ports, 0);
-                case LCM -> bestByLcm(ports, destination.lidCount());
-                case ROUNDS, BALANCED -> best(ports, offset == 0 ? 0 : Arrays.binarySearch(ports, tables.port(self, lid - 1)) + 1);
-            });
+            set(
+                    destination,
+                    lid,
+                    switch (destination.lmc() == 0 ? Offsetting.NONE : offsetting) {
+                        case NONE -> best(ports, 0);
+                        case LCM -> bestByLcm(ports, destination.lidCount());
+                        case ROUNDS, BALANCED ->
+                            best(ports, offset == 0 ? 0 : Arrays.binarySearch(ports, tables.port(self, lid - 1)) + 1);
+                    });
         }
     }
 
@@ -86,7 +90,8 @@ final class SwitchRouter {
         long lowest = Long.MAX_VALUE;
         for (int i = start; i < start + ports.length; i++) {
             int port = ports[i < ports.length ? i : i - ports.length];
-            long cost = (long) neighbours.staleness(port) << 48 | (long) paths[port] << 16 | neighbours.lidsToNode(port);
+            long cost =
+                    (long) neighbours.staleness(port) << 48 | (long) paths[port] << 16 | neighbours.lidsToNode(port);
             if (cost < lowest) {
                 lowest = cost;
                 best = port;

@@ -1,22 +1,22 @@
 package io.verbena.fabric.text;
 
-import java.util.ArrayList;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
+import io.verbena.fabric.model.Node;
+import io.verbena.fabric.model.Port;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
-import io.verbena.fabric.model.Node;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.verbena.fabric.model.Port;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the output of {@code ibnetdiscover}. Each cable appears twice, once from each end, and the two must agree; that
@@ -43,22 +43,30 @@ public final class DiscoveryReader {
     private static final String HEAD = " (?<ports>\\d{1,9}) " + NAME + "\\s*#\\s*\"(?<text>.*)\"";
     private static final String EXTERNAL = "(?:\\[ext \\d+])?\\s*";
     private static final String NEAR = "\\[(?<port>\\d{1,9})]" + EXTERNAL;
-    private static final String FAR = NAME + "\\[(?<farPort>\\d{1,9})]" + EXTERNAL + "(?:\\((?<farGuid>" + HEX + ")\\))?\\s*";
+    private static final String FAR =
+            NAME + "\\[(?<farPort>\\d{1,9})]" + EXTERNAL + "(?:\\((?<farGuid>" + HEX + ")\\))?\\s*";
     private static final String FAR_LID = "\".*\" lid (?<farLid>\\d{1,9})(?:\\s[^\"]*)?";
 
-    private static final Pattern SWITCH = pattern("Switch" + HEAD + " (?:base|enhanced) port 0 " + ADDRESS + "(?:\\s*#[^\"]*)?");
+    private static final Pattern SWITCH =
+            pattern("Switch" + HEAD + " (?:base|enhanced) port 0 " + ADDRESS + "(?:\\s*#[^\"]*)?");
     private static final Pattern HOST = pattern("(?<kind>Ca|Hca|Rt)" + HEAD + "[^\"]*");
     private static final Pattern SWITCH_PORT = pattern(NEAR + FAR + "(?:#\\s*" + FAR_LID + ")?");
     private static final Pattern HOST_PORT =
             pattern(NEAR + "\\((?<portGuid>" + HEX + ")\\)\\s*" + FAR + "#\\s*" + ADDRESS + " " + FAR_LID);
-    private static final Pattern IDENTITY = pattern("(?<key>vendid|devid|(?:sysimg|switch|ca|rt)guid)\\s*=\\s*0x(?<guid>" + HEX
-            + ")(?:\\((?<portGuid>" + HEX + ")\\))?\\s*(?:#.*)?");
+    private static final Pattern IDENTITY =
+            pattern("(?<key>vendid|devid|(?:sysimg|switch|ca|rt)guid)\\s*=\\s*0x(?<guid>" + HEX + ")(?:\\((?<portGuid>"
+                    + HEX + ")\\))?\\s*(?:#.*)?");
 
     /** What --grouping adds. */
     private static final Pattern HEADING = pattern("Chassis \\d.*|Non-Chassis Nodes|Hostname:.*");
 
     /** One end's account of a cable. The LID and port GUID of the far end may be missing. */
-    private record Claim(long node, int port, @Nullable String lid, @Nullable String guid, String where) {}
+    private record Claim(
+            long node,
+            int port,
+            @Nullable String lid,
+            @Nullable String guid,
+            String where) {}
 
     private final Lines lines;
     private final Map<Long, Node> nodes = new LinkedHashMap<>();
@@ -82,7 +90,8 @@ public final class DiscoveryReader {
      * @throws FabricException if it is cut off, malformed or inconsistent
      */
     public static Fabric read(Path file) throws IOException {
-        try (Lines lines = new Lines(file, "Run ibnetdiscover again while a subnet manager is up, and keep all its output.")) {
+        try (Lines lines =
+                new Lines(file, "Run ibnetdiscover again while a subnet manager is up, and keep all its output.")) {
             DiscoveryReader reader = new DiscoveryReader(lines);
             for (String line = lines.next(); line != null; line = lines.next()) {
                 reader.readLine(line);
@@ -127,7 +136,8 @@ public final class DiscoveryReader {
         long guid = hex(match.group("guid"));
         int ports = number(match, "ports", "The number of ports", 1, 254);
         long system = identity.getOrDefault("sysimgguid", 0L);
-        Node node = new Node(kind, guid, system == 0 ? guid : system, Lines.printable(match.group("text")), ports, lines.where());
+        Node node = new Node(
+                kind, guid, system == 0 ? guid : system, Lines.printable(match.group("text")), ports, lines.where());
         Node earlier = nodes.put(guid, node);
         if (earlier != null) {
             throw lines.error(node + " has the GUID of " + earlier + ", at " + earlier.where() + ".");
@@ -140,7 +150,9 @@ public final class DiscoveryReader {
     private void endNode() {
         Node node = current;
         current = null;
-        if (node != null && !node.isSwitch() && IntStream.rangeClosed(1, node.portCount()).noneMatch(number -> claims.containsKey(node.port(number)))) {
+        if (node != null
+                && IntStream.rangeClosed(1, node.portCount())
+                        .noneMatch(number -> claims.containsKey(node.port(number)))) {
             throw lines.error(node + " lists no port: the file may be cut off.", node.where());
         }
     }
@@ -152,7 +164,8 @@ public final class DiscoveryReader {
         }
         Port port = node.port(number(match, "port", "A port of " + node, 1, node.portCount()));
         int farPort = number(match, "farPort", "A port", 1, 254);
-        Claim claim = new Claim(hex(match.group("guid")), farPort, match.group("farLid"), match.group("farGuid"), lines.where());
+        Claim claim = new Claim(
+                hex(match.group("guid")), farPort, match.group("farLid"), match.group("farGuid"), lines.where());
         if (claims.put(port, claim) != null) {
             throw lines.error(port + " is listed twice.");
         }
@@ -191,21 +204,28 @@ public final class DiscoveryReader {
     private void connect(Port port, Claim claim) {
         Node node = nodes.get(claim.node());
         if (node == null) {
-            throw lines.error(port + " leads to the node 0x" + Long.toHexString(claim.node())
-                    + ", which is not in the file: it may be cut off after " + lines.where() + ".", claim.where());
+            throw lines.error(
+                    port + " leads to the node 0x" + Long.toHexString(claim.node())
+                            + ", which is not in the file: it may be cut off after " + lines.where() + ".",
+                    claim.where());
         }
         Claim back = claim.port() > node.portCount() ? null : claims.get(node.port(claim.port()));
         if (back == null || back.node() != port.node().guid() || back.port() != port.number() || back.equals(claim)) {
-            throw lines.error(port + " leads to " + node + " port " + claim.port() + ", which does not lead back ("
-                    + (back == null ? node.where() : back.where()) + ").", claim.where());
+            throw lines.error(
+                    port + " leads to " + node + " port " + claim.port() + ", which does not lead back ("
+                            + (back == null ? node.where() : back.where()) + ").",
+                    claim.where());
         }
         Port far = node.port(claim.port());
         if (!node.isSwitch() && !port.node().isSwitch()) {
             throw lines.error(port + " is cabled straight to " + far + ", so no table applies to them.", claim.where());
         }
-        if ((claim.lid() != null && Integer.parseInt(claim.lid()) != far.addressed().baseLid())
+        if ((claim.lid() != null
+                        && Integer.parseInt(claim.lid()) != far.addressed().baseLid())
                 || (claim.guid() != null && hex(claim.guid()) != far.addressed().guid())) {
-            throw lines.error("This line gives " + far + " another LID or GUID than its own entry does (" + node.where() + ").", claim.where());
+            throw lines.error(
+                    "This line gives " + far + " another LID or GUID than its own entry does (" + node.where() + ").",
+                    claim.where());
         }
         port.connect(far);
     }

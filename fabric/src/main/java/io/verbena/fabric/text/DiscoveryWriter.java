@@ -1,9 +1,9 @@
 package io.verbena.fabric.text;
 
 import io.verbena.fabric.model.Fabric;
-import java.util.HexFormat;
 import io.verbena.fabric.model.Node;
 import io.verbena.fabric.model.Port;
+import java.util.HexFormat;
 import java.util.stream.Stream;
 
 /** Writes a model fabric as {@code ibnetdiscover} would print it. */
@@ -13,23 +13,29 @@ public final class DiscoveryWriter {
     /** Returns the text. */
     public static String write(Fabric fabric) {
         StringBuilder text = new StringBuilder();
-        Stream.concat(fabric.switches().stream(), fabric.hosts().stream().map(Port::node).distinct()).forEach(node -> {
-            text.append("\nsysimgguid=0x" + Long.toHexString(node.systemGuid()) + "\n");
-            String head = "\t" + node.portCount() + " " + name(node) + "\t\t# \"" + node.description() + "\"";
-            String guid = "guid=0x" + Long.toHexString(node.guid());
-            text.append(node.isSwitch()
-                    ? "switch" + guid + portGuid(node.port(0)) + "\nSwitch" + head + " base port 0 " + address(node.port(0))
-                    : "ca" + guid + "\nCa" + head);
-            node.cabledPorts().forEach(port -> text.append('\n').append(cable(port)));
-            text.append('\n');
-        });
+        Stream.concat(
+                        fabric.switches().stream(),
+                        fabric.hosts().stream().map(Port::node).distinct())
+                .forEach(node -> {
+                    text.append("\nsysimgguid=0x" + Long.toHexString(node.systemGuid()) + "\n");
+                    String head = "\t" + node.portCount() + " " + name(node) + "\t\t# \"" + node.description() + "\"";
+                    String guid = "guid=0x" + Long.toHexString(node.guid());
+                    text.append(
+                            node.isSwitch()
+                                    ? "switch" + guid + portGuid(node.port(0)) + "\nSwitch" + head + " base port 0 "
+                                            + address(node.port(0))
+                                    : "ca" + guid + "\nCa" + head);
+                    node.cabledPorts().forEach(port -> text.append('\n').append(cable(port)));
+                    text.append('\n');
+                });
         return text.toString();
     }
 
     private static String cable(Port port) {
         Port far = port.peer();
         boolean host = !port.node().isSwitch();
-        return "[" + port.number() + "]" + (host ? portGuid(port) : "") + "\t" + name(far.node()) + "[" + far.number() + "]"
+        return "[" + port.number() + "]" + (host ? portGuid(port) : "") + "\t" + name(far.node()) + "[" + far.number()
+                + "]"
                 + (far.node().isSwitch() ? "" : portGuid(far)) + "\t\t# " + (host ? address(port) + " " : "") + "\""
                 + far.node().description() + "\" lid " + far.addressed().baseLid() + " 4xSDR";
     }

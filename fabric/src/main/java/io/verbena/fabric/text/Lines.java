@@ -1,14 +1,13 @@
 package io.verbena.fabric.text;
 
+import io.verbena.fabric.model.FabricException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
-
-import io.verbena.fabric.model.FabricException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file of any length line by line, and words the errors that name a line. */
 final class Lines implements AutoCloseable {

@@ -1,21 +1,21 @@
 package io.verbena.fabric.text;
 
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
+import io.verbena.fabric.model.Node;
+import io.verbena.fabric.model.Tables;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.io.IOException;
 import java.util.Map;
-import java.util.regex.Matcher;
-import io.verbena.fabric.model.Node;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
-import io.verbena.fabric.model.Tables;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads forwarding tables as OpenSM dumps them, or as {@code dump_fts} prints them. Entries for LIDs that the fabric
@@ -28,7 +28,8 @@ import io.verbena.fabric.model.Tables;
  * </pre>
  */
 public final class TablesReader {
-    private static final Pattern START = Pattern.compile("(?is)Unicast\\s+lids\\s.*?\\sguid\\s+0x(\\p{XDigit}{1,16})\\s.*");
+    private static final Pattern START =
+            Pattern.compile("(?is)Unicast\\s+lids\\s.*?\\sguid\\s+0x(\\p{XDigit}{1,16})\\s.*");
     private static final Pattern ENTRY = Pattern.compile("0[xX](\\p{XDigit}{1,4})\\s+(\\d{1,3})(?!\\S)");
     private static final Pattern END = Pattern.compile("(?i)\\d+\\s+(valid\\s+)?lids\\s+dumped(\\s*#.*)?");
     private static final Pattern HEADING = Pattern.compile("(?i)Lid\\s+Out\\s+Destination|Port\\s+Info");
@@ -61,7 +62,8 @@ public final class TablesReader {
     }
 
     private static Tables read(Path file, Fabric fabric, boolean sameFabric) throws IOException {
-        try (Lines lines = new Lines(file, "Give this fabric's tables, whole: from fabric route, dump_fts or opensm-lfts.dump.")) {
+        try (Lines lines =
+                new Lines(file, "Give this fabric's tables, whole: from fabric route, dump_fts or opensm-lfts.dump.")) {
             TablesReader reader = new TablesReader(lines, fabric, sameFabric);
             for (String line = lines.next(); line != null; line = lines.next()) {
                 reader.readTable(line);
@@ -83,7 +85,10 @@ public final class TablesReader {
                 int lid = Integer.parseInt(line, entry.start(1), entry.end(1), 16);
                 int port = Integer.parseInt(line, entry.start(2), entry.end(2), 10);
                 if (port > Tables.NONE || lidsSeen.get(lid)) {
-                    throw lines.error(port > Tables.NONE ? "No switch has a port " + port + "." : "LID " + lid + " is in this table twice.");
+                    throw lines.error(
+                            port > Tables.NONE
+                                    ? "No switch has a port " + port + "."
+                                    : "LID " + lid + " is in this table twice.");
                 }
                 lidsSeen.set(lid);
                 if (node != null && tables.hasLid(lid)) {
@@ -95,7 +100,8 @@ public final class TablesReader {
                 throw lines.unreadable(line);
             }
         }
-        throw lines.error("The table that starts at " + start + " is cut off: its last line, \"N lids dumped\", is missing.");
+        throw lines.error(
+                "The table that starts at " + start + " is cut off: its last line, \"N lids dumped\", is missing.");
     }
 
     private static boolean isStart(String line) {

@@ -1,15 +1,15 @@
 package io.verbena.fabric.text;
 
-import java.io.BufferedOutputStream;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.verbena.fabric.model.Node;
-import java.io.OutputStream;
 import io.verbena.fabric.model.Port;
-import java.nio.charset.StandardCharsets;
 import io.verbena.fabric.model.Tables;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes forwarding tables as OpenSM dumps them, which is also how {@code opensm -R file -U} reads them. */
 public final class TablesWriter {
@@ -28,13 +28,15 @@ public final class TablesWriter {
         for (Port destination : destinations) {
             for (int lid = destination.baseLid(); lid < destination.baseLid() + destination.lidCount(); lid++) {
                 lines[lid] = bytes("0x" + HEX.toHexDigits((short) lid) + " 000 # " + typeOf(destination.node())
-                        + " portguid 0x" + HEX.toHexDigits(destination.guid()) + ": '" + destination.node().description() + "'\n");
+                        + " portguid 0x" + HEX.toHexDigits(destination.guid()) + ": '"
+                        + destination.node().description() + "'\n");
             }
         }
         OutputStream out = new BufferedOutputStream(stream, 1 << 16);
         for (Node node : tables.fabric().switches()) {
-            out.write(bytes("Unicast lids [0-" + topLid + "] of switch Lid " + node.port(0).baseLid() + " guid 0x"
-                    + HEX.toHexDigits(node.guid()) + " ('" + node.description() + "'):\n"));
+            out.write(bytes("Unicast lids [0-" + topLid + "] of switch Lid "
+                    + node.port(0).baseLid() + " guid 0x" + HEX.toHexDigits(node.guid()) + " ('" + node.description()
+                    + "'):\n"));
             for (int lid : lids) {
                 int port = tables.port(node.index(), lid);
                 if (port != Tables.NONE) {

@@ -12,9 +12,12 @@ import io.verbena.spi.job.WireUp;
 import io.verbena.spi.pml.Pml;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** What one process has open between Init and Finalize. */
 public final class Session {
+    private static volatile @Nullable Session current;
+
     private final ProcessContext context;
     private final Pml pml;
     private final ProgressEngine engine;
@@ -50,11 +53,17 @@ public final class Session {
                         + session.context.self().card().host() + " " + session.pml.describeTransports());
             }
             session.engine.startHelper();
+            current = session;
             return session;
         } catch (VerbenaException e) {
             wireUp.abort(1, Objects.requireNonNull(e.getMessage()));
             throw e;
         }
+    }
+
+    /** The session of this process, for MPI_T; null before Init and after Finalize. */
+    public static @Nullable Session current() {
+        return current;
     }
 
     public ProcessContext context() {
@@ -85,6 +94,7 @@ public final class Session {
             idle = engine.step(idle);
         }
         engine.stopHelper();
+        current = null;
         pml.close();
         context.wireUp().finish();
     }
