@@ -87,22 +87,21 @@ abstract class Mover {
     /** Moves {@code count} blocks that lie {@code stride} bytes apart in the buffer. */
     final void moveBlocks(
             MemorySegment buffer, long place, long stride, MemorySegment stream, long at, long block, long count) {
-        if (packing) {
-            copyBlocks(buffer, place, stride, stream, at, block, block, count);
-        } else {
-            copyBlocks(stream, at, block, buffer, place, stride, block, count);
+        for (long done = 0; done < count; done += Integer.MAX_VALUE) {
+            int blocks = (int) Math.min(count - done, Integer.MAX_VALUE);
+            if (packing) {
+                gather(buffer, place + done * stride, stream, at + done * block, stride, block, blocks);
+            } else {
+                scatter(stream, at + done * block, buffer, place + done * stride, stride, block, blocks);
+            }
         }
     }
 
     abstract void copy(MemorySegment from, long source, MemorySegment to, long target, long length);
 
-    abstract void copyBlocks(
-            MemorySegment from,
-            long source,
-            long sourceStride,
-            MemorySegment to,
-            long target,
-            long targetStride,
-            long block,
-            long count);
+    abstract void gather(
+            MemorySegment from, long source, MemorySegment to, long target, long stride, long block, int count);
+
+    abstract void scatter(
+            MemorySegment from, long source, MemorySegment to, long target, long stride, long block, int count);
 }

@@ -9,7 +9,7 @@ import java.nio.DoubleBuffer;
 /** The loops over doubles. */
 final class DoubleLanes extends Lanes<DoubleBuffer, double[]> {
     DoubleLanes(Operand left, Operand right) {
-        super(JAVA_DOUBLE_UNALIGNED, new double[Operand.CHUNK / Double.BYTES], left, right);
+        super(JAVA_DOUBLE_UNALIGNED, new double[BLOCK], left, right);
     }
 
     @Override
@@ -19,44 +19,36 @@ final class DoubleLanes extends Lanes<DoubleBuffer, double[]> {
 
     @Override
     void apply(
-            PredefinedOp op,
-            Predefined type,
-            DoubleBuffer x,
-            int xAt,
-            DoubleBuffer y,
-            int yAt,
-            double[] out,
-            int at,
-            int n) {
+            PredefinedOp op, Predefined type, DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
         switch (op) {
-            case MAX -> max(x, xAt, y, yAt, out, at, n);
-            case MIN -> min(x, xAt, y, yAt, out, at, n);
-            case SUM -> sum(x, xAt, y, yAt, out, at, n);
-            case PROD -> product(x, xAt, y, yAt, out, at, n);
+            case MAX -> max(x, xAt, y, yAt, out, at);
+            case MIN -> min(x, xAt, y, yAt, out, at);
+            case SUM -> sum(x, xAt, y, yAt, out, at);
+            case PROD -> product(x, xAt, y, yAt, out, at);
             default -> throw new IllegalArgumentException(op.name());
         }
     }
 
-    private static void max(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void max(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = Math.max(x.get(xAt + i), y.get(yAt + i));
         }
     }
 
-    private static void min(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void min(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = Math.min(x.get(xAt + i), y.get(yAt + i));
         }
     }
 
-    private static void sum(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void sum(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) + y.get(yAt + i);
         }
     }
 
-    private static void product(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void product(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) * y.get(yAt + i);
         }
     }

@@ -9,7 +9,7 @@ import java.nio.FloatBuffer;
 /** The loops over floats. */
 final class FloatLanes extends Lanes<FloatBuffer, float[]> {
     FloatLanes(Operand left, Operand right) {
-        super(JAVA_FLOAT_UNALIGNED, new float[Operand.CHUNK / Float.BYTES], left, right);
+        super(JAVA_FLOAT_UNALIGNED, new float[BLOCK], left, right);
     }
 
     @Override
@@ -18,45 +18,36 @@ final class FloatLanes extends Lanes<FloatBuffer, float[]> {
     }
 
     @Override
-    void apply(
-            PredefinedOp op,
-            Predefined type,
-            FloatBuffer x,
-            int xAt,
-            FloatBuffer y,
-            int yAt,
-            float[] out,
-            int at,
-            int n) {
+    void apply(PredefinedOp op, Predefined type, FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
         switch (op) {
-            case MAX -> max(x, xAt, y, yAt, out, at, n);
-            case MIN -> min(x, xAt, y, yAt, out, at, n);
-            case SUM -> sum(x, xAt, y, yAt, out, at, n);
-            case PROD -> product(x, xAt, y, yAt, out, at, n);
+            case MAX -> max(x, xAt, y, yAt, out, at);
+            case MIN -> min(x, xAt, y, yAt, out, at);
+            case SUM -> sum(x, xAt, y, yAt, out, at);
+            case PROD -> product(x, xAt, y, yAt, out, at);
             default -> throw new IllegalArgumentException(op.name());
         }
     }
 
-    private static void max(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void max(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = Math.max(x.get(xAt + i), y.get(yAt + i));
         }
     }
 
-    private static void min(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void min(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = Math.min(x.get(xAt + i), y.get(yAt + i));
         }
     }
 
-    private static void sum(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void sum(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) + y.get(yAt + i);
         }
     }
 
-    private static void product(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void product(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) * y.get(yAt + i);
         }
     }

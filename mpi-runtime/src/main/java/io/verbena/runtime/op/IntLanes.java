@@ -9,7 +9,7 @@ import java.nio.IntBuffer;
 /** The loops over ints, and over narrower types as fields of an int, since C2 vectorises little of their arithmetic. */
 final class IntLanes extends Lanes<IntBuffer, int[]> {
     IntLanes(Operand left, Operand right) {
-        super(JAVA_INT_UNALIGNED, new int[Operand.CHUNK / Integer.BYTES], left, right);
+        super(JAVA_INT_UNALIGNED, new int[BLOCK], left, right);
     }
 
     @Override
@@ -18,7 +18,7 @@ final class IntLanes extends Lanes<IntBuffer, int[]> {
     }
 
     @Override
-    void apply(PredefinedOp op, Predefined type, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
+    void apply(PredefinedOp op, Predefined type, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
         int bits = type.size() * Byte.SIZE;
         int top = bits - 1;
         int signs = bits == Byte.SIZE ? 0x80808080 : bits == Short.SIZE ? 0x80008000 : 0x80000000;
@@ -26,104 +26,104 @@ final class IntLanes extends Lanes<IntBuffer, int[]> {
         switch (op) {
             case MAX -> {
                 if (bits == Integer.SIZE) {
-                    max(x, xAt, y, yAt, out, at, n);
+                    max(x, xAt, y, yAt, out, at);
                 } else {
-                    pick(signs, top, bias, 0, x, xAt, y, yAt, out, at, n);
+                    pick(signs, top, bias, 0, x, xAt, y, yAt, out, at);
                 }
             }
             case MIN -> {
                 if (bits == Integer.SIZE) {
-                    min(x, xAt, y, yAt, out, at, n);
+                    min(x, xAt, y, yAt, out, at);
                 } else {
-                    pick(signs, top, bias, -1, x, xAt, y, yAt, out, at, n);
+                    pick(signs, top, bias, -1, x, xAt, y, yAt, out, at);
                 }
             }
             case SUM -> {
                 if (bits == Integer.SIZE) {
-                    sum(x, xAt, y, yAt, out, at, n);
+                    sum(x, xAt, y, yAt, out, at);
                 } else {
-                    fieldSum(signs, x, xAt, y, yAt, out, at, n);
+                    fieldSum(signs, x, xAt, y, yAt, out, at);
                 }
             }
             case PROD -> {
                 if (bits == Integer.SIZE) {
-                    product(x, xAt, y, yAt, out, at, n);
+                    product(x, xAt, y, yAt, out, at);
                 } else if (bits == Short.SIZE) {
-                    shortProduct(x, xAt, y, yAt, out, at, n);
+                    shortProduct(x, xAt, y, yAt, out, at);
                 } else {
-                    byteProduct(x, xAt, y, yAt, out, at, n);
+                    byteProduct(x, xAt, y, yAt, out, at);
                 }
             }
-            case BAND -> and(x, xAt, y, yAt, out, at, n);
-            case BOR -> or(x, xAt, y, yAt, out, at, n);
-            case BXOR -> xor(x, xAt, y, yAt, out, at, n);
-            case LAND -> logicalAnd(signs, top, x, xAt, y, yAt, out, at, n);
-            case LOR -> logicalOr(signs, top, x, xAt, y, yAt, out, at, n);
-            case LXOR -> logicalXor(signs, top, x, xAt, y, yAt, out, at, n);
+            case BAND -> and(x, xAt, y, yAt, out, at);
+            case BOR -> or(x, xAt, y, yAt, out, at);
+            case BXOR -> xor(x, xAt, y, yAt, out, at);
+            case LAND -> logicalAnd(signs, top, x, xAt, y, yAt, out, at);
+            case LOR -> logicalOr(signs, top, x, xAt, y, yAt, out, at);
+            case LXOR -> logicalXor(signs, top, x, xAt, y, yAt, out, at);
             default -> throw new IllegalArgumentException(op.name());
         }
     }
 
-    private static void max(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void max(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = Math.max(x.get(xAt + i), y.get(yAt + i));
         }
     }
 
-    private static void min(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void min(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = Math.min(x.get(xAt + i), y.get(yAt + i));
         }
     }
 
-    private static void sum(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void sum(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) + y.get(yAt + i);
         }
     }
 
-    private static void product(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void product(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) * y.get(yAt + i);
         }
     }
 
-    private static void and(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void and(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) & y.get(yAt + i);
         }
     }
 
-    private static void or(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void or(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) | y.get(yAt + i);
         }
     }
 
-    private static void xor(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void xor(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = x.get(xAt + i) ^ y.get(yAt + i);
         }
     }
 
-    private static void fieldSum(int signs, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void fieldSum(int signs, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             int a = x.get(xAt + i);
             int b = y.get(yAt + i);
             out[at + i] = ((a & ~signs) + (b & ~signs)) ^ ((a ^ b) & signs);
         }
     }
 
-    private static void shortProduct(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void shortProduct(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             int a = x.get(xAt + i);
             int b = y.get(yAt + i);
             out[at + i] = (a * b & 0xffff) | (a >>> 16) * (b & 0xffff0000);
         }
     }
 
-    private static void byteProduct(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void byteProduct(IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             int a = x.get(xAt + i);
             int b = y.get(yAt + i);
             out[at + i] = (a * b & 0xff)
@@ -135,18 +135,8 @@ final class IntLanes extends Lanes<IntBuffer, int[]> {
 
     /** The greater of each field, or the lesser if {@code flip} is all ones. {@code bias} makes the order signed. */
     private static void pick(
-            int signs,
-            int top,
-            int bias,
-            int flip,
-            IntBuffer x,
-            int xAt,
-            IntBuffer y,
-            int yAt,
-            int[] out,
-            int at,
-            int n) {
-        for (int i = 0; i < n; i++) {
+            int signs, int top, int bias, int flip, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             int a = x.get(xAt + i);
             int b = y.get(yAt + i);
             int differ = a ^ b;
@@ -157,23 +147,20 @@ final class IntLanes extends Lanes<IntBuffer, int[]> {
         }
     }
 
-    private static void logicalAnd(
-            int signs, int top, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void logicalAnd(int signs, int top, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = (nonZero(x.get(xAt + i), signs) & nonZero(y.get(yAt + i), signs)) >>> top;
         }
     }
 
-    private static void logicalOr(
-            int signs, int top, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void logicalOr(int signs, int top, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = nonZero(x.get(xAt + i) | y.get(yAt + i), signs) >>> top;
         }
     }
 
-    private static void logicalXor(
-            int signs, int top, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at, int n) {
-        for (int i = 0; i < n; i++) {
+    private static void logicalXor(int signs, int top, IntBuffer x, int xAt, IntBuffer y, int yAt, int[] out, int at) {
+        for (int i = 0; i < BLOCK; i++) {
             out[at + i] = (nonZero(x.get(xAt + i), signs) ^ nonZero(y.get(yAt + i), signs)) >>> top;
         }
     }

@@ -17,13 +17,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>C2 vectorises a loop only if it can tell that the stores miss the loads, which it cannot for two segments or two
  * arrays at different offsets, and it does not vectorise floating-point accesses to segments at all. It does for
- * operands in direct buffers and a result in an array. So every loop has that form: an operand on the heap is copied to
- * native memory, and a native result is copied from an array, a chunk at a time.
+ * operands in direct buffers and a result in an array, if the number of turns is a constant. So every loop has that form: an operand on the heap is copied to
+ * native memory, and a native result is copied from an array, a block at a time.
  *
  * @param <B> the buffer of the primitive
  * @param <A> its array
  */
 abstract class Lanes<B extends Buffer, A> {
+    /** Elements in one run of a loop. A last, shorter run is padded. */
+    static final int BLOCK = 1024;
+
     /** A buffer holds under 2 GiB, so a large segment is seen through windows this far apart. */
     private static final long WINDOW = 1L << 30;
 
@@ -59,8 +62,8 @@ abstract class Lanes<B extends Buffer, A> {
     /** Uses no field, since the constructor calls it. */
     abstract B view(ByteBuffer bytes);
 
-    /** Sets {@code out[at + i] = x[xAt + i] op y[yAt + i]} for {@code i < n}. */
-    abstract void apply(PredefinedOp op, Predefined type, B x, int xAt, B y, int yAt, A out, int at, int n);
+    /** Sets {@code out[at + i] = x[xAt + i] op y[yAt + i]} for {@code i < BLOCK}. */
+    abstract void apply(PredefinedOp op, Predefined type, B x, int xAt, B y, int yAt, A out, int at);
 
     final void reduce(
             PredefinedOp op,
@@ -89,12 +92,23 @@ abstract class Lanes<B extends Buffer, A> {
             MemorySegment out,
             long outOffset,
             int bytes) {
-        B x = bufferOf(left, leftOffset);
-        B y = bufferOf(right, rightOffset);
         Objects.checkFromIndexSize(outOffset, bytes, out.byteSize());
-        A array = out.isNative() || !isAligned(out.address() + outOffset) ? null : viewOf(out, 0).array;
-        for (int done = 0; done < bytes; done += Operand.CHUNK) {
-            int length = Math.min(bytes - done, Operand.CHUNK);
+        int step = BLOCK << shift;
+        B x = null;
+        B y = null;
+        A array = null;
+        if (bytes >= step) {
+            x = bufferOf(left, leftOffset);
+            y = bufferOf(right, rightOffset);
+            array = out.isNative() || !isAligned(out.address() + outOffset) ? null : viewOf(out, 0).array;
+        }
+        for (int done = 0; done < bytes; done += step) {
+            int length = Math.min(bytes - done, step);
+            if (length < step) {
+                x = null;
+                y = null;
+                array = null;
+            }
             if (x == null) {
                 leftCopy.load(left, leftOffset + done, length);
             }
@@ -109,8 +123,7 @@ abstract class Lanes<B extends Buffer, A> {
                     y == null ? rightView : y,
                     y == null ? 0 : (int) ((rightOffset % WINDOW + done) >> shift),
                     array == null ? results : array,
-                    array == null ? 0 : (int) ((out.address() + outOffset + done) >> shift),
-                    length >> shift);
+                    array == null ? 0 : (int) ((out.address() + outOffset + done) >> shift));
             if (array == null) {
                 MemorySegment.copy(results, 0, out, layout, outOffset + done, length >> shift);
             }

@@ -26,7 +26,7 @@ public enum PredefinedOp implements Reduction {
     NO_OP;
 
     /** Up to this many elements cost less one by one than setting up a vector loop. */
-    private static final int FEW = 4;
+    private static final int FEW = 16;
 
     @Override
     public boolean isCommutative() {
