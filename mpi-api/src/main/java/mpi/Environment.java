@@ -5,6 +5,8 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.session.Session;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and ends the library, and knows the process's surroundings. */
@@ -78,6 +80,8 @@ final class Environment {
 
     private static void describe(Map<String, String> info, String @Nullable [] args, Session session) {
         String size = Integer.toString(session.context().wireUp().size());
+        String[] sizes = Objects.requireNonNullElse(System.getenv("OMPI_APP_CTX_NUM_PROCS"), size)
+                .split(" ");
         String command = System.getProperty("sun.java.command", "java");
         info.put("command", command.contains(" ") ? command.substring(0, command.indexOf(' ')) : command);
         if (args != null && args.length > 0) {
@@ -85,6 +89,9 @@ final class Environment {
         }
         info.put("maxprocs", size);
         info.put("soft", size);
+        info.put("ompi_np", String.join(" ", sizes));
+        info.put("ompi_num_apps", Integer.toString(sizes.length));
+        info.put("ompi_first_rank", firstRanks(sizes));
         info.put("host", session.context().self().card().host());
         info.put("arch", System.getProperty("os.arch"));
         info.put("wdir", System.getProperty("user.dir"));
@@ -93,5 +100,16 @@ final class Environment {
                 "MPI_THREAD_"
                         .concat(List.of("SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE")
                                 .get(threadLevel)));
+    }
+
+    /** The first rank of each part of the job, given the parts' sizes. */
+    private static String firstRanks(String[] sizes) {
+        StringJoiner firsts = new StringJoiner(" ");
+        int first = 0;
+        for (String size : sizes) {
+            firsts.add(Integer.toString(first));
+            first += Integer.parseInt(size);
+        }
+        return firsts.toString();
     }
 }

@@ -1,0 +1,34 @@
+package io.verbena.runtime.comm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.pml.Pml;
+import org.junit.jupiter.api.Test;
+
+class ContextPoolTest {
+    @Test
+    void goesRoundTheWholeSpaceBeforeReusingABlockAndSkipsThoseInUse() {
+        ContextPool pool = new ContextPool();
+        int held = pool.take();
+        int first = pool.take();
+        pool.release(first);
+        int last = first;
+        for (int context = pool.take(); context > last; context = pool.take()) {
+            pool.release(context);
+            last = context;
+        }
+        assertThat(last + Communicator.STREAMS - 1).isEqualTo(Pml.MAX_CONTEXT);
+        assertThat(pool.take()).isEqualTo(held + 2 * Communicator.STREAMS);
+    }
+
+    @Test
+    void saysWhatToDoWhenItIsEmpty() {
+        ContextPool pool = new ContextPool();
+        for (int i = 0; i < (Pml.MAX_CONTEXT + 1) / Communicator.STREAMS; i++) {
+            pool.take();
+        }
+        assertThatThrownBy(pool::take).isInstanceOf(MpiError.class).hasMessageContaining("free those");
+    }
+}
