@@ -5,6 +5,7 @@ import io.verbena.runtime.comm.Bridge;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Derivation;
 import io.verbena.runtime.comm.Groups;
+import io.verbena.runtime.comm.Relay;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.util.Map;
@@ -119,7 +120,11 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
             }
             return localComm.child(
                     new Intercomm(),
-                    Bridge.join(library.communicators, side, localLeader, communicator, remoteLeader, tag));
+                    Bridge.join(
+                            library.communicators,
+                            side,
+                            localLeader,
+                            own -> Relay.swap(live(), remoteLeader, tag, own)));
         });
     }
 

@@ -180,7 +180,7 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
 
     /** Ends the job, unless the peer had a right to go. */
     void lose(VerbenaException cause) {
-        if (!gone && !btl.isFinalizing()) {
+        if (!gone && !btl.isFinalizing() && peer.job().isInUse()) {
             throw btl.context().failForLostPeer(cause);
         }
         if (!gone && peer.job().id() == btl.context().self().job().id()) {

@@ -2,82 +2,123 @@ package io.verbena.runtime.comm;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.job.Card;
+import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
-import java.nio.IntBuffer;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Makes an intercommunicator of two intracommunicators whose leaders can talk to each other. */
+/**
+ * Makes an intercommunicator of two intracommunicators whose leaders can talk to each other. Each step is a swap
+ * between the leaders, whose result they broadcast:
+ *
+ * <ol>
+ *   <li>the members' names and contexts, which is all that the processes of one job need;
+ *   <li>the members' cards and their jobs' secrets, gathered once each has opened its transports to strangers;
+ *   <li>nothing, gathered once each has read the cards, so that nobody is called by a process that it does not know.
+ * </ol>
+ */
 public final class Bridge {
-    /** A member travels as its job's id in two halves, its rank in that job, and its context. */
-    private static final int WIDTH = 4;
+    /** How a leader reaches the other. */
+    public interface Leaders {
+        /**
+         * Sends bytes, and waits for those of the other leader.
+         *
+         * @throws MpiError which all members of this side then throw
+         */
+        byte[] swap(byte[] own);
+    }
 
-    private Bridge() {}
+    private final Communicator side;
+    private final int leader;
+    private final Leaders leaders;
+    private final PeerTable peers;
 
-    /**
-     * Collective over both sides.
-     *
-     * @param link where the leaders meet; this and the next two arguments count only at the leader
-     */
-    public static Communicator join(
-            Communicators communicators,
-            Communicator side,
-            int leader,
-            @Nullable Communicator link,
-            int remoteLeader,
-            int tag) {
-        PeerTable peers = side.session().context().peers();
+    private Bridge(Communicator side, int leader, Leaders leaders) {
+        this.side = side;
+        this.leader = leader;
+        this.leaders = leaders;
+        peers = side.session().context().peers();
+    }
+
+    /** Collective over both sides. Only the leader uses {@code leaders}. */
+    public static Communicator join(Communicators communicators, Communicator side, int leader, Leaders leaders) {
         Roster local = new Derivation(communicators, side).reserveSide();
-        int[] others = side.rank() == leader
-                ? Parcels.swap(Objects.requireNonNull(link), remoteLeader, tag, encode(local, peers))
-                : new int[0];
-        others = Parcels.broadcast(side, leader, others);
         try {
-            return communicators.assemble(local, decode(others, local.group(), peers));
+            return communicators.assemble(local, new Bridge(side, leader, leaders).meet(local));
         } catch (MpiError e) {
             communicators.release(local.contextOf(side.rank()));
             throw e;
         }
     }
 
-    private static int[] encode(Roster side, PeerTable peers) {
-        IntBuffer members = IntBuffer.allocate(WIDTH * side.group().size());
-        for (int rank = 0; rank < side.group().size(); rank++) {
-            Peer peer = peers.get(side.group().peerId(rank));
-            long job = peer.job().id();
-            members.put((int) (job >>> Integer.SIZE)).put((int) job).put(peer.rank());
-            members.put(side.contextOf(rank));
+    private Roster meet(Roster local) {
+        Lineup ours = Lineup.of(side.session(), local);
+        Lineup theirs = Lineup.decode(swap(ours.encode()));
+        ours.checkCanJoin(theirs);
+        if (!ours.isOneJobWith(theirs)) {
+            side.session().pml().prepareForOtherJobs(!ours.isOnOneMachineWith(theirs));
+            learn(swap(Relay.gather(side, leader, introduction())));
+            swap(Relay.gather(side, leader, new byte[0]));
         }
-        return members.array();
+        return theirs.roster(peers);
     }
 
-    private static Roster decode(int[] encoded, ProcessGroup local, PeerTable peers) {
-        if (encoded.length == 0 || encoded.length % WIDTH != 0) {
-            throw stranger();
-        }
-        IntBuffer members = IntBuffer.wrap(encoded);
-        int[] ids = new int[encoded.length / WIDTH];
-        int[] contexts = new int[ids.length];
-        for (int rank = 0; rank < ids.length; rank++) {
-            long job = (long) members.get() << Integer.SIZE | Integer.toUnsignedLong(members.get());
-            Peer peer = peers.find(job, members.get());
-            if (peer == null) {
-                throw stranger();
+    private byte[] swap(byte[] own) {
+        byte[] outcome = new byte[0];
+        if (side.rank() == leader) {
+            try {
+                outcome = outcome(ErrorClass.SUCCESS, leaders.swap(own));
+            } catch (MpiError e) {
+                outcome = outcome(e.errorClass(), e.detail().getBytes(StandardCharsets.UTF_8));
             }
-            if (local.contains(peer.id())) {
-                throw new MpiError(ErrorClass.COMM, "the two sides overlap: " + peer + " is in both");
-            }
-            ids[rank] = peer.id();
-            contexts[rank] = members.get();
         }
-        return new Roster(ProcessGroup.of(ids), contexts);
+        outcome = Relay.broadcast(side, leader, outcome);
+        byte[] body = Arrays.copyOfRange(outcome, 1, outcome.length);
+        if (outcome[0] != ErrorClass.SUCCESS.code()) {
+            throw new MpiError(
+                    Objects.requireNonNull(ErrorClass.of(outcome[0])), new String(body, StandardCharsets.UTF_8));
+        }
+        return body;
     }
 
-    private static MpiError stranger() {
-        return new MpiError(
-                ErrorClass.OTHER,
-                "the remote leader's message names no known processes; use a tag that no other message between the"
-                        + " leaders has");
+    private static byte[] outcome(ErrorClass errorClass, byte[] body) {
+        return ByteBuffer.allocate(1 + body.length)
+                .put((byte) errorClass.code())
+                .put(body)
+                .array();
+    }
+
+    private byte[] introduction() {
+        Job job = peers.ownJob();
+        byte[] card = peers.self().card().encode();
+        return ByteBuffer.allocate(Long.BYTES + Job.SECRET_BYTES + 3 * Integer.BYTES + card.length)
+                .putLong(job.id())
+                .put(job.secret())
+                .putInt(job.size())
+                .putInt(peers.self().rank())
+                .putInt(card.length)
+                .put(card)
+                .array();
+    }
+
+    private void learn(byte[] introductions) {
+        ByteBuffer in = ByteBuffer.wrap(introductions);
+        while (in.hasRemaining()) {
+            long jobId = in.getLong();
+            byte[] secret = new byte[Job.SECRET_BYTES];
+            in.get(secret);
+            Job job = peers.addJob(jobId, secret, in.getInt());
+            Peer peer = peers.get(job.peerId(in.getInt()));
+            byte[] card = new byte[in.getInt()];
+            in.get(card);
+            // Within a job, both ends of a connection go by the cards of start-up.
+            if (jobId != peers.ownJob().id()) {
+                peer.learn(Card.decode(card));
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.verbena.runtime.comm;
 
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.PeerTable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The communicators of one process: the two that it starts with, and the contexts of the rest. */
@@ -34,16 +35,31 @@ public final class Communicators {
 
     /** Makes a communicator from the blocks that its members have reserved; an intercommunicator if there are two sides. */
     public Communicator assemble(Roster local, @Nullable Roster remote) {
-        return new Communicator(session, local, remote);
+        Communicator communicator = new Communicator(session, local, remote);
+        countJobs(communicator, 1);
+        return communicator;
     }
 
     /** Operations that are under way on the communicator still end as usual. */
     public void free(Communicator communicator) {
+        countJobs(communicator, -1);
         release(communicator.context(Communicator.POINT_TO_POINT));
     }
 
     /** Gives back a block that was reserved in vain. */
     public void release(int context) {
         contexts.release(context);
+    }
+
+    private void countJobs(Communicator communicator, int change) {
+        PeerTable peers = session.context().peers();
+        for (Roster side : List.of(communicator.local(), communicator.remote())) {
+            for (int rank = 0; rank < side.group().size(); rank++) {
+                int id = side.group().peerId(rank);
+                if (id >= peers.ownJob().size()) {
+                    peers.get(id).job().countUser(change);
+                }
+            }
+        }
     }
 }

@@ -5,9 +5,7 @@ import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -47,30 +45,6 @@ public final class Parcels {
             }
         }
         return incoming;
-    }
-
-    /** Collective and blocking. Returns the root's array; that of the others is ignored. */
-    public static int[] broadcast(Communicator comm, int root, int[] ints) {
-        Map<Integer, int[]> outgoing = new HashMap<>();
-        for (int rank = 0; comm.rank() == root && rank < comm.size(); rank++) {
-            outgoing.put(rank, ints);
-        }
-        return Objects.requireNonNull(exchange(comm, outgoing).get(root));
-    }
-
-    /** Sends an array to one process on the application's stream, and returns the one that it sends back. */
-    static int[] swap(Communicator comm, int rank, int tag, int[] ints) {
-        Session session = comm.session();
-        Operation send = comm.send(Communicator.POINT_TO_POINT, rank, tag, Row.slice(ints, 0, ints.length), false);
-        int context = comm.context(Communicator.POINT_TO_POINT);
-        Envelope parcel = session.pml().claim(context, rank, tag);
-        for (long idle = 0; parcel == null; parcel = session.pml().claim(context, rank, tag)) {
-            idle = session.engine().step(idle);
-        }
-        int[] reply = read(session, parcel);
-        session.engine().await(send);
-        send.release();
-        return reply;
     }
 
     private static int[] read(Session session, Envelope parcel) {

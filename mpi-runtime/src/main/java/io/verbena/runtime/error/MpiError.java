@@ -10,6 +10,7 @@ public final class MpiError extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final ErrorClass errorClass;
+    private final String detail;
 
     /** The detail names the bad value and what is allowed: "rank 7 is not in 0..3". */
     public MpiError(ErrorClass errorClass, String detail) {
@@ -19,6 +20,12 @@ public final class MpiError extends RuntimeException {
     public MpiError(ErrorClass errorClass, String detail, @Nullable Throwable cause) {
         super(errorClass.standardName() + ": " + detail, cause);
         this.errorClass = errorClass;
+        this.detail = detail;
+    }
+
+    /** The message without the name of the class. */
+    public String detail() {
+        return detail;
     }
 
     public ErrorClass errorClass() {

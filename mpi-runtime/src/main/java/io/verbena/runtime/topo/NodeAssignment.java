@@ -1,8 +1,15 @@
 package io.verbena.runtime.topo;
 
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.Relay;
+import io.verbena.runtime.topo.reorder.Machine;
+import io.verbena.runtime.topo.reorder.Reordering;
+import io.verbena.runtime.topo.reorder.Traffic;
+import io.verbena.spi.topology.Affinity;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 
-/** Decides which process plays which node of a topology, when the application allows it. */
+/** Decides which process plays which node of a topology, when the application allows it. Rank 0 does the work. */
 final class NodeAssignment {
     private NodeAssignment() {}
 
@@ -11,8 +18,49 @@ final class NodeAssignment {
      *
      * @param topology has a node for each rank of {@code comm}; of a distributed graph, the node with this rank's number
      */
-    @SuppressWarnings("unused") // Keeping the order is always allowed.
     static int nodeFor(Communicator comm, VirtualTopology topology) {
-        return comm.rank();
+        byte[] reports = Relay.gather(comm, 0, report(comm, topology));
+        ByteBuffer nodes = ByteBuffer.allocate(comm.rank() == 0 ? comm.size() * Integer.BYTES : 0);
+        if (comm.rank() == 0) {
+            nodes.asIntBuffer()
+                    .put(assign(topology, comm.size(), ByteBuffer.wrap(reports).asIntBuffer()));
+        }
+        return ByteBuffer.wrap(Relay.broadcast(comm, 0, nodes.array())).getInt(comm.rank() * Integer.BYTES);
+    }
+
+    /** This process's host, which goes by its lowest rank; its socket; and the edges that leave its node. */
+    private static byte[] report(Communicator comm, VirtualTopology topology) {
+        int host = 0;
+        while (!comm.peer(host).isLocal()) {
+            host++;
+        }
+        int socket = Affinity.current(comm.session().context().settings()).socket();
+        Edges edges = topology instanceof Adjacency own ? own.out() : new Edges(new int[0], new int[0]);
+        ByteBuffer report = ByteBuffer.allocate((2 + edges.encodedLength()) * Integer.BYTES);
+        edges.write(report.asIntBuffer().put(host).put(socket));
+        return report.array();
+    }
+
+    private static int[] assign(VirtualTopology topology, int size, IntBuffer reports) {
+        int[] hosts = new int[size];
+        int[] sockets = new int[size];
+        Traffic.Builder traffic = new Traffic.Builder(size);
+        for (int rank = 0; rank < size; rank++) {
+            hosts[rank] = reports.get();
+            sockets[rank] = reports.get();
+            Edges edges = Edges.read(reports);
+            for (int i = 0; i < edges.ranks().length; i++) {
+                traffic.add(rank, edges.ranks()[i], edges.weights()[i]);
+            }
+            if (topology instanceof Graph graph) {
+                for (int neighbour : graph.destinations(rank)) {
+                    traffic.add(rank, neighbour, 1);
+                }
+            }
+        }
+        Machine machine = new Machine(hosts, sockets);
+        return topology instanceof Grid grid
+                ? Reordering.ofGrid(grid.extents(), grid.periodic(), machine)
+                : Reordering.ofGraph(traffic.build(), machine);
     }
 }

@@ -1,6 +1,7 @@
 package io.verbena.spi.job;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The processes that were started together: this one's {@code COMM_WORLD}, or one met by spawn or connect. */
 public final class Job {
@@ -11,6 +12,7 @@ public final class Job {
     private final byte[] secret;
     private final int size;
     private final int firstPeerId;
+    private final AtomicInteger users = new AtomicInteger();
 
     Job(long id, byte[] secret, int size, int firstPeerId) {
         this.id = id;
@@ -31,6 +33,16 @@ public final class Job {
 
     public int size() {
         return size;
+    }
+
+    /** Counts one use of this job by a communicator in, with 1, or out, with -1. */
+    public void countUser(int change) {
+        users.addAndGet(change);
+    }
+
+    /** Whether the death of one of its processes concerns this one. False once it has been disconnected from. */
+    public boolean isInUse() {
+        return users.get() > 0;
     }
 
     /** The {@link Peer#id()} of one of this job's ranks. */

@@ -20,6 +20,7 @@ public final class PeerTable {
         this.wireUp = wireUp;
         this.hosts = hosts;
         ownJob = addJob(jobId, secret, wireUp.size());
+        ownJob.countUser(1);
         self = create(wireUp.rank());
         self.learn(ownCard);
     }
