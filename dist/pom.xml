@@ -48,6 +48,18 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <!-- The commands in bin/ build again when a source is newer than this file. -->
+            <id>stamp</id>
+            <phase>package</phase>
+            <goals>
+              <goal>list</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/lib/.built</outputFile>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

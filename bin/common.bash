@@ -1,0 +1,92 @@
+# Sourced by every command in this directory: finds the JDK and the jars, and runs a main class.
+
+root=${BASH_SOURCE[0]%/bin/*}
+command_name=${command_name:-${0##*/}}
+
+fail() { # WHAT FIX
+    printf '%s: %s\n  Fix:   %s\n' "$command_name" "$1" "$2" >&2
+    exit 1
+}
+
+is_recent_jdk() { # DIRECTORY
+    local line
+    [[ -x $1/bin/java && -x $1/bin/javac && -r $1/release ]] || return 1
+    while read -r line; do
+        [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)) && return
+    done <"$1/release"
+    return 1
+}
+
+find_jdk() { # [DIRECTORY TO TRY FIRST]; sets jdk
+    if [[ -n ${VERBENA_JAVA_HOME-} ]]; then
+        jdk=$VERBENA_JAVA_HOME
+        is_recent_jdk "$jdk" && return
+        fail "VERBENA_JAVA_HOME is $jdk on host $HOSTNAME, and that is no JDK 25 or later." \
+            "Point it at one, or unset it to have one looked for."
+    fi
+    for jdk in "${1-}" "${JAVA_HOME-}"; do
+        [[ -n $jdk ]] && is_recent_jdk "$jdk" && return
+    done
+    if hash java 2>/dev/null; then
+        jdk=$(readlink -f "${BASH_CMDS[java]}") && jdk=${jdk%/bin/java} && is_recent_jdk "$jdk" && return
+    fi
+    for jdk in /usr/lib{,64}/jvm/* /usr/java/* /opt/{,java/,jdk/}* /usr/local/* ~/.jdks/* \
+        "${SDKMAN_DIR:-${HOME-}/.sdkman}"/candidates/java/* "${CONDA_PREFIX-}"/lib/jvm; do
+        is_recent_jdk "$jdk" && return
+    done
+    fail "Verbena needs JDK 25 or later, and finds none on host $HOSTNAME." \
+        "Install one (the package openjdk-25-jdk or java-25-openjdk-devel, or Eclipse Temurin 25), or set JAVA_HOME to it."
+}
+
+is_built() {
+    local module sources=("$root/pom.xml")
+    [[ -e $lib/.built ]] || return 1
+    for module in "$root"/{mca-params,mpi-{spi,runtime,api},btl-*,pml-*,launcher,fabric,dist}; do
+        sources+=("$module/pom.xml" "$module/src/main")
+    done
+    [[ -z $(find "${sources[@]}" -newer "$lib/.built" -print -quit 2>/dev/null) ]]
+}
+
+build() {
+    local log=$root/dist/target/build.log
+    hash mvn 2>/dev/null || fail "this checkout must be built first, and Maven is not on the PATH." "Install Maven."
+    [[ -t 2 ]] && echo "$command_name: building Verbena; later runs start at once" >&2
+    mkdir -p "$root/dist/target"
+    (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --quiet -Dmaven.test.skip --projects dist --also-make package) \
+        </dev/null >"$log" 2>&1 9<&- && return
+    tail -n 30 "$log" >&2
+    fail "the build failed." "Mend what Maven reports above. Its whole output is in $log."
+}
+
+find_library() { # sets lib; in a checkout, builds what is missing or older than its sources
+    lib=$root/lib
+    [[ -e $lib/launcher.jar ]] && return
+    lib=$root/dist/target/lib
+    if [[ -z ${VERBENA_NO_BUILD-} && -w $root/dist ]] && ! is_built; then
+        { flock 9; is_built || build; } 9<"$root/pom.xml"
+    fi
+    [[ -e $lib/launcher.jar ]] || fail "Verbena is not built in $root on host $HOSTNAME." \
+        "Run mvn -DskipTests package there, as a user who may write to it."
+}
+
+# In the C locale, and in one that is not installed, a JVM turns every byte above 127 of its arguments into "?".
+use_unicode() {
+    [[ $'\xc3\xa9' == ? || $'\xe9' == [[:alpha:]] ]] || export LC_ALL=C.UTF-8
+}
+
+prepare() { # [JDK TO TRY FIRST]
+    find_jdk "$@"
+    find_library
+    use_unicode
+}
+
+run_tool() { # MAIN-CLASS ARGUMENT...; replaces this shell
+    local name
+    # These are meant for the application's JVMs. The launcher gives them back under their own names.
+    for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
+        [[ -n ${!name+set} ]] && export "VERBENA_KEPT_$name=${!name}" && unset "$name"
+    done
+    exec "$jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
+        -Xlog:disable --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
+        -Dverbena.home="$root" -Dverbena.lib="$lib" -cp "$lib/*" "$@"
+}

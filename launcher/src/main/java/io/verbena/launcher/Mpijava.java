@@ -1,0 +1,50 @@
+package io.verbena.launcher;
+
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.JavaCommand;
+import io.verbena.launcher.program.RankJvm;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Prints the command that {@code bin/mpijava} then executes, each word ended by a NUL. The script does the executing so
+ * that the rank keeps its process id and the descriptors that srun or Hydra gave it.
+ */
+public final class Mpijava {
+    private Mpijava() {}
+
+    public static void main(String[] arguments) {
+        try {
+            if (arguments.length == 0) {
+                throw new VerbenaException(
+                        "no program was given.", "Give it java's arguments, a source file or a jar.");
+            }
+            List<String> words = new ArrayList<>(List.of(JavaCommand.JAVA));
+            words.addAll(List.of(arguments));
+            Path directory = Path.of("").toAbsolutePath();
+            Map<String, String> environment = new HashMap<>(System.getenv());
+            Installation.restoreVariables(environment);
+            List<String> command = RankJvm.command(
+                    JavaCommand.parse(words, directory),
+                    directory,
+                    environment,
+                    Settings.load(),
+                    ranksOnHost(environment));
+            System.out.print(String.join("\0", command) + "\0");
+            System.out.flush();
+        } catch (VerbenaException e) {
+            System.err.println("mpijava: " + e.getMessage());
+        }
+    }
+
+    private static int ranksOnHost(Map<String, String> environment) {
+        String count = environment.getOrDefault(
+                "OMPI_COMM_WORLD_LOCAL_SIZE", environment.getOrDefault("MPI_LOCALNRANKS", "1"));
+        return Integer.parseInt(count);
+    }
+}

@@ -1,0 +1,45 @@
+package io.verbena.launcher;
+
+import io.verbena.launcher.cli.CommandLineReader;
+import io.verbena.launcher.daemon.Spawner;
+import io.verbena.launcher.job.Conductor;
+import io.verbena.launcher.program.Installation;
+import io.verbena.mca.VerbenaException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The main class of {@code mpirun} and {@code mpiexec}. */
+public final class Mpirun {
+    private Mpirun() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        // The job could otherwise wait for ever on a thread that has died. Once this process is gone, its guard cleans
+        // up.
+        Thread.setDefaultUncaughtExceptionHandler((_, bug) -> {
+            bug.printStackTrace();
+            Runtime.getRuntime().halt(1);
+        });
+        Runtime.getRuntime().halt(run(List.of(arguments), ProcessBuilder::start));
+    }
+
+    /** Runs a command line, and returns the exit status. */
+    public static int run(List<String> arguments, Spawner spawner) throws InterruptedException {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        Installation.restoreVariables(environment);
+        try {
+            CommandLineReader reader = new CommandLineReader(arguments, environment);
+            Optional<String> information = reader.information();
+            if (information.isPresent()) {
+                System.out.print(information.get());
+                System.out.flush();
+                return 0;
+            }
+            return new Conductor(reader.request(), environment, spawner).run();
+        } catch (VerbenaException e) {
+            System.err.println("mpirun: " + e.getMessage());
+            return 1;
+        }
+    }
+}

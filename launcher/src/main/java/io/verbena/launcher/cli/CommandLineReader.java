@@ -1,0 +1,257 @@
+package io.verbena.launcher.cli;
+
+import io.verbena.launcher.cli.PartParser.Written;
+import io.verbena.launcher.link.JobPlan;
+import io.verbena.launcher.link.Program;
+import io.verbena.launcher.placement.Part;
+import io.verbena.launcher.program.ClassPathEntries;
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.JavaCommand;
+import io.verbena.launcher.program.Words;
+import io.verbena.mca.Settings;
+import io.verbena.mca.SettingsLoader;
+import io.verbena.mca.UserFile;
+import io.verbena.mca.VerbenaException;
+import io.verbena.mca.Version;
+import io.verbena.mca.catalog.ClassPaths;
+import io.verbena.mca.catalog.Validation;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Turns mpirun's arguments into a {@link Request}. */
+public final class CommandLineReader {
+    private static final String REPORT_TRANSPORTS = "mpi_report_transports";
+    private static final String VERBOSITY = "plm_base_verbose";
+
+    private final Map<String, String> environment;
+    private final Path directory = Path.of("").toAbsolutePath();
+    private final List<Written> parts;
+
+    private final List<Options> all = new ArrayList<>();
+
+    /** Reads the words, and the appfile if they name one. */
+    public CommandLineReader(List<String> words, Map<String, String> environment) {
+        this.environment = environment;
+        List<Written> written = PartParser.parse(words);
+        Options first = written.getFirst().options();
+        if (first.appfile != null
+                && (written.size() > 1 || !written.getFirst().words().isEmpty())) {
+            throw new VerbenaException(
+                    "--app takes the programs from its file, but the command line names one too.",
+                    "Move it into the file.");
+        }
+        parts = first.appfile == null ? written : readAppfile(first.appfile, words);
+        for (Written part : parts) {
+            all.add(part.options());
+        }
+    }
+
+    /** The help or the version, if that is all the user wants. */
+    public Optional<String> information() {
+        if (any(options -> options.help)) {
+            return Optional.of(PartParser.usage());
+        }
+        return any(options -> options.version)
+                ? Optional.of("mpirun (Verbena) " + Version.NUMBER + "\n")
+                : Optional.empty();
+    }
+
+    /** Checks the flags and the MCA settings. */
+    public Request request() {
+        List<Request.App> apps = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        StringJoiner classPath = new StringJoiner(":");
+        for (Written part : parts) {
+            if (part.words().isEmpty()) {
+                throw new VerbenaException(
+                        "no program was given" + (parts.size() > 1 ? " in part " + (apps.size() + 1) + "." : "."),
+                        "Write, for example, mpirun -np 4 Hello.java. mpirun --help says more.");
+            }
+            Request.App app = app(part, warnings);
+            apps.add(app);
+            if (JavaCommand.isJava(part.words())) {
+                Path start = Path.of(app.program().directory());
+                for (Path entry : ClassPathEntries.expand(
+                        JavaCommand.parse(part.words(), start).applicationPath(environment), start)) {
+                    classPath.add(entry.toString());
+                }
+            }
+        }
+        Settings settings = settings();
+        warnings.addAll(Validation.check(settings, ClassPaths.loader(classPath.toString())));
+        String prefix = single("--prefix", options -> options.prefix);
+        String timeout = single("--timeout", options -> options.timeout);
+        return new Request(
+                apps,
+                settings,
+                warnings,
+                prefix != null ? prefix : Installation.home(),
+                inputRank(single("--stdin", options -> options.input)),
+                timeout != null
+                        ? number("--timeout", timeout)
+                        : number("MPIEXEC_TIMEOUT", environment.getOrDefault("MPIEXEC_TIMEOUT", "0")),
+                new Request.Display(
+                        any(options -> options.tag),
+                        any(options -> options.timestamp),
+                        any(options -> options.merge),
+                        any(options -> options.quiet),
+                        single("--output-filename", options -> options.outputDirectory)));
+    }
+
+    /** The command line's own flags hold for each line of the file. */
+    private static List<Written> readAppfile(String file, List<String> commandLine) {
+        List<Written> parts = new ArrayList<>();
+        List<String> lines = UserFile.readLines(Path.of(file));
+        for (int i = 0; i < lines.size(); i++) {
+            String where = file + ", line " + (i + 1);
+            List<String> words = Words.split(lines.get(i), where);
+            if (words.isEmpty() || words.getFirst().startsWith("//")) {
+                continue;
+            }
+            words.addAll(0, commandLine);
+            try {
+                for (Written part : PartParser.parse(words)) {
+                    if (part.words().isEmpty()
+                            || (part.options().appfile != null
+                                    && !part.options().appfile.equals(file))) {
+                        throw new VerbenaException(
+                                "a line must name a program, and no other appfile.",
+                                "Write, for example, -np 2 Hello.java.");
+                    }
+                    count(part.options());
+                    parts.add(part);
+                }
+            } catch (VerbenaException e) {
+                throw new VerbenaException(where + ": " + e.what(), e.fix(), e);
+            }
+        }
+        if (parts.isEmpty()) {
+            throw new VerbenaException(
+                    "the appfile " + file + " names no program.", "Write a line such as -np 2 Hello.java.");
+        }
+        return parts;
+    }
+
+    private Request.App app(Written part, List<String> warnings) {
+        Options options = part.options();
+        Map<String, String> exports = new HashMap<>();
+        for (String export : parts.size() > 1 ? options.exports : List.<String>of()) {
+            int equals = export.indexOf('=');
+            String value = equals > 0 ? export.substring(equals + 1) : environment.get(export);
+            if (value == null) {
+                warnings.add("The variable " + export + " is not set, so it cannot be exported.");
+            } else {
+                exports.put(equals > 0 ? export.substring(0, equals) : export, value);
+            }
+        }
+        List<String> files = new ArrayList<>();
+        for (String list : options.preloadFiles) {
+            files.addAll(Arrays.asList(list.split(",", -1)));
+        }
+        Path start = options.directory == null
+                ? directory
+                : directory.resolve(options.directory).normalize();
+        Program program = new Program(
+                part.words(),
+                start.toString(),
+                options.directory != null,
+                Objects.requireNonNullElse(options.searchPath, ""),
+                exports,
+                List.of());
+        return new Request.App(new Part(count(options), options.placement), program, options.preloadProgram, files);
+    }
+
+    private Settings settings() {
+        Set<List<String>> pairs = new LinkedHashSet<>();
+        Set<String> tuneFiles = new LinkedHashSet<>();
+        Set<String> aggregateFiles = new LinkedHashSet<>();
+        for (Options options : all) {
+            for (int i = 0; i < options.mca.size(); i += 2) {
+                pairs.add(options.mca.subList(i, i + 2));
+            }
+            tuneFiles.addAll(options.tune);
+            aggregateFiles.addAll(options.aggregate);
+        }
+        SettingsLoader loader = new SettingsLoader(environment, System.getProperties());
+        Set<String> named = new HashSet<>();
+        for (List<String> pair : pairs) {
+            loader.mca(pair.get(0), pair.get(1));
+            named.add(pair.get(0));
+        }
+        if (any(options -> options.reportTransports) && !named.contains(REPORT_TRANSPORTS)) {
+            loader.mca(REPORT_TRANSPORTS, "true");
+        }
+        if (any(options -> options.verbose) && !named.contains(VERBOSITY)) {
+            loader.mca(VERBOSITY, "1");
+        }
+        tuneFiles.forEach(loader::tune);
+        aggregateFiles.forEach(loader::aggregate);
+        if (parts.size() == 1) {
+            all.getFirst().exports.forEach(loader::export);
+        }
+        return loader.load();
+    }
+
+    private boolean any(Predicate<Options> flag) {
+        for (Options options : all) {
+            if (flag.test(options)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The value of a flag that holds for the whole job, or null. */
+    private @Nullable String single(String name, Function<Options, @Nullable String> flag) {
+        String found = null;
+        for (Options options : all) {
+            String value = flag.apply(options);
+            if (value != null && found != null && !value.equals(found)) {
+                throw new VerbenaException(
+                        name + " applies to the whole job, but is given as both " + found + " and " + value + ".",
+                        "Give it once.");
+            }
+            found = value != null ? value : found;
+        }
+        return found;
+    }
+
+    private static int count(Options options) {
+        return options.count == null ? 0 : number("-np", options.count);
+    }
+
+    private static int inputRank(@Nullable String value) {
+        return switch (value == null ? "0" : value.toLowerCase(Locale.ROOT)) {
+            case "all" -> JobPlan.ALL;
+            case "none" -> JobPlan.NONE;
+            default -> value == null ? 0 : number("--stdin, unless it is all or none,", value);
+        };
+    }
+
+    private static int number(String name, String text) {
+        try {
+            int number = Integer.parseInt(text);
+            if (number >= 0) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            // Reported below, like a number that is negative.
+        }
+        throw new VerbenaException(
+                name + " must be a whole number from 0 to " + Integer.MAX_VALUE + ", but it is \"" + text + "\".", "");
+    }
+}

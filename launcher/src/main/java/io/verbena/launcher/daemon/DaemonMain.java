@@ -1,0 +1,110 @@
+package io.verbena.launcher.daemon;
+
+import io.verbena.launcher.link.Link;
+import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.Threads;
+import io.verbena.mca.Settings;
+import io.verbena.mca.SettingsLoader;
+import io.verbena.mca.VerbenaException;
+import io.verbena.mca.Version;
+import io.verbena.spi.job.ProcessContext;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** The daemon of a host other than mpirun's. It talks to its parent on standard input and output. */
+public final class DaemonMain implements Link.Listener {
+    private final Link parent;
+    private final Spawner spawner;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final CountDownLatch parentGone = new CountDownLatch(1);
+    private volatile @Nullable Daemon daemon;
+    private int patienceSeconds;
+
+    private DaemonMain(Link parent, Spawner spawner) {
+        this.parent = parent;
+        this.spawner = spawner;
+    }
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        // Parent and guard both take the end of this process for the failure that it is.
+        Thread.setDefaultUncaughtExceptionHandler((_, bug) -> {
+            bug.printStackTrace();
+            Runtime.getRuntime().halt(1);
+        });
+        serve(System.in, new FileOutputStream(FileDescriptor.out), ProcessBuilder::start);
+    }
+
+    /** Serves a parent until it says stop, or is lost. */
+    public static void serve(InputStream in, OutputStream out, Spawner spawner)
+            throws IOException, InterruptedException {
+        // The shell's banner may have left a line open.
+        out.write(("\n" + Link.GREETING + Version.NUMBER + "\n").getBytes(StandardCharsets.US_ASCII));
+        out.flush();
+        Link parent = new Link(new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII)), out);
+        DaemonMain main = new DaemonMain(parent, spawner);
+        Threads.start("parent link", () -> parent.listen(main));
+        main.stopped.await();
+        // The parent closes the link once it has read all that is queued here.
+        main.parentGone.await();
+        parent.close();
+    }
+
+    @Override
+    public void received(Message message) {
+        Daemon running = daemon;
+        if (message instanceof Message.Setup setup) {
+            start(setup);
+        } else if (running != null) {
+            if (message instanceof Message.Signal signal) {
+                // mpirun stops along with its ranks, and cannot beat until it continues.
+                parent.setPatience(signal.name().equals("STOP") ? 0 : patienceSeconds);
+            }
+            running.receive(message);
+        } else if (message instanceof Message.Stop) {
+            sendUp(new Message.Stopped());
+        }
+    }
+
+    @Override
+    public void closed() {
+        parentGone.countDown();
+        received(new Message.Stop());
+    }
+
+    @Override
+    public void broken(String why) {
+        parent.send(new Message.Failure(
+                1, "the daemon on host " + ProcessContext.hostName() + " gave up, as its parent " + why + "."));
+        closed();
+    }
+
+    private void start(Message.Setup setup) {
+        try {
+            Map<String, String> environment = new HashMap<>(System.getenv());
+            environment.putAll(setup.environment());
+            Settings settings = new SettingsLoader(environment, System.getProperties()).load();
+            patienceSeconds = settings.get(LaunchParams.SILENCE_TIMEOUT);
+            parent.setPatience(patienceSeconds);
+            daemon = new Daemon(setup, settings, spawner, this::sendUp);
+        } catch (VerbenaException e) {
+            parent.send(Site.failure(setup.host(), e));
+        }
+    }
+
+    private void sendUp(Message message) {
+        parent.send(message);
+        if (message instanceof Message.Stopped) {
+            stopped.countDown();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.verbena.launcher.daemon;
+
+import io.verbena.mca.Declarations;
+import io.verbena.mca.Log;
+import io.verbena.mca.Param;
+import java.util.List;
+
+/** The parameters of mpirun and its daemons. */
+public final class LaunchParams implements Declarations {
+    static final Param<String> AGENT = Param.string("plm_rsh_agent")
+            .defaultValue("ssh : rsh")
+            .synonym("orte_rsh_agent")
+            .synonym("pls_rsh_agent")
+            .level(2)
+            .help("The remote shell that starts daemons, with any arguments. Of several, separated by \" : \", the"
+                    + " first that exists is used.");
+    static final Param<String> AGENT_ARGUMENTS =
+            Param.string("plm_rsh_args").level(2).help("More arguments for the remote shell, quoted as in a shell.");
+    static final Param<String> SRUN_ARGUMENTS = Param.string("plm_slurm_args")
+            .level(3)
+            .help("More arguments for the srun that starts a daemon in a Slurm allocation.");
+    public static final Param<String> STARTER = Param.string("plm")
+            .level(3)
+            .help("How daemons start: rsh (also ssh) or slurm, or either after ^ for the other. If empty: by srun in a"
+                    + " Slurm allocation, else by the remote shell.");
+    public static final Param<Boolean> NO_TREE = Param.bool("plm_rsh_no_tree_spawn")
+            .level(3)
+            .help("Start every daemon from mpirun's host. Set it if the other hosts cannot log in to one another.");
+    public static final Param<Integer> RADIX = Param.integer("routed_radix")
+            .defaultValue(32)
+            .range(1, 65_536)
+            .level(5)
+            .help("Most daemons that mpirun, or one daemon, starts and talks to. Larger jobs form a tree.");
+    static final Param<Integer> START_TIMEOUT = Param.integer("orte_startup_timeout")
+            .defaultValue(60)
+            .range(0, 86_400)
+            .level(3)
+            .help(
+                    "Seconds that a daemon may take to answer after its remote shell or srun was started; 0 is for ever.");
+    static final Param<Integer> CONNECT_TIMEOUT = Param.integer("plm_rsh_connect_timeout")
+            .defaultValue(10)
+            .range(0, 86_400)
+            .level(3)
+            .help("Seconds that ssh may take to reach a host; 0 leaves it to ssh's own configuration.");
+    static final Param<Integer> SILENCE_TIMEOUT = Param.integer("plm_base_heartbeat_timeout")
+            .defaultValue(20)
+            .range(0, 86_400)
+            .level(3)
+            .help("Seconds of silence after which a host counts as cut off, and the job ends on both sides; 0 is never."
+                    + " Daemons do the beating, so a rank may pause for any time.");
+    static final Param<Integer> KILL_DELAY = Param.integer("odls_base_sigkill_timeout")
+            .defaultValue(1)
+            .range(0, 3600)
+            .level(4)
+            .help("Seconds between the SIGTERM and the SIGKILL that end a rank. Raise it for slow shutdown hooks.");
+    static final Param<String> TEMPORARY_DIRECTORY = Param.string("orte_tmpdir_base")
+            .level(3)
+            .help("Where each host keeps the job's private directory. If empty: in TMPDIR, /tmp or /dev/shm, whichever"
+                    + " first will do.");
+    public static final Param<List<String>> FORWARDED_SIGNALS = Param.list("ess_base_forward_signals")
+            .defaultValue("TSTP,CONT,USR1,USR2,ABRT,ALRM")
+            .level(4)
+            .help("The signals that mpirun passes on to every rank, or none.");
+    public static final Param<Boolean> FOLD_WARNINGS = Param.bool("orte_base_help_aggregate")
+            .defaultValue(true)
+            .level(3)
+            .help("Show a warning once, however many ranks give it.");
+    static final Param<Integer> VERBOSITY = Log.verbosity("plm");
+
+    /** For the service loader. */
+    public LaunchParams() {}
+
+    @Override
+    public List<Param<?>> parameters() {
+        return List.of(
+                AGENT,
+                AGENT_ARGUMENTS,
+                SRUN_ARGUMENTS,
+                STARTER,
+                NO_TREE,
+                RADIX,
+                START_TIMEOUT,
+                CONNECT_TIMEOUT,
+                SILENCE_TIMEOUT,
+                KILL_DELAY,
+                TEMPORARY_DIRECTORY,
+                FORWARDED_SIGNALS,
+                FOLD_WARNINGS,
+                VERBOSITY);
+    }
+}

@@ -1,0 +1,86 @@
+package io.verbena.launcher.daemon;
+
+import io.verbena.launcher.link.JobPlan;
+import io.verbena.launcher.link.Message;
+import io.verbena.mca.VerbenaException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One job as one daemon sees it. */
+final class LocalJob {
+    private final Site site;
+    private final JobPlan plan;
+    private final KeyValueSpace values;
+    private final List<Rank> ranks = new ArrayList<>();
+    private final AtomicBoolean joined = new AtomicBoolean();
+    private final CountDownLatch started = new CountDownLatch(1);
+    private volatile boolean stopping;
+
+    LocalJob(Site site, OutputWindow window, JobPlan plan, int childrenWithRanks) {
+        this.site = site;
+        this.plan = plan;
+        for (int rank = 0; rank < plan.ranks().size(); rank++) {
+            if (plan.ranks().get(rank).daemon() == site.setup().id()) {
+                ranks.add(new Rank(site, window, this, rank));
+            }
+        }
+        values = new KeyValueSpace(site, plan, ranks.size() + childrenWithRanks);
+    }
+
+    JobPlan plan() {
+        return plan;
+    }
+
+    KeyValueSpace values() {
+        return values;
+    }
+
+    List<Rank> ranks() {
+        return ranks;
+    }
+
+    void noteInit() {
+        if (!joined.getAndSet(true)) {
+            site.send(new Message.Joined(plan.number()));
+        }
+    }
+
+    void start(PmiServer server, ShippedFiles shipped) {
+        try {
+            RankCommands commands = new RankCommands(site, plan, ranks.size(), shipped);
+            for (int local = 0; local < ranks.size() && !stopping; local++) {
+                Rank rank = ranks.get(local);
+                ProcessBuilder builder = commands.builder(rank.number(), local);
+                server.expect(rank, builder.environment());
+                rank.start(builder);
+            }
+        } catch (VerbenaException e) {
+            site.fail(e);
+        } catch (IOException e) {
+            site.fail(new VerbenaException(
+                    "a rank cannot be started: " + e.getMessage(),
+                    "Check the limits on processes and open files (ulimit -u, ulimit -n).",
+                    e));
+        } finally {
+            started.countDown();
+        }
+    }
+
+    void feed(byte[] bytes) throws InterruptedException {
+        started.await();
+        boolean wanted = false;
+        for (Rank rank : ranks) {
+            wanted |= plan.readsInput(rank.number()) && rank.feed(bytes);
+        }
+        site.send(new Message.InputTaken(wanted));
+    }
+
+    /** Returns once no more ranks will be started. */
+    void stopStarting() throws InterruptedException {
+        stopping = true;
+        started.await();
+    }
+}

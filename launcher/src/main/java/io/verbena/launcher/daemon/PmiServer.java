@@ -1,0 +1,68 @@
+package io.verbena.launcher.daemon;
+
+import io.verbena.launcher.link.Threads;
+import io.verbena.mca.VerbenaException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Accepts the PMI connections of a host's ranks, on a Unix socket in the daemon's private directory. */
+final class PmiServer {
+    private static final int BACKLOG = 4096;
+
+    private final Site site;
+    private final Path path;
+    private final ServerSocketChannel listener;
+    private final Map<String, Rank> expected = new ConcurrentHashMap<>();
+
+    PmiServer(Site site) {
+        this.site = site;
+        path = site.guard().directory().resolve("pmi");
+        try {
+            listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                    .bind(UnixDomainSocketAddress.of(path), BACKLOG);
+        } catch (IOException e) {
+            throw new VerbenaException(
+                    "cannot listen at " + path + ": " + e.getMessage(),
+                    "Set " + LaunchParams.TEMPORARY_DIRECTORY + " to a directory on a local file system.",
+                    e);
+        }
+        Threads.start("PMI server", this::accept);
+    }
+
+    /** Lets a rank connect, and tells it how through its environment. */
+    void expect(Rank rank, Map<String, String> environment) {
+        String id = rank.job().plan().number() + "." + rank.number();
+        expected.put(id, rank);
+        environment.put("VERBENA_PMI_SOCKET", path.toString());
+        environment.put("VERBENA_PMI_ID", id);
+    }
+
+    void close() {
+        try {
+            listener.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                Threads.start("PMI session", new PmiSession(site, listener.accept(), expected)::serve);
+            }
+        } catch (IOException e) {
+            if (listener.isOpen()) {
+                site.fail(new VerbenaException(
+                        "a rank's connection cannot be accepted: " + e.getMessage(),
+                        "Raise the limit on open files (ulimit -n).",
+                        e));
+            }
+        }
+    }
+}

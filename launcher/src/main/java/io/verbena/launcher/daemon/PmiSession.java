@@ -1,0 +1,131 @@
+package io.verbena.launcher.daemon;
+
+import io.verbena.launcher.link.JobPlan;
+import io.verbena.launcher.link.Message;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves PMI-1 to one rank. Beyond the protocol, {@code init} names the rank, {@code abort} carries a message and
+ * {@code warn} gives a warning. No request blocks the session, so an abort is heard during a fence.
+ */
+final class PmiSession {
+    private static final int LONGEST_VALUE = 1 << 16;
+
+    private final Site site;
+    private final SocketChannel channel;
+    private final Map<String, Rank> expected;
+
+    /** Set from Init to Finalize. */
+    private @Nullable Rank rank;
+
+    PmiSession(Site site, SocketChannel channel, Map<String, Rank> expected) {
+        this.site = site;
+        this.channel = channel;
+        this.expected = expected;
+    }
+
+    void serve() throws InterruptedException {
+        try (BufferedReader in = new BufferedReader(
+                new InputStreamReader(Channels.newInputStream(channel), StandardCharsets.US_ASCII))) {
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                Map<String, String> request = fields(line);
+                if (rank == null) {
+                    init(request);
+                } else {
+                    handle(rank, request);
+                }
+            }
+        } catch (IllegalArgumentException malformed) {
+            site.send(new Message.Failure(1, rank + " sent a malformed PMI request: " + malformed.getMessage()));
+        } catch (IOException reset) {
+            // The same as the end of the stream.
+        }
+        if (rank != null) {
+            rank.connectionLost();
+        }
+    }
+
+    private void init(Map<String, String> request) {
+        Rank named = expected.get(request.getOrDefault("pmiid", ""));
+        if (named == null || !"init".equals(request.get("cmd"))) {
+            answer("cmd=response_to_init rc=-1 msg=this_is_no_rank_of_the_job");
+        } else if (!named.enterMpi()) {
+            answer("cmd=response_to_init rc=-1 msg=another_process_has_called_Init_as_rank_" + named.number());
+        } else {
+            rank = named;
+            named.job().noteInit();
+            answer("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0 rank=" + named.number() + " size="
+                    + named.job().plan().ranks().size());
+        }
+    }
+
+    private void handle(Rank from, Map<String, String> request) {
+        JobPlan plan = from.job().plan();
+        KeyValueSpace values = from.job().values();
+        switch (request.getOrDefault("cmd", "")) {
+            case "get_maxes" -> answer("cmd=maxes kvsname_max=256 keylen_max=256 vallen_max=" + LONGEST_VALUE);
+            case "get_my_kvsname" -> answer("cmd=my_kvsname kvsname=job" + plan.number());
+            case "get_appnum" ->
+                answer("cmd=appnum appnum=" + plan.ranks().get(from.number()).program());
+            case "get_universe_size" -> answer("cmd=universe_size size=" + plan.universeSize());
+            case "put" -> {
+                values.put(request.getOrDefault("key", ""), request.getOrDefault("value", ""));
+                answer("cmd=put_result rc=0");
+            }
+            case "get" -> {
+                String value = values.get(request.getOrDefault("key", ""));
+                answer("cmd=get_result " + (value == null ? "rc=-1 msg=no_such_key" : "rc=0 value=" + value));
+            }
+            case "barrier_in" -> values.rankArrives(() -> answer("cmd=barrier_out"));
+            case "warn" -> site.send(new Message.Warning(from.toString(), message(request)));
+            case "abort" ->
+                site.send(new Message.Failure(
+                        exitStatus(Integer.parseInt(request.getOrDefault("exitcode", "1"))),
+                        from + ": " + message(request)));
+            case "finalize" -> {
+                from.leaveMpi();
+                rank = null;
+                answer("cmd=finalize_ack");
+            }
+            default -> answer("cmd=error rc=-1 msg=unknown_command");
+        }
+    }
+
+    /** A status has eight bits, and a code such as 256 must not read as success. */
+    private static int exitStatus(int code) {
+        return code != 0 && (code & 0xff) == 0 ? 1 : code & 0xff;
+    }
+
+    private static String message(Map<String, String> request) {
+        return new String(Base64.getUrlDecoder().decode(request.getOrDefault("message", "")), StandardCharsets.UTF_8);
+    }
+
+    private static Map<String, String> fields(String line) {
+        Map<String, String> fields = new HashMap<>();
+        for (String word : line.split(" ", -1)) {
+            int equals = word.indexOf('=');
+            if (equals > 0) {
+                fields.put(word.substring(0, equals), word.substring(equals + 1));
+            }
+        }
+        return fields;
+    }
+
+    private void answer(String line) {
+        try {
+            channel.write(ByteBuffer.wrap((line + "\n").getBytes(StandardCharsets.US_ASCII)));
+        } catch (IOException rankGone) {
+            // Its exit is reported, with the cause.
+        }
+    }
+}

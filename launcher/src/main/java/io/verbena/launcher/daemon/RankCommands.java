@@ -1,0 +1,105 @@
+package io.verbena.launcher.daemon;
+
+import io.verbena.launcher.link.JobPlan;
+import io.verbena.launcher.link.Program;
+import io.verbena.launcher.program.Executables;
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.JavaCommand;
+import io.verbena.launcher.program.RankJvm;
+import io.verbena.mca.VerbenaException;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Works out the command, directory and environment of each rank of one job on this host. */
+final class RankCommands {
+    private record Resolved(List<String> words, Path directory) {}
+
+    private final Site site;
+    private final JobPlan plan;
+    private final int localSize;
+    private final ShippedFiles shipped;
+    private final Map<Integer, Resolved> resolved = new HashMap<>();
+    private final String ranksPerProgram;
+
+    RankCommands(Site site, JobPlan plan, int localSize, ShippedFiles shipped) {
+        this.site = site;
+        this.plan = plan;
+        this.localSize = localSize;
+        this.shipped = shipped;
+        int[] counts = new int[plan.programs().size()];
+        for (JobPlan.Seat seat : plan.ranks()) {
+            counts[seat.program()]++;
+        }
+        StringJoiner text = new StringJoiner(" ");
+        for (int count : counts) {
+            text.add(Integer.toString(count));
+        }
+        ranksPerProgram = text.toString();
+    }
+
+    ProcessBuilder builder(int rank, int localRank) {
+        JobPlan.Seat seat = plan.ranks().get(rank);
+        Program program = plan.programs().get(seat.program());
+        ProcessBuilder builder = new ProcessBuilder();
+        Map<String, String> environment = builder.environment();
+        Installation.restoreVariables(environment);
+        environment.putAll(site.setup().environment());
+        environment.putAll(program.environment());
+        Resolved command = resolved.computeIfAbsent(seat.program(), _ -> resolve(program, environment));
+        String name = program.words().getFirst();
+        environment.put("PWD", command.directory().toString());
+        environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
+        environment.put("OMPI_COMM_WORLD_SIZE", Integer.toString(plan.ranks().size()));
+        environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(localRank));
+        environment.put("OMPI_COMM_WORLD_NODE_RANK", Integer.toString(localRank));
+        environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(localSize));
+        environment.put("OMPI_UNIVERSE_SIZE", Integer.toString(plan.universeSize()));
+        environment.put("OMPI_NUM_APP_CTX", Integer.toString(plan.programs().size()));
+        environment.put("OMPI_APP_CTX_NUM_PROCS", ranksPerProgram);
+        environment.put("OMPI_COMMAND", name.substring(name.lastIndexOf('/') + 1));
+        List<String> words = new ArrayList<>(seat.prefix());
+        words.addAll(command.words());
+        if (!plan.readsInput(rank)) {
+            builder.redirectInput(new File("/dev/null"));
+        }
+        return builder.command(words).directory(command.directory().toFile());
+    }
+
+    private Resolved resolve(Program program, Map<String, String> environment) {
+        Path directory = directory(program, environment);
+        shipped.placeIn(directory, program.preloaded());
+        List<String> words = new ArrayList<>();
+        for (String word : program.words()) {
+            words.add(word.replace(Program.SHIPPED, shipped.directory().toString()));
+        }
+        if (JavaCommand.isJava(words)) {
+            words = RankJvm.command(
+                    JavaCommand.parse(words, directory), directory, environment, site.settings(), localSize);
+        }
+        String searchPath = (program.searchPath().isEmpty() ? "" : program.searchPath() + ":")
+                + environment.getOrDefault("PATH", "/usr/bin:/bin");
+        words.set(
+                0, Executables.require(words.getFirst(), searchPath, directory).toString());
+        return new Resolved(words, directory);
+    }
+
+    private static Path directory(Program program, Map<String, String> environment) {
+        Path wanted = Path.of(program.directory());
+        if (Files.isDirectory(wanted) && Files.isExecutable(wanted)) {
+            return wanted;
+        }
+        if (program.directoryRequired()) {
+            throw new VerbenaException(
+                    "the working directory " + wanted + " does not exist or cannot be entered.",
+                    "Create it there, or give --wdir another.");
+        }
+        Path home = Path.of(environment.getOrDefault("HOME", "/"));
+        return Files.isDirectory(home) ? home : Path.of("/");
+    }
+}

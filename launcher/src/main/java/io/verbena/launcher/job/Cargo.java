@@ -1,0 +1,188 @@
+package io.verbena.launcher.job;
+
+import io.verbena.launcher.cli.Request;
+import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.Program;
+import io.verbena.launcher.program.ClassPathEntries;
+import io.verbena.launcher.program.CompiledSource;
+import io.verbena.launcher.program.Executables;
+import io.verbena.launcher.program.JarManifest;
+import io.verbena.launcher.program.JavaCommand;
+import io.verbena.mca.VerbenaException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** The files that go to every host before ranks start: compiled sources, and what the user asks to preload. */
+final class Cargo {
+    private static final int PIECE = 1 << 20;
+
+    /** Opens a file's content. */
+    private interface Content {
+        InputStream open() throws IOException;
+    }
+
+    private record Item(boolean executable, Content content) {}
+
+    /** Sends a piece, and returns once every host has it. */
+    interface Carrier {
+        void carry(Message.FilePiece piece) throws InterruptedException;
+    }
+
+    private final Map<String, String> environment;
+    private final Map<String, Item> items = new LinkedHashMap<>();
+    private final Map<String, Path> preloadedFrom = new HashMap<>();
+    private int compilations;
+
+    /** Takes the environment that the ranks will have, for its {@code CLASSPATH}. */
+    Cargo(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    /** Takes on what a part of the job needs, and returns its program as the hosts are to run it. */
+    Program load(Request.App app) {
+        Program program = app.program();
+        Path here = Files.isDirectory(Path.of(program.directory()))
+                ? Path.of(program.directory())
+                : Path.of("").toAbsolutePath();
+        List<String> words = new ArrayList<>(program.words());
+        if (JavaCommand.isJava(words)) {
+            words = loadJava(JavaCommand.parse(words, here), here, app.shipped())
+                    .words();
+        } else if (app.shipped()) {
+            String searchPath = program.searchPath() + ":" + environment.getOrDefault("PATH", "");
+            words.set(
+                    0,
+                    ship(Executables.require(words.getFirst(), searchPath, here).normalize(), ""));
+        }
+        List<String> preloaded = new ArrayList<>();
+        for (String name : app.preloadFiles()) {
+            preload(name, preloaded);
+        }
+        return new Program(
+                words,
+                program.directory(),
+                program.directoryRequired(),
+                program.searchPath(),
+                program.environment(),
+                preloaded);
+    }
+
+    void send(Carrier carrier) throws InterruptedException {
+        for (Map.Entry<String, Item> item : items.entrySet()) {
+            try (InputStream in = item.getValue().content().open()) {
+                byte[] bytes;
+                do {
+                    bytes = in.readNBytes(PIECE);
+                    carrier.carry(
+                            new Message.FilePiece(item.getKey(), item.getValue().executable(), bytes));
+                } while (bytes.length == PIECE);
+            } catch (IOException e) {
+                throw unreadable(e);
+            }
+        }
+    }
+
+    private JavaCommand loadJava(JavaCommand java, Path here, boolean shipped) {
+        String classPath = java.classPath() != null ? java.classPath() : environment.get("CLASSPATH");
+        String target = java.target();
+        if (shipped) {
+            StringJoiner entries = new StringJoiner(":");
+            for (Path entry : classPath == null ? List.<Path>of() : ClassPathEntries.expand(classPath, here)) {
+                entries.add(ship(entry, ""));
+            }
+            classPath = classPath == null && java.form() == JavaCommand.Form.CLASS
+                    ? ship(here, ".class")
+                    : entries.toString();
+            target = java.form() == JavaCommand.Form.JAR
+                    ? ship(here.resolve(target).normalize(), "")
+                    : target;
+        }
+        if (java.form() != JavaCommand.Form.SOURCE) {
+            return new JavaCommand(java.java(), java.options(), classPath, java.form(), target, java.arguments());
+        }
+        CompiledSource source = CompiledSource.compile(java, here, environment);
+        String folder = "classes-" + ++compilations;
+        source.files()
+                .forEach((path, bytes) ->
+                        items.put(folder + "/" + path, new Item(false, () -> new ByteArrayInputStream(bytes))));
+        List<String> options = new ArrayList<>(java.options());
+        options.removeIf(option -> option.startsWith("--source="));
+        return new JavaCommand(
+                java.java(),
+                options,
+                Program.SHIPPED + "/" + folder + (classPath == null ? "" : ":" + classPath),
+                JavaCommand.Form.CLASS,
+                source.mainClass(),
+                java.arguments());
+    }
+
+    /** Keeps the whole path, so that what a manifest names relative to its jar is found. Returns the new one. */
+    private String ship(Path path, String ending) {
+        String name = "program" + path;
+        boolean known = items.containsKey(name);
+        for (Path file : filesIn(path)) {
+            if (file.toString().endsWith(ending)) {
+                add("program" + file, file);
+            }
+        }
+        if (!known && name.endsWith(".jar") && Files.isRegularFile(path)) {
+            for (Path dependency : new JarManifest(path).dependencies()) {
+                ship(dependency, "");
+            }
+        }
+        return Program.SHIPPED + "/" + name;
+    }
+
+    /** A path below the working directory keeps its form; any other keeps only its last name. */
+    private void preload(String given, List<String> names) {
+        Path path = Path.of(given).normalize();
+        Path source = path.toAbsolutePath().normalize();
+        if (given.isEmpty() || !Files.exists(source)) {
+            throw new VerbenaException(
+                    "--preload-files names \"" + given + "\", which does not exist.", "Check the path.");
+        }
+        Path base = path.isAbsolute() || path.startsWith("..")
+                ? source.resolve("..").normalize()
+                : Path.of("").toAbsolutePath();
+        for (Path file : filesIn(source)) {
+            String name = base.relativize(file).toString();
+            Path other = preloadedFrom.put(name, file);
+            if (name.contains("\n") || (other != null && !other.equals(file))) {
+                throw new VerbenaException(
+                        file + " cannot be preloaded: its name holds a line break, or is that of another file.",
+                        "Rename it.");
+            }
+            add(Program.PRELOADED + name, file);
+            names.add(name);
+        }
+    }
+
+    private void add(String name, Path file) {
+        items.put(name, new Item(Files.isExecutable(file), () -> Files.newInputStream(file)));
+    }
+
+    private static List<Path> filesIn(Path path) {
+        try (Stream<Path> all = Files.exists(path) ? Files.walk(path, FileVisitOption.FOLLOW_LINKS) : Stream.empty()) {
+            return all.filter(Files::isRegularFile).toList();
+        } catch (IOException | UncheckedIOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static VerbenaException unreadable(Exception cause) {
+        return new VerbenaException(
+                "a file to send to the hosts cannot be read: " + cause, "Check its permissions.", cause);
+    }
+}

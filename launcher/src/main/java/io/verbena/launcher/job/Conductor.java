@@ -1,0 +1,268 @@
+package io.verbena.launcher.job;
+
+import io.verbena.launcher.cli.Request;
+import io.verbena.launcher.daemon.Daemon;
+import io.verbena.launcher.daemon.LaunchParams;
+import io.verbena.launcher.daemon.Spawner;
+import io.verbena.launcher.link.Branch;
+import io.verbena.launcher.link.JobPlan;
+import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.Program;
+import io.verbena.launcher.link.Threads;
+import io.verbena.launcher.placement.Host;
+import io.verbena.launcher.placement.JobMap;
+import io.verbena.launcher.placement.Part;
+import io.verbena.launcher.placement.PlacedRank;
+import io.verbena.launcher.placement.Placement;
+import io.verbena.launcher.program.Installation;
+import io.verbena.launcher.program.ProgramException;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.topology.Topology;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs what the user asked for, from the start of the daemons to the exit status.
+ *
+ * <p>All that happens elsewhere arrives as a message in one queue, which the calling thread works through. The first
+ * failure decides the status and is the only one shown, after the last of the ranks' output: the rest are its effects.
+ */
+public final class Conductor {
+    private static final int TIMEOUT_STATUS = 110;
+    private static final int FIRST_JOB = 1;
+
+    /** Leaves the steps of a launch once something has failed. */
+    private static final class Ended extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final Request request;
+    private final Settings settings;
+    private final Map<String, String> environment;
+    private final Spawner spawner;
+    private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
+    private final Map<Integer, String> topologies = new HashMap<>();
+    private final Map<Integer, JobState> jobs = new HashMap<>();
+    private final Set<String> warnings = new HashSet<>();
+    private final Display display;
+    private @Nullable Daemon root;
+    private @Nullable InputFeeder input;
+    private Message.@Nullable Failure failure;
+    private int stored;
+    private boolean stopped;
+    private volatile boolean hurried;
+
+    /** Takes mpirun's environment, and what starts the processes of its host. */
+    public Conductor(Request request, Map<String, String> environment, Spawner spawner) {
+        this.request = request;
+        this.settings = request.settings();
+        this.environment = environment;
+        this.spawner = spawner;
+        display = new Display(request.display(), inbox::add);
+    }
+
+    /** Returns mpirun's exit status, once nothing of the job is left. */
+    public int run() throws InterruptedException {
+        for (String warning : request.warnings()) {
+            warn("", warning);
+        }
+        limitTime(request.timeoutSeconds());
+        try {
+            launch();
+            await(() -> jobs.values().stream().allMatch(JobState::isOver));
+        } catch (VerbenaException e) {
+            fail(new Message.Failure(ProgramException.statusOf(e), String.valueOf(e.getMessage())));
+        } catch (Ended e) {
+            // The failure has been noted.
+        }
+        return finish();
+    }
+
+    private void launch() throws InterruptedException {
+        List<Part> parts = new ArrayList<>();
+        for (Request.App app : request.apps()) {
+            parts.add(app.placement());
+        }
+        Placement placement = Placement.of(parts, settings, environment, ProcessContext.hostName());
+        boolean describe = placement.needsTopology();
+        JobMap map = describe ? null : placement.map(_ -> Topology.discover(settings));
+        DaemonTree tree = new DaemonTree(map == null ? placement.hosts() : map.hosts());
+        Map<String, String> exports = exports();
+        Map<String, String> ranksEnvironment = new HashMap<>(environment);
+        ranksEnvironment.putAll(exports);
+        Cargo cargo = new Cargo(ranksEnvironment);
+        List<Program> programs = new ArrayList<>();
+        for (Request.App app : request.apps()) {
+            programs.add(cargo.load(app));
+        }
+
+        root = new Daemon(
+                new Message.Setup(
+                        Branch.ROOT,
+                        localName(placement),
+                        exports,
+                        request.prefix(),
+                        Installation.jdk(),
+                        DaemonTree.usesSrun(settings, placement.scheduler()),
+                        describe),
+                settings,
+                spawner,
+                inbox::add);
+        send(new Message.StartDaemons(Branch.ROOT, tree.top(settings)));
+        await(() -> topologies.size() == tree.size());
+        if (map == null) {
+            map = placement.map(host -> Topology.decode(topologies.getOrDefault(tree.idOf(host), "")));
+        }
+        cargo.send(piece -> {
+            stored = 0;
+            send(piece);
+            await(() -> stored == tree.size());
+        });
+        start(plan(programs, map, tree), map, tree);
+    }
+
+    private JobPlan plan(List<Program> programs, JobMap map, DaemonTree tree) {
+        List<JobPlan.Seat> seats = new ArrayList<>();
+        for (PlacedRank rank : map.ranks()) {
+            seats.add(new JobPlan.Seat(tree.idOf(rank.host()), rank.part(), rank.commandPrefix()));
+        }
+        if (request.inputRank() >= seats.size()) {
+            throw new VerbenaException(
+                    "--stdin names rank " + request.inputRank() + ", but the job has " + seats.size() + " ranks.",
+                    "Ranks count from 0.");
+        }
+        return new JobPlan(FIRST_JOB, programs, seats, map.universeSize(), request.inputRank());
+    }
+
+    private void start(JobPlan plan, JobMap map, DaemonTree tree) {
+        display.say(map.display(plan.number()), false);
+        display.say(map.bindingReport(ProcessHandle.current().pid()), true);
+        jobs.put(plan.number(), new JobState(plan));
+        List<String> forwarded = SignalRelay.forwarded(settings);
+        send(new Message.Launch(plan));
+        if (plan.inputRank() != JobPlan.NONE) {
+            input = new InputFeeder(plan, tree.size(), this::send);
+        }
+        SignalRelay.install(forwarded, Objects.requireNonNull(root), interruption -> {
+            hurried = true;
+            inbox.add(interruption);
+        });
+    }
+
+    /** Ranks on other hosts get every {@code OMPI_*} variable, besides the settings and what the user exports. */
+    private Map<String, String> exports() {
+        Map<String, String> exports = new HashMap<>(environment);
+        exports.keySet().removeIf(name -> !name.startsWith("OMPI_"));
+        exports.putAll(settings.environmentForRanks());
+        return exports;
+    }
+
+    private static String localName(Placement placement) {
+        for (Host host : placement.hosts()) {
+            if (host.local()) {
+                return host.name();
+            }
+        }
+        return ProcessContext.hostName();
+    }
+
+    private void limitTime(int seconds) {
+        if (seconds > 0) {
+            Threads.start("timeout", () -> {
+                Thread.sleep(Duration.ofSeconds(seconds));
+                hurried = true;
+                inbox.add(new Message.Failure(
+                        TIMEOUT_STATUS,
+                        "the job has reached its time limit of " + seconds + " s, from --timeout or MPIEXEC_TIMEOUT."));
+            });
+        }
+    }
+
+    private void await(BooleanSupplier done) throws InterruptedException {
+        while (failure == null && !done.getAsBoolean()) {
+            handle(inbox.take());
+        }
+        if (failure != null) {
+            throw new Ended();
+        }
+    }
+
+    private void handle(Message message) {
+        if (message instanceof Message.Output output) {
+            display.show(output, job(output.job()).size());
+        } else if (message instanceof Message.Credit) {
+            send(message);
+        } else if (message instanceof Message.Ready ready) {
+            topologies.put(ready.daemon(), ready.topology());
+        } else if (message instanceof Message.Stored) {
+            stored++;
+        } else if (message instanceof Message.Fence fence) {
+            send(new Message.FenceDone(fence.job(), fence.values()));
+        } else if (message instanceof Message.Joined joined && failure == null) {
+            job(joined.job()).joined();
+        } else if (message instanceof Message.Exited exited && failure == null) {
+            job(exited.job()).exited(exited);
+        } else if (message instanceof Message.InputTaken taken && input != null) {
+            input.taken(taken.wanted());
+        } else if (message instanceof Message.Warning warning) {
+            warn(warning.source() + ": ", warning.text());
+        } else if (message instanceof Message.Failure cause) {
+            fail(cause);
+        } else if (message instanceof Message.Stopped) {
+            stopped = true;
+        }
+    }
+
+    private void warn(String source, String text) {
+        if (!request.display().quiet() && (warnings.add(text) || !settings.get(LaunchParams.FOLD_WARNINGS))) {
+            display.say("mpirun: warning: " + source + text.stripTrailing() + "\n", true);
+        }
+    }
+
+    private void fail(Message.Failure cause) {
+        failure = failure == null ? cause : failure;
+    }
+
+    private int finish() throws InterruptedException {
+        if (input != null) {
+            input.stop();
+        }
+        send(new Message.Stop());
+        while (root != null && !stopped) {
+            handle(inbox.take());
+        }
+        // A reader that has stalled is waited for, unless the user or the clock has asked for the end.
+        display.close(() -> hurried);
+        for (Message late : inbox) {
+            if (late instanceof Message.Failure cause) {
+                fail(cause);
+            }
+        }
+        if (failure != null && !failure.text().isEmpty()) {
+            display.sayLast("mpirun: " + failure.text().stripTrailing() + "\n");
+        }
+        return failure == null ? 0 : failure.status();
+    }
+
+    private JobState job(int number) {
+        return Objects.requireNonNull(jobs.get(number));
+    }
+
+    private void send(Message message) {
+        if (root != null) {
+            root.receive(message);
+        }
+    }
+}

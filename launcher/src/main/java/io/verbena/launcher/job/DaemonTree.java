@@ -1,0 +1,61 @@
+package io.verbena.launcher.job;
+
+import io.verbena.launcher.daemon.LaunchParams;
+import io.verbena.launcher.link.Branch;
+import io.verbena.launcher.placement.Host;
+import io.verbena.launcher.placement.Scheduler;
+import io.verbena.mca.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** Which daemon serves which host, and who starts whom. */
+final class DaemonTree {
+    private final Map<String, Integer> ids = new HashMap<>();
+    private final List<Branch> remote = new ArrayList<>();
+
+    DaemonTree(List<Host> hosts) {
+        for (Host host : hosts) {
+            if (!host.local()) {
+                remote.add(new Branch(remote.size() + 1, host.name(), host.user(), host.port(), List.of()));
+            }
+            ids.put(host.name(), host.local() ? Branch.ROOT : remote.size());
+        }
+    }
+
+    /** Tells whether daemons start by srun. */
+    static boolean usesSrun(Settings settings, Scheduler scheduler) {
+        boolean allocated = scheduler == Scheduler.SLURM;
+        String choice = settings.get(LaunchParams.STARTER);
+        List<String> names = Arrays.asList(choice.toLowerCase(Locale.ROOT)
+                .replace("^", "")
+                .replace("ssh", "rsh")
+                .split(",", -1));
+        boolean srunAllowed = choice.isEmpty() || names.contains("slurm") != choice.startsWith("^");
+        boolean shellAllowed =
+                choice.isEmpty() || names.contains("rsh") != choice.startsWith("^") || names.contains("isolated");
+        if (!(allocated && srunAllowed) && !shellAllowed) {
+            throw settings.invalid(LaunchParams.STARTER, "rsh or, inside a Slurm allocation, slurm");
+        }
+        return allocated && srunAllowed;
+    }
+
+    /** How many daemons there are, mpirun's own included. */
+    int size() {
+        return remote.size() + 1;
+    }
+
+    int idOf(Host host) {
+        return Objects.requireNonNull(ids.get(host.name()));
+    }
+
+    /** The daemons that mpirun starts itself. */
+    List<Branch> top(Settings settings) {
+        return Branch.arrange(
+                remote, settings.get(LaunchParams.NO_TREE) ? Integer.MAX_VALUE : settings.get(LaunchParams.RADIX));
+    }
+}

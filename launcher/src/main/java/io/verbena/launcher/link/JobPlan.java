@@ -1,0 +1,57 @@
+package io.verbena.launcher.link;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that the daemons need to start a job.
+ *
+ * @param number tells the jobs of one mpirun apart; the first is 1
+ * @param ranks in order
+ * @param inputRank who reads mpirun's standard input: a rank, {@link #ALL} or {@link #NONE}
+ */
+public record JobPlan(int number, List<Program> programs, List<Seat> ranks, int universeSize, int inputRank)
+        implements Serializable {
+    public static final int ALL = -1;
+    public static final int NONE = -2;
+
+    /**
+     * Where one rank runs.
+     *
+     * @param program an index into the job's programs
+     * @param prefix words to put before its command, which bind it
+     */
+    public record Seat(int daemon, int program, List<String> prefix) implements Serializable {}
+
+    public boolean readsInput(int rank) {
+        return inputRank == ALL || inputRank == rank;
+    }
+
+    /** The value of {@code PMI_process_mapping}: blocks of (first host, hosts, ranks on each). */
+    public String processMapping() {
+        Map<Integer, Integer> hosts = new HashMap<>();
+        List<int[]> blocks = new ArrayList<>();
+        for (int start = 0, end = 0; start < ranks.size(); start = end) {
+            int daemon = ranks.get(start).daemon();
+            while (end < ranks.size() && ranks.get(end).daemon() == daemon) {
+                end++;
+            }
+            hosts.putIfAbsent(daemon, hosts.size());
+            int host = hosts.getOrDefault(daemon, 0);
+            int[] last = blocks.isEmpty() ? null : blocks.getLast();
+            if (last != null && last[0] + last[1] == host && last[2] == end - start) {
+                last[1]++;
+            } else {
+                blocks.add(new int[] {host, 1, end - start});
+            }
+        }
+        StringBuilder text = new StringBuilder("(vector");
+        for (int[] block : blocks) {
+            text.append(",(" + block[0] + "," + block[1] + "," + block[2] + ")");
+        }
+        return text + ")";
+    }
+}

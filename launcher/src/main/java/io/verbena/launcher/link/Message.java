@@ -1,0 +1,115 @@
+package io.verbena.launcher.link;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What travels down the tree of daemons, and up it.
+ *
+ * <pre>
+ * mpirun                      every daemon
+ *   Setup, StartDaemons  ---&gt;
+ *                        &lt;---  Ready
+ *   FilePiece ...        ---&gt;  (each answered with Stored)
+ *   Launch               ---&gt;
+ *                        &lt;---  Joined, then Fence (merged on its way up)
+ *   FenceDone            ---&gt;
+ *                        &lt;---  Output ..., Exited
+ *   Stop                 ---&gt;
+ *                        &lt;---  Stopped (once all below have stopped)
+ * </pre>
+ *
+ * Sending never blocks. What comes in bulk (output, input, files) is held back by acknowledgements instead, so that a
+ * failure or a heartbeat never waits behind a slow reader.
+ */
+public sealed interface Message extends Serializable {
+    int EVERY_DAEMON = -1;
+
+    /** The daemon that a message on its way down is for. */
+    default int addressee() {
+        return EVERY_DAEMON;
+    }
+
+    /**
+     * The first message to a daemon.
+     *
+     * @param environment what to add to the daemon's own for every rank; it carries the MCA settings
+     * @param prefix where Verbena is installed on the other hosts
+     * @param jdk mpirun's JDK, which the other hosts try first
+     * @param slurm whether daemons start by srun
+     * @param describe whether {@link Ready} must carry the topology
+     */
+    record Setup(
+            int id,
+            String host,
+            Map<String, String> environment,
+            String prefix,
+            String jdk,
+            boolean slurm,
+            boolean describe)
+            implements Message {
+        public Setup forChild(Branch child) {
+            return new Setup(child.id(), child.host(), environment, prefix, jdk, slurm, describe);
+        }
+    }
+
+    record StartDaemons(int addressee, List<Branch> branches) implements Message {}
+
+    /** Bytes to append to a file, whose path is relative to the directory of shipped files. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record FilePiece(String path, boolean executable, byte[] bytes) implements Message {}
+
+    record Launch(JobPlan plan) implements Message {}
+
+    /** All ranks are in the fence; these are the values that they have put since the last. */
+    record FenceDone(int job, Map<String, String> values) implements Message {}
+
+    /** Standard input. No bytes mean its end. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Input(int addressee, int job, byte[] bytes) implements Message {}
+
+    /** This much of a daemon's output, counted by {@link Output#weight()}, has been written. */
+    record Credit(int addressee, int weight) implements Message {}
+
+    /** A signal for every rank, named without SIG. */
+    record Signal(String name) implements Message {}
+
+    /** End the ranks that are left, clean up and exit. */
+    record Stop() implements Message {}
+
+    record Ready(int daemon, String topology) implements Message {}
+
+    record Stored() implements Message {}
+
+    /** A rank of the job has called Init, so all must. */
+    record Joined(int job) implements Message {}
+
+    /** The ranks of the sender and of all daemons below it are in the fence. */
+    record Fence(int job, Map<String, String> values) implements Message {}
+
+    /** What a rank wrote. No bytes mean the end of that stream. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Output(int daemon, int job, int rank, boolean error, byte[] bytes) implements Message {
+        /** Roughly the memory that this message holds. */
+        public int weight() {
+            return bytes.length + 128;
+        }
+    }
+
+    /** Answers {@link Input}, and tells whether a rank still listens. */
+    record InputTaken(boolean wanted) implements Message {}
+
+    /** A text to show once, whichever {@code source} it comes from first. */
+    record Warning(String source, String text) implements Message {}
+
+    /** A rank has ended without a failure of its own. */
+    record Exited(int job, String who, boolean joined) implements Message {}
+
+    /** Everything must end, and mpirun exit with this status. */
+    record Failure(int status, String text) implements Message {}
+
+    record Stopped() implements Message {}
+
+    record Heartbeat() implements Message {}
+}

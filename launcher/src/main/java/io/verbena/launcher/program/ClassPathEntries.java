@@ -1,0 +1,31 @@
+package io.verbena.launcher.program;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeSet;
+
+/** Reads a class path as {@code java} does. */
+public final class ClassPathEntries {
+    private ClassPathEntries() {}
+
+    /** Returns the entries as absolute paths, with the jars of a directory in place of its {@code *}. */
+    public static List<Path> expand(String classPath, Path directory) {
+        List<Path> entries = new ArrayList<>();
+        for (String entry : classPath.split(":", -1)) {
+            Path path = directory.resolve(entry).normalize();
+            if (path.endsWith("*")) {
+                String[] names = path.resolveSibling(".").toFile().list();
+                for (String name : new TreeSet<>(names == null ? List.of() : Arrays.asList(names))) {
+                    if (name.endsWith(".jar") || name.endsWith(".JAR")) {
+                        entries.add(path.resolveSibling(name));
+                    }
+                }
+            } else {
+                entries.add(path);
+            }
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,61 @@
+package io.verbena.launcher.program;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** This copy of Verbena, as the scripts in {@code bin/} describe it. Without them, as under mpi-junit, it is empty. */
+public final class Installation {
+    private static final String KEPT = "VERBENA_KEPT_";
+
+    /** The variables from which a JVM takes options. */
+    static final List<String> JVM_VARIABLES = List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+    private Installation() {}
+
+    /** The directory that holds {@code bin}, or "". */
+    public static String home() {
+        return System.getProperty("verbena.home", "");
+    }
+
+    public static String jdk() {
+        return System.getProperty("java.home");
+    }
+
+    /** Gives the variables that the scripts kept from the launcher's own JVM their names back. */
+    public static void restoreVariables(Map<String, String> environment) {
+        for (String name : JVM_VARIABLES) {
+            String value = environment.remove(KEPT + name);
+            if (value != null) {
+                environment.put(name, value);
+            }
+        }
+    }
+
+    /**
+     * Puts the library round an application's class path: Verbena's own jars before it, and those of third parties
+     * after it, so that the application's own version of a library wins.
+     */
+    static String classPathAround(String application) {
+        String lib = System.getProperty("verbena.lib");
+        String[] names = lib == null ? null : new File(lib).list();
+        List<String> before = new ArrayList<>();
+        List<String> after = new ArrayList<>();
+        for (String name : new TreeSet<>(names == null ? List.of() : Arrays.asList(names))) {
+            if (name.endsWith(".jar")
+                    && !List.of("launcher.jar", "fabric.jar", "picocli.jar").contains(name)) {
+                boolean own = name.startsWith("mca-")
+                        || name.startsWith("mpi-")
+                        || name.startsWith("btl-")
+                        || name.startsWith("pml-");
+                (own ? before : after).add(lib + "/" + name);
+            }
+        }
+        before.add(application);
+        before.addAll(after);
+        return String.join(":", before);
+    }
+}

@@ -1,0 +1,81 @@
+package io.verbena.launcher.program;
+
+import io.verbena.launcher.placement.HeapShare;
+import io.verbena.mca.Settings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** Builds the command of a rank's JVM. Our options come first, so that the user's win. */
+public final class RankJvm {
+    private static final List<String> OPTIONS = List.of(
+            "--enable-native-access=ALL-UNNAMED",
+            "--sun-misc-unsafe-memory-access=allow",
+            // A rank that is killed would leave its counters' file in /tmp.
+            "-XX:-UsePerfData",
+            // The JVM's warnings would otherwise land in the program's standard output.
+            "-Xlog:all=off:stdout",
+            "-Xlog:all=warning,aot*=off,cds*=off:stderr");
+
+    private RankJvm() {}
+
+    /**
+     * Returns the words to execute on this host.
+     *
+     * @param environment the rank's
+     * @param ranksOnHost how many ranks share this host's memory
+     */
+    public static List<String> command(
+            JavaCommand java, Path directory, Map<String, String> environment, Settings settings, int ranksOnHost) {
+        List<String> userOptions = new ArrayList<>(java.options());
+        for (String variable : Installation.JVM_VARIABLES) {
+            userOptions.add(environment.getOrDefault(variable, ""));
+        }
+        List<String> words = new ArrayList<>();
+        words.add(
+                java.java().equals(JavaCommand.JAVA)
+                        ? Installation.jdk() + "/bin/java"
+                        : checked(java.java(), directory));
+        words.addAll(OPTIONS);
+        words.addAll(HeapShare.jvmOptions(settings, ranksOnHost, userOptions));
+        if (!Installation.home().isEmpty()) {
+            words.add("-Dverbena.home=" + Installation.home());
+        }
+        words.addAll(java.options());
+        words.add("-cp");
+        words.add(Installation.classPathAround(java.applicationPath(environment)));
+        if (java.form() == JavaCommand.Form.JAR) {
+            JarManifest manifest = new JarManifest(directory.resolve(java.target()));
+            words.addAll(manifest.jvmOptions());
+            words.add(manifest.mainClass());
+        } else if (java.form() != JavaCommand.Form.OTHER) {
+            words.add(java.target());
+        }
+        words.addAll(java.arguments());
+        return words;
+    }
+
+    /** An older JVM would only complain of our options. */
+    private static String checked(String java, Path directory) {
+        Properties release = new Properties();
+        try (InputStream in =
+                Files.newInputStream(directory.resolve(java).toRealPath().resolveSibling("../release"))) {
+            release.load(in);
+            String version = release.getProperty("JAVA_VERSION", "").replace("\"", "");
+            if (version.startsWith("1.") || Runtime.Version.parse(version).feature() < 25) {
+                throw new ProgramException(
+                        ProgramException.NOT_RUNNABLE,
+                        java + " is Java " + version + ", and Verbena needs 25 or later.",
+                        "Write just java, which stands for " + Installation.jdk() + ".");
+            }
+            return java;
+        } catch (IOException | IllegalArgumentException versionUnknown) {
+            return java;
+        }
+    }
+}
