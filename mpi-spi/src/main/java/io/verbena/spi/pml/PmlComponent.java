@@ -14,10 +14,16 @@ public interface PmlComponent extends Component {
     Framework<PmlComponent> FRAMEWORK = Framework.of(
             "pml", PmlComponent.class, "Point-to-point messaging layers, which match messages to receives.");
 
-    /** Why this component should be passed over for this job on this host, if it should. */
+    /**
+     * Why this component should be passed over for this job on this host, if it should. Not asked of the only one that
+     * the user allows.
+     */
     default Optional<String> declines(ProcessContext context) {
         return Optional.empty();
     }
+
+    /** Says that the job will use another PML, so whatever {@link #declines} opened can be freed. */
+    default void passOver() {}
 
     /**
      * Opens the PML, before {@link ProcessContext#exchangeCards()}.

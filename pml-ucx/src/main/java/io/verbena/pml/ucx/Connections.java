@@ -1,0 +1,222 @@
+package io.verbena.pml.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes each endpoint on first use, hears of its failure, and closes it.
+ *
+ * <p>This does without jucx, whose error handler looks its classes up by the calling frame, and so cannot run inside our
+ * call of {@code ucp_worker_progress}.
+ */
+final class Connections {
+    static final String CARD_KEY = "pml_ucx";
+
+    /** The first fields of {@code ucp_ep_params_t}: address, error mode and error handler. */
+    private static final long PARAMETER_FIELDS = 0b111;
+
+    private static final int PARAMETER_WORDS = 64;
+    private static final int FORCE = 1;
+    private static final long CLOSE_NANOS = 2_000_000_000L;
+    private static final long FINALIZE_GRACE_NANOS = 10_000_000_000L;
+    private static final Pattern LANE = Pattern.compile("lane\\[\\d+]: +\\d+:(\\S+/\\S+)\\.\\d+ ");
+
+    private record Failure(int peerId, byte status) {}
+
+    private final ProcessContext process;
+    private final long worker;
+    private final boolean watchPeers;
+    private final long unexpectedLimit;
+    private final long errorHandler;
+    private final Options options = new Options();
+    private final Notices notices;
+    private final List<Connection> open = new ArrayList<>();
+    private final Queue<Failure> failures = new ConcurrentLinkedQueue<>();
+    private volatile boolean anyFailure;
+    private boolean finalizing;
+    private long flush;
+    private @Nullable VerbenaException lostWhileFinalizing;
+    private long lostAt;
+
+    Connections(ProcessContext process, long worker) {
+        this.process = process;
+        this.worker = worker;
+        watchPeers = process.settings().get(UcxParams.PEER_FAILURE);
+        unexpectedLimit = process.settings().get(UcxParams.UNEXPECTED_LIMIT);
+        errorHandler = Native.callback(
+                MethodHandles.lookup(), this, "onError", void.class, long.class, long.class, byte.class);
+        notices = new Notices(process, worker);
+    }
+
+    int count() {
+        return open.size();
+    }
+
+    Connection to(Peer peer) {
+        return peer.pmlState() instanceof Connection connection ? connection : connect(peer);
+    }
+
+    private Connection connect(Peer peer) {
+        byte[] address = peer.card().get(CARD_KEY);
+        if (address == null) {
+            throw process.fail(new VerbenaException(
+                    process.self() + " uses pml ucx, but " + peer + " does not.",
+                    "Give every job that takes part the same --mca pml."));
+        }
+        Connection connection =
+                new Connection(this, peer, createEndpoint(peer, address), new Throttle(unexpectedLimit));
+        peer.setPmlState(connection);
+        open.add(connection);
+        if (isOfOtherJob(peer)) {
+            notices.sayHello(connection);
+        }
+        return connection;
+    }
+
+    private long createEndpoint(Peer peer, byte[] address) {
+        try (Arena arena = Arena.ofConfined()) {
+            long[] fields = {
+                PARAMETER_FIELDS,
+                arena.allocateFrom(JAVA_BYTE, address).address(),
+                isWatched(peer) ? 1 : 0,
+                errorHandler,
+                peer.id()
+            };
+            MemorySegment endpoint = arena.allocate(JAVA_LONG);
+            long status = Native.call(
+                    Library.symbols(),
+                    "ucp_ep_create",
+                    byte.class,
+                    worker,
+                    arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, PARAMETER_WORDS)),
+                    endpoint);
+            if (status != Ucp.OK) {
+                throw process.failForLostPeer(new VerbenaException(
+                        process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(status) + "\".",
+                        "Allow a transport that joins the two in UCX_TLS and UCX_NET_DEVICES, or use --mca pml ob1."));
+            }
+            return endpoint.get(JAVA_LONG, 0);
+        }
+    }
+
+    private boolean isWatched(Peer peer) {
+        return watchPeers && !peer.isSelf();
+    }
+
+    private boolean isOfOtherJob(Peer peer) {
+        return peer.job().id() != process.self().job().id();
+    }
+
+    /** The transports and devices that UCX has picked for a peer. */
+    List<String> lanesTo(Peer peer) {
+        return LANE.matcher(Native.printout(Library.symbols(), "ucp_ep_print_info", to(peer).endpoint))
+                .results()
+                .map(lane -> lane.group(1))
+                .toList();
+    }
+
+    /** A {@code ucp_err_handler_cb_t}. UCX may call it from a thread of its own. */
+    void onError(long peerId, long endpoint, byte status) {
+        failures.add(new Failure((int) peerId, status));
+        anyFailure = true;
+    }
+
+    void poll() {
+        if (anyFailure) {
+            anyFailure = false;
+            for (Failure failure = failures.poll(); failure != null; failure = failures.poll()) {
+                lose(process.peers().get(failure.peerId), failure.status);
+            }
+        }
+    }
+
+    void sweep() {
+        if (!finalizing) {
+            notices.takeCallers().forEach(this::to);
+        } else if (lostWhileFinalizing != null && System.nanoTime() - lostAt > FINALIZE_GRACE_NANOS) {
+            throw process.fail(lostWhileFinalizing);
+        }
+    }
+
+    /** Ends the job, unless the peer had a right to go. */
+    void lose(Peer peer, long status) {
+        if (isOfOtherJob(peer) && (finalizing || notices.hasSaidGoodbye(peer))) {
+            return;
+        }
+        VerbenaException cause = new VerbenaException(
+                process.self() + " lost its connection to " + peer + ": UCX says \"" + Ucp.describe(status) + "\".",
+                "See whether that process has ended, and whether the network between the hosts is up.");
+        if (!finalizing) {
+            throw process.failForLostPeer(cause);
+        }
+        // Either the job is over and we are about to close too, or the peer waits for a message that cannot come.
+        if (lostWhileFinalizing == null) {
+            lostWhileFinalizing = cause;
+            lostAt = System.nanoTime();
+        }
+    }
+
+    void startFlush() {
+        sweep();
+        finalizing = true;
+        for (Connection connection : open) {
+            if (isOfOtherJob(connection.peer) && !notices.hasSaidGoodbye(connection.peer)) {
+                notices.sayGoodbye(connection);
+            }
+        }
+        flush = Native.call(
+                Library.symbols(),
+                "ucp_worker_flush_nbx",
+                long.class,
+                worker,
+                options.reset().address());
+    }
+
+    boolean isFlushed() {
+        flush = freeIfEnded(flush);
+        return flush == Ucp.DONE;
+    }
+
+    private static long freeIfEnded(long request) {
+        if (request > 0 && Ucp.status(request) == Ucp.IN_PROGRESS) {
+            return request;
+        }
+        if (request > 0) {
+            Ucp.free(request);
+        }
+        return Ucp.DONE;
+    }
+
+    /** Everything has been flushed, and peers may be gone already, so this waits for none of them. */
+    void close() {
+        long deadline = System.nanoTime() + CLOSE_NANOS;
+        for (Connection connection : open) {
+            // UCX forces only a watched endpoint shut. The others go with the worker.
+            if (isWatched(connection.peer)) {
+                long request = Native.call(
+                        Library.symbols(),
+                        "ucp_ep_close_nbx",
+                        long.class,
+                        connection.endpoint,
+                        options.reset().flags(FORCE).address());
+                while (freeIfEnded(request) != Ucp.DONE && deadline - System.nanoTime() > 0) {
+                    Ucp.progress(worker);
+                }
+            }
+        }
+    }
+}

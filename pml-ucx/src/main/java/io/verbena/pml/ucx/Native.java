@@ -1,0 +1,100 @@
+package io.verbena.pml.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.verbena.spi.memory.RawMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** The plumbing of calls to and from C. Pointers travel as {@code long}, so that no call allocates. */
+final class Native {
+    private static final Linker LINKER = Linker.nativeLinker();
+    private static final Map<Class<?>, MemoryLayout> LAYOUTS =
+            Map.of(long.class, JAVA_LONG, int.class, JAVA_INT, byte.class, JAVA_BYTE);
+
+    private Native() {}
+
+    static MethodHandle function(SymbolLookup library, String name, Class<?> result, Class<?>... parameters) {
+        return LINKER.downcallHandle(library.findOrThrow(name), describe(MethodType.methodType(result, parameters)));
+    }
+
+    /** Calls a function away from the message path. Numbers go as they are, and strings and segments by address. */
+    static long call(SymbolLookup library, String name, Class<?> result, Object... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            List<Long> words = new ArrayList<>();
+            for (Object argument : arguments) {
+                Object value = argument instanceof String text ? arena.allocateFrom(text) : argument;
+                words.add(value instanceof MemorySegment segment ? segment.address() : ((Number) value).longValue());
+            }
+            MethodHandle function = function(
+                    library,
+                    name,
+                    result,
+                    Collections.nCopies(words.size(), long.class).toArray(Class<?>[]::new));
+            return function.invokeWithArguments(words) instanceof Number number ? number.longValue() : 0;
+        } catch (Throwable e) {
+            throw rethrown(e);
+        }
+    }
+
+    static long libc(String name, Class<?> result, Object... arguments) {
+        return call(LINKER.defaultLookup(), name, result, arguments);
+    }
+
+    /** A C function, valid for good, that runs a method. Whatever the method throws would stop the JVM. */
+    static long callback(
+            MethodHandles.Lookup lookup, Object receiver, String name, Class<?> result, Class<?>... parameters) {
+        try {
+            MethodHandle method = lookup.bind(receiver, name, MethodType.methodType(result, parameters));
+            return LINKER.upcallStub(method, describe(method.type()), Arena.global())
+                    .address();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+
+    static String string(long address) {
+        return RawMemory.ALL.getString(address);
+    }
+
+    /** What a function such as {@code ucp_ep_print_info} writes about an object. */
+    static String printout(SymbolLookup library, String function, long object) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment text = arena.allocate(JAVA_LONG);
+            long stream = libc("open_memstream", long.class, text, arena.allocate(JAVA_LONG));
+            call(library, function, void.class, object, stream);
+            libc("fclose", int.class, stream);
+            String printed = string(text.get(JAVA_LONG, 0));
+            libc("free", void.class, text.get(JAVA_LONG, 0));
+            return printed;
+        }
+    }
+
+    /** A method handle declares every exception, but a C function throws no checked one. */
+    static RuntimeException rethrown(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
+    }
+
+    private static FunctionDescriptor describe(MethodType type) {
+        MemoryLayout[] parameters =
+                type.parameterList().stream().map(LAYOUTS::get).toArray(MemoryLayout[]::new);
+        MemoryLayout result = LAYOUTS.get(type.returnType());
+        return result == null ? FunctionDescriptor.ofVoid(parameters) : FunctionDescriptor.of(result, parameters);
+    }
+}

@@ -1,0 +1,78 @@
+package io.verbena.pml.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.RawMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+
+/**
+ * A generic UCX datatype for data that has no address to give: arrays, scattered data, and arenas that the user may
+ * close. UCX asks for it piece by piece, so it is never copied whole. The "buffer" is a {@link Transfer}'s number.
+ */
+final class Packing {
+    private final Transfers transfers;
+    private final long datatype;
+
+    Packing(Transfers transfers) {
+        this.transfers = transfers;
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        long start = Native.callback(lookup, this, "start", long.class, long.class, long.class, long.class);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment operations = arena.allocateFrom(
+                    JAVA_LONG,
+                    start,
+                    start,
+                    Native.callback(lookup, this, "packedSize", long.class, long.class),
+                    Native.callback(lookup, this, "pack", long.class, long.class, long.class, long.class, long.class),
+                    Native.callback(lookup, this, "unpack", byte.class, long.class, long.class, long.class, long.class),
+                    Native.callback(lookup, this, "finish", void.class, long.class));
+            MemorySegment result = arena.allocate(JAVA_LONG);
+            if (Native.call(Library.symbols(), "ucp_dt_create_generic", byte.class, operations, 0, result) != Ucp.OK) {
+                throw new OutOfMemoryError("UCX cannot make a datatype");
+            }
+            datatype = result.get(JAVA_LONG, 0);
+        }
+    }
+
+    long datatype() {
+        return datatype;
+    }
+
+    long start(long context, long number, long count) {
+        return number;
+    }
+
+    long packedSize(long number) {
+        return transfers.numbered(number).payload.size();
+    }
+
+    long pack(long number, long position, long to, long room) {
+        Payload payload = transfers.numbered(number).payload;
+        long length = Math.min(room, payload.size() - position);
+        try {
+            payload.pack(position, RawMemory.ALL, to, length);
+        } catch (RuntimeException | Error e) {
+            // The piece would go out with whatever is in it.
+            throw transfers.failInCallback(e);
+        }
+        return length;
+    }
+
+    byte unpack(long number, long position, long from, long length) {
+        try {
+            transfers.numbered(number).unpack(position, from, length);
+        } catch (RuntimeException | Error e) {
+            throw transfers.failInCallback(e);
+        }
+        return Ucp.OK;
+    }
+
+    void finish(long number) {}
+
+    void close() {
+        Native.call(Library.symbols(), "ucp_dt_destroy", void.class, datatype);
+    }
+}

@@ -1,0 +1,93 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.mca.Log;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.pml.PmlComponent;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.openucx.jucx.UcxException;
+import org.openucx.jucx.ucp.UcpContext;
+import org.openucx.jucx.ucp.UcpParams;
+import org.openucx.jucx.ucp.UcpWorker;
+import org.openucx.jucx.ucp.UcpWorkerParams;
+
+/** This process's UCX context and worker, which jucx makes and frees. */
+final class Worker {
+    private static final Pattern RESOURCE = Pattern.compile("resource +\\d+ +:.* (\\S+/\\S+)");
+
+    private final UcpContext context;
+    private final UcpWorker worker;
+    private final List<String> warnings;
+    private final Log log;
+
+    private Worker(UcpContext context, UcpWorker worker, List<String> warnings, Log log) {
+        this.context = context;
+        this.worker = worker;
+        this.warnings = warnings;
+        this.log = log;
+    }
+
+    /** Prints nothing, and throws {@link VerbenaException} with UCX's reasons if it cannot start. */
+    static Worker open(ProcessContext process) {
+        Library library = Library.load(process.settings());
+        library.loadJucx();
+        Log log = PmlComponent.FRAMEWORK.log(process.settings());
+        log.log(Log.INFO, "ucx: loaded UCX " + library.version());
+        UcpContext context = null;
+        Complaints complaints = new Complaints();
+        try (complaints) {
+            context = new UcpContext(new UcpParams()
+                    .requestTagFeature()
+                    .setTagSenderMask(Tags.SENDER_MASK)
+                    .setEstimatedNumEps(process.wireUp().size()));
+            // Calls never overlap, but they come from several threads, and jucx has no word for that alone.
+            return new Worker(
+                    context, context.newWorker(new UcpWorkerParams().requestThreadSafety()), complaints.lines(), log);
+        } catch (UcxException e) {
+            if (context != null) {
+                context.close();
+            }
+            List<String> reasons = new ArrayList<>(complaints.lines());
+            reasons.add(String.valueOf(e.getMessage()));
+            throw new VerbenaException(
+                    "UCX " + library.version() + " cannot start: " + String.join("; ", reasons) + ".",
+                    "Check UCX_TLS and UCX_NET_DEVICES against ucx_info -d, and the limit of ulimit -l. Or use --mca pml ob1.",
+                    e);
+        }
+    }
+
+    /** The {@code ucp_worker_h}. */
+    long handle() {
+        return worker.getNativeId();
+    }
+
+    /** What UCX warned of as it started. */
+    List<String> warnings() {
+        return warnings;
+    }
+
+    byte[] address() {
+        ByteBuffer address = worker.getAddress();
+        byte[] bytes = new byte[address.remaining()];
+        address.get(bytes);
+        return bytes;
+    }
+
+    /** Each transport and device that UCX may use, as {@code tcp/eth0}. */
+    List<String> resources() {
+        String printed = Native.printout(Library.symbols(), "ucp_context_print_info", context.getNativeId());
+        return RESOURCE.matcher(printed).results().map(match -> match.group(1)).toList();
+    }
+
+    void close() {
+        // UCX objects to messages that were never received, which is the application's business.
+        try (Complaints complaints = new Complaints()) {
+            worker.close();
+            context.close();
+            complaints.lines().forEach(line -> log.log(Log.WARN, "ucx: " + line));
+        }
+    }
+}
