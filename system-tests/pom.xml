@@ -15,6 +15,13 @@
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>dist</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>mpi-api</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

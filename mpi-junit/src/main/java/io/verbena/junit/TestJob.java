@@ -1,0 +1,239 @@
+package io.verbena.junit;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.opentest4j.TestAbortedException;
+
+/** A running job of {@link RankMain}, as JUnit's own JVM sees it. */
+final class TestJob implements AutoCloseable {
+    /** Once one rank has failed, the others are probably waiting for it. */
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(5);
+
+    private static final Duration FOR_STACKS = Duration.ofSeconds(3);
+    private static final Duration FOR_EXIT = Duration.ofSeconds(30);
+    private static final int KEPT_ERROR_LINES = 60;
+
+    private final int ranks;
+    private final int slowdown;
+    private final Path orders;
+    private final Process mpirun;
+    private final Thread errorReader;
+
+    /** Empty at the end of mpirun's output. */
+    private final BlockingQueue<Optional<Report>> reports = new LinkedBlockingQueue<>();
+
+    private final Deque<String> lastErrors = new ConcurrentLinkedDeque<>();
+    private int number;
+    private boolean ended;
+    private boolean usable = true;
+
+    TestJob(Launch launch, MpiTest test, int ranks) throws IOException {
+        this.ranks = ranks;
+        slowdown = launch.slowdown;
+        Path target = Path.of("target").toAbsolutePath();
+        orders = Files.createTempDirectory(
+                Files.isDirectory(target) ? target : Path.of("").toAbsolutePath(), "mpi-junit-");
+        List<String> words = command(launch, test, ranks);
+        words.add(words.size() - 1, orders.toString());
+        ProcessBuilder builder = new ProcessBuilder(words).redirectInput(new File("/dev/null"));
+        builder.environment().putAll(launch.environment);
+        mpirun = builder.start();
+        Thread.ofPlatform().daemon().start(this::readOutput);
+        errorReader = Thread.ofPlatform().daemon().start(this::readErrors);
+    }
+
+    /** The command line, but for the directory of orders. Classes for which it is equal can share a job. */
+    static List<String> command(Launch launch, MpiTest test, int ranks) {
+        Map<String, String> mca = new TreeMap<>(launch.mca);
+        for (String setting : test.mca()) {
+            String[] pair = setting.split("=", 2);
+            if (pair.length < 2) {
+                throw new IllegalArgumentException("@MpiTest's mca takes name=value, not \"" + setting + "\"");
+            }
+            mca.put(pair[0].strip(), pair[1].strip());
+        }
+        List<String> words = new ArrayList<>(launch.mpirun);
+        words.addAll(List.of("-np", Integer.toString(ranks)));
+        mca.forEach((name, value) -> words.addAll(List.of("--mca", name, value)));
+        words.addAll(List.of("java", "-ea"));
+        words.addAll(launch.jvmOptions);
+        words.addAll(List.of(test.jvmOptions()));
+        words.addAll(List.of(
+                "-cp",
+                System.getProperty("java.class.path"),
+                RankMain.class.getName(),
+                Boolean.toString(test.threadMultiple())));
+        return words;
+    }
+
+    /** False once something has failed: messages may then be left over, or ranks out of step. */
+    boolean isUsable() {
+        return usable;
+    }
+
+    /** Has every rank carry out an order, and throws what JUnit should report. */
+    void run(Order order, int timeoutSeconds) throws IOException, InterruptedException {
+        usable = false;
+        Map<Integer, Report> answers = new TreeMap<>();
+        try {
+            order.write(orders, number);
+            Duration limit = Duration.ofSeconds(timeoutSeconds).multipliedBy(slowdown);
+            collect(answers, limit);
+            boolean failed = has(answers, Report.Kind.FAILED);
+            if (answers.size() == ranks && !failed) {
+                usable = true;
+                number++;
+            } else {
+                String headline = ended
+                        ? "The job ended.\n" + howItEnded()
+                        : failed ? "" : "Not done after " + limit.toSeconds() + " s.\n";
+                if (answers.size() < ranks && !ended) {
+                    Files.createFile(orders.resolve(Order.SHOW_STACKS));
+                    collect(answers, FOR_STACKS.multipliedBy(slowdown));
+                }
+                throw new AssertionError((headline + describe(answers)).strip());
+            }
+        } finally {
+            if (!usable) {
+                kill();
+            }
+        }
+        if (has(answers, Report.Kind.SKIPPED)) {
+            throw new TestAbortedException(describe(answers).strip());
+        }
+    }
+
+    /** Has the ranks finalize, and fails unless the job then ends well. */
+    @Override
+    public void close() throws IOException {
+        if (usable) {
+            usable = false;
+            new Order("", Order.QUIT).write(orders, number);
+            try {
+                try {
+                    if (!mpirun.waitFor(FOR_EXIT.multipliedBy(slowdown))) {
+                        throw new AssertionError("The job hangs in Finalize.");
+                    }
+                    if (mpirun.exitValue() != 0) {
+                        throw new AssertionError("The job failed after its last test.\n" + howItEnded());
+                    }
+                } finally {
+                    kill();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void collect(Map<Integer, Report> answers, Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (answers.size() < ranks && !ended) {
+            Optional<Report> next = reports.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            if (next == null) {
+                return;
+            }
+            ended = next.isEmpty();
+            Report report = next.orElse(null);
+            if (report != null && report.order() == number && report.kind() != Report.Kind.ALIVE) {
+                answers.put(report.rank(), report);
+                if (report.kind() == Report.Kind.FAILED) {
+                    deadline = Math.min(
+                            deadline,
+                            System.nanoTime()
+                                    + AFTER_FAILURE.multipliedBy(slowdown).toNanos());
+                }
+            }
+        }
+    }
+
+    private static boolean has(Map<Integer, Report> answers, Report.Kind kind) {
+        return answers.values().stream().anyMatch(report -> report.kind() == kind);
+    }
+
+    /** Failures first, and ranks that say the same together. */
+    private static String describe(Map<Integer, Report> answers) {
+        Map<String, List<String>> ranksByText = new LinkedHashMap<>();
+        answers.values().stream().sorted(Comparator.comparing(Report::kind)).forEach(report -> {
+            String verb = switch (report.kind()) {
+                case FAILED -> " failed: ";
+                case SKIPPED -> " skipped: ";
+                case BUSY -> " had not finished:\n";
+                case PASSED, ALIVE -> "";
+            };
+            if (!verb.isEmpty()) {
+                ranksByText
+                        .computeIfAbsent(verb + report.text().stripTrailing(), _ -> new ArrayList<>())
+                        .add(Integer.toString(report.rank()));
+            }
+        });
+        StringBuilder text = new StringBuilder();
+        ranksByText.forEach((what, who) ->
+                text.append((who.size() == 1 ? "rank " : "ranks ") + String.join(", ", who) + what + "\n"));
+        return text.toString();
+    }
+
+    private String howItEnded() throws InterruptedException {
+        Duration limit = FOR_EXIT.multipliedBy(slowdown);
+        String status = mpirun.waitFor(limit) ? "mpirun exited with status " + mpirun.exitValue() + "\n" : "";
+        errorReader.join(limit);
+        return status + String.join("\n", lastErrors) + "\n";
+    }
+
+    private void kill() throws IOException, InterruptedException {
+        mpirun.toHandle().destroy();
+        if (!mpirun.waitFor(FOR_EXIT)) {
+            mpirun.descendants().forEach(ProcessHandle::destroyForcibly);
+            mpirun.destroyForcibly();
+        }
+        try (Stream<Path> files = Files.list(orders)) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
+        }
+        Files.delete(orders);
+    }
+
+    private void readOutput() {
+        try (Stream<String> lines = mpirun.inputReader(StandardCharsets.UTF_8).lines()) {
+            lines.forEach(line -> {
+                int mark = line.indexOf(Report.MARK);
+                if (mark != 0) {
+                    System.out.println(mark < 0 ? line : line.substring(0, mark));
+                }
+                if (mark >= 0) {
+                    reports.add(Optional.of(Report.parse(line.substring(mark))));
+                }
+            });
+        } finally {
+            reports.add(Optional.empty());
+        }
+    }
+
+    private void readErrors() {
+        mpirun.errorReader(StandardCharsets.UTF_8).lines().forEach(line -> {
+            System.err.println(line);
+            lastErrors.add(line);
+            if (lastErrors.size() > KEPT_ERROR_LINES) {
+                lastErrors.removeFirst();
+            }
+        });
+    }
+}
