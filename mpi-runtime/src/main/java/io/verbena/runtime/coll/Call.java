@@ -1,5 +1,7 @@
 package io.verbena.runtime.coll;
 
+import java.util.Objects;
+
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
@@ -9,7 +11,7 @@ import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective call, from its arguments to its end. Pooled: get one from {@link Collectives#newCall}, describe the
+ * One collective call, from its arguments to its end. Pooled: get one from {@link CollRuntime#newCall}, describe the
  * operands that matter on this rank, and pass it to {@link Collectives#run} or {@link Collectives#start}.
  *
  * <p>A broadcast has its buffer in {@link #receive()} on every rank. A reduce-scatter's {@link #send()} has a block for
@@ -31,7 +33,7 @@ public final class Call extends Operation implements Epilogue {
 
     private Collective kind = Collective.BARRIER;
     private int root;
-    private boolean local;
+    private @Nullable Neighbors neighbors;
     private int sendInPlace = NONE;
     private int receiveInPlace = NONE;
     private long planned;
@@ -84,13 +86,24 @@ public final class Call extends Operation implements Epilogue {
         this.root = root;
     }
 
-    /** Whether the call leaves out the remote group of an intercommunicator. */
-    public boolean isLocal() {
-        return local;
+    /** The size of the whole call, as every one of an intracommunicator's ranks knows it; 0 if they do not. */
+    public long commonBytes(int ranks) {
+        return switch (kind) {
+            case BCAST, ALLGATHER, ALLGATHERV -> receive.bytes();
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN, EXSCAN, ALLTOALL -> send.bytes();
+            case GATHER -> send.bytes() * ranks;
+            case SCATTER -> receive.bytes() * ranks;
+            default -> 0;
+        };
     }
 
-    void setLocal() {
-        local = true;
+    /** The edges of a neighbourhood collective. */
+    public Neighbors neighbors() {
+        return Objects.requireNonNull(neighbors);
+    }
+
+    public void setNeighbors(Neighbors neighbors) {
+        this.neighbors = neighbors;
     }
 
     /** Says that this rank's contribution already lies in a block of the receive buffer. */
@@ -152,8 +165,21 @@ public final class Call extends Operation implements Epilogue {
         return target != null && target.scope().isAlive() && !target.isUsableByThisThread();
     }
 
-    /** Gives back a call that was never started. */
-    public void abandon() {
+    /** Combines the send buffer into the receive buffer, with no other process, and gives the call back. */
+    public void reduceLocally() {
+        try {
+            runtime.openComponents();
+            open(true);
+            schedule.lane().combine(send.place(), receive.place(), receive.place(), send.bytes());
+            schedule.advance();
+            run(this);
+        } finally {
+            abandon();
+        }
+    }
+
+    /** Gives back a call that never joined a queue. */
+    void abandon() {
         recycle();
     }
 
@@ -163,7 +189,7 @@ public final class Call extends Operation implements Epilogue {
         send.clear();
         receive.clear();
         root = 0;
-        local = false;
+        neighbors = null;
         sendInPlace = NONE;
         receiveInPlace = NONE;
         planned = 0;

@@ -1,5 +1,7 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.runtime.coll.schedule.Team;
+
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.coll.schedule.Schedule;

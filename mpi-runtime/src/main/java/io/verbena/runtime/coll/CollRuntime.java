@@ -1,5 +1,7 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.runtime.coll.schedule.Team;
+
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.coll.schedule.Schedule;
@@ -61,11 +63,9 @@ public final class CollRuntime {
 
     /** The modules of a communicator, highest priority first. */
     CollModule[] modulesFor(Team team) {
+        openComponents();
         List<CollModule> modules = new ArrayList<>();
         try {
-            if (providers.isEmpty()) {
-                openComponents();
-            }
             for (CollComponent.Provider provider : providers) {
                 CollModule module = provider.attach(team);
                 if (module != null) {
@@ -78,7 +78,17 @@ public final class CollRuntime {
         return modules.toArray(new CollModule[0]);
     }
 
-    private void openComponents() {
+    void openComponents() {
+        try {
+            if (providers.isEmpty()) {
+                openSelected();
+            }
+        } catch (VerbenaException e) {
+            throw context.fail(e);
+        }
+    }
+
+    private void openSelected() {
         List<CollComponent> selected = new ArrayList<>(CollDeclarations.COLL.select(context.settings()));
         for (CollComponent component : CollDeclarations.COLL.components()) {
             if (component.isCalled(LAST_RESORT) && !selected.contains(component)) {
@@ -92,7 +102,12 @@ public final class CollRuntime {
         }
     }
 
-    Call takeCall() {
+    /** A call to describe, and then to pass to a communicator's {@link Collectives}. */
+    public Call newCall(Collective kind) {
+        return takeCall().begin(kind);
+    }
+
+    private Call takeCall() {
         Call call = idle;
         if (call == null) {
             return new Call(this, new Schedule(context, pml));

@@ -1,5 +1,8 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.coll.schedule.Blocks;
@@ -39,7 +42,7 @@ public final class Operand {
     public void even(@Nullable Object buffer, Access access, int blockCount, long count, Layout layout) {
         BufferChecks.checkCount(count);
         take(buffer, access);
-        pieces.add(capacity, 0, blockCount * count, layout);
+        pieces.add(capacity, 0, product(blockCount, count), layout);
         blocks.even(blockCount, count * layout.size());
     }
 
@@ -67,18 +70,12 @@ public final class Operand {
         pieces.add(capacity, origin, count, layout);
     }
 
-    /** Describes all of a buffer of the library's own, as blocks of one size. */
-    void bytes(Memory whole, int blockCount) {
-        memory = whole;
-        blocks.even(blockCount, whole.size() / blockCount);
-    }
-
-    /** Describes a buffer of the library's own, as blocks of these sizes. */
-    void bytes(Memory whole, int[] sizes) {
-        memory = whole;
-        blocks.clear();
-        for (int size : sizes) {
-            blocks.add(blocks.total(), size);
+    /** A number of bytes or elements, if it is not absurd. */
+    public static long product(long count, long each) {
+        try {
+            return Math.multiplyExact(count, each);
+        } catch (ArithmeticException e) {
+            throw new MpiError(ErrorClass.COUNT, count + " times " + each + " is larger than any buffer", e);
         }
     }
 

@@ -1,11 +1,12 @@
 package io.verbena.runtime.coll.basic;
 
+import io.verbena.runtime.coll.schedule.Team;
+
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.CollModule;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.coll.Neighbors;
 import io.verbena.runtime.coll.Operand;
-import io.verbena.runtime.coll.Team;
 import io.verbena.runtime.coll.algorithm.Allgather;
 import io.verbena.runtime.coll.algorithm.Allreduce;
 import io.verbena.runtime.coll.algorithm.Alltoall;
@@ -31,7 +32,7 @@ final class BasicModule implements CollModule {
     @Override
     public Plan plan(Call call) {
         Lane lane = call.schedule().lane();
-        if (team.remoteSize() > 0 && !call.isLocal()) {
+        if (team.remoteSize() > 0) {
             BetweenGroups.plan(lane, call, team.remoteSize());
         } else {
             withinGroup(lane, call);
@@ -60,7 +61,7 @@ final class BasicModule implements CollModule {
             case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> ReduceScatter.throughRoot(lane, in, out, send.blocks());
             case SCAN, EXSCAN -> Scan.linear(lane, in, out, send.bytes(), call.kind() == Collective.EXSCAN);
             case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL ->
-                amongNeighbors(lane, call, Objects.requireNonNull(team.neighbors()));
+                amongNeighbors(lane, call, call.neighbors());
         }
     }
 

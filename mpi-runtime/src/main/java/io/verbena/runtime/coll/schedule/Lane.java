@@ -200,8 +200,8 @@ public final class Lane {
      *
      * @param address of 16 bytes: the counter, then the size of the call that set it
      */
-    public void raiseFlag(long address, long value, long callBytes) {
-        add(Step.RAISE_FLAG, 0, address, value, callBytes);
+    public void raiseFlag(long address, long value) {
+        add(Step.RAISE_FLAG, 0, address, value, schedule.callBytes());
     }
 
     /** Waits until a counter in shared memory has reached a value. */
@@ -214,8 +214,8 @@ public final class Lane {
      *
      * @param tolerance the size up to which calls take the same steps, so that the job can survive a difference
      */
-    public void awaitFlag(long address, long value, long callBytes, int tolerance) {
-        add(Step.AWAIT_FLAG, tolerance, address, value, callBytes);
+    public void awaitFlag(long address, long value, int tolerance) {
+        add(Step.AWAIT_FLAG, tolerance, address, value, schedule.callBytes());
     }
 
     private void add(int code, int number, long first, long second, long third) {

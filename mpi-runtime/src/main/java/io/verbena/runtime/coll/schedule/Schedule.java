@@ -34,10 +34,11 @@ public final class Schedule {
     private int laneCount;
     private int operandPlaces;
 
-    private @Nullable Members members;
+    private @Nullable Team team;
     private int rank;
     private int size;
     private int firstTag;
+    private long callBytes;
     private @Nullable Reduction reduction;
     private TypeMap type = TypeMap.BYTE;
     private @Nullable MpiError failure;
@@ -49,11 +50,11 @@ public final class Schedule {
     }
 
     /** Prepares for a first round of planning. The places made so far last until {@link #clear}. */
-    public void begin(Members members, int firstTag) {
-        this.members = members;
+    public void begin(Team team, int firstTag) {
+        this.team = team;
         this.firstTag = firstTag;
-        rank = members.rank();
-        size = members.size();
+        rank = team.rank();
+        size = team.size();
         operandPlaces = places.count();
     }
 
@@ -68,7 +69,7 @@ public final class Schedule {
         laneCount = 0;
         places.truncate(1);
         payload.clear();
-        members = null;
+        team = null;
         reduction = null;
         type = TypeMap.BYTE;
         failure = null;
@@ -87,6 +88,15 @@ public final class Schedule {
     /** Whether ranks' contributions may be combined in any order. */
     public boolean isCommutative() {
         return reduction == null || reduction.isCommutative();
+    }
+
+    /** Sets the size of the call, which must be the same on every rank, for flags to carry and check. */
+    public void setCallBytes(long callBytes) {
+        this.callBytes = callBytes;
+    }
+
+    long callBytes() {
+        return callBytes;
     }
 
     /** The place of a buffer's first byte. */
@@ -162,7 +172,7 @@ public final class Schedule {
     /** Ranks from {@code size} on are the remote group's, which likewise sees ours after its own. */
     @Nullable
     Operation send(int lane, int to, long from, long bytes) {
-        Members team = Objects.requireNonNull(members);
+        Team team = Objects.requireNonNull(this.team);
         boolean local = to < size;
         Peer peer = local ? team.peer(to) : team.remotePeer(to - size);
         int theirs = local ? team.context(to) : team.remoteContext(to - size);
@@ -175,7 +185,7 @@ public final class Schedule {
 
     Operation receive(int lane, int from, long into, long bytes) {
         describe(into, bytes);
-        return pml.receive(Objects.requireNonNull(members).context(rank), from, firstTag + lane, payload);
+        return pml.receive(Objects.requireNonNull(team).context(rank), from, firstTag + lane, payload);
     }
 
     private void describe(long place, long bytes) {

@@ -3,7 +3,7 @@ package io.verbena.runtime.coll.schedule;
 import io.verbena.spi.job.Peer;
 
 /** The processes of a communicator, and the context on which each receives its collectives' messages. */
-public interface Members {
+public interface Team {
     /** This process's rank in the local group. */
     int rank();
 

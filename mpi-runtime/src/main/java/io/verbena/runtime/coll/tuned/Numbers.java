@@ -1,0 +1,63 @@
+package io.verbena.runtime.coll.tuned;
+
+import java.util.List;
+import java.nio.file.Path;
+import java.util.StringTokenizer;
+import io.verbena.mca.UserFile;
+import io.verbena.mca.VerbenaException;
+
+/** The whole numbers of a rules file, one after another. */
+final class Numbers {
+    private static final int LONGEST_QUOTE = 40;
+
+    private final Path file;
+    private final List<String> lines;
+    private StringTokenizer words = new StringTokenizer("");
+    private int line;
+
+    Numbers(Path file) {
+        this.file = file;
+        lines = UserFile.readLines(file);
+    }
+
+    long next(String expected) {
+        if (!hasNext()) {
+            throw wrong("the file ends where " + expected + " is due");
+        }
+        String word = words.nextToken();
+        try {
+            long number = word.regionMatches(true, 0, "0x", 0, 2) ? Long.parseLong(word.substring(2), 16) : Long.parseLong(word);
+            if (number < 0) {
+                throw wrong(expected + " cannot be " + word);
+            }
+            return number;
+        } catch (NumberFormatException e) {
+            throw wrong(expected + " must be a whole number, not " + quote(word));
+        }
+    }
+
+    void expectEnd() {
+        if (hasNext()) {
+            throw wrong(quote(words.nextToken()) + " comes after the last rule, so a count before it is too low");
+        }
+    }
+
+    private boolean hasNext() {
+        while (!words.hasMoreTokens() && line < lines.size()) {
+            String text = lines.get(line++);
+            int comment = text.indexOf('#');
+            words = new StringTokenizer(comment < 0 ? text : text.substring(0, comment));
+        }
+        return words.hasMoreTokens();
+    }
+
+    private static String quote(String word) {
+        return '"' + (word.length() > LONGEST_QUOTE ? word.substring(0, LONGEST_QUOTE) + "..." : word) + '"';
+    }
+
+    VerbenaException wrong(String problem) {
+        return new VerbenaException(
+                file + ", line " + Math.max(line, 1) + ": " + problem + ".",
+                "Correct the rules file, whose format is in docs/collectives.md, or unset " + TunedParams.RULES_FILE.name() + ".");
+    }
+}
