@@ -151,10 +151,16 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
     public final void disconnect() throws MPIException {
         run(_ -> {
             if (!isPredefined()) {
-                collectives().await(collectives().barrier());
+                barrier();
             }
             free();
         });
+    }
+
+    /** Sets {@code inOutBuf} to {@code inBuf op inOutBuf}, element by element, in this process alone. */
+    public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op)
+            throws MPIException {
+        ReductionCalls.reduceLocal(inBuf, inOutBuf, count, type, op);
     }
 
     /** Makes a key for attributes. Their values are copied by serialization, and duplicates inherit them. */

@@ -48,7 +48,7 @@ abstract class CommHandle {
     }
 
     private Collectives openCollectives() {
-        collectives = Library.running().collectives.attach(new CommTeam(live(), topology));
+        collectives = Library.running().collectives.attach(new CommTeam(live()));
         return collectives;
     }
 

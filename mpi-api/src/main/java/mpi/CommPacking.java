@@ -7,7 +7,7 @@ import io.verbena.runtime.error.MpiError;
 import org.jspecify.annotations.Nullable;
 
 /** Packing several pieces of data into one message of type {@code MPI.PACKED}. */
-abstract class CommPacking extends CommRequests {
+abstract class CommPacking extends CommReductions {
     /** Copies elements, without their gaps, into {@code outbuf} at a position, and returns the position after them. */
     public int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
             throws MPIException {

@@ -1,24 +1,15 @@
 package mpi;
 
-import io.verbena.runtime.coll.Neighbors;
-import io.verbena.runtime.coll.Team;
+import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.runtime.topo.Grid;
-import io.verbena.runtime.topo.VirtualTopology;
 import io.verbena.spi.job.Peer;
-import org.jspecify.annotations.Nullable;
 
-/** Shows a communicator and its topology to the collectives. */
+/** Shows a communicator to the collectives. */
 final class CommTeam implements Team {
     private final Communicator comm;
-    private final @Nullable Neighbors neighbors;
 
-    CommTeam(Communicator comm, @Nullable VirtualTopology topology) {
+    CommTeam(Communicator comm) {
         this.comm = comm;
-        neighbors = topology == null
-                ? null
-                : new Neighbors(
-                        topology.sources(comm.rank()), topology.destinations(comm.rank()), topology instanceof Grid);
     }
 
     @Override
@@ -54,10 +45,5 @@ final class CommTeam implements Team {
     @Override
     public int remoteContext(int rank) {
         return comm.remote().contextOf(rank) + Communicator.COLLECTIVE;
-    }
-
-    @Override
-    public @Nullable Neighbors neighbors() {
-        return neighbors;
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A topology made with {@code reorder} may give a process another rank. It then plays the node with that number.
  */
-public class Intracomm extends Comm {
+public class Intracomm extends IntracommScans {
     Intracomm() {}
 
     @Override

@@ -27,6 +27,11 @@ public final class Op implements Freeable {
     private final boolean commutative;
     private boolean freed;
 
+    /** The function as it was last bound, so that a loop of reductions allocates nothing. */
+    private @Nullable Binding binding;
+
+    private record Binding(Datatype type, TypeMap map, Reduction reduction) {}
+
     /** The lambda form of {@link UserFunction#call(ByteBuffer, ByteBuffer, int, Datatype)}. */
     @FunctionalInterface
     public interface BufferFunction {
@@ -75,7 +80,7 @@ public final class Op implements Freeable {
     static Reduction reductionOf(@Nullable Op op, Datatype type) {
         Op live = live(op);
         TypeMap map = Datatype.mapOf(type);
-        Reduction reduction = live.reduction != null ? live.reduction : live.boundTo(type);
+        Reduction reduction = live.reduction != null ? live.reduction : live.recentlyBoundTo(type, map);
         reduction.check(map);
         return reduction;
     }
@@ -94,6 +99,15 @@ public final class Op implements Freeable {
             throw new MpiError(ErrorClass.OP, "the operation has been freed");
         }
         return given;
+    }
+
+    private Reduction recentlyBoundTo(Datatype type, TypeMap map) {
+        Binding last = binding;
+        if (last == null || !last.type.equals(type) || !last.map.equals(map)) {
+            last = new Binding(type, map, boundTo(type));
+            binding = last;
+        }
+        return last.reduction;
     }
 
     private Reduction boundTo(Datatype type) {

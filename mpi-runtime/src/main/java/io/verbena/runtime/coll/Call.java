@@ -1,13 +1,12 @@
 package io.verbena.runtime.coll;
 
-import java.util.Objects;
-
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

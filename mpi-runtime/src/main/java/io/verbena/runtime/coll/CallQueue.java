@@ -1,10 +1,9 @@
 package io.verbena.runtime.coll;
 
-import io.verbena.runtime.coll.schedule.Team;
-
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.coll.schedule.Schedule;
+import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.job.ProcessContext;
 import java.util.HashSet;

@@ -1,10 +1,9 @@
 package io.verbena.runtime.coll;
 
-import io.verbena.runtime.coll.schedule.Team;
-
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.coll.schedule.Schedule;
+import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;

@@ -1,11 +1,8 @@
 package io.verbena.runtime.coll;
 
-import io.verbena.runtime.coll.schedule.Team;
-
 import io.verbena.runtime.buffer.Epilogue;
+import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +16,11 @@ public final class Collectives {
     Collectives(CollRuntime runtime, Team team) {
         this.runtime = runtime;
         this.team = team;
+    }
+
+    /** A call to describe, and then to {@link #run} or {@link #start}. */
+    public Call newCall(Collective kind) {
+        return runtime.newCall(kind);
     }
 
     /** Starts a call. Once it is done, run it as its own {@link Epilogue} and release it. */

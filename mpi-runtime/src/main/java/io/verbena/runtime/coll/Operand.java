@@ -1,12 +1,11 @@
 package io.verbena.runtime.coll;
 
-import io.verbena.runtime.error.ErrorClass;
-import io.verbena.runtime.error.MpiError;
-
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Schedule;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;

@@ -1,7 +1,5 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.runtime.coll.Collectives;
-
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
@@ -41,7 +39,6 @@ public final class Communicator {
     private final boolean inter;
     private final int rank;
     private final int context;
-    private @Nullable Collectives collectives;
     private int constructions;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
@@ -104,19 +101,6 @@ public final class Communicator {
         Peer theirs = peer(0);
         int byJob = Long.compare(ours.job().id(), theirs.job().id());
         return byJob != 0 ? byJob < 0 : ours.rank() <= theirs.rank();
-    }
-
-    public Collectives collectives() {
-        if (collectives == null) {
-            collectives = session.collectives().attach(new CommTeam(this));
-        }
-        return collectives;
-    }
-
-    void closeCollectives() {
-        if (collectives != null) {
-            collectives.close();
-        }
     }
 
     /** See {@link Pml#sendNow}. */

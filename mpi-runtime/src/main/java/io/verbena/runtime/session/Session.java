@@ -1,7 +1,5 @@
 package io.verbena.runtime.session;
 
-import io.verbena.runtime.coll.CollRuntime;
-
 import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
@@ -24,7 +22,6 @@ public final class Session {
     private final Pml pml;
     private final ProgressEngine engine;
     private final BufferEdge buffers;
-    private final CollRuntime collectives;
 
     private Session(ProcessContext context) {
         this.context = context;
@@ -32,7 +29,6 @@ public final class Session {
         context.exchangeCards();
         engine = new ProgressEngine(context);
         buffers = new BufferEdge(context.scratch());
-        collectives = new CollRuntime(context, pml, engine, buffers);
     }
 
     /** Joins the job, together with all its other ranks. A failure ends the job, since they would wait for ever. */
@@ -84,10 +80,6 @@ public final class Session {
 
     public BufferEdge buffers() {
         return buffers;
-    }
-
-    public CollRuntime collectives() {
-        return collectives;
     }
 
     /** Leaves the job, together with all its other ranks. Call with the progress token held. */

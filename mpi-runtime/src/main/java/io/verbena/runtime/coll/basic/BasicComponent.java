@@ -1,11 +1,10 @@
 package io.verbena.runtime.coll.basic;
 
-import io.verbena.runtime.coll.schedule.Team;
-
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollModule;
+import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.spi.job.ProcessContext;
 import java.util.List;
 

@@ -1,7 +1,5 @@
 package io.verbena.runtime.coll.basic;
 
-import io.verbena.runtime.coll.schedule.Team;
-
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.CollModule;
 import io.verbena.runtime.coll.Collective;
@@ -18,8 +16,8 @@ import io.verbena.runtime.coll.algorithm.ReduceScatter;
 import io.verbena.runtime.coll.algorithm.Scan;
 import io.verbena.runtime.coll.algorithm.Scatter;
 import io.verbena.runtime.coll.schedule.Lane;
+import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.coll.schedule.Tree;
-import java.util.Objects;
 
 /** Direct messages and binomial trees. */
 final class BasicModule implements CollModule {
@@ -60,8 +58,7 @@ final class BasicModule implements CollModule {
             case ALLREDUCE -> Allreduce.throughRoot(lane, Tree.Shape.NOMIAL, in, out, send.bytes(), 0);
             case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> ReduceScatter.throughRoot(lane, in, out, send.blocks());
             case SCAN, EXSCAN -> Scan.linear(lane, in, out, send.bytes(), call.kind() == Collective.EXSCAN);
-            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL ->
-                amongNeighbors(lane, call, call.neighbors());
+            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL -> amongNeighbors(lane, call, call.neighbors());
         }
     }
 

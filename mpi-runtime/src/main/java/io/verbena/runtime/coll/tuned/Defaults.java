@@ -1,10 +1,11 @@
 package io.verbena.runtime.coll.tuned;
 
+import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.Collective;
 import org.jspecify.annotations.Nullable;
-import io.verbena.mca.Settings;
 
 /** The algorithm for a call that the user has left to us. */
+@SuppressWarnings("EnumOrdinal") // An array is the cheapest table, and this one is read in every call.
 final class Defaults {
     private final long smallBlock;
     private final long small;
@@ -53,7 +54,8 @@ final class Defaults {
             case ALLTOALLV -> Algorithm.LINEAR_SYNC;
             case GATHER -> forwards ? Algorithm.BINOMIAL : Algorithm.BASIC_LINEAR;
             case SCATTER -> forwards ? Algorithm.BINOMIAL : Algorithm.LINEAR_NB;
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> bytes < large || powerOfTwo ? Algorithm.RECURSIVE_HALVING : Algorithm.RING;
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
+                bytes < large || powerOfTwo ? Algorithm.RECURSIVE_HALVING : Algorithm.RING;
             case SCAN, EXSCAN -> size <= 3 ? Algorithm.LINEAR : Algorithm.RECURSIVE_DOUBLING;
             default -> null;
         };

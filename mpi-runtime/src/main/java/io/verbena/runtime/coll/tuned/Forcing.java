@@ -1,11 +1,11 @@
 package io.verbena.runtime.coll.tuned;
 
-import java.util.ArrayList;
-import io.verbena.runtime.coll.Collective;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
+import io.verbena.runtime.coll.Collective;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The parameters that force one collective's algorithm. */
 final class Forcing {
@@ -20,7 +20,8 @@ final class Forcing {
         this.kind = kind;
         algorithms = Algorithm.of(kind);
         String name = "coll_tuned_" + kind.label() + "_algorithm";
-        Param.Builder<Integer> named = Param.integer(name).range(0, algorithms.size()).named("ignore", 0);
+        Param.Builder<Integer> named =
+                Param.integer(name).range(0, algorithms.size()).named("ignore", 0);
         for (int i = 0; i < algorithms.size(); i++) {
             named = named.named(algorithms.get(i).label(), i + 1);
         }
@@ -66,6 +67,7 @@ final class Forcing {
             return null;
         }
         Algorithm forced = algorithms.get(number - 1);
-        return new Choice(forced, settings.get(forced == Algorithm.CHAIN ? chainFanout : treeFanout), settings.get(segment));
+        return new Choice(
+                forced, settings.get(forced == Algorithm.CHAIN ? chainFanout : treeFanout), settings.get(segment));
     }
 }

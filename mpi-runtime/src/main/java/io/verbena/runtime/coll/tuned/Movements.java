@@ -1,15 +1,15 @@
 package io.verbena.runtime.coll.tuned;
 
+import io.verbena.runtime.coll.Call;
+import io.verbena.runtime.coll.Operand;
 import io.verbena.runtime.coll.algorithm.Allgather;
 import io.verbena.runtime.coll.algorithm.Alltoall;
 import io.verbena.runtime.coll.algorithm.Barrier;
 import io.verbena.runtime.coll.algorithm.Bcast;
-import io.verbena.runtime.coll.schedule.Blocks;
-import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.algorithm.Gather;
-import io.verbena.runtime.coll.schedule.Lane;
-import io.verbena.runtime.coll.Operand;
 import io.verbena.runtime.coll.algorithm.Scatter;
+import io.verbena.runtime.coll.schedule.Blocks;
+import io.verbena.runtime.coll.schedule.Lane;
 import io.verbena.runtime.coll.schedule.Tree;
 
 /** What each algorithm's name means for the collectives that only move data. */
@@ -33,7 +33,13 @@ final class Movements {
             case SPLIT_BINARY_TREE -> Bcast.splitBinaryTree(lane, data, bytes, call.root(), choice.segment());
             case SCATTER_ALLGATHER -> Bcast.scatterAllgather(lane, data, bytes, call.root(), false);
             case SCATTER_ALLGATHER_RING -> Bcast.scatterAllgather(lane, data, bytes, call.root(), true);
-            default -> Bcast.tree(lane, lane.tree(choice.shape(), choice.branches(), call.root()), data, bytes, choice.treeSegment());
+            default ->
+                Bcast.tree(
+                        lane,
+                        lane.tree(choice.shape(), choice.branches(), call.root()),
+                        data,
+                        bytes,
+                        choice.treeSegment());
         }
     }
 
@@ -43,7 +49,14 @@ final class Movements {
         if (algorithm == Algorithm.BINOMIAL) {
             Gather.binomial(lane, send.place(), send.bytes(), receive.place(), receive.blocks(), call.root());
         } else {
-            Gather.linear(lane, send.place(), send.bytes(), receive.place(), receive.blocks(), call.root(), algorithm == Algorithm.LINEAR_SYNC);
+            Gather.linear(
+                    lane,
+                    send.place(),
+                    send.bytes(),
+                    receive.place(),
+                    receive.blocks(),
+                    call.root(),
+                    algorithm == Algorithm.LINEAR_SYNC);
         }
     }
 
@@ -53,7 +66,14 @@ final class Movements {
         if (algorithm == Algorithm.BINOMIAL) {
             Scatter.binomial(lane, send.place(), send.blocks(), receive.place(), receive.bytes(), call.root());
         } else {
-            Scatter.linear(lane, send.place(), send.blocks(), receive.place(), receive.bytes(), call.root(), algorithm == Algorithm.LINEAR_NB);
+            Scatter.linear(
+                    lane,
+                    send.place(),
+                    send.blocks(),
+                    receive.place(),
+                    receive.bytes(),
+                    call.root(),
+                    algorithm == Algorithm.LINEAR_NB);
         }
     }
 

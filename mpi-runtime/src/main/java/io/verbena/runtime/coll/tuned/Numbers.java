@@ -1,10 +1,10 @@
 package io.verbena.runtime.coll.tuned;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.util.StringTokenizer;
 import io.verbena.mca.UserFile;
 import io.verbena.mca.VerbenaException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringTokenizer;
 
 /** The whole numbers of a rules file, one after another. */
 final class Numbers {
@@ -26,7 +26,9 @@ final class Numbers {
         }
         String word = words.nextToken();
         try {
-            long number = word.regionMatches(true, 0, "0x", 0, 2) ? Long.parseLong(word.substring(2), 16) : Long.parseLong(word);
+            long number = word.regionMatches(true, 0, "0x", 0, 2)
+                    ? Long.parseLong(word.substring(2), 16)
+                    : Long.parseLong(word);
             if (number < 0) {
                 throw wrong(expected + " cannot be " + word);
             }
@@ -58,6 +60,7 @@ final class Numbers {
     VerbenaException wrong(String problem) {
         return new VerbenaException(
                 file + ", line " + Math.max(line, 1) + ": " + problem + ".",
-                "Correct the rules file, whose format is in docs/collectives.md, or unset " + TunedParams.RULES_FILE.name() + ".");
+                "Correct the rules file, whose format is in docs/collectives.md, or unset "
+                        + TunedParams.RULES_FILE.name() + ".");
     }
 }

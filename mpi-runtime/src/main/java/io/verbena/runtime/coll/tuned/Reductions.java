@@ -1,14 +1,14 @@
 package io.verbena.runtime.coll.tuned;
 
-import io.verbena.runtime.coll.algorithm.Allreduce;
-import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
-import io.verbena.runtime.coll.schedule.Lane;
 import io.verbena.runtime.coll.Operand;
+import io.verbena.runtime.coll.algorithm.Allreduce;
 import io.verbena.runtime.coll.algorithm.Reduce;
 import io.verbena.runtime.coll.algorithm.ReduceScatter;
 import io.verbena.runtime.coll.algorithm.Scan;
+import io.verbena.runtime.coll.schedule.Blocks;
+import io.verbena.runtime.coll.schedule.Lane;
 import io.verbena.runtime.coll.schedule.Tree;
 
 /** What each algorithm's name means for the collectives that combine data. */
@@ -21,8 +21,10 @@ final class Reductions {
         long bytes = call.send().bytes();
         switch (choice.algorithm()) {
             case RABENSEIFNER -> Reduce.rabenseifner(lane, in, out, bytes, call.root());
-            case IN_ORDER_BINARY -> Reduce.inOrder(lane, Tree.Shape.BALANCED, 2, in, out, bytes, call.root(), choice.segment());
-            default -> Reduce.tree(lane, choice.shape(), choice.branches(), in, out, bytes, call.root(), choice.treeSegment());
+            case IN_ORDER_BINARY ->
+                Reduce.inOrder(lane, Tree.Shape.BALANCED, 2, in, out, bytes, call.root(), choice.segment());
+            default ->
+                Reduce.tree(lane, choice.shape(), choice.branches(), in, out, bytes, call.root(), choice.treeSegment());
         }
     }
 

@@ -1,19 +1,20 @@
 package io.verbena.runtime.coll.tuned;
 
-import java.util.Arrays;
+import io.verbena.mca.UserFile;
+import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.coll.Collective;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.TreeMap;
-import io.verbena.mca.UserFile;
-import io.verbena.mca.VerbenaException;
+import org.jspecify.annotations.Nullable;
 
 /** A rules file: for each collective, choices by communicator size and then by message size. */
+@SuppressWarnings("EnumOrdinal") // Collectives are declared in the order of their IDs.
 final class Rules {
     static final Rules NONE = new Rules();
 
@@ -46,7 +47,8 @@ final class Rules {
         for (long left = numbers.next("the number of collectives"); left > 0; left--) {
             long id = numbers.next("a collective's ID");
             if (id > Collective.SCATTERV.ordinal()) {
-                throw numbers.wrong(id + " is not the ID of a collective, which is from 0 to " + Collective.SCATTERV.ordinal());
+                throw numbers.wrong(
+                        id + " is not the ID of a collective, which is from 0 to " + Collective.SCATTERV.ordinal());
             }
             Collective kind = Collective.values()[(int) id];
             if (rules.tables.containsKey(kind)) {
@@ -80,16 +82,19 @@ final class Rules {
         for (int i = 0; i < (int) count; i++) {
             table.bytes[i] = numbers.next("a rule's message size");
             if (i == 0 ? table.bytes[0] != 0 : table.bytes[i] <= table.bytes[i - 1]) {
-                throw numbers.wrong("message sizes must start at 0 and ascend, but rule " + (i + 1) + " is for " + table.bytes[i]);
+                throw numbers.wrong(
+                        "message sizes must start at 0 and ascend, but rule " + (i + 1) + " is for " + table.bytes[i]);
             }
             long number = numbers.next("a rule's algorithm");
             if (number > algorithms.size()) {
-                throw numbers.wrong("the algorithm of " + kind.label() + " must be from 0 to " + algorithms.size() + ", not " + number);
+                throw numbers.wrong("the algorithm of " + kind.label() + " must be from 0 to " + algorithms.size()
+                        + ", not " + number);
             }
             int fanout = Math.clamp(numbers.next("a rule's fanout"), 0, Integer.MAX_VALUE);
             long segment = numbers.next("a rule's segment size");
             if (number > 0) {
-                table.choices[i] = new Choice(algorithms.get((int) number - 1), fanout == 0 ? Choice.DEFAULT_FANOUT : fanout, segment);
+                table.choices[i] = new Choice(
+                        algorithms.get((int) number - 1), fanout == 0 ? Choice.DEFAULT_FANOUT : fanout, segment);
             }
         }
         return table;
@@ -102,6 +107,7 @@ final class Rules {
         if (sizes == null || sizes.isEmpty()) {
             return null;
         }
-        return Objects.requireNonNullElse(sizes.floorEntry(communicatorSize), sizes.firstEntry()).getValue();
+        return Objects.requireNonNullElse(sizes.floorEntry(communicatorSize), sizes.firstEntry())
+                .getValue();
     }
 }

@@ -1,15 +1,15 @@
 package io.verbena.runtime.coll.tuned;
 
-import java.util.ArrayList;
-import io.verbena.runtime.coll.CollComponent;
-import io.verbena.runtime.coll.CollModule;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.verbena.mca.Param;
-import io.verbena.spi.job.ProcessContext;
 import io.verbena.mca.Setting;
 import io.verbena.mca.Settings;
+import io.verbena.runtime.coll.CollComponent;
+import io.verbena.runtime.coll.CollModule;
 import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.spi.job.ProcessContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Picks among the established algorithms, on intracommunicators. */
 public final class TunedComponent implements CollComponent {
@@ -56,7 +56,8 @@ public final class TunedComponent implements CollComponent {
         if (!settings.isSet(TunedParams.DYNAMIC)) {
             for (Setting setting : settings.all()) {
                 String name = setting.name();
-                if (name.equals(TunedParams.RULES_FILE.name()) || (name.startsWith("coll_tuned_") && name.endsWith("_algorithm"))) {
+                if (name.equals(TunedParams.RULES_FILE.name())
+                        || (name.startsWith("coll_tuned_") && name.endsWith("_algorithm"))) {
                     context.warn(name + " has no effect unless " + TunedParams.DYNAMIC.name() + " is 1.");
                 }
             }
@@ -67,7 +68,9 @@ public final class TunedComponent implements CollComponent {
     private record Modules(Settings settings, Defaults defaults) implements Provider {
         @Override
         public @Nullable CollModule attach(Team team) {
-            return team.remoteSize() > 0 ? null : new TunedModule(team.size(), defaults, UserChoices.read(settings, team.size()));
+            return team.remoteSize() > 0
+                    ? null
+                    : new TunedModule(team.size(), defaults, UserChoices.read(settings, team.size()));
         }
     }
 }

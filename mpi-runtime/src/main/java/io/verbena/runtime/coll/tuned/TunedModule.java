@@ -4,8 +4,8 @@ import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.CollModule;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.coll.schedule.Lane;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the choice for a call into steps. */
 final class TunedModule implements CollModule {
@@ -27,7 +27,9 @@ final class TunedModule implements CollModule {
     /** The algorithm that was chosen, or if that would disturb the ranks' order, its nearest kin that does not. */
     private static Algorithm usable(Choice choice, Call call) {
         Algorithm algorithm = choice.algorithm();
-        boolean reorders = algorithm == Algorithm.RING || algorithm == Algorithm.SEGMENTED_RING || algorithm == Algorithm.RECURSIVE_HALVING;
+        boolean reorders = algorithm == Algorithm.RING
+                || algorithm == Algorithm.SEGMENTED_RING
+                || algorithm == Algorithm.RECURSIVE_HALVING;
         if (!reorders || call.schedule().isCommutative()) {
             return algorithm;
         }

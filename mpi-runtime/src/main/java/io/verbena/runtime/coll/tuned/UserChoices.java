@@ -1,13 +1,14 @@
 package io.verbena.runtime.coll.tuned;
 
+import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
 import java.nio.file.InvalidPathException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import io.verbena.mca.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** The algorithms that the user has picked for one communicator. A rule beats a parameter. */
+@SuppressWarnings("EnumOrdinal") // The arrays are tables by collective.
 public final class UserChoices {
     private final int size;
     private final Rules.@Nullable Table[] tables = new Rules.Table[Collective.values().length];
