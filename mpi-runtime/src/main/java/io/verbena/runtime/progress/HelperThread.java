@@ -10,11 +10,15 @@ final class HelperThread extends Thread {
     /** A peer that was just served often asks again at once. */
     private static final long LINGER_NANOS = 200_000;
 
+    /** Short jobs are spared the cost of linking the barrier. */
+    private static final int CALLS_WORTH_A_BIAS = 50_000;
+
     private final ProcessContext context;
     private final ProgressToken token;
     private final long intervalNanos;
     private final long lingerNanos;
     private volatile boolean stopped;
+    private boolean biasOffered;
 
     HelperThread(ProcessContext context, ProgressToken token) {
         super("verbena-progress");
@@ -39,6 +43,9 @@ final class HelperThread extends Thread {
                 LockSupport.parkNanos(intervalNanos);
                 if (token.acquisitions() == seen) {
                     driveWhileAway(seen);
+                } else if (!biasOffered && token.acquisitions() > CALLS_WORTH_A_BIAS) {
+                    biasOffered = true;
+                    token.biasWith(ProcessBarrier.open());
                 }
             }
         } catch (VerbenaException e) {

@@ -39,11 +39,19 @@ public final class ProgressDeclarations implements Declarations {
             .help("Have the helper thread drive progress all the time that the application is outside MPI, so that"
                     + " messages overlap with computation. It takes a core of its own.");
 
+    static final Param<Integer> BIAS_AFTER = Param.integer("mpi_lock_bias_after")
+            .defaultValue("1000")
+            .range("1", "2147483647")
+            .level(9)
+            .help("MPI calls in a row after which one thread enters the library without an atomic instruction, until"
+                    + " another thread calls.");
+
     /** Called by {@link java.util.ServiceLoader}. */
     public ProgressDeclarations() {}
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(YIELD_WHEN_IDLE, SPIN_POLLS, YIELD_MICROS, SLEEP_MICROS, HELPER_MICROS, PROGRESS_THREAD);
+        return List.of(
+                YIELD_WHEN_IDLE, SPIN_POLLS, YIELD_MICROS, SLEEP_MICROS, HELPER_MICROS, PROGRESS_THREAD, BIAS_AFTER);
     }
 }

@@ -33,7 +33,7 @@ public final class ProgressEngine {
 
     private final ProcessContext context;
     private final Progress progress;
-    private final ProgressToken token = new ProgressToken();
+    private final ProgressToken token;
     private final HelperThread helper;
     private final int spinPolls;
     private final long yieldNanos;
@@ -42,6 +42,7 @@ public final class ProgressEngine {
     public ProgressEngine(ProcessContext context) {
         this.context = context;
         progress = context.progress();
+        token = new ProgressToken(context.settings().get(ProgressDeclarations.BIAS_AFTER));
         helper = new HelperThread(context, token);
         Settings settings = context.settings();
         boolean yieldAtOnce = settings.isSet(ProgressDeclarations.YIELD_WHEN_IDLE)

@@ -3,8 +3,12 @@ package io.verbena.runtime.progress;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
-/** The one lock that guards the runtime and every component. Re-entrant, and built for the case of no rival. */
+/**
+ * The one lock that guards the runtime and every component. Re-entrant, and built for the case of no rival: a thread
+ * that takes it many times in a row is given a {@link Bias}, which the next other thread revokes.
+ */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is how a wait shares a crowded host.
 final class ProgressToken {
     private static final VarHandle OWNER;
@@ -22,54 +26,131 @@ final class ProgressToken {
         }
     }
 
-    /** The holder's thread id, or 0. An id and not the thread, to spare the collector's write barrier. */
+    /** The id of the thread that holds the lock proper, or 0. An id, to spare the collector's write barrier. */
     private long owner;
 
+    /** Changed only by the owner, and null whenever the owner is using the token. */
+    private @Nullable Bias bias;
+
+    private final int biasAfter;
+    private volatile @Nullable ProcessBarrier barrier;
     private volatile int rivals;
     private int reentries;
     private int acquisitions;
+    private long lastOwner;
+    private int streak;
+
+    /** A thread earns a bias by taking the token {@code biasAfter} times in a row. */
+    ProgressToken(int biasAfter) {
+        this.biasAfter = biasAfter;
+    }
+
+    /** Allows biases from now on. */
+    void biasWith(@Nullable ProcessBarrier barrier) {
+        this.barrier = barrier;
+    }
 
     void acquire() {
         long me = Thread.currentThread().threadId();
-        if (owner == me) {
-            reentries++;
-            return;
-        }
-        if (!OWNER.compareAndSet(this, 0L, me)) {
-            contend(me);
+        Bias standing = bias;
+        if (standing == null || standing.thread != me || !standing.enter()) {
+            lock(me);
         }
         acquisitions++;
     }
 
+    private void lock(long me) {
+        if (owner == me) {
+            reentries++;
+            return;
+        }
+        if (!tryLock(me)) {
+            RIVALS.getAndAdd(this, 1);
+            for (long tries = 0; !tryLock(me); tries++) {
+                pause(tries);
+            }
+            RIVALS.getAndAdd(this, -1);
+        }
+        if (bias != null) {
+            takeFrom(bias);
+        }
+        streak = lastOwner == me ? streak + 1 : 0;
+        lastOwner = me;
+    }
+
+    private boolean tryLock(long me) {
+        return isFree() && OWNER.compareAndSet(this, 0L, me);
+    }
+
+    private void takeFrom(Bias standing) {
+        RIVALS.getAndAdd(this, 1);
+        standing.revoke();
+        for (long tries = 0; standing.isInUse(); tries++) {
+            pause(tries);
+        }
+        RIVALS.getAndAdd(this, -1);
+        bias = null;
+    }
+
+    /** For the helper thread, which takes the token only if nobody is using it, and never earns a bias. */
     boolean tryAcquire() {
-        return isFree() && OWNER.compareAndSet(this, 0L, Thread.currentThread().threadId());
+        Bias standing = bias;
+        if ((standing != null && standing.isInUse())
+                || !tryLock(Thread.currentThread().threadId())) {
+            return false;
+        }
+        if (bias != null) {
+            takeFrom(bias);
+        }
+        streak = 0;
+        return true;
     }
 
     void release() {
+        Bias standing = bias;
+        if (standing != null) {
+            standing.exit();
+        } else {
+            unlock();
+        }
+    }
+
+    private void unlock() {
         if (reentries > 0) {
             reentries--;
-        } else {
-            OWNER.setRelease(this, 0L);
+            return;
         }
+        if (streak >= biasAfter) {
+            streak = 0;
+            ProcessBarrier fence = barrier;
+            bias = fence == null ? null : new Bias(owner, fence);
+        }
+        OWNER.setRelease(this, 0L);
     }
 
     /** Lets go however deeply the token is held, and returns what {@link #resume} needs. */
     int suspend() {
+        Bias standing = bias;
+        if (standing != null) {
+            return standing.exitAll();
+        }
         int depth = reentries;
         reentries = 0;
-        release();
+        unlock();
         return depth;
     }
 
     void resume(int depth) {
-        acquire();
-        reentries = depth;
+        for (int held = 0; held <= depth; held++) {
+            acquire();
+        }
     }
 
     boolean hasRivals() {
         return rivals > 0;
     }
 
+    /** Whether the lock proper is free; a biased thread may be using the token all the same. */
     boolean isFree() {
         return (long) OWNER.getOpaque(this) == 0L;
     }
@@ -79,17 +160,13 @@ final class ProgressToken {
         return acquisitions;
     }
 
-    private void contend(long me) {
-        RIVALS.getAndAdd(this, 1);
-        for (long tries = 0; !(isFree() && OWNER.compareAndSet(this, 0L, me)); tries++) {
-            if (tries < SPINS) {
-                Thread.onSpinWait();
-            } else if (tries < YIELDS) {
-                Thread.yield();
-            } else {
-                LockSupport.parkNanos(PARK_NANOS);
-            }
+    private static void pause(long tries) {
+        if (tries < SPINS) {
+            Thread.onSpinWait();
+        } else if (tries < YIELDS) {
+            Thread.yield();
+        } else {
+            LockSupport.parkNanos(PARK_NANOS);
         }
-        RIVALS.getAndAdd(this, -1);
     }
 }
