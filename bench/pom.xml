@@ -18,5 +18,13 @@
       <artifactId>mpi-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>bench</finalName>
+  </build>
 </project>

@@ -1,0 +1,29 @@
+/* The C twins of io.verbena.bench.kernel. Every file of this folder goes into one program. */
+#ifndef KERNEL_H
+#define KERNEL_H
+
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct kernel {
+    const char *name;
+    /* Prepares for one size. Every rank calls it. */
+    void (*open)(long size);
+    /* Repeats the operation, and returns how many units that was: the time is reported for one. */
+    double (*run)(long repeats);
+    /* May be NULL. */
+    void (*close)(void);
+};
+
+extern int rank, ranks;
+
+void add_kernel(struct kernel kernel);
+
+/* Page-aligned zeroed memory, which is freed after the row. */
+void *buffer(long bytes);
+
+#define KERNEL(id, ...) \
+    __attribute__((constructor)) static void add_##id(void) { add_kernel((struct kernel) {__VA_ARGS__}); }
+
+#endif

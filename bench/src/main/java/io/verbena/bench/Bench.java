@@ -1,0 +1,92 @@
+package io.verbena.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The command {@code bench/run}. */
+@CommandLine.Command(
+        name = "bench/run",
+        description =
+                "Runs Verbena and its C peers in turn, and prints each one's best round with our ratio to the fastest peer.")
+public final class Bench implements Callable<Integer> {
+    @CommandLine.Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    @CommandLine.Option(
+            names = "--rounds",
+            description = "Turns that each contestant gets (default: ${DEFAULT-VALUE}).")
+    int rounds = 3;
+
+    @CommandLine.Option(
+            names = "--plots",
+            paramLabel = "DIR",
+            description = "Where the sweep's latency.svg and bandwidth.svg go (default: bench/target).")
+    @Nullable
+    Path plots;
+
+    @CommandLine.Parameters(
+            paramLabel = "SUITE",
+            completionCandidates = Names.class,
+            description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+    List<String> names = new ArrayList<>();
+
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Suites.ALL.stream().map(Suite::name).iterator();
+        }
+    }
+
+    private final Path root = Path.of(System.getProperty("verbena.root", ""));
+
+    private Bench() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Bench()).execute(args));
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        List<Suite> suites = Suites.ALL.stream()
+                .filter(suite -> names.isEmpty() || names.contains(suite.name()))
+                .toList();
+        if (suites.size() < Set.copyOf(names).size() || rounds < 1) {
+            System.err.println("bench/run: give at least one round, and suites from: " + String.join(" ", new Names()));
+            return 2;
+        }
+        Jobs jobs = new Jobs(root.toAbsolutePath());
+        try {
+            for (Suite suite : suites) {
+                run(jobs, suite);
+            }
+            return 0;
+        } catch (IOException e) {
+            System.err.println("bench/run: " + e.getMessage()
+                    + "\nThe peers are Debian's openmpi-bin, libopenmpi-dev, mpich and libmpich-dev.");
+            return 1;
+        }
+    }
+
+    private void run(Jobs jobs, Suite suite) throws IOException, InterruptedException {
+        Results results = new Results(suite);
+        for (int round = 0; round < rounds; round++) {
+            for (Contestant contestant : suite.contestants()) {
+                results.add(contestant, jobs.time(suite, contestant));
+            }
+        }
+        System.out.println(results.table());
+        if (suite.equals(Suites.SWEEP)) {
+            Path folder = Files.createDirectories(plots != null ? plots : root.resolve("bench/target"));
+            Files.writeString(folder.resolve("latency.svg"), Plot.latency(results));
+            Files.writeString(folder.resolve("bandwidth.svg"), Plot.bandwidth(results));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.verbena.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+
+/** Builds the C twins, and runs one contestant on one suite. */
+final class Jobs {
+    private static final long LIMIT_MINUTES = 10;
+
+    private final Path root;
+    private final Set<Path> built = new HashSet<>();
+
+    Jobs(Path root) {
+        this.root = root;
+    }
+
+    /** The seconds of each row. */
+    double[] time(Suite suite, Contestant contestant) throws IOException, InterruptedException {
+        Workload workload = suite.workload();
+        String mpirun = root.resolve("bin/mpirun").toString();
+        List<String> command = new ArrayList<>(
+                switch (contestant.mpi()) {
+                    case VERBENA_DIRECT -> launch(mpirun, suite, contestant, workload.java(root, "direct"));
+                    case VERBENA_ARRAYS -> launch(mpirun, suite, contestant, workload.java(root, "arrays"));
+                    case OPEN_MPI -> launch("mpirun.openmpi", suite, contestant, twin(workload, "openmpi"));
+                    case MPICH -> launch("mpirun.mpich", suite, contestant, twin(workload, "mpich"));
+                });
+        command.addAll(workload.arguments(suite.rows()));
+        String output = run(command);
+        return suite.rows().stream()
+                .mapToDouble(row -> {
+                    Matcher result = workload.result(row).matcher(output);
+                    if (!result.find()) {
+                        throw new IllegalStateException(
+                                contestant.name() + " gave no time for " + row.spec() + ":\n" + output);
+                    }
+                    return Double.parseDouble(result.group(1));
+                })
+                .toArray();
+    }
+
+    private static List<String> launch(String mpirun, Suite suite, Contestant contestant, List<String> program) {
+        return Stream.of(
+                        List.of(mpirun),
+                        contestant.flags().isEmpty()
+                                ? List.<String>of()
+                                : List.of(contestant.flags().split(" ")),
+                        List.of("-np", Integer.toString(suite.ranks())),
+                        program)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<String> twin(Workload workload, String mpi) throws IOException, InterruptedException {
+        Path program = root.resolve("bench/target/" + workload.name().toLowerCase(Locale.ROOT) + "-" + mpi);
+        if (built.add(program)) {
+            // Without contraction the twins round as Java does.
+            List<String> command = new ArrayList<>(
+                    List.of("mpicc." + mpi, "-O3", "-march=native", "-ffp-contract=off", "-o", program.toString()));
+            try (Stream<Path> sources = Files.walk(root.resolve("bench").resolve(workload.source))) {
+                sources.map(Path::toString).filter(name -> name.endsWith(".c")).forEach(command::add);
+            }
+            run(command);
+        }
+        return List.of(program.toString());
+    }
+
+    private static String run(List<String> command) throws IOException, InterruptedException {
+        Path log = Files.createTempFile("verbena-bench", ".log");
+        try {
+            Process process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+            process.getOutputStream().close();
+            if (!process.waitFor(LIMIT_MINUTES, TimeUnit.MINUTES)) {
+                process.destroy();
+            }
+            if (process.waitFor() != 0) {
+                throw new IOException(String.join(" ", command) + " failed:\n" + Files.readString(log));
+            }
+            return Files.readString(log);
+        } finally {
+            Files.delete(log);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.verbena.bench;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** Each contestant's best time for each row of a suite. */
+final class Results {
+    private final Suite suite;
+    private final Map<Contestant, double[]> best = new HashMap<>();
+
+    Results(Suite suite) {
+        this.suite = suite;
+    }
+
+    Suite suite() {
+        return suite;
+    }
+
+    void add(Contestant contestant, double[] seconds) {
+        double[] kept = best.computeIfAbsent(contestant, first -> seconds.clone());
+        Arrays.setAll(kept, row -> Math.min(kept[row], seconds[row]));
+    }
+
+    double seconds(Contestant contestant, int row) {
+        return Objects.requireNonNull(best.get(contestant))[row];
+    }
+
+    /** The table, in Markdown. */
+    String table() {
+        List<Contestant> columns = suite.contestants();
+        StringBuilder table = new StringBuilder("| " + suite.title());
+        columns.forEach(contestant -> table.append(" | ").append(contestant.name()));
+        table.append(" |\n|---").append("|--:".repeat(columns.size())).append("|\n");
+        for (int row = 0; row < suite.rows().size(); row++) {
+            table.append("| ").append(suite.rows().get(row).label());
+            for (Contestant contestant : columns) {
+                table.append(" | ")
+                        .append(timeText(seconds(contestant, row)))
+                        .append(contestant.isOurs() ? ratioText(contestant, row) : "");
+            }
+            table.append(" |\n");
+        }
+        return table.toString();
+    }
+
+    private String ratioText(Contestant ours, int row) {
+        double fastest = suite.peers().stream()
+                .mapToDouble(peer -> seconds(peer, row))
+                .min()
+                .orElseThrow();
+        double ratio = seconds(ours, row) / fastest;
+        double target = ours.target(suite.rows().get(row));
+        String verdict = target == 0 ? "" : (ratio <= target ? " (meets " : " (misses ") + target + ")";
+        return String.format(Locale.ROOT, ", **%.2f×**%s", ratio, verdict);
+    }
+
+    static String timeText(double seconds) {
+        List<String> units = List.of("s", "ms", "µs", "ns");
+        BigDecimal value = BigDecimal.valueOf(seconds).round(new MathContext(3));
+        int unit = 0;
+        for (; value.compareTo(BigDecimal.ONE) < 0 && unit < units.size() - 1; unit++) {
+            value = value.movePointRight(3);
+        }
+        return value.toPlainString() + " " + units.get(unit);
+    }
+}

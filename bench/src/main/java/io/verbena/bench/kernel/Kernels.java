@@ -1,0 +1,43 @@
+package io.verbena.bench.kernel;
+
+import java.util.List;
+import java.util.Locale;
+import mpi.MPI;
+import mpi.MPIException;
+
+/**
+ * The MPI program that times kernels: {@code Kernels direct|arrays NAME:SIZE[:cold] ...}. Rank 0 prints each row with
+ * its seconds.
+ */
+public final class Kernels {
+    private Kernels() {}
+
+    public static void main(String[] args) throws MPIException {
+        MPI.Init(args);
+        Storage storage = Storage.valueOf(args[0].toUpperCase(Locale.ROOT));
+        Stopwatch stopwatch = new Stopwatch();
+        for (String row : List.of(args).subList(1, args.length)) {
+            String[] parts = row.split(":", -1);
+            Kernel kernel = open(parts[0], Integer.parseInt(parts[1]), storage);
+            double seconds = parts.length > 2 ? stopwatch.cold(kernel) : stopwatch.warm(kernel);
+            kernel.close();
+            if (MPI.COMM_WORLD.getRank() == 0) {
+                System.out.println(row + " " + seconds);
+            }
+        }
+        MPI.Finalize();
+    }
+
+    private static Kernel open(String name, int size, Storage storage) throws MPIException {
+        return switch (name) {
+            case "pingpong" -> new PingPong(storage, size, false);
+            case "pingpong-touched" -> new PingPong(storage, size, true);
+            case "stream" -> new MessageStream(storage, size);
+            case "allreduce" -> new Allreduce(storage, size);
+            case "posted" -> new DeepQueue(storage, size, true);
+            case "unexpected" -> new DeepQueue(storage, size, false);
+            case "sort" -> new SampleSort(size);
+            default -> throw new IllegalArgumentException("there is no kernel " + name);
+        };
+    }
+}
