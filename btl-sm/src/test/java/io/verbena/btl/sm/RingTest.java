@@ -1,0 +1,85 @@
+package io.verbena.btl.sm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.mca.Settings;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.SharedFile;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class RingTest {
+    private static final int SIZE = 4096;
+    private static final int LONGEST = 2000;
+
+    private final SharedFile file = SharedFile.create(Settings.of(Map.of()));
+    private final Geometry geometry = new Geometry(file.handle(), 1, 2048, 3, SIZE);
+    private final ArrayDeque<byte[]> unread = new ArrayDeque<>();
+    private long read;
+
+    @AfterEach
+    void close() {
+        file.close();
+    }
+
+    @Test
+    void oldPayloadThatLooksLikeAMarkIsNeverTakenForOne() {
+        file.reserve(geometry.ringOffset(0), geometry.ringBytes());
+        long base = Shared.map(file, geometry.ringOffset(0), geometry.ringBytes());
+        RingWriter writer = new RingWriter(base, SIZE, new Slots(file, geometry));
+        RingReader reader = new RingReader(
+                null, this::check, base, SIZE, Shared.map(file, geometry.slotsOffset(), geometry.slotsBytes()));
+        Random random = new Random(7);
+        long written = 0;
+        int refusals = 0;
+        while (written < 100_000) {
+            long lap = Ring.lap(
+                    Shared.get(base + Ring.CONSUMED) + (long) random.nextInt(3) * SIZE,
+                    Integer.numberOfTrailingZeros(SIZE));
+            ByteBuffer bytes = ByteBuffer.allocate(random.nextInt(random.nextInt(10) == 0 ? LONGEST : 400))
+                    .order(ByteOrder.nativeOrder());
+            while (bytes.remaining() >= Long.BYTES) {
+                bytes.putLong(Ring.mark(lap, Ring.INLINE, random.nextInt(40)));
+            }
+            if (writer.write(
+                    written,
+                    ~written,
+                    new Payload().setBytes(Memory.of(bytes), 0, bytes.capacity()),
+                    0,
+                    bytes.capacity())) {
+                unread.add(bytes.array());
+                written++;
+            } else {
+                refusals++;
+            }
+            if (random.nextInt(12) == 0) {
+                reader.poll();
+            }
+        }
+        reader.poll();
+        assertThat(read).isEqualTo(written);
+        assertThat(refusals).isPositive();
+    }
+
+    private void check(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
+        assertThat(header0).isEqualTo(read++).isEqualTo(~header1);
+        assertThat(data.asSlice(offset, length).toArray(JAVA_BYTE)).isEqualTo(unread.remove());
+    }
+
+    @Test
+    void sixtyFourRanksTakeUnderFourMegabytesEach() {
+        Settings defaults = Settings.of(Map.of());
+        Geometry crowded = Geometry.of(
+                defaults, "", 64, defaults.get(SmComponent.MAX_SEND_SIZE).intValue());
+        assertThat(crowded.ringOffset(63)).isLessThan(4_000_000);
+    }
+}
