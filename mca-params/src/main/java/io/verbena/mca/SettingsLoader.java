@@ -38,6 +38,7 @@ public final class SettingsLoader {
     private final Map<String, String> commandLineExports = new LinkedHashMap<>();
 
     private final List<Setting> given = new ArrayList<>();
+    private final List<Setting> readHere = new ArrayList<>();
     private final Map<String, Setting> fromLauncher = new HashMap<>();
     private final Map<String, String> exports = new LinkedHashMap<>();
     private final List<String> warnings = new ArrayList<>();
@@ -116,6 +117,11 @@ public final class SettingsLoader {
         addListedExports(settings);
         exports.putAll(commandLineExports);
         return settings;
+    }
+
+    /** Returns what {@link #load} read from this host's standing files, as opposed to what mpirun handed over; weakest first. */
+    public List<Setting> readHere() {
+        return List.copyOf(readHere);
     }
 
     private SettingsLoader append(Param<?> list, String files, String option) {
@@ -239,6 +245,9 @@ public final class SettingsLoader {
         }
         ParamFile parsed = ParamFile.read(new File(file.getAbsolutePath().replace("/./", "/")).toPath(), kind);
         given.addAll(parsed.settings());
+        if (kind != Source.Kind.TUNE_FILE && kind != Source.Kind.AGGREGATE_FILE) {
+            readHere.addAll(parsed.settings());
+        }
         for (Setting line : parsed.exports()) {
             if (line.text().startsWith(VARIABLE_PREFIX) && line.text().contains("=")) {
                 String[] pair = line.text().substring(VARIABLE_PREFIX.length()).split("=", 2);

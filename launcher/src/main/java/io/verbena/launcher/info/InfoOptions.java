@@ -103,6 +103,15 @@ final class InfoOptions {
             description = "Show the host's name.")
     boolean hostname;
 
+    @Option(names = {"--doctor", "-doctor"}, description = "Check this host. Under mpirun, check every host and show where they differ.")
+    boolean doctor;
+
+    @Option(names = {"-H", "--host", "-host"}, paramLabel = "HOSTS", description = "With --doctor: check these hosts, through mpirun.")
+    @Nullable String hosts;
+
+    @Option(names = {"--hostfile", "-hostfile"}, paramLabel = "FILE", description = "With --doctor: check this file's hosts, through mpirun.")
+    @Nullable String hostfile;
+
     @Option(names = "--markdown", description = "Print the reference page of all parameters, docs/parameters.md.")
     boolean markdown;
 
@@ -129,6 +138,24 @@ final class InfoOptions {
         tuneFiles.forEach(sources::tune);
         aggregateFiles.forEach(sources::aggregate);
         return sources;
+    }
+
+    /** The command that runs the doctor on the hosts that were named. */
+    List<String> doctorsRound() {
+        if (!doctor) {
+            throw new VerbenaException("Only --doctor looks at other hosts.", "Add --doctor, or leave out the hosts.");
+        }
+        String bin = System.getProperty("verbena.home") + "/bin/";
+        List<String> command = new ArrayList<>(List.of(bin + "mpirun", "--pernode"));
+        command.addAll(hosts == null ? List.of() : List.of("--host", hosts));
+        command.addAll(hostfile == null ? List.of() : List.of("--hostfile", hostfile));
+        for (int i = 0; i < settings.size(); i += 2) {
+            command.addAll(List.of("--mca", settings.get(i), settings.get(i + 1)));
+        }
+        tuneFiles.forEach(files -> command.addAll(List.of("--tune", files)));
+        aggregateFiles.forEach(files -> command.addAll(List.of("-am", files)));
+        command.addAll(List.of(bin + "ompi_info", "--doctor", "--class-path", classPath));
+        return command;
     }
 
     boolean wantsParameters() {

@@ -1,5 +1,8 @@
 package io.verbena.launcher.info;
 
+import io.verbena.launcher.doctor.Doctor;
+import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.verbena.mca.Settings;
@@ -33,6 +36,10 @@ public final class OmpiInfo {
             parser.parseArgs(args);
             if (options.help) {
                 parser.usage(out);
+            } else if (options.hosts != null || options.hostfile != null) {
+                return new ProcessBuilder(options.doctorsRound()).inheritIO().start().onExit().join().exitValue();
+            } else if (options.doctor) {
+                return Doctor.run(Catalog.load(ClassPaths.loader(options.classPath)), options.addTo(sources), out);
             } else {
                 report(options, sources, out, err);
             }
@@ -40,7 +47,7 @@ public final class OmpiInfo {
         } catch (ParameterException e) {
             err.println("ompi_info: " + e.getMessage() + "\n  Fix:   See ompi_info --help.");
             return 1;
-        } catch (VerbenaException e) {
+        } catch (VerbenaException | IOException e) {
             err.println("ompi_info: " + e.getMessage());
             return 1;
         } finally {

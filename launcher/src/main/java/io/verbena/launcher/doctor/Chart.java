@@ -1,0 +1,81 @@
+package io.verbena.launcher.doctor;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+
+/** What the doctor has found on one host. */
+final class Chart {
+    /**
+     * Something to mend.
+     *
+     * @param fatal whether jobs cannot run until it is mended
+     */
+    record Finding(boolean fatal, String what, String cure) {}
+
+    /** What hosts are compared by. {@code detail} tells the facts of one topic apart. */
+    record Subject(Topic topic, String detail) implements Comparable<Subject> {
+        @Override
+        public int compareTo(Subject other) {
+            return Comparator.comparing(Subject::topic).thenComparing(Subject::detail).compare(this, other);
+        }
+
+        @Override
+        public String toString() {
+            return (topic.label + " " + detail).strip();
+        }
+    }
+
+    final String host;
+    final Map<Subject, String> facts = new TreeMap<>();
+    final List<Finding> findings = new ArrayList<>();
+
+    /** The host's own IP addresses, each with its interface. No other host should have them. */
+    final Map<String, String> addresses = new TreeMap<>();
+
+    Chart(String host) {
+        this.host = host;
+    }
+
+    void note(Topic topic, String detail, String value) {
+        facts.put(new Subject(topic, detail), value);
+    }
+
+    void note(Topic topic, Collection<String> values) {
+        note(topic, "", values.isEmpty() ? "none" : String.join(", ", values));
+    }
+
+    void warn(String what, String cure) {
+        findings.add(new Finding(false, what, cure));
+    }
+
+    void fail(String what, String cure) {
+        findings.add(new Finding(true, what, cure));
+    }
+
+    /** Fields end in NUL, which no fact holds; each entry has four. */
+    byte[] encode() {
+        List<String> fields = new ArrayList<>(List.of(host));
+        facts.forEach((subject, value) -> fields.addAll(List.of("fact", subject.topic().name(), subject.detail(), value)));
+        findings.forEach(found -> fields.addAll(List.of("finding", Boolean.toString(found.fatal()), found.what(), found.cure())));
+        addresses.forEach((address, device) -> fields.addAll(List.of("address", "", address, device)));
+        return String.join("\0", fields).getBytes(StandardCharsets.UTF_8);
+    }
+
+    static Chart decode(byte[] bytes) {
+        String[] fields = new String(bytes, StandardCharsets.UTF_8).split("\0", -1);
+        Chart chart = new Chart(fields[0]);
+        for (int i = 1; i < fields.length; i += 4) {
+            switch (fields[i]) {
+                case "fact" -> chart.note(Topic.valueOf(fields[i + 1]), fields[i + 2], fields[i + 3]);
+                case "finding" -> chart.findings.add(new Finding(Boolean.parseBoolean(fields[i + 1]), fields[i + 2], fields[i + 3]));
+                default -> chart.addresses.put(fields[i + 2], fields[i + 3]);
+            }
+        }
+        return chart;
+    }
+}

@@ -1,0 +1,51 @@
+package io.verbena.launcher.doctor;
+
+import io.verbena.mca.catalog.Catalog;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.PrintWriter;
+import io.verbena.spi.job.ProcessContext;
+import java.util.ServiceLoader;
+import io.verbena.mca.Settings;
+import io.verbena.mca.SettingsLoader;
+import java.util.TreeMap;
+import io.verbena.spi.job.WireUp;
+import io.verbena.spi.job.WireUpSource;
+
+/**
+ * Examines this host. Under a launcher each host's first rank does so, and rank 0 reports for all. The charts travel by
+ * the launcher's wire-up, because the transports may be what is broken.
+ */
+public final class Doctor {
+    private static final String KEY = "chart";
+
+    private Doctor() {}
+
+    /** Prints the report, and returns 1 if jobs cannot run as things stand, else 0. */
+    public static int run(Catalog catalog, SettingsLoader sources, PrintWriter out) {
+        Chart chart = new Chart(ProcessContext.hostName());
+        Settings settings = new HostExam(catalog, chart).run(sources);
+        new RdmaExam(Path.of("/"), chart).run();
+
+        WireUp wireUp = ServiceLoader.load(WireUpSource.class).findFirst().orElseThrow().connect(settings);
+        wireUp.put(KEY, chart.encode());
+        wireUp.fence();
+        boolean fatal = false;
+        if (wireUp.rank() == 0) {
+            Map<Integer, Chart> byHost = new TreeMap<>();
+            for (int rank = 0; rank < wireUp.size(); rank++) {
+                if (!byHost.containsKey(wireUp.hostOf(rank))) {
+                    byHost.put(wireUp.hostOf(rank), Chart.decode(wireUp.get(rank, KEY)));
+                }
+            }
+            Diagnosis diagnosis = new Diagnosis(List.copyOf(byHost.values()));
+            diagnosis.print(out);
+            out.flush();
+            fatal = diagnosis.isFatal();
+        }
+        wireUp.fence();
+        wireUp.finish();
+        return fatal ? 1 : 0;
+    }
+}

@@ -1,0 +1,123 @@
+package io.verbena.launcher.doctor;
+
+import io.verbena.mca.catalog.Catalog;
+import io.verbena.mca.Component;
+import java.io.File;
+import io.verbena.mca.Framework;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InterfaceAddress;
+import java.util.List;
+import java.util.Map;
+import java.net.NetworkInterface;
+import java.util.Optional;
+import io.verbena.mca.Selection;
+import java.util.Set;
+import io.verbena.mca.Setting;
+import io.verbena.mca.Settings;
+import io.verbena.mca.SettingsLoader;
+import java.util.TreeSet;
+import io.verbena.mca.catalog.Validation;
+import io.verbena.mca.VerbenaException;
+import io.verbena.mca.Version;
+
+/** Looks at this host's software, settings, shared memory and interfaces. */
+final class HostExam {
+    /** Room for the rings and segments of a few dozen ranks. */
+    private static final long ENOUGH_SHARED_MEMORY = 256L << 20;
+
+    private final Catalog catalog;
+    private final Chart chart;
+
+    HostExam(Catalog catalog, Chart chart) {
+        this.catalog = catalog;
+        this.chart = chart;
+    }
+
+    /** Returns the settings in force; none if they are faulty. */
+    Settings run(SettingsLoader sources) {
+        chart.note(Topic.VERBENA, "", Version.NUMBER);
+        chart.note(Topic.JDK, "", Runtime.version() + " (" + System.getProperty("java.vendor") + ", " + System.getProperty("os.arch") + ")");
+        Settings settings = examineSettings(sources);
+        catalog.frameworks().forEach(framework -> examineComponents(framework, settings));
+        examineSharedMemory(catalog.find("btl_sm_backing_directory").map(settings::text).orElse("/dev/shm"));
+        examineInterfaces();
+        return settings;
+    }
+
+    private Settings examineSettings(SettingsLoader sources) {
+        try {
+            Settings settings = sources.load();
+            List<Setting> own = sources.readHere();
+            chart.note(Topic.FILES, own.stream().map(setting -> setting.source().place()).distinct().toList());
+            own.forEach(setting -> chart.note(Topic.FILES, "set " + setting.name(), '"' + setting.text() + '"'));
+            for (String warning : Validation.check(settings, catalog)) {
+                String[] parts = warning.split("\n  Fix: +", 2);
+                chart.warn(parts[0], parts.length > 1 ? parts[1] : "Correct the setting, or remove it.");
+            }
+            return settings;
+        } catch (VerbenaException e) {
+            chart.fail(e.what(), e.fix());
+            return Settings.of(Map.of());
+        }
+    }
+
+    private void examineComponents(Framework<?> framework, Settings settings) {
+        Selection selection = catalog.selection(framework, settings);
+        for (Component component : catalog.components(framework)) {
+            String name = framework.name() + " " + component.name();
+            if (!selection.allows(component)) {
+                chart.note(Topic.COMPONENTS, name, "excluded");
+                continue;
+            }
+            Optional<String> obstacle = component.unavailable(settings);
+            StringBuilder state = new StringBuilder(obstacle.map(reason -> "unavailable: " + reason).orElse("available"));
+            component.facts(settings).forEach((label, value) -> state.append("; " + label + ": " + value));
+            chart.note(Topic.COMPONENTS, name, state.toString());
+            if (obstacle.isPresent() && selection.requests(component)) {
+                chart.fail(name + " is asked for, but cannot run: " + obstacle.get() + "\n  Where: " + settings.setting(framework.selection()).where(),
+                        "Supply what it lacks, or take it out of the " + framework.name() + " list.");
+            }
+        }
+    }
+
+    private void examineSharedMemory(String directory) {
+        File folder = new File(directory);
+        String cure = "Mount a larger tmpfs there (docker run --shm-size=4g), or set btl_sm_backing_directory to one.";
+        if (!folder.isDirectory() || !folder.canWrite()) {
+            chart.note(Topic.SHARED_MEMORY, "", directory + ", unusable");
+            chart.warn(directory + " is not a folder that this user may write to, so ranks cannot share memory.", cure);
+            return;
+        }
+        chart.note(Topic.SHARED_MEMORY, "", directory + ", " + (folder.getTotalSpace() >> 20) + " MiB");
+        if (folder.getUsableSpace() < ENOUGH_SHARED_MEMORY) {
+            chart.warn(directory + " has only " + (folder.getUsableSpace() >> 20) + " MiB free, too little for many ranks.", cure);
+        }
+    }
+
+    private void examineInterfaces() {
+        Set<String> networks = new TreeSet<>();
+        try {
+            for (NetworkInterface device : NetworkInterface.networkInterfaces().toList()) {
+                for (InterfaceAddress bound : device.isUp() ? device.getInterfaceAddresses() : List.<InterfaceAddress>of()) {
+                    InetAddress address = InetAddress.getByAddress(bound.getAddress().getAddress());
+                    if (!address.isLoopbackAddress() && !address.isLinkLocalAddress()) {
+                        chart.addresses.put(address.getHostAddress(), device.getName());
+                        networks.add(network(address, bound.getNetworkPrefixLength()) + " (MTU " + device.getMTU() + ")");
+                    }
+                }
+            }
+        } catch (IOException e) {
+            chart.warn("The network interfaces cannot be listed: " + e.getMessage(), "Bring up at least loopback: ip link set lo up.");
+        }
+        chart.note(Topic.NETWORKS, networks);
+    }
+
+    private static String network(InetAddress address, int prefix) throws IOException {
+        byte[] bytes = address.getAddress();
+        for (int bit = prefix; bit < Byte.SIZE * bytes.length; bit++) {
+            bytes[bit / Byte.SIZE] &= (byte) ~(0x80 >> (bit % Byte.SIZE));
+        }
+        return InetAddress.getByAddress(bytes).getHostAddress() + "/" + prefix;
+    }
+}
