@@ -44,7 +44,8 @@ public final class FabricCommand {
                 .setOut(new PrintWriter(out, true, StandardCharsets.UTF_8))
                 .setErr(new PrintWriter(err, true, StandardCharsets.UTF_8))
                 .setExecutionExceptionHandler((failure, _, _) -> explain(failure, err));
-        line.getCommandSpec().version("fabric (Verbena) " + System.getProperty("verbena.version"));
+        line.getCommandSpec()
+                .version("fabric (Verbena) " + FabricCommand.class.getPackage().getImplementationVersion());
         return line.execute(args);
     }
 

@@ -85,7 +85,9 @@ class OpenSmTest {
                         folder.resolve("ours"), Run.fabric("route", fabric).output()));
         Run minhop = Run.fabric("check", fabric, folder.resolve("minhop"));
 
-        assertThat(folder.resolve("minhop")).hasContent(Run.fabric("route", "--offsetting", "rounds", fabric).output());
+        assertThat(folder.resolve("minhop"))
+                .hasContent(
+                        Run.fabric("route", "--offsetting", "rounds", fabric).output());
         assertThat(ours.status()).as(ours.out()).isZero();
         assertThat(ours.peaks())
                 .zipSatisfy(minhop.peaks(), (our, their) -> assertThat(our).isLessThanOrEqualTo(their));

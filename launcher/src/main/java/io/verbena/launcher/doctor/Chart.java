@@ -1,11 +1,11 @@
 package io.verbena.launcher.doctor;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
 
 /** What the doctor has found on one host. */
@@ -21,7 +21,9 @@ final class Chart {
     record Subject(Topic topic, String detail) implements Comparable<Subject> {
         @Override
         public int compareTo(Subject other) {
-            return Comparator.comparing(Subject::topic).thenComparing(Subject::detail).compare(this, other);
+            return Comparator.comparing(Subject::topic)
+                    .thenComparing(Subject::detail)
+                    .compare(this, other);
         }
 
         @Override
@@ -60,8 +62,10 @@ final class Chart {
     /** Fields end in NUL, which no fact holds; each entry has four. */
     byte[] encode() {
         List<String> fields = new ArrayList<>(List.of(host));
-        facts.forEach((subject, value) -> fields.addAll(List.of("fact", subject.topic().name(), subject.detail(), value)));
-        findings.forEach(found -> fields.addAll(List.of("finding", Boolean.toString(found.fatal()), found.what(), found.cure())));
+        facts.forEach((subject, value) ->
+                fields.addAll(List.of("fact", subject.topic().name(), subject.detail(), value)));
+        findings.forEach(found ->
+                fields.addAll(List.of("finding", Boolean.toString(found.fatal()), found.what(), found.cure())));
         addresses.forEach((address, device) -> fields.addAll(List.of("address", "", address, device)));
         return String.join("\0", fields).getBytes(StandardCharsets.UTF_8);
     }
@@ -72,7 +76,8 @@ final class Chart {
         for (int i = 1; i < fields.length; i += 4) {
             switch (fields[i]) {
                 case "fact" -> chart.note(Topic.valueOf(fields[i + 1]), fields[i + 2], fields[i + 3]);
-                case "finding" -> chart.findings.add(new Finding(Boolean.parseBoolean(fields[i + 1]), fields[i + 2], fields[i + 3]));
+                case "finding" ->
+                    chart.findings.add(new Finding(Boolean.parseBoolean(fields[i + 1]), fields[i + 2], fields[i + 3]));
                 default -> chart.addresses.put(fields[i + 2], fields[i + 3]);
             }
         }

@@ -1,15 +1,14 @@
 package io.verbena.launcher.doctor;
 
+import io.verbena.launcher.doctor.Chart.Finding;
+import io.verbena.launcher.doctor.Chart.Subject;
+import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.PrintWriter;
 import java.util.TreeMap;
-
-import io.verbena.launcher.doctor.Chart.Finding;
-import io.verbena.launcher.doctor.Chart.Subject;
+import java.util.stream.Collectors;
 
 /** The report on a set of hosts: what they share, where they differ, and what to mend. Hosts that are alike are folded. */
 final class Diagnosis {
@@ -31,27 +30,38 @@ final class Diagnosis {
     }
 
     void print(PrintWriter out) {
-        out.println((charts.size() == 1 ? "Host " : "Alike on ") + names(charts.stream().map(chart -> chart.host).toList()) + ":");
+        out.println((charts.size() == 1 ? "Host " : "Alike on ")
+                + names(charts.stream().map(chart -> chart.host).toList()) + ":");
         Map<Subject, Map<String, List<String>>> differences = new TreeMap<>();
-        for (Subject subject : charts.stream().flatMap(chart -> chart.facts.keySet().stream()).distinct().sorted().toList()) {
-            Map<String, List<String>> hostsByValue = charts.stream().collect(Collectors.groupingBy(
-                    chart -> chart.facts.getOrDefault(subject, "absent"), TreeMap::new, Collectors.mapping(chart -> chart.host, Collectors.toList())));
+        for (Subject subject : charts.stream()
+                .flatMap(chart -> chart.facts.keySet().stream())
+                .distinct()
+                .sorted()
+                .toList()) {
+            Map<String, List<String>> hostsByValue = charts.stream()
+                    .collect(Collectors.groupingBy(
+                            chart -> chart.facts.getOrDefault(subject, "absent"),
+                            TreeMap::new,
+                            Collectors.mapping(chart -> chart.host, Collectors.toList())));
             if (hostsByValue.size() == 1) {
-                out.println("  " + subject + ": " + hostsByValue.keySet().iterator().next());
+                out.println(
+                        "  " + subject + ": " + hostsByValue.keySet().iterator().next());
             } else {
                 differences.put(subject, hostsByValue);
             }
         }
         if (charts.size() == 1) {
-            charts.getFirst().addresses.forEach((address, device) -> out.println("  Interface " + device + ": " + address));
+            charts.getFirst()
+                    .addresses
+                    .forEach((address, device) -> out.println("  Interface " + device + ": " + address));
         }
         differences.forEach((subject, hostsByValue) -> {
             out.println("\nHosts differ in " + subject + ":");
             hostsByValue.forEach((value, hosts) -> out.println("  " + names(hosts) + ": " + value));
             out.println("  Fix:   " + subject.topic().cure);
         });
-        findings.forEach((finding, hosts) -> out.println("\n" + (finding.fatal() ? "Error" : "Warning") + " on " + names(hosts) + ": "
-                + finding.what() + "\n  Fix:   " + finding.cure()));
+        findings.forEach((finding, hosts) -> out.println("\n" + (finding.fatal() ? "Error" : "Warning") + " on "
+                + names(hosts) + ": " + finding.what() + "\n  Fix:   " + finding.cure()));
         if (differences.isEmpty() && findings.isEmpty()) {
             out.println("\nNothing is amiss.");
         }
@@ -59,12 +69,20 @@ final class Diagnosis {
 
     private void findSharedAddresses() {
         Map<String, List<Chart>> holders = new TreeMap<>();
-        charts.forEach(chart -> chart.addresses.keySet().forEach(address -> holders.computeIfAbsent(address, _ -> new ArrayList<>()).add(chart)));
+        charts.forEach(chart -> chart.addresses
+                .keySet()
+                .forEach(address ->
+                        holders.computeIfAbsent(address, _ -> new ArrayList<>()).add(chart)));
         holders.forEach((address, hosts) -> {
             if (hosts.size() > 1) {
                 String device = hosts.getFirst().addresses.get(address);
-                add(new Finding(false, "Each has the address " + address + " (" + device + "), so it cannot lead from one to another.",
-                                "Add " + device + " to btl_tcp_if_exclude, or name the real network in btl_tcp_if_include."),
+                add(
+                        new Finding(
+                                false,
+                                "Each has the address " + address + " (" + device
+                                        + "), so it cannot lead from one to another.",
+                                "Add " + device
+                                        + " to btl_tcp_if_exclude, or name the real network in btl_tcp_if_include."),
                         hosts.stream().map(chart -> chart.host).toList());
             }
         });

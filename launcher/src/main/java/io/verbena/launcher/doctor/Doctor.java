@@ -1,17 +1,17 @@
 package io.verbena.launcher.doctor;
 
-import io.verbena.mca.catalog.Catalog;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.verbena.spi.job.ProcessContext;
-import java.util.ServiceLoader;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
-import java.util.TreeMap;
+import io.verbena.mca.catalog.Catalog;
+import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
 import io.verbena.spi.job.WireUpSource;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
 
 /**
  * Examines this host. Under a launcher each host's first rank does so, and rank 0 reports for all. The charts travel by
@@ -28,7 +28,8 @@ public final class Doctor {
         Settings settings = new HostExam(catalog, chart).run(sources);
         new RdmaExam(Path.of("/"), chart).run();
 
-        WireUp wireUp = ServiceLoader.load(WireUpSource.class).findFirst().orElseThrow().connect(settings);
+        WireUp wireUp =
+                ServiceLoader.load(WireUpSource.class).findFirst().orElseThrow().connect(settings);
         wireUp.put(KEY, chart.encode());
         wireUp.fence();
         boolean fatal = false;

@@ -1,25 +1,25 @@
 package io.verbena.launcher.doctor;
 
-import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.Component;
-import java.io.File;
 import io.verbena.mca.Framework;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InterfaceAddress;
-import java.util.List;
-import java.util.Map;
-import java.net.NetworkInterface;
-import java.util.Optional;
 import io.verbena.mca.Selection;
-import java.util.Set;
 import io.verbena.mca.Setting;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
-import java.util.TreeSet;
-import io.verbena.mca.catalog.Validation;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.Version;
+import io.verbena.mca.catalog.Catalog;
+import io.verbena.mca.catalog.Validation;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Looks at this host's software, settings, shared memory and interfaces. */
 final class HostExam {
@@ -37,10 +37,15 @@ final class HostExam {
     /** Returns the settings in force; none if they are faulty. */
     Settings run(SettingsLoader sources) {
         chart.note(Topic.VERBENA, "", Version.NUMBER);
-        chart.note(Topic.JDK, "", Runtime.version() + " (" + System.getProperty("java.vendor") + ", " + System.getProperty("os.arch") + ")");
+        chart.note(
+                Topic.JDK,
+                "",
+                Runtime.version() + " (" + System.getProperty("java.vendor") + ", " + System.getProperty("os.arch")
+                        + ")");
         Settings settings = examineSettings(sources);
         catalog.frameworks().forEach(framework -> examineComponents(framework, settings));
-        examineSharedMemory(catalog.find("btl_sm_backing_directory").map(settings::text).orElse("/dev/shm"));
+        examineSharedMemory(
+                catalog.find("btl_sm_backing_directory").map(settings::text).orElse("/dev/shm"));
         examineInterfaces();
         return settings;
     }
@@ -49,7 +54,12 @@ final class HostExam {
         try {
             Settings settings = sources.load();
             List<Setting> own = sources.readHere();
-            chart.note(Topic.FILES, own.stream().map(setting -> setting.source().place()).distinct().toList());
+            chart.note(
+                    Topic.FILES,
+                    own.stream()
+                            .map(setting -> setting.source().place())
+                            .distinct()
+                            .toList());
             own.forEach(setting -> chart.note(Topic.FILES, "set " + setting.name(), '"' + setting.text() + '"'));
             for (String warning : Validation.check(settings, catalog)) {
                 String[] parts = warning.split("\n  Fix: +", 2);
@@ -71,11 +81,14 @@ final class HostExam {
                 continue;
             }
             Optional<String> obstacle = component.unavailable(settings);
-            StringBuilder state = new StringBuilder(obstacle.map(reason -> "unavailable: " + reason).orElse("available"));
+            StringBuilder state = new StringBuilder(
+                    obstacle.map(reason -> "unavailable: " + reason).orElse("available"));
             component.facts(settings).forEach((label, value) -> state.append("; " + label + ": " + value));
             chart.note(Topic.COMPONENTS, name, state.toString());
             if (obstacle.isPresent() && selection.requests(component)) {
-                chart.fail(name + " is asked for, but cannot run: " + obstacle.get() + "\n  Where: " + settings.setting(framework.selection()).where(),
+                chart.fail(
+                        name + " is asked for, but cannot run: " + obstacle.get() + "\n  Where: "
+                                + settings.setting(framework.selection()).where(),
                         "Supply what it lacks, or take it out of the " + framework.name() + " list.");
             }
         }
@@ -91,7 +104,10 @@ final class HostExam {
         }
         chart.note(Topic.SHARED_MEMORY, "", directory + ", " + (folder.getTotalSpace() >> 20) + " MiB");
         if (folder.getUsableSpace() < ENOUGH_SHARED_MEMORY) {
-            chart.warn(directory + " has only " + (folder.getUsableSpace() >> 20) + " MiB free, too little for many ranks.", cure);
+            chart.warn(
+                    directory + " has only " + (folder.getUsableSpace() >> 20)
+                            + " MiB free, too little for many ranks.",
+                    cure);
         }
     }
 
@@ -99,16 +115,21 @@ final class HostExam {
         Set<String> networks = new TreeSet<>();
         try {
             for (NetworkInterface device : NetworkInterface.networkInterfaces().toList()) {
-                for (InterfaceAddress bound : device.isUp() ? device.getInterfaceAddresses() : List.<InterfaceAddress>of()) {
-                    InetAddress address = InetAddress.getByAddress(bound.getAddress().getAddress());
+                for (InterfaceAddress bound :
+                        device.isUp() ? device.getInterfaceAddresses() : List.<InterfaceAddress>of()) {
+                    InetAddress address =
+                            InetAddress.getByAddress(bound.getAddress().getAddress());
                     if (!address.isLoopbackAddress() && !address.isLinkLocalAddress()) {
                         chart.addresses.put(address.getHostAddress(), device.getName());
-                        networks.add(network(address, bound.getNetworkPrefixLength()) + " (MTU " + device.getMTU() + ")");
+                        networks.add(
+                                network(address, bound.getNetworkPrefixLength()) + " (MTU " + device.getMTU() + ")");
                     }
                 }
             }
         } catch (IOException e) {
-            chart.warn("The network interfaces cannot be listed: " + e.getMessage(), "Bring up at least loopback: ip link set lo up.");
+            chart.warn(
+                    "The network interfaces cannot be listed: " + e.getMessage(),
+                    "Bring up at least loopback: ip link set lo up.");
         }
         chart.note(Topic.NETWORKS, networks);
     }

@@ -1,16 +1,16 @@
 package io.verbena.launcher.doctor;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Looks at the RDMA devices and the locked-memory limit, as the kernel shows them. It opens no device. */
 final class RdmaExam {
@@ -29,12 +29,14 @@ final class RdmaExam {
 
     void run() {
         for (Path device : list(root.resolve("sys/class/infiniband"))) {
-            list(device.resolve("ports")).forEach(port -> examinePort(device.getFileName() + ":" + port.getFileName(), port));
+            list(device.resolve("ports"))
+                    .forEach(port -> examinePort(device.getFileName() + ":" + port.getFileName(), port));
         }
         chart.note(Topic.HCAS, ports);
         chart.note(Topic.SUBNETS, new TreeSet<>(prefixes));
         if (Collections.frequency(prefixes, FACTORY_PREFIX) > 1) {
-            chart.warn("Several ports have the factory subnet prefix, so separate fabrics cannot be told apart.",
+            chart.warn(
+                    "Several ports have the factory subnet prefix, so separate fabrics cannot be told apart.",
                     "If they are on separate fabrics, give each its own subnet_prefix in opensm.conf.");
         }
         if (!ports.isEmpty()) {
@@ -54,18 +56,24 @@ final class RdmaExam {
                 prefixes.add(gid.substring(0, FACTORY_PREFIX.length()));
             }
         } else if (state.equals("DOWN")) {
-            chart.warn("The port " + name + " is DOWN (" + afterNumber(read(port.resolve("phys_state"))) + ").",
-                    (infiniBand ? "Check its cable and the switch's port" : "Bring its Ethernet interface up with ip link set")
+            chart.warn(
+                    "The port " + name + " is DOWN (" + afterNumber(read(port.resolve("phys_state"))) + ").",
+                    (infiniBand
+                                    ? "Check its cable and the switch's port"
+                                    : "Bring its Ethernet interface up with ip link set")
                             + ", unless it is meant to be unused.");
         } else {
-            chart.warn("The port " + name + " has a link, but its state is " + state + ".", "Start a subnet manager, such as opensm, on this fabric.");
+            chart.warn(
+                    "The port " + name + " has a link, but its state is " + state + ".",
+                    "Start a subnet manager, such as opensm, on this fabric.");
         }
     }
 
     private void examineAccess() {
         if (list(root.resolve("dev/infiniband")).stream()
                 .noneMatch(node -> node.getFileName().toString().startsWith("uverbs") && Files.isWritable(node))) {
-            chart.warn("There is an HCA, but no /dev/infiniband/uverbs* that this user may open.",
+            chart.warn(
+                    "There is an HCA, but no /dev/infiniband/uverbs* that this user may open.",
                     "Run modprobe ib_uverbs and install rdma-core's udev rules. In a container, pass in /dev/infiniband.");
         }
     }
@@ -75,7 +83,8 @@ final class RdmaExam {
         String value = limit.find() ? Long.parseUnsignedLong(limit.group(1)) / 1024 + " KiB" : "unlimited";
         chart.note(Topic.MEMLOCK, "", value);
         if (!ports.isEmpty() && !value.equals("unlimited")) {
-            chart.warn("Locked memory is limited to " + value + ", and RDMA buffers count against that.",
+            chart.warn(
+                    "Locked memory is limited to " + value + ", and RDMA buffers count against that.",
                     "Add \"* - memlock unlimited\" to /etc/security/limits.conf, set LimitMEMLOCK=infinity for sshd and slurmd, and log in again.");
         }
     }
@@ -87,7 +96,9 @@ final class RdmaExam {
 
     private static List<Path> list(Path folder) {
         File[] files = folder.toFile().listFiles();
-        return files == null ? List.of() : Arrays.stream(files).map(File::toPath).sorted().toList();
+        return files == null
+                ? List.of()
+                : Arrays.stream(files).map(File::toPath).sorted().toList();
     }
 
     private static String read(Path file) {

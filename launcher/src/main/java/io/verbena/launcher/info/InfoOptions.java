@@ -103,14 +103,24 @@ final class InfoOptions {
             description = "Show the host's name.")
     boolean hostname;
 
-    @Option(names = {"--doctor", "-doctor"}, description = "Check this host. Under mpirun, check every host and show where they differ.")
+    @Option(
+            names = {"--doctor", "-doctor"},
+            description = "Check this host. Under mpirun, check every host and show where they differ.")
     boolean doctor;
 
-    @Option(names = {"-H", "--host", "-host"}, paramLabel = "HOSTS", description = "With --doctor: check these hosts, through mpirun.")
-    @Nullable String hosts;
+    @Option(
+            names = {"-H", "--host", "-host"},
+            paramLabel = "HOSTS",
+            description = "With --doctor: check these hosts, through mpirun.")
+    @Nullable
+    String hosts;
 
-    @Option(names = {"--hostfile", "-hostfile"}, paramLabel = "FILE", description = "With --doctor: check this file's hosts, through mpirun.")
-    @Nullable String hostfile;
+    @Option(
+            names = {"--hostfile", "-hostfile"},
+            paramLabel = "FILE",
+            description = "With --doctor: check this file's hosts, through mpirun.")
+    @Nullable
+    String hostfile;
 
     @Option(names = "--markdown", description = "Print the reference page of all parameters, docs/parameters.md.")
     boolean markdown;

@@ -1,16 +1,15 @@
 package io.verbena.launcher.info;
 
-import io.verbena.launcher.doctor.Doctor;
-import java.io.IOException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.verbena.launcher.doctor.Doctor;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.catalog.ClassPaths;
 import io.verbena.mca.catalog.Validation;
+import java.io.IOException;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -37,7 +36,12 @@ public final class OmpiInfo {
             if (options.help) {
                 parser.usage(out);
             } else if (options.hosts != null || options.hostfile != null) {
-                return new ProcessBuilder(options.doctorsRound()).inheritIO().start().onExit().join().exitValue();
+                return new ProcessBuilder(options.doctorsRound())
+                        .inheritIO()
+                        .start()
+                        .onExit()
+                        .join()
+                        .exitValue();
             } else if (options.doctor) {
                 return Doctor.run(Catalog.load(ClassPaths.loader(options.classPath)), options.addTo(sources), out);
             } else {

@@ -1,24 +1,26 @@
 package io.verbena.launcher.doctor;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.catalog.Catalog;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintWriter;
 import java.util.Properties;
-import io.verbena.mca.SettingsLoader;
 import java.util.stream.Stream;
-import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The HCAs here are folders laid out as the kernel's. */
 class DoctorTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private void write(String file, String text) throws IOException {
         Files.createDirectories(folder.resolve(file).getParent());
@@ -43,7 +45,10 @@ class DoctorTest {
 
     private static String report(Chart... charts) {
         StringWriter text = new StringWriter();
-        new Diagnosis(Stream.of(charts).map(chart -> Chart.decode(chart.encode())).toList()).print(new PrintWriter(text));
+        new Diagnosis(Stream.of(charts)
+                        .map(chart -> Chart.decode(chart.encode()))
+                        .toList())
+                .print(new PrintWriter(text));
         return text.toString();
     }
 
@@ -51,7 +56,8 @@ class DoctorTest {
     void healthyHostsHaveNothingToMend() throws IOException {
         assertThat(report(host("a", "unlimited", "fe80", "4: ACTIVE"), host("b", "unlimited", "fe80", "4: ACTIVE")))
                 .contains("Alike on a, b", "mlx5_0:1 ACTIVE", "Nothing is amiss");
-        assertThat(report(host("plain", "65536", ""))).contains("memlock: 64 KiB", "HCA ports: none", "Nothing is amiss");
+        assertThat(report(host("plain", "65536", "")))
+                .contains("memlock: 64 KiB", "HCA ports: none", "Nothing is amiss");
     }
 
     @Test
@@ -62,21 +68,24 @@ class DoctorTest {
         a.addresses.put("172.17.0.1", "docker0");
         c.addresses.put("172.17.0.1", "docker0");
         String report = report(a, b, c);
-        assertThat(report).contains(
-                "Hosts differ in memlock:\n  a, b: 64 KiB\n  c: unlimited",
-                "Hosts differ in Subnet prefixes:\n  a: fe80:0000:0000:0000\n  b: fec0:0000:0000:0000\n  c: none",
-                "Warning on a, b: Locked memory is limited to 64 KiB",
-                "Warning on a: Several ports have the factory subnet prefix",
-                "Warning on b: The port mlx5_0:2 is DOWN (Polling)",
-                "Start a subnet manager",
-                "Warning on a, c: Each has the address 172.17.0.1 (docker0)");
-        assertThat(Arrays.stream(report.split("\n\n", -1)).skip(1)).allMatch(paragraph -> paragraph.contains("\n  Fix:   "));
+        assertThat(report)
+                .contains(
+                        "Hosts differ in memlock:\n  a, b: 64 KiB\n  c: unlimited",
+                        "Hosts differ in Subnet prefixes:\n  a: fe80:0000:0000:0000\n  b: fec0:0000:0000:0000\n  c: none",
+                        "Warning on a, b: Locked memory is limited to 64 KiB",
+                        "Warning on a: Several ports have the factory subnet prefix",
+                        "Warning on b: The port mlx5_0:2 is DOWN (Polling)",
+                        "Start a subnet manager",
+                        "Warning on a, c: Each has the address 172.17.0.1 (docker0)");
+        assertThat(Arrays.stream(report.split("\n\n", -1)).skip(1))
+                .allMatch(paragraph -> paragraph.contains("\n  Fix:   "));
     }
 
     private Chart examine(String parameterFile) throws IOException {
         write(".openmpi/mca-params.conf", parameterFile);
         Chart chart = new Chart("here");
-        new HostExam(Catalog.load(), chart).run(new SettingsLoader(Map.of("HOME", folder.toString()), new Properties()));
+        new HostExam(Catalog.load(), chart)
+                .run(new SettingsLoader(Map.of("HOME", folder.toString()), new Properties()));
         return chart;
     }
 
@@ -87,6 +96,7 @@ class DoctorTest {
         assertThat(report(bad)).contains("Error on here", "mca-params.conf:1", "JDK: 25", "btl sm: available");
 
         Chart odd = examine("btl = self,sm\nbtl_tcp_if_inclde = lo\nbtl_sm_backing_directory = " + folder + "/absent");
-        assertThat(report(odd)).contains("set btl: \"self,sm\"", "btl tcp: excluded", "btl_tcp_if_include", "cannot share memory");
+        assertThat(report(odd))
+                .contains("set btl: \"self,sm\"", "btl tcp: excluded", "btl_tcp_if_include", "cannot share memory");
     }
 }

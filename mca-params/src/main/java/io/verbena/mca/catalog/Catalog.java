@@ -28,7 +28,12 @@ public final class Catalog {
 
     private Catalog(ClassLoader loader) {
         List<Param<?>> loose = new ArrayList<>();
+        // Sorted, so that listings do not depend on the order of the class path.
+        Map<String, Declarations> byClass = new TreeMap<>();
         for (Declarations module : ServiceLoader.load(Declarations.class, loader)) {
+            byClass.put(module.getClass().getName(), module);
+        }
+        for (Declarations module : byClass.values()) {
             for (Framework<?> framework : module.frameworks()) {
                 frameworks.putIfAbsent(framework.name(), framework);
             }
