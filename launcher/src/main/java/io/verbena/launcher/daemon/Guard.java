@@ -8,7 +8,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -16,7 +15,7 @@ import java.util.List;
  * Owns a daemon's private directory and signals its processes, from a shell that outlives the daemon.
  *
  * <p>The shell takes orders on a pipe. However the daemon ends, {@code kill -9} included, the pipe closes; the shell
- * then kills what is left and removes the files. Every process is started in a session of its own, so that a signal
+ * then kills what is left and removes the files. Every process is started in a process group of its own, so that a signal
  * reaches its children too, and the terminal's signals reach only mpirun.
  */
 final class Guard {
@@ -84,7 +83,7 @@ final class Guard {
     }
 
     Process startRank(ProcessBuilder builder) throws IOException {
-        Process rank = start(builder);
+        Process rank = spawner.start(ProcessGroup.inThisSession(builder));
         order("rank " + rank.pid());
         return rank;
     }
@@ -126,9 +125,7 @@ final class Guard {
     }
 
     private Process start(ProcessBuilder builder) throws IOException {
-        List<String> words = new ArrayList<>(List.of("setsid"));
-        words.addAll(builder.command());
-        return spawner.start(builder.command(words));
+        return spawner.start(ProcessGroup.inNewSession(builder));
     }
 
     private synchronized void order(String line) {
