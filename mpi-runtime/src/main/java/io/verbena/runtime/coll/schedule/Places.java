@@ -23,7 +23,16 @@ final class Places {
         this.pool = pool;
     }
 
-    long add(Memory memory) {
+    long of(Memory memory) {
+        for (int i = 1; i < count; i++) {
+            if (memories[i].equals(memory)) {
+                return (long) i << OFFSET_BITS;
+            }
+        }
+        return add(memory);
+    }
+
+    private long add(Memory memory) {
         if (count == memories.length) {
             memories = Arrays.copyOf(memories, 2 * count);
             loans = Arrays.copyOf(loans, 2 * count);

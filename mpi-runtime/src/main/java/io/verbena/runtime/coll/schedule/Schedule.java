@@ -101,7 +101,7 @@ public final class Schedule {
 
     /** The place of a buffer's first byte. */
     public long place(Memory memory) {
-        return places.add(memory);
+        return places.of(memory);
     }
 
     /** A place with room for some bytes, which any lane may use. */

@@ -1,0 +1,149 @@
+package io.verbena.runtime.coll;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.mca.Param;
+import io.verbena.runtime.buffer.Access;
+import io.verbena.runtime.coll.tuned.TunedComponent;
+import io.verbena.runtime.datatype.TypeMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every algorithm over messages against the serial answer, at 1 to 9 ranks. */
+class AlgorithmsTest {
+    private static final List<Collective> KINDS = Arrays.stream(Collective.values())
+            .filter(kind -> kind != Collective.ALLTOALLW && !kind.name().startsWith("NEIGHBOR"))
+            .toList();
+
+    /** Each value of each coll_tuned_*_algorithm. */
+    static List<Arguments> algorithms() {
+        List<Arguments> all = new ArrayList<>();
+        for (Param<?> param : new TunedComponent().parameters()) {
+            for (Collective kind : KINDS) {
+                if (param.name().equals(nameOf(kind))) {
+                    param.enumerators().keySet().forEach(algorithm -> all.add(Arguments.of(kind, algorithm)));
+                }
+            }
+        }
+        assertThat(all).hasSize(78);
+        return all;
+    }
+
+    private static String nameOf(Collective kind) {
+        return "coll_tuned_" + kind.label() + "_algorithm";
+    }
+
+    private static Simulation forcing(int size, Collective kind, String algorithm, int segment) {
+        String name = nameOf(kind);
+        return new Simulation(
+                size,
+                "coll",
+                "tuned",
+                "coll_tuned_use_dynamic_rules",
+                "1",
+                name,
+                algorithm,
+                name + "_segmentsize",
+                "" + segment,
+                name + "_tree_fanout",
+                "3",
+                name + "_chain_fanout",
+                "" + (2 + size % 2));
+    }
+
+    @ParameterizedTest
+    @MethodSource("algorithms")
+    void givesTheSerialAnswer(Collective kind, String algorithm) {
+        for (int size = 1; size <= 9; size++) {
+            try (Simulation whole = forcing(size, kind, algorithm, 0);
+                    Simulation segmented = forcing(size, kind, algorithm, 40)) {
+                whole.run(Scenario.all(kind, size, 0, 1, 11));
+                segmented.run(Scenario.all(kind, size, 23));
+            }
+        }
+    }
+
+    @Test
+    void basicServesEveryCollective() {
+        for (int size = 1; size <= 9; size++) {
+            try (Simulation job = new Simulation(size, "coll", "basic")) {
+                job.run(mixture(size, 0, 5));
+            }
+        }
+    }
+
+    @Test
+    void defaultsHoldOnBothSidesOfEveryThreshold() {
+        for (int size = 1; size <= 9; size++) {
+            try (Simulation job = new Simulation(
+                    size,
+                    "coll",
+                    "^ml",
+                    "coll_tuned_small_block",
+                    "24",
+                    "coll_tuned_small_message",
+                    "100",
+                    "coll_tuned_large_message",
+                    "400",
+                    "coll_tuned_segment_size",
+                    "100",
+                    "coll_tuned_small_communicator",
+                    "3")) {
+                job.run(mixture(size, 1, 5, 20));
+            }
+        }
+    }
+
+    /** Far more calls than there are tags for, of all kinds, shuffled. */
+    static List<Scenario> mixture(int size, int... counts) {
+        List<Scenario> all = new ArrayList<>();
+        KINDS.forEach(kind -> all.addAll(Scenario.all(kind, size, counts)));
+        Collections.shuffle(all, new Random(size));
+        return all;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"basic_linear", "nonoverlapping", "recursive_doubling", "ring", "segmented_ring", "rabenseifner"
+            })
+    void allreduceGivesTheSameBitsEverywhereAndEveryTime(String algorithm) {
+        for (int size = 2; size <= 9; size++) {
+            try (Simulation job = forcing(size, Collective.ALLREDUCE, algorithm, 16)) {
+                assertSameBits(job, 50);
+            }
+        }
+    }
+
+    static void assertSameBits(Simulation job, int count) {
+        Set<List<Long>> results = new HashSet<>();
+        for (int repeat = 0; repeat < 12; repeat++) {
+            Map<Call, long[]> calls = new HashMap<>();
+            for (int turn = 0; turn < job.size; turn++) {
+                int rank = (turn + repeat) % job.size;
+                long[] data = new Random(rank).longs(count).toArray();
+                Call call = job.world(rank).newCall(Collective.ALLREDUCE);
+                call.schedule().setReduction(Arithmetic.ROUNDING, TypeMap.LONG);
+                call.receive().even(data, Access.WRITE, 1, count, TypeMap.LONG);
+                call.sendFromBlock(0);
+                calls.put(job.world(rank).start(call), data);
+            }
+            job.drive();
+            assertThat(calls.keySet()).allMatch(Call::isDone);
+            calls.values()
+                    .forEach(data -> results.add(Arrays.stream(data).boxed().toList()));
+        }
+        assertThat(results).hasSize(1);
+    }
+}
