@@ -161,10 +161,10 @@ public final class Conductor {
         });
     }
 
-    /** Ranks on other hosts get every {@code OMPI_*} variable, besides the settings and what the user exports. */
+    /** Ranks on other hosts get every {@code OMPI_*} and {@code UCX_*} variable, the settings, and what the user exports. */
     private Map<String, String> exports() {
         Map<String, String> exports = new HashMap<>(environment);
-        exports.keySet().removeIf(name -> !name.startsWith("OMPI_"));
+        exports.keySet().removeIf(name -> !name.startsWith("OMPI_") && !name.startsWith("UCX_"));
         exports.putAll(settings.environmentForRanks());
         return exports;
     }

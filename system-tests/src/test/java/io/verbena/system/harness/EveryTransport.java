@@ -18,7 +18,16 @@ public final class EveryTransport implements Launches {
         return List.of(
                 row("sm").mca("pml", "ob1").mca("btl", "self,sm"),
                 row("tcp").mca("pml", "ob1").mca("btl", "self,tcp"),
-                row("mixed").mca("pml", "ob1").mca("btl", "self,sm,tcp").mca("mpi_posed_hosts", "a,a,b,b"));
+                row("mixed").mca("pml", "ob1").mca("btl", "self,sm,tcp").mca("mpi_posed_hosts", "a,a,b,b"),
+                row("ucx-sm")
+                        .mca("pml", "ucx")
+                        .environment("UCX_TLS", "sm,self")
+                        .requiring(UcxBed::requireSystem),
+                row("ucx-tcp")
+                        .mca("pml", "ucx")
+                        .environment("UCX_TLS", "tcp,self")
+                        .mca("pml_ucx_library_dir", UcxBed.CURRENT.toString())
+                        .requiring(UcxBed::requireCurrent));
     }
 
     /** In a rank, the name of the row that it runs on. */

@@ -1,0 +1,22 @@
+package io.verbena.system.harness;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The two builds of UCX that the tests run on: the system's, and the one that {@code testbed/current-ucx} installs. */
+public final class UcxBed {
+    public static final Path CURRENT = Path.of(
+            System.getenv().getOrDefault("XDG_CACHE_HOME", System.getenv("HOME") + "/.cache"), "verbena-ucx", "lib");
+
+    private UcxBed() {}
+
+    public static void requireSystem() {
+        Testbed.requirePrograms("ucx_info");
+        Testbed.require(System.getProperty("os.arch").equals("amd64"), "jucx runs on x86-64 only");
+    }
+
+    public static void requireCurrent() {
+        requireSystem();
+        Testbed.require(Files.exists(CURRENT.resolve("libucp.so.0")), "testbed/current-ucx has not been run");
+    }
+}
