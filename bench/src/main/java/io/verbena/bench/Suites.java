@@ -27,7 +27,7 @@ final class Suites {
                     .mapToObj(size -> pingPong(size, 1.25, 1.25))
                     .toList());
 
-    static final List<Suite> ALL = List.of(oneHost(), tcp(), SWEEP, matching(), crowded(), heat(), sort());
+    static final List<Suite> ALL = List.of(oneHost(), tcp(), ucx(), SWEEP, matching(), crowded(), heat(), sort());
 
     private Suites() {}
 
@@ -63,6 +63,17 @@ final class Suites {
                 Contestant.verbena(flags),
                 List.of(Contestant.openMpi("TCP", flags + " --mca btl_tcp_if_include lo")),
                 List.of(pingPong(8, 0.95, 0), stream(0.33), pingPong(MIB, 1, 1.25), allreduce(MIB, 0, 1)));
+    }
+
+    private static Suite ucx() {
+        return new Suite(
+                "ucx",
+                "UCX on shared memory",
+                2,
+                Workload.KERNELS,
+                Contestant.verbena("--mca pml ucx -x UCX_NET_DEVICES=lo"),
+                List.of(UCX),
+                List.of(pingPong(8, 1.5, 0), stream(0), pingPong(MIB, 1.1, 0)));
     }
 
     private static Suite matching() {

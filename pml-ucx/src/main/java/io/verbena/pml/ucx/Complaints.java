@@ -23,7 +23,6 @@ final class Complaints implements AutoCloseable {
         Native.call(
                 Library.symbols(),
                 "ucs_log_push_handler",
-                void.class,
                 Native.callback(
                         MethodHandles.lookup(),
                         this,
@@ -49,7 +48,7 @@ final class Complaints implements AutoCloseable {
         }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(LINE_BYTES);
-            Native.libc("vsnprintf", int.class, text, LINE_BYTES, format, arguments);
+            Native.libc("vsnprintf", text, LINE_BYTES, format, arguments);
             // jucx asks for the version that it was built with; the calls that we make are all in 1.13.
             if (!text.getString(0).contains("version is incompatible")) {
                 lines.add(text.getString(0));
@@ -60,6 +59,6 @@ final class Complaints implements AutoCloseable {
 
     @Override
     public void close() {
-        Native.call(Library.symbols(), "ucs_log_pop_handler", void.class);
+        Native.call(Library.symbols(), "ucs_log_pop_handler");
     }
 }

@@ -97,10 +97,9 @@ final class Connections {
                 peer.id()
             };
             MemorySegment endpoint = arena.allocate(JAVA_LONG);
-            long status = Native.call(
+            long status = (byte) Native.call(
                     Library.symbols(),
                     "ucp_ep_create",
-                    byte.class,
                     worker,
                     arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, PARAMETER_WORDS)),
                     endpoint);
@@ -181,7 +180,6 @@ final class Connections {
         flush = Native.call(
                 Library.symbols(),
                 "ucp_worker_flush_nbx",
-                long.class,
                 worker,
                 options.reset().address());
     }
@@ -210,7 +208,6 @@ final class Connections {
                 long request = Native.call(
                         Library.symbols(),
                         "ucp_ep_close_nbx",
-                        long.class,
                         connection.endpoint,
                         options.reset().flags(FORCE).address());
                 while (freeIfEnded(request) != Ucp.DONE && deadline - System.nanoTime() > 0) {

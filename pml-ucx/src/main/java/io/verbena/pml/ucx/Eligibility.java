@@ -2,11 +2,13 @@ package io.verbena.pml.ucx;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -22,8 +24,21 @@ final class Eligibility {
     }
 
     static boolean hostHasRdmaDevice() {
-        String[] devices = new java.io.File(SYSFS).list();
-        return devices != null && devices.length > 0;
+        return devices().length > 0;
+    }
+
+    /** Only the rxe driver names a device's network interface in a file called {@code parent}. */
+    static boolean hostHasSoftRoce() {
+        for (String device : devices()) {
+            if (Files.exists(Path.of(SYSFS, device, "parent"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String[] devices() {
+        return Objects.requireNonNullElse(new File(SYSFS).list(), new String[0]);
     }
 
     Optional<String> transportObjection(List<String> resources) {

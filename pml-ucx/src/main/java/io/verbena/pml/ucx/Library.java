@@ -42,8 +42,12 @@ final class Library {
     static synchronized Library load(Settings settings) {
         if (loaded == null) {
             // The JVM finds null pointers and stack overflows by SIGSEGV, so this one is not the user's to set.
-            Native.libc("setenv", int.class, "UCX_ERROR_SIGNALS", "", 1);
-            DEFAULTS.forEach((name, value) -> Native.libc("setenv", int.class, name, value, 0));
+            Native.libc("setenv", "UCX_ERROR_SIGNALS", "", 1);
+            DEFAULTS.forEach((name, value) -> Native.libc("setenv", name, value, 0));
+            if (Eligibility.hostHasSoftRoce()) {
+                // UCX's check of a datagram's destination drops Soft-RoCE's, and no connection would ever come up.
+                Native.libc("setenv", "UCX_UD_ETH_DGID_CHECK", "no", 0);
+            }
             loaded = new Library(open(settings.get(UcxParams.LIBRARY_DIR)));
         }
         return loaded;
@@ -68,7 +72,7 @@ final class Library {
     }
 
     String version() {
-        return Native.string(Native.call(symbols, "ucp_get_version_string", long.class));
+        return Native.string(Native.call(symbols, "ucp_get_version_string"));
     }
 
     /** Loads jucx's own library, which binds to the UCX that is loaded already. */

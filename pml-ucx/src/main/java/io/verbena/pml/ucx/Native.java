@@ -14,9 +14,6 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 
 /** The plumbing of calls to and from C. Pointers travel as {@code long}, so that no call allocates. */
@@ -25,33 +22,36 @@ final class Native {
     private static final Map<Class<?>, MemoryLayout> LAYOUTS =
             Map.of(long.class, JAVA_LONG, int.class, JAVA_INT, byte.class, JAVA_BYTE);
 
+    private static final int REGISTERS = 4;
+    /** Each new signature costs start-up time, and a function ignores the registers that it has no parameter for. */
+    private static final MethodHandle ANY_FUNCTION =
+            LINKER.downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
     private Native() {}
 
     static MethodHandle function(SymbolLookup library, String name, Class<?> result, Class<?>... parameters) {
         return LINKER.downcallHandle(library.findOrThrow(name), describe(MethodType.methodType(result, parameters)));
     }
 
-    /** Calls a function away from the message path. Numbers go as they are, and strings and segments by address. */
-    static long call(SymbolLookup library, String name, Class<?> result, Object... arguments) {
+    /**
+     * Calls a function away from the message path. Numbers go as they are, and strings and segments by address. Narrow the
+     * result to the function's own type.
+     */
+    static long call(SymbolLookup library, String name, Object... arguments) {
         try (Arena arena = Arena.ofConfined()) {
-            List<Long> words = new ArrayList<>();
-            for (Object argument : arguments) {
-                Object value = argument instanceof String text ? arena.allocateFrom(text) : argument;
-                words.add(value instanceof MemorySegment segment ? segment.address() : ((Number) value).longValue());
+            long[] words = new long[REGISTERS];
+            for (int i = 0; i < arguments.length; i++) {
+                Object value = arguments[i] instanceof String text ? arena.allocateFrom(text) : arguments[i];
+                words[i] = value instanceof MemorySegment segment ? segment.address() : ((Number) value).longValue();
             }
-            MethodHandle function = function(
-                    library,
-                    name,
-                    result,
-                    Collections.nCopies(words.size(), long.class).toArray(Class<?>[]::new));
-            return function.invokeWithArguments(words) instanceof Number number ? number.longValue() : 0;
+            return (long) ANY_FUNCTION.invokeExact(library.findOrThrow(name), words[0], words[1], words[2], words[3]);
         } catch (Throwable e) {
             throw rethrown(e);
         }
     }
 
-    static long libc(String name, Class<?> result, Object... arguments) {
-        return call(LINKER.defaultLookup(), name, result, arguments);
+    static long libc(String name, Object... arguments) {
+        return call(LINKER.defaultLookup(), name, arguments);
     }
 
     /** A C function, valid for good, that runs a method. Whatever the method throws would stop the JVM. */
@@ -74,11 +74,11 @@ final class Native {
     static String printout(SymbolLookup library, String function, long object) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(JAVA_LONG);
-            long stream = libc("open_memstream", long.class, text, arena.allocate(JAVA_LONG));
-            call(library, function, void.class, object, stream);
-            libc("fclose", int.class, stream);
+            long stream = libc("open_memstream", text, arena.allocate(JAVA_LONG));
+            call(library, function, object, stream);
+            libc("fclose", stream);
             String printed = string(text.get(JAVA_LONG, 0));
-            libc("free", void.class, text.get(JAVA_LONG, 0));
+            libc("free", text.get(JAVA_LONG, 0));
             return printed;
         }
     }

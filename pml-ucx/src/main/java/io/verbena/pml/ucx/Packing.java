@@ -30,7 +30,7 @@ final class Packing {
                     Native.callback(lookup, this, "unpack", byte.class, long.class, long.class, long.class, long.class),
                     Native.callback(lookup, this, "finish", void.class, long.class));
             MemorySegment result = arena.allocate(JAVA_LONG);
-            if (Native.call(Library.symbols(), "ucp_dt_create_generic", byte.class, operations, 0, result) != Ucp.OK) {
+            if ((byte) Native.call(Library.symbols(), "ucp_dt_create_generic", operations, 0, result) != Ucp.OK) {
                 throw new OutOfMemoryError("UCX cannot make a datatype");
             }
             datatype = result.get(JAVA_LONG, 0);
@@ -73,6 +73,6 @@ final class Packing {
     void finish(long number) {}
 
     void close() {
-        Native.call(Library.symbols(), "ucp_dt_destroy", void.class, datatype);
+        Native.call(Library.symbols(), "ucp_dt_destroy", datatype);
     }
 }

@@ -119,6 +119,6 @@ final class Ucp {
     }
 
     static String describe(long status) {
-        return Native.string(Native.call(UCP, "ucs_status_string", long.class, status));
+        return Native.string(Native.call(UCP, "ucs_status_string", status));
     }
 }

@@ -114,7 +114,7 @@ class UcxPmlTest {
         String version = new UcxComponent().facts(settings).get("UCX version");
         org.junit.jupiter.api.Assumptions.assumeTrue(
                 !version.startsWith("none") || Boolean.getBoolean("verbena.testbed.required"), version);
-        Native.libc("setenv", int.class, "UCX_NET_DEVICES", "lo", 1);
+        Native.libc("setenv", "UCX_NET_DEVICES", "lo", 1);
         ranks.add(new Rank(settings));
         ranks.add(new Rank(settings));
         sender = ranks.get(0);
