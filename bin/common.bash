@@ -1,6 +1,6 @@
 # Sourced by every command in this directory: finds the JDK and the jars, and runs a main class.
 
-root=${BASH_SOURCE[0]%/bin/*}
+root=${BASH_SOURCE[0]%/bin/common.bash}
 command_name=${command_name:-${0##*/}}
 
 fail() { # WHAT FIX

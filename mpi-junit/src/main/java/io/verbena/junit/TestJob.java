@@ -42,6 +42,7 @@ final class TestJob implements AutoCloseable {
     private final Deque<String> lastErrors = new ConcurrentLinkedDeque<>();
     private int number;
     private boolean ended;
+    private volatile boolean killed;
     private boolean usable = true;
 
     TestJob(Launch launch, MpiTest test, int ranks) throws IOException {
@@ -198,6 +199,7 @@ final class TestJob implements AutoCloseable {
     }
 
     private void kill() throws IOException, InterruptedException {
+        killed = mpirun.isAlive();
         mpirun.toHandle().destroy();
         if (!mpirun.waitFor(FOR_EXIT)) {
             mpirun.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -229,7 +231,9 @@ final class TestJob implements AutoCloseable {
 
     private void readErrors() {
         mpirun.errorReader(StandardCharsets.UTF_8).lines().forEach(line -> {
-            System.err.println(line);
+            if (!killed) {
+                System.err.println(line);
+            }
             lastErrors.add(line);
             if (lastErrors.size() > KEPT_ERROR_LINES) {
                 lastErrors.removeFirst();

@@ -53,18 +53,19 @@ final class Cargo {
     /** Takes on what a part of the job needs, and returns its program as the hosts are to run it. */
     Program load(Request.App app) {
         Program program = app.program();
-        Path here = Files.isDirectory(Path.of(program.directory()))
-                ? Path.of(program.directory())
-                : Path.of("").toAbsolutePath();
+        Path here = Path.of(program.directory());
         List<String> words = new ArrayList<>(program.words());
         if (JavaCommand.isJava(words)) {
-            words = loadJava(JavaCommand.parse(words, here), here, app.shipped())
-                    .words();
+            JavaCommand java = JavaCommand.parse(words, here);
+            words = loadJava(java, holderOf(java, here), app.shipped()).words();
         } else if (app.shipped()) {
             String searchPath = program.searchPath() + ":" + environment.getOrDefault("PATH", "");
             words.set(
                     0,
-                    ship(Executables.require(words.getFirst(), searchPath, here).normalize(), ""));
+                    ship(
+                            Executables.require(words.getFirst(), searchPath, holderOf(words.getFirst(), here))
+                                    .normalize(),
+                            ""));
         }
         List<String> preloaded = new ArrayList<>();
         for (String name : app.preloadFiles()) {
@@ -92,6 +93,23 @@ final class Cargo {
                 throw unreadable(e);
             }
         }
+    }
+
+    private static Path holderOf(JavaCommand java, Path workingDirectory) {
+        String classPath = java.classPath();
+        String first = java.form() != JavaCommand.Form.CLASS
+                ? java.target()
+                : classPath != null
+                        ? classPath.split("[:*]", -1)[0]
+                        : java.target().replace('.', '/') + ".class";
+        return holderOf(first, workingDirectory);
+    }
+
+    /** What mpirun reads itself is relative to the ranks' working directory if it is there, else to mpirun's own. */
+    private static Path holderOf(String name, Path workingDirectory) {
+        return Files.exists(workingDirectory.resolve(name))
+                ? workingDirectory
+                : Path.of("").toAbsolutePath();
     }
 
     private JavaCommand loadJava(JavaCommand java, Path here, boolean shipped) {

@@ -20,6 +20,7 @@ public final class Session {
 
     private final ProcessContext context;
     private final Pml pml;
+    private final UncaughtExceptions uncaught = new UncaughtExceptions(this);
     private final ProgressEngine engine;
     private final BufferEdge buffers;
 
@@ -53,6 +54,7 @@ public final class Session {
                         + session.context.self().card().host() + " " + session.pml.describeTransports());
             }
             session.engine.startHelper();
+            session.uncaught.install();
             current = session;
             return session;
         } catch (VerbenaException e) {
@@ -97,6 +99,7 @@ public final class Session {
         current = null;
         pml.close();
         context.wireUp().finish();
+        uncaught.remove();
     }
 
     /** Ends the whole job, and never returns: write {@code throw session.abort(...)}. */

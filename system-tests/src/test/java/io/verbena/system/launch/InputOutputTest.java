@@ -1,0 +1,114 @@
+package io.verbena.system.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.system.harness.Command;
+import io.verbena.system.harness.Result;
+import io.verbena.system.harness.Testbed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What ranks read and write, and what they are told. */
+class InputOutputTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void linesNeverMix() {
+        Result result = Command.mpirun("-np", "4", "sh", "-c", """
+                r=$OMPI_COMM_WORLD_RANK
+                printf "slow $r "; sleep 0.3; echo "line $r"
+                head -c 300000 /dev/zero | tr '\\0' $r; echo
+                seq -f "$r %g" 20000; printf "open $r"
+                """).run().assertHealthy();
+        assertThat(result.outLines()).hasSize(4 * 20_003);
+        for (String rank : List.of("0", "1", "2", "3")) {
+            assertThat(result.outLines())
+                    .contains("slow " + rank + " line " + rank, rank.repeat(300_000), "open " + rank);
+            assertThat(result.outLines().stream()
+                            .filter(line -> line.startsWith(rank + " "))
+                            .toList())
+                    .isEqualTo(IntStream.rangeClosed(1, 20_000)
+                            .mapToObj(number -> rank + " " + number)
+                            .toList());
+        }
+    }
+
+    @Test
+    void rankZeroGetsTheInputByteForByte() throws IOException {
+        byte[] bytes = new byte[5_000_000];
+        new Random(1).nextBytes(bytes);
+        Files.write(directory.resolve("in"), bytes);
+        Command.of("sh", "-c", "\"$0\" -np 3 cat <in >out", Testbed.bin("mpirun"))
+                .in(directory)
+                .run()
+                .assertHealthy();
+        assertThat(directory.resolve("out")).hasBinaryContent(bytes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, '[1,1]<stdout>:x'", "all, '[1,0]<stdout>:x [1,1]<stdout>:x'", "none, ''"})
+    void inputGoesWhereAsked(String who, String lines) {
+        Result result = Command.mpirun("-np", "2", "--tag-output", "--stdin", who, "cat")
+                .input("x\n")
+                .run()
+                .assertHealthy();
+        assertThat(result.out().lines().sorted().collect(Collectors.joining(" ")))
+                .isEqualTo(lines);
+    }
+
+    @Test
+    void stampsTagsAndCopiesToFiles() {
+        Result result = Command.mpirun(
+                        "-np",
+                        "1",
+                        "--tag-output",
+                        "--timestamp-output",
+                        "--output-filename",
+                        "logs",
+                        "sh",
+                        "-c",
+                        "echo a; echo b >&2")
+                .in(directory)
+                .run();
+        assertThat(result.out()).matches("\\w{3} \\w{3} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d \\d{4}\\[1,0]<stdout>:a\n");
+        assertThat(result.err()).endsWith("[1,0]<stderr>:b\n");
+        assertThat(directory.resolve("logs/1/rank.0/stdout")).hasContent("a");
+        assertThat(directory.resolve("logs/1/rank.0/stderr")).hasContent("b");
+    }
+
+    @Test
+    void partsMakeOneWorldAndHaveTheirOwnVariables() throws IOException {
+        String show =
+                "echo $OMPI_COMM_WORLD_RANK/$OMPI_COMM_WORLD_SIZE $OMPI_APP_CTX_NUM_PROCS $OMPI_COMMAND [$A] ${PWD##*/}";
+        Files.createDirectory(directory.resolve("a b"));
+        Files.writeString(
+                directory.resolve("app"),
+                "\uFEFF# two parts\r\n\r\n-np 1\t-x 'A=x y' --wdir / sh -c '" + show
+                        + "' # first\r\n-np 2 --wdir \"a b\" sh -c '" + show + "'");
+        List<String> expected = List.of("0/3 1 2 sh [x y]", "1/3 1 2 sh [] a b", "2/3 1 2 sh [] a b");
+        assertThat(Command.mpirun("--app", "app")
+                        .in(directory)
+                        .run()
+                        .assertHealthy()
+                        .outLines())
+                .hasSameElementsAs(expected);
+        assertThat(Command.bin(
+                                "mpiexec", "-n", "1", "-x", "A=x y", "--wdir", "/", "sh", "-c", show, ":", "-n", "2",
+                                "--wdir", "a b", "sh", "-c", show)
+                        .in(directory)
+                        .run()
+                        .assertHealthy()
+                        .outLines())
+                .hasSameElementsAs(expected);
+    }
+}
