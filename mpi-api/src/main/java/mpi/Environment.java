@@ -3,6 +3,7 @@ package mpi;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.job.Service;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +38,10 @@ final class Environment {
             MPI.COMM_SELF.communicator = library.communicators.self();
             MPI.COMM_SELF.name = "MPI_COMM_SELF";
             describe(MPI.INFO_ENV.live(), args, session);
+            String parentPort = System.getenv(Service.PARENT_PORT);
+            if (parentPort != null) {
+                Intercomm.meetParent(parentPort);
+            }
         }
     }
 

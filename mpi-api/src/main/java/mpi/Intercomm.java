@@ -1,8 +1,36 @@
 package mpi;
 
+import java.net.Socket;
+
 /** A communicator between two disjoint groups. The ranks of sends and receives are those of the other side. */
 public final class Intercomm extends Comm {
+    private static volatile Intercomm parent = new Intercomm();
+
     Intercomm() {}
+
+    /** Part of Init, in a job that was spawned. */
+    static void meetParent(String port) throws MPIException {
+        parent = MPI.COMM_WORLD.connect(port, 0);
+        parent.name = "MPI_COMM_PARENT";
+    }
+
+    /**
+     * Returns the intercommunicator to the processes that spawned this job. It {@linkplain #isNull() is null} if the job
+     * was not spawned, and once it has been freed or disconnected.
+     */
+    public static Intercomm getParent() throws MPIException {
+        Library.get();
+        return parent;
+    }
+
+    /**
+     * Makes an intercommunicator of this process and the one at the other end of a connected socket, which makes the same
+     * call. The socket stays open, with nothing of this call left in it.
+     */
+    public static Intercomm join(Socket socket) throws MPIException {
+        return Library.call(library -> MPI.COMM_WORLD.child(
+                new Intercomm(), library.connections().join(Arguments.given(socket, "the socket"))));
+    }
 
     @Override
     public Intercomm clone() {

@@ -157,6 +157,115 @@ public class Intracomm extends IntracommScans {
         return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
     }
 
+    /**
+     * Collective: starts a job of MPI processes, and returns once they have called Init. Only the root's command,
+     * arguments, count and hints are read. A {@code java} command with no class path gets the caller's.
+     *
+     * @param argv the command's arguments, or null for none
+     * @param info may hold {@code host}, {@code hostfile}, {@code map_by}, {@code bind_to}, {@code wdir}, {@code path} and
+     *     {@code env}
+     * @param errcodes null, or filled with a code for each new process
+     * @return the intercommunicator whose other side the new processes get from {@link Intercomm#getParent()}
+     */
+    public final Intercomm spawn(
+            String command, String @Nullable [] argv, int maxprocs, Info info, int root, int @Nullable [] errcodes)
+            throws MPIException {
+        return Spawns.spawn(
+                this,
+                new String[] {command},
+                argv == null ? null : new String[][] {argv},
+                new int[] {maxprocs},
+                new Info[] {info},
+                root,
+                errcodes);
+    }
+
+    /** Like {@link #spawn}, for several programs that form one {@code COMM_WORLD} and are ranked in this order. */
+    public final Intercomm spawnMultiple(
+            String[] commands,
+            String @Nullable [][] argv,
+            int[] maxprocs,
+            Info[] info,
+            int root,
+            int @Nullable [] errcodes)
+            throws MPIException {
+        return Spawns.spawn(this, commands, argv, maxprocs, info, root, errcodes);
+    }
+
+    /** Opens a port at which this process can {@link #accept}, and returns its name. Whoever has the name can connect. */
+    public static String openPort() throws MPIException {
+        return openPort(MPI.INFO_NULL);
+    }
+
+    /** Like {@link #openPort()}. The hints {@code ip_address} and {@code ip_port} say where to listen. */
+    public static String openPort(Info info) throws MPIException {
+        return Library.call(library -> library.connections().openPort(Info.hintsOf(info)));
+    }
+
+    /** Closes a port of this process. Those who wait at it get an error, and those who were accepted stay connected. */
+    public static void closePort(String name) throws MPIException {
+        Library.run(library -> library.connections().closePort(name));
+    }
+
+    /** Collective: waits for a group to {@link #connect} to a port that the root has opened. Only the root reads the name. */
+    public final Intercomm accept(@Nullable String port, int root) throws MPIException {
+        return call(library -> child(new Intercomm(), library.connections().accept(live(), root, port)));
+    }
+
+    /** Like {@link #accept(String, int)}. No hint has an effect. */
+    public final Intercomm accept(@Nullable String port, Info info, int root) throws MPIException {
+        return accept(port, root);
+    }
+
+    /** Collective: waits until the owner of a port has accepted this group. Only the root reads the name. */
+    public final Intercomm connect(@Nullable String port, int root) throws MPIException {
+        return connect(port, MPI.INFO_NULL, root);
+    }
+
+    /** Like {@link #connect(String, int)}. The hint {@code timeout} gives the seconds after which it fails. */
+    public final Intercomm connect(@Nullable String port, Info info, int root) throws MPIException {
+        return call(library ->
+                child(new Intercomm(), library.connections().connect(live(), root, port, () -> Info.hintsOf(info))));
+    }
+
+    /** Lets the processes of this mpirun find a port by {@link #lookupName(String)}. The name must be free. */
+    public static void publishName(String service, String port) throws MPIException {
+        publishName(service, MPI.INFO_NULL, port);
+    }
+
+    /** Like {@link #publishName(String, String)}. With {@code ompi_global_scope} true, all of this user's jobs find it. */
+    public static void publishName(String service, Info info, String port) throws MPIException {
+        Library.run(library -> library.connections()
+                .names()
+                .publish(
+                        Arguments.given(service, "the service name"),
+                        Arguments.given(port, "the port name"),
+                        Info.hintsOf(info)));
+    }
+
+    /** Withdraws a name that stands for this port. */
+    public static void unpublishName(String service, String port) throws MPIException {
+        Library.run(library -> library.connections()
+                .names()
+                .unpublish(Arguments.given(service, "the service name"), Arguments.given(port, "the port name")));
+    }
+
+    /** Like {@link #unpublishName(String, String)}. No hint has an effect. */
+    public static void unpublishName(String service, Info info, String port) throws MPIException {
+        unpublishName(service, port);
+    }
+
+    /** Returns the port that a name stands for, in this mpirun or else globally. It does not wait for the name to appear. */
+    public static String lookupName(String service) throws MPIException {
+        return lookupName(service, MPI.INFO_NULL);
+    }
+
+    /** Like {@link #lookupName(String)}. With {@code ompi_global_scope} true, it looks at global names only. */
+    public static String lookupName(String service, Info info) throws MPIException {
+        return Library.call(library ->
+                library.connections().names().lookUp(Arguments.given(service, "the service name"), Info.hintsOf(info)));
+    }
+
     final Grid grid(int[] dims, boolean[] periods) {
         return new Grid(
                 Arguments.given(dims, "the array of dimensions"),

@@ -2,6 +2,7 @@ package mpi;
 
 import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.comm.Communicators;
+import io.verbena.runtime.dynamic.Connections;
 import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.PointToPoint;
@@ -39,6 +40,7 @@ final class Library {
     final CollRuntime collectives;
     private final ErrorRoute worldErrors;
     private @Nullable Futures futures;
+    private @Nullable Connections connections;
 
     /** The body of a call. It runs with the progress token held, and may throw {@link MpiError}. */
     interface Call<T extends @Nullable Object> {
@@ -72,7 +74,13 @@ final class Library {
         if (futures != null) {
             futures.close();
         }
+        if (connections != null) {
+            connections.close();
+        }
         session.finish();
+        if (connections != null) {
+            connections.awaitChildren();
+        }
         running = null;
     }
 
@@ -134,6 +142,14 @@ final class Library {
             futures = new Futures(engine);
         }
         return futures;
+    }
+
+    /** Call with the token held. */
+    Connections connections() {
+        if (connections == null) {
+            connections = new Connections(session, communicators);
+        }
+        return connections;
     }
 
     /** Passes an error that concerns no communicator, window or file to the handler of {@code COMM_WORLD}. */

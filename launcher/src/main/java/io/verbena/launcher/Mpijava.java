@@ -1,5 +1,6 @@
 package io.verbena.launcher;
 
+import io.verbena.launcher.placement.HeapShare;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.launcher.program.RankJvm;
@@ -34,17 +35,11 @@ public final class Mpijava {
                     directory,
                     environment,
                     Settings.load(),
-                    ranksOnHost(environment));
+                    HeapShare.ranksOnHost(environment));
             System.out.print(String.join("\0", command) + "\0");
             System.out.flush();
         } catch (VerbenaException e) {
             System.err.println("mpijava: " + e.getMessage());
         }
-    }
-
-    private static int ranksOnHost(Map<String, String> environment) {
-        String count = environment.getOrDefault(
-                "OMPI_COMM_WORLD_LOCAL_SIZE", environment.getOrDefault("MPI_LOCALNRANKS", "1"));
-        return Integer.parseInt(count);
     }
 }

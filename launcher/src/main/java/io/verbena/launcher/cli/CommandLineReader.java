@@ -81,7 +81,7 @@ public final class CommandLineReader {
                         "no program was given" + (parts.size() > 1 ? " in part " + (apps.size() + 1) + "." : "."),
                         "Write, for example, mpirun -np 4 Hello.java. mpirun --help says more.");
             }
-            Request.App app = app(part, warnings);
+            Request.App app = app(part, parts.size() > 1, warnings);
             apps.add(app);
             if (JavaCommand.isJava(part.words())) {
                 Path start = Path.of(app.program().directory());
@@ -110,6 +110,11 @@ public final class CommandLineReader {
                         any(options -> options.merge),
                         any(options -> options.quiet),
                         single("--output-filename", options -> options.outputDirectory)));
+    }
+
+    /** The parts of a job that a rank spawns, which has the settings of the first. */
+    public List<Request.App> spawnedApps() {
+        return parts.stream().map(part -> app(part, true, new ArrayList<>())).toList();
     }
 
     /** The command line's own flags hold for each line of the file. */
@@ -146,10 +151,10 @@ public final class CommandLineReader {
         return parts;
     }
 
-    private Request.App app(Written part, List<String> warnings) {
+    private Request.App app(Written part, boolean ownExports, List<String> warnings) {
         Options options = part.options();
         Map<String, String> exports = new HashMap<>();
-        for (String export : parts.size() > 1 ? options.exports : List.<String>of()) {
+        for (String export : ownExports ? options.exports : List.<String>of()) {
             int equals = export.indexOf('=');
             String value = equals > 0 ? export.substring(equals + 1) : environment.get(export);
             if (value == null) {

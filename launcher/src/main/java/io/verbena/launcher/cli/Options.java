@@ -33,6 +33,10 @@ final class Options {
     @Nullable
     String count;
 
+    /** For a spawned program, one of whose arguments may be a colon: how many words it has. */
+    @Option(names = "--program-words", hidden = true)
+    int programWords;
+
     @Option(
             names = {"-mca", "--mca", "-gmca", "--gmca"},
             arity = "2",

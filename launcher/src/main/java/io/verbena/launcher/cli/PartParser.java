@@ -82,7 +82,8 @@ final class PartParser {
             throw new VerbenaException(e.getMessage() + ".", "mpirun --help lists the options.", e);
         }
         List<String> program = new ArrayList<>();
-        while (!rest.isEmpty() && !rest.getFirst().equals(":")) {
+        while (!rest.isEmpty()
+                && (program.size() < options.programWords || !rest.getFirst().equals(":"))) {
             program.add(rest.removeFirst());
         }
         return new Written(options, withJvmOptions(program, jvmOptions));

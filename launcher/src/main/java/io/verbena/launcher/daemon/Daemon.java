@@ -39,8 +39,7 @@ public final class Daemon {
         site = new Site(setup, settings, new Guard(settings, spawner), up);
         server = new PmiServer(site);
         shipped = new ShippedFiles(site);
-        site.send(new Message.Ready(
-                setup.id(), setup.describe() ? Topology.discover(settings).encode() : ""));
+        sayReady(setup.describe());
     }
 
     /** Takes a message from above. Any thread may call. */
@@ -68,22 +67,33 @@ public final class Daemon {
         site.guard().suspendThisProcess();
     }
 
+    /** A daemon that was started for a spawn knows nothing of earlier jobs. */
     private void handle(Message message) {
         if (message instanceof Message.Credit credit) {
             window.release(credit.weight());
-        } else if (message instanceof Message.FenceDone fence) {
+        } else if (message instanceof Message.FenceDone fence && jobs.containsKey(fence.job())) {
             job(fence.job()).values().finishFence(fence.values());
-        } else if (message instanceof Message.Input input) {
+        } else if (message instanceof Message.Input input && jobs.containsKey(input.job())) {
             Threads.start("input", () -> job(input.job()).feed(input.bytes()));
         } else if (message instanceof Message.Launch launch) {
             launch(launch.plan());
         } else if (message instanceof Message.StartDaemons start) {
             startChildren(start.branches());
-        } else if (message instanceof Message.FilePiece piece) {
+        } else if (message instanceof Message.FilePiece piece && site.setup().id() >= piece.firstDaemon()) {
             Threads.start("file", () -> shipped.store(piece));
+        } else if (message instanceof Message.Answer answer) {
+            job(answer.job()).answer(answer);
+        } else if (message instanceof Message.Describe) {
+            sayReady(true);
         } else if (message instanceof Message.Signal signal) {
             site.guard().signalRanks(signal.name());
         }
+    }
+
+    private void sayReady(boolean withTopology) {
+        site.send(new Message.Ready(
+                site.setup().id(),
+                withTopology ? Topology.discover(site.settings()).encode() : ""));
     }
 
     private void fromChild(Message message) {

@@ -3,11 +3,16 @@ package io.verbena.launcher.daemon;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.Message;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.Service;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** One job as one daemon sees it. */
 final class LocalJob {
@@ -15,6 +20,7 @@ final class LocalJob {
     private final JobPlan plan;
     private final KeyValueSpace values;
     private final List<Rank> ranks = new ArrayList<>();
+    private final Map<Integer, Consumer<List<String>>> asking = new ConcurrentHashMap<>();
     private final AtomicBoolean joined = new AtomicBoolean();
     private final CountDownLatch started = new CountDownLatch(1);
     private volatile boolean stopping;
@@ -46,6 +52,16 @@ final class LocalJob {
         if (!joined.getAndSet(true)) {
             site.send(new Message.Joined(plan.number()));
         }
+    }
+
+    /** Passes a rank's question to mpirun. */
+    void ask(int rank, Service service, List<String> arguments, Consumer<List<String>> reply) {
+        asking.put(rank, reply);
+        site.send(new Message.Ask(site.setup().id(), plan.number(), rank, service, arguments));
+    }
+
+    void answer(Message.Answer answer) {
+        Objects.requireNonNull(asking.remove(answer.rank())).accept(answer.words());
     }
 
     void start(PmiServer server, ShippedFiles shipped) {

@@ -2,6 +2,7 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.Message;
+import io.verbena.spi.job.Service;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -15,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves PMI-1 to one rank. Beyond the protocol, {@code init} names the rank, {@code abort} carries a message and
- * {@code warn} gives a warning. No request blocks the session, so an abort is heard during a fence.
+ * Serves PMI-1 to one rank. Beyond the protocol, {@code init} names the rank, {@code abort} carries a message,
+ * {@code warn} gives a warning and {@code ask} reaches mpirun. No request blocks the session, so an abort is heard during a fence.
  */
 final class PmiSession {
     private static final int LONGEST_VALUE = 1 << 16;
@@ -87,6 +88,13 @@ final class PmiSession {
                 answer("cmd=get_result " + (value == null ? "rc=-1 msg=no_such_key" : "rc=0 value=" + value));
             }
             case "barrier_in" -> values.rankArrives(() -> answer("cmd=barrier_out"));
+            case "ask" ->
+                from.job()
+                        .ask(
+                                from.number(),
+                                Service.valueOf(request.getOrDefault("service", "")),
+                                Service.decode(request.getOrDefault("words", "")),
+                                words -> answer("cmd=answer words=" + Service.encode(words)));
             case "warn" -> site.send(new Message.Warning(from.toString(), message(request)));
             case "abort" ->
                 site.send(new Message.Failure(

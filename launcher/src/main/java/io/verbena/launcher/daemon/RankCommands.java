@@ -7,6 +7,7 @@ import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.launcher.program.RankJvm;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.Service;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +50,7 @@ final class RankCommands {
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> environment = builder.environment();
         Installation.restoreVariables(environment);
+        environment.remove(Service.PARENT_PORT); // mpirun may have been started by a spawned rank
         environment.putAll(site.setup().environment());
         environment.putAll(program.environment());
         Resolved command = resolved.computeIfAbsent(seat.program(), _ -> resolve(program, environment));

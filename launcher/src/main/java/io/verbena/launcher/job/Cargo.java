@@ -43,6 +43,7 @@ final class Cargo {
     private final Map<String, String> environment;
     private final Map<String, Item> items = new LinkedHashMap<>();
     private final Map<String, Path> preloadedFrom = new HashMap<>();
+    private final Map<String, Integer> daemonsReached = new HashMap<>();
     private int compilations;
 
     /** Takes the environment that the ranks will have, for its {@code CLASSPATH}. */
@@ -80,14 +81,20 @@ final class Cargo {
                 preloaded);
     }
 
-    void send(Carrier carrier) throws InterruptedException {
+    /** Sends each file to those daemons that lack it. A spawn may add both files and daemons. */
+    void send(int daemons, Carrier carrier) throws InterruptedException {
         for (Map.Entry<String, Item> item : items.entrySet()) {
+            int first = daemonsReached.getOrDefault(item.getKey(), 0);
+            if (first == daemons) {
+                continue;
+            }
+            daemonsReached.put(item.getKey(), daemons);
             try (InputStream in = item.getValue().content().open()) {
                 byte[] bytes;
                 do {
                     bytes = in.readNBytes(PIECE);
-                    carrier.carry(
-                            new Message.FilePiece(item.getKey(), item.getValue().executable(), bytes));
+                    carrier.carry(new Message.FilePiece(
+                            first, item.getKey(), item.getValue().executable(), bytes));
                 } while (bytes.length == PIECE);
             } catch (IOException e) {
                 throw unreadable(e);

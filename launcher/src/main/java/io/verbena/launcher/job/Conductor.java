@@ -21,12 +21,14 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.topology.Topology;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -41,7 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Conductor {
     private static final int TIMEOUT_STATUS = 110;
-    private static final int FIRST_JOB = 1;
 
     /** Leaves the steps of a launch once something has failed. */
     private static final class Ended extends RuntimeException {
@@ -56,6 +57,8 @@ public final class Conductor {
     private final Map<Integer, String> topologies = new HashMap<>();
     private final Map<Integer, JobState> jobs = new HashMap<>();
     private final Set<String> warnings = new HashSet<>();
+    private final DaemonTree tree = new DaemonTree();
+    private final Queue<Message.Ask> questions = new ArrayDeque<>();
     private final Display display;
     private @Nullable Daemon root;
     private @Nullable InputFeeder input;
@@ -80,8 +83,7 @@ public final class Conductor {
         }
         limitTime(request.timeoutSeconds());
         try {
-            launch();
-            await(() -> jobs.values().stream().allMatch(JobState::isOver));
+            serve(launch());
         } catch (VerbenaException e) {
             fail(new Message.Failure(ProgramException.statusOf(e), String.valueOf(e.getMessage())));
         } catch (Ended e) {
@@ -90,15 +92,14 @@ public final class Conductor {
         return finish();
     }
 
-    private void launch() throws InterruptedException {
+    private Services launch() throws InterruptedException {
         List<Part> parts = new ArrayList<>();
         for (Request.App app : request.apps()) {
             parts.add(app.placement());
         }
         Placement placement = Placement.of(parts, settings, environment, ProcessContext.hostName());
-        boolean describe = placement.needsTopology();
-        JobMap map = describe ? null : placement.map(_ -> Topology.discover(settings));
-        DaemonTree tree = new DaemonTree(map == null ? placement.hosts() : map.hosts());
+        JobMap map = mapAtOnce(placement);
+        List<String> forwarded = SignalRelay.forwarded(settings);
         Map<String, String> exports = exports();
         Map<String, String> ranksEnvironment = new HashMap<>(environment);
         ranksEnvironment.putAll(exports);
@@ -116,49 +117,80 @@ public final class Conductor {
                         request.prefix(),
                         Installation.jdk(),
                         DaemonTree.usesSrun(settings, placement.scheduler()),
-                        describe),
+                        map == null),
                 settings,
                 spawner,
                 inbox::add);
-        send(new Message.StartDaemons(Branch.ROOT, tree.top(settings)));
-        await(() -> topologies.size() == tree.size());
-        if (map == null) {
-            map = placement.map(host -> Topology.decode(topologies.getOrDefault(tree.idOf(host), "")));
-        }
-        cargo.send(piece -> {
-            stored = 0;
-            send(piece);
-            await(() -> stored == tree.size());
-        });
-        start(plan(programs, map, tree), map, tree);
-    }
-
-    private JobPlan plan(List<Program> programs, JobMap map, DaemonTree tree) {
-        List<JobPlan.Seat> seats = new ArrayList<>();
-        for (PlacedRank rank : map.ranks()) {
-            seats.add(new JobPlan.Seat(tree.idOf(rank.host()), rank.part(), rank.commandPrefix()));
-        }
-        if (request.inputRank() >= seats.size()) {
-            throw new VerbenaException(
-                    "--stdin names rank " + request.inputRank() + ", but the job has " + seats.size() + " ranks.",
-                    "Ranks count from 0.");
-        }
-        return new JobPlan(FIRST_JOB, programs, seats, map.universeSize(), request.inputRank());
-    }
-
-    private void start(JobPlan plan, JobMap map, DaemonTree tree) {
-        display.say(map.display(plan.number()), false);
-        display.say(map.bindingReport(ProcessHandle.current().pid()), true);
-        jobs.put(plan.number(), new JobState(plan));
-        List<String> forwarded = SignalRelay.forwarded(settings);
-        send(new Message.Launch(plan));
-        if (plan.inputRank() != JobPlan.NONE) {
-            input = new InputFeeder(plan, tree.size(), this::send);
-        }
+        start(programs, reach(placement, map, cargo), request.inputRank());
         SignalRelay.install(forwarded, Objects.requireNonNull(root), interruption -> {
             hurried = true;
             inbox.add(interruption);
         });
+        return new Services(
+                placement,
+                cargo,
+                ranksEnvironment,
+                jobs,
+                (spawn, spawned) -> start(spawned, reach(spawn, mapAtOnce(spawn), cargo), JobPlan.NONE));
+    }
+
+    /** Answers the ranks' questions, one at a time, until every job is over. */
+    private void serve(Services services) throws InterruptedException {
+        while (true) {
+            await(() -> !questions.isEmpty() || jobs.values().stream().allMatch(JobState::isOver));
+            Message.Ask ask = questions.poll();
+            if (ask == null) {
+                return;
+            }
+            send(new Message.Answer(ask.daemon(), ask.job(), ask.rank(), services.answer(ask)));
+        }
+    }
+
+    /** Returns null if the hosts must be asked for their topologies first. */
+    private @Nullable JobMap mapAtOnce(Placement placement) {
+        return placement.needsTopology() ? null : placement.map(_ -> Topology.discover(settings));
+    }
+
+    /** Brings daemons and files to a job's hosts, and maps the job unless that is done. */
+    private JobMap reach(Placement placement, @Nullable JobMap map, Cargo cargo) throws InterruptedException {
+        send(new Message.StartDaemons(Branch.ROOT, tree.grow(map == null ? placement.hosts() : map.hosts(), settings)));
+        await(() -> topologies.size() == tree.size());
+        if (map == null && topologies.containsValue("")) {
+            topologies.clear();
+            send(new Message.Describe());
+            await(() -> topologies.size() == tree.size());
+        }
+        JobMap mapped = map != null
+                ? map
+                : placement.map(host -> Topology.decode(topologies.getOrDefault(tree.idOf(host), "")));
+        cargo.send(tree.size(), piece -> {
+            stored = piece.firstDaemon();
+            send(piece);
+            await(() -> stored == tree.size());
+        });
+        return mapped;
+    }
+
+    /** Returns the job's number. */
+    private int start(List<Program> programs, JobMap map, int inputRank) {
+        List<JobPlan.Seat> seats = new ArrayList<>();
+        for (PlacedRank rank : map.ranks()) {
+            seats.add(new JobPlan.Seat(tree.idOf(rank.host()), rank.part(), rank.commandPrefix()));
+        }
+        if (inputRank >= seats.size()) {
+            throw new VerbenaException(
+                    "--stdin names rank " + inputRank + ", but the job has " + seats.size() + " ranks.",
+                    "Ranks count from 0.");
+        }
+        JobPlan plan = new JobPlan(jobs.size() + 1, programs, seats, map.universeSize(), inputRank);
+        display.say(map.display(plan.number()), false);
+        display.say(map.bindingReport(ProcessHandle.current().pid()), true);
+        jobs.put(plan.number(), new JobState(plan, map));
+        send(new Message.Launch(plan));
+        if (inputRank != JobPlan.NONE) {
+            input = new InputFeeder(plan, tree.size(), this::send);
+        }
+        return plan.number();
     }
 
     /** Ranks on other hosts get every {@code OMPI_*} and {@code UCX_*} variable, the settings, and what the user exports. */
@@ -216,6 +248,8 @@ public final class Conductor {
             job(exited.job()).exited(exited);
         } else if (message instanceof Message.InputTaken taken && input != null) {
             input.taken(taken.wanted());
+        } else if (message instanceof Message.Ask ask) {
+            questions.add(ask);
         } else if (message instanceof Message.Warning warning) {
             warn(warning.source() + ": ", warning.text());
         } else if (message instanceof Message.Failure cause) {

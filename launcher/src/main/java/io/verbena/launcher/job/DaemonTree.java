@@ -18,13 +18,18 @@ final class DaemonTree {
     private final Map<String, Integer> ids = new HashMap<>();
     private final List<Branch> remote = new ArrayList<>();
 
-    DaemonTree(List<Host> hosts) {
+    /** Gives each host that has none a daemon, and returns those that mpirun must start itself. */
+    List<Branch> grow(List<Host> hosts, Settings settings) {
+        int known = remote.size();
         for (Host host : hosts) {
-            if (!host.local()) {
+            if (!host.local() && !ids.containsKey(host.name())) {
                 remote.add(new Branch(remote.size() + 1, host.name(), host.user(), host.port(), List.of()));
             }
-            ids.put(host.name(), host.local() ? Branch.ROOT : remote.size());
+            ids.putIfAbsent(host.name(), host.local() ? Branch.ROOT : remote.size());
         }
+        return Branch.arrange(
+                remote.subList(known, remote.size()),
+                settings.get(LaunchParams.NO_TREE) ? Integer.MAX_VALUE : settings.get(LaunchParams.RADIX));
     }
 
     /** Tells whether daemons start by srun. */
@@ -51,11 +56,5 @@ final class DaemonTree {
 
     int idOf(Host host) {
         return Objects.requireNonNull(ids.get(host.name()));
-    }
-
-    /** The daemons that mpirun starts itself. */
-    List<Branch> top(Settings settings) {
-        return Branch.arrange(
-                remote, settings.get(LaunchParams.NO_TREE) ? Integer.MAX_VALUE : settings.get(LaunchParams.RADIX));
     }
 }

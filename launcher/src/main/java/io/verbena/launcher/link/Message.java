@@ -1,5 +1,6 @@
 package io.verbena.launcher.link;
 
+import io.verbena.spi.job.Service;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -56,9 +57,17 @@ public sealed interface Message extends Serializable {
 
     record StartDaemons(int addressee, List<Branch> branches) implements Message {}
 
-    /** Bytes to append to a file, whose path is relative to the directory of shipped files. */
+    /** Bytes to append to a file, whose path is relative to the directory of shipped files. Daemons before {@code firstDaemon} have it already. */
     @SuppressWarnings("ArrayRecordComponent")
-    record FilePiece(String path, boolean executable, byte[] bytes) implements Message {}
+    record FilePiece(int firstDaemon, String path, boolean executable, byte[] bytes) implements Message {}
+
+    /** Asks for another {@link Ready}, with the topology. */
+    record Describe() implements Message {}
+
+    /** A rank asks mpirun for a service. It has one question open at a time. */
+    record Ask(int daemon, int job, int rank, Service service, List<String> arguments) implements Message {}
+
+    record Answer(int addressee, int job, int rank, List<String> words) implements Message {}
 
     record Launch(JobPlan plan) implements Message {}
 

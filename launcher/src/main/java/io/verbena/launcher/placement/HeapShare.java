@@ -4,6 +4,7 @@ import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.spi.topology.Topology;
 import java.util.List;
+import java.util.Map;
 
 /** Keeps the default heaps of a host's ranks within its memory. Left alone, each JVM would claim a quarter of it. */
 public final class HeapShare {
@@ -27,6 +28,23 @@ public final class HeapShare {
      */
     public static List<String> jvmOptions(Settings settings, int ranksOnHost, List<String> userOptions) {
         return jvmOptions(Topology.memoryLimit(settings), settings.get(PERCENT), ranksOnHost, userOptions);
+    }
+
+    /** How many ranks share this host, by the word of mpirun, Hydra or srun. */
+    public static int ranksOnHost(Map<String, String> environment) {
+        for (String variable : List.of("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS")) {
+            String count = environment.get(variable);
+            if (count != null) {
+                return Limits.number(count, 1, Limits.RANKS, variable);
+            }
+        }
+        String perNode = environment.get("SLURM_STEP_TASKS_PER_NODE");
+        if (perNode == null) {
+            return 1;
+        }
+        List<Integer> counts = SlurmNodes.expandCounts(perNode, "SLURM_STEP_TASKS_PER_NODE");
+        int node = Limits.number(environment.getOrDefault("SLURM_NODEID", "0"), 0, counts.size() - 1, "SLURM_NODEID");
+        return Math.max(1, counts.get(node));
     }
 
     static List<String> jvmOptions(long memory, int percent, int ranksOnHost, List<String> userOptions) {

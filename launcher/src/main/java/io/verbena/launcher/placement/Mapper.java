@@ -15,12 +15,18 @@ final class Mapper {
     private final Policy policy;
     private final boolean oversubscribe;
 
-    Mapper(List<Host> hosts, HostNames names, Policy policy, boolean oversubscribe, Placement.Topologies topologies) {
+    Mapper(
+            List<Host> hosts,
+            Map<String, Integer> taken,
+            HostNames names,
+            Policy policy,
+            boolean oversubscribe,
+            Placement.Topologies topologies) {
         this.names = names;
         this.policy = policy;
         this.oversubscribe = oversubscribe;
         for (Host host : hosts) {
-            nodes.put(names.key(host), new Node(host, policy, topologies));
+            nodes.put(names.key(host), new Node(host, taken.getOrDefault(host.name(), 0), policy, topologies));
         }
     }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One host while ranks are being placed on it. Asks for its topology only if something needs it. */
 final class Node {
     private final Host host;
+    private final int taken;
     private final Policy policy;
     private final Placement.Topologies topologies;
     private final List<Seat> seats = new ArrayList<>();
@@ -20,7 +21,9 @@ final class Node {
     private @Nullable Topology topology;
     private @Nullable Topology usable;
 
-    Node(Host host, Policy policy, Placement.Topologies topologies) {
+    /** @param taken how many ranks of other jobs it runs */
+    Node(Host host, int taken, Policy policy, Placement.Topologies topologies) {
+        this.taken = taken;
         this.host = host;
         this.policy = policy;
         this.topologies = topologies;
@@ -36,6 +39,11 @@ final class Node {
 
     List<Seat> seats() {
         return seats;
+    }
+
+    /** Its ranks so far, of all jobs. */
+    int load() {
+        return taken + seats.size();
     }
 
     Seat addSeat(int part) {

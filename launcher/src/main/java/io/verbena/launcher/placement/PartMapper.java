@@ -28,7 +28,7 @@ final class PartMapper {
 
     /** Offers a host, on which the part's own list gives it {@code listedSlots}. */
     void offer(Node node, int listedSlots) {
-        int free = Math.min(node.slots(listedSlots), node.slots() - node.seats().size());
+        int free = Math.min(node.slots(listedSlots), node.slots() - node.load());
         freeSlots.put(node, Math.max(0, free));
         seats.put(node, new ArrayList<>());
     }
@@ -75,7 +75,7 @@ final class PartMapper {
                 case NODE -> 1;
                 default -> beyondSlots ? 1 : count;
             };
-            int room = beyondSlots ? node.host().maxSlots() - node.seats().size() : freeSlots.getOrDefault(node, 0);
+            int room = beyondSlots ? node.host().maxSlots() - node.load() : freeSlots.getOrDefault(node, 0);
             for (int left = Math.min(Math.min(turn, room), count - placed); left > 0; left--) {
                 place(node);
             }
@@ -111,7 +111,7 @@ final class PartMapper {
     /** Places one process on a given host. */
     Seat place(Node node) {
         int free = freeSlots.getOrDefault(node, 0);
-        if (node.seats().size() >= node.host().maxSlots()) {
+        if (node.load() >= node.host().maxSlots()) {
             throw new VerbenaException(
                     "Host " + node.name() + " would get more ranks than its max_slots, "
                             + node.host().maxSlots() + ".",
@@ -119,8 +119,8 @@ final class PartMapper {
         }
         if (free == 0 && !oversubscribe) {
             throw new VerbenaException(
-                    "There are not enough slots: host " + node.name() + " is full with "
-                            + node.seats().size() + " in " + source + ", and would get more ranks.",
+                    "There are not enough slots: host " + node.name() + " is full with " + node.load() + " in " + source
+                            + ", and would get more ranks.",
                     "Give it more slots (--host " + node.name() + ":N, or slots=N in a hostfile), or add"
                             + " --oversubscribe.");
         }

@@ -15,8 +15,10 @@ import io.verbena.spi.topology.Level;
 import io.verbena.spi.topology.Topology;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,7 @@ public final class Placement {
     record Demand(int count, Mapping mapping, HostList hosts) {}
 
     private final HostNames names;
-    private final Scheduler scheduler;
+    private final @Nullable Allocation allocation;
     private final Policy policy;
     private final List<Demand> demands = new ArrayList<>();
     private final List<Host> hosts = new ArrayList<>();
@@ -49,12 +51,15 @@ public final class Placement {
     private final boolean oversubscribe;
     private final JobMap.Shown shown;
 
+    /** How many ranks of other jobs each host runs, by its name. */
+    private final Map<String, Integer> taken;
+
     private Placement(List<Part> parts, Settings settings, Map<String, String> environment, String localHostName) {
         PlacementOptions flags = JobFlags.merge(parts);
         policy = Policy.of(flags, settings);
         names = new HostNames(localHostName, settings.get(KEEP_DOMAINS));
-        Allocation allocation = Allocation.detect(environment, settings.get(ENTIRE_ALLOCATION), names);
-        scheduler = allocation == null ? Scheduler.NONE : allocation.scheduler();
+        allocation = Allocation.detect(environment, settings.get(ENTIRE_ALLOCATION), names);
+        taken = Map.of();
         HostSelection selection = new HostSelection(names, allocation == null ? null : allocation.hosts());
         List<HostList> lists = selection.select(
                 parts, JobFlags.choice(flags.defaultHostfile, "--default-hostfile", DEFAULT_HOSTFILE, settings));
@@ -88,6 +93,36 @@ public final class Placement {
                 flags.reportBindings || settings.get(REPORT_BINDINGS));
     }
 
+    private Placement(Placement first, List<Part> parts, Map<String, Integer> running) {
+        PlacementOptions flags = JobFlags.merge(parts);
+        flags.hardwareThreads = first.policy.cpuUnit() == Level.HWTHREAD;
+        flags.cpuSet = first.policy.cpuList().stream().map(String::valueOf).collect(Collectors.joining(","));
+        policy = Policy.of(flags, Settings.of(Map.of()));
+        names = first.names;
+        allocation = first.allocation;
+        rankfile = null;
+        oversubscribe = policy.oversubscribe() != null ? policy.oversubscribe() : first.oversubscribe;
+        shown = first.shown;
+        taken = new HashMap<>();
+        HostList known = new HostList("the job's hosts", names);
+        for (Host host : first.hosts) {
+            known.put(host);
+            taken.put(host.name(), running.getOrDefault(host.name(), 0));
+        }
+        HostSelection selection = new HostSelection(names, allocation == null ? null : allocation.hosts());
+        List<HostList> lists = selection.select(parts, new Choice("", ""));
+        for (int i = 0; i < parts.size(); i++) {
+            PlacementOptions own = parts.get(i).options();
+            boolean namesHosts = own.hostfile != null || !own.hosts.isEmpty();
+            demands.add(new Demand(parts.get(i).count(), mappingOf(own), namesHosts ? lists.get(i) : known));
+        }
+        // A host of the first job keeps its slots, its cap and its login, whatever the spawn says.
+        hosts.addAll(first.hosts);
+        selection.job().hosts().stream()
+                .filter(host -> known.find(host) == null)
+                .forEach(hosts::add);
+    }
+
     /**
      * Checks the flags and parameters, and reads the allocation, hostfiles and rankfile.
      *
@@ -99,9 +134,19 @@ public final class Placement {
         return new Placement(parts, settings, environment, localHostName);
     }
 
+    /**
+     * Places a job that a rank of this one spawns, in the slots that are free. It may name further hosts. Of this job's
+     * policies it keeps only oversubscription and the CPU list.
+     *
+     * @param running how many ranks each host runs now, by its name
+     */
+    public Placement forSpawn(List<Part> parts, Map<String, Integer> running) {
+        return new Placement(this, parts, running);
+    }
+
     /** Whose allocation the job runs in. Under Slurm, daemons start by srun. */
     public Scheduler scheduler() {
-        return scheduler;
+        return allocation == null ? Scheduler.NONE : allocation.scheduler();
     }
 
     /** The hosts that the job may use, each once. Some may get no rank. */
@@ -112,6 +157,9 @@ public final class Placement {
     /** If false, {@link #map} asks for no remote host's topology, and so can run before any daemon starts. */
     public boolean needsTopology() {
         boolean needed = policy.binding().kind() != Binding.Kind.NONE || policy.usesLocales() || rankfile != null;
+        for (Host host : hosts) {
+            needed |= host.slots() == Host.DETECT && !host.local();
+        }
         for (Demand demand : demands) {
             Mapping.Kind kind = demand.mapping().kind();
             needed |= kind == Mapping.Kind.SPAN
@@ -125,7 +173,7 @@ public final class Placement {
 
     /** Maps, ranks and binds. The result depends on nothing but this object and the topologies. */
     public JobMap map(Topologies topologies) {
-        Mapper mapper = new Mapper(hosts, names, policy, oversubscribe, topologies);
+        Mapper mapper = new Mapper(hosts, taken, names, policy, oversubscribe, topologies);
         List<Seat> seats =
                 rankfile == null ? mapper.byPolicy(demands) : mapper.byRankfile(demands, rankfile, rankfileHosts);
         return new JobMap(mapper.nodes(), seats, shown);

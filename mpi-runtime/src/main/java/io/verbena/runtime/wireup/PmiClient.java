@@ -3,19 +3,22 @@ package io.verbena.runtime.wireup;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.job.Service;
 import io.verbena.spi.job.WireUp;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Speaks PMI-1, to mpirun's daemon, to Hydra or to Slurm.
  *
  * <p>The daemon knows a little more than the protocol: {@code init} names the process and is answered with its rank
- * and the job's size, {@code abort} carries a message, and there is {@code warn}.
+ * and the job's size, {@code abort} carries a message, and there are {@code warn} and {@code ask}.
  */
 final class PmiClient implements WireUp {
     /** Ends each piece of a value but the last. It is not in Base64's alphabet. */
@@ -124,6 +127,13 @@ final class PmiClient implements WireUp {
             text.append(value, 0, value.length() - 1);
         }
         return Base64.getUrlDecoder().decode(text.toString());
+    }
+
+    @Override
+    public @Nullable List<String> ask(Service service, List<String> arguments) {
+        return ours
+                ? Service.decode(field("cmd=ask service=" + service + " words=" + Service.encode(arguments), "words"))
+                : null;
     }
 
     @Override

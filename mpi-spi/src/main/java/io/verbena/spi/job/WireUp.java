@@ -1,5 +1,8 @@
 package io.verbena.spi.job;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The link to whoever started this process: mpirun's daemon, srun, Hydra, or nobody. Any thread may call, and
  * {@link #abort} and {@link #warn} also while another thread is in {@link #fence}.
@@ -29,6 +32,11 @@ public interface WireUp {
 
     /** Reads what a rank put before a fence. Stays possible until {@link #finish()}. */
     byte[] get(int rank, String key);
+
+    /** Asks mpirun for a service, and waits for the answer. Returns null if another launcher started this process. */
+    default @Nullable List<String> ask(Service service, List<String> arguments) {
+        return null;
+    }
 
     /** Shows a warning. Where the launcher is ours, the same text from many ranks is shown once. */
     void warn(String message);

@@ -153,7 +153,7 @@ final class Connections {
 
     /** Ends the job, unless the peer had a right to go. */
     void lose(Peer peer, long status) {
-        if (isOfOtherJob(peer) && (finalizing || notices.hasSaidGoodbye(peer))) {
+        if (isOfOtherJob(peer) && (finalizing || !peer.job().isInUse() || notices.hasSaidGoodbye(peer))) {
             return;
         }
         VerbenaException cause = new VerbenaException(

@@ -1,0 +1,121 @@
+package io.verbena.launcher.job;
+
+import io.verbena.launcher.cli.CommandLineReader;
+import io.verbena.launcher.cli.Request;
+import io.verbena.launcher.link.Branch;
+import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.Program;
+import io.verbena.launcher.placement.Host;
+import io.verbena.launcher.placement.Part;
+import io.verbena.launcher.placement.PlacedRank;
+import io.verbena.launcher.placement.Placement;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.Service;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Answers what ranks ask of mpirun: it keeps the names that they publish, and has the jobs that they spawn started. */
+final class Services {
+    /** Starts a job, and returns its number. */
+    interface Starter {
+        int start(Placement placement, List<Program> programs) throws InterruptedException;
+    }
+
+    private record Publication(String port, JobState job) {}
+
+    private final Placement first;
+    private final Cargo cargo;
+    private final Map<String, String> environment;
+    private final Map<Integer, JobState> jobs;
+    private final Starter starter;
+    private final Map<String, Publication> names = new HashMap<>();
+
+    /**
+     * @param first the placement of the job on the command line, whose hosts spawned jobs share
+     * @param environment the ranks'
+     */
+    Services(
+            Placement first,
+            Cargo cargo,
+            Map<String, String> environment,
+            Map<Integer, JobState> jobs,
+            Starter starter) {
+        this.first = first;
+        this.cargo = cargo;
+        this.environment = environment;
+        this.jobs = jobs;
+        this.starter = starter;
+    }
+
+    List<String> answer(Message.Ask ask) throws InterruptedException {
+        List<String> words = ask.arguments();
+        JobState asker = job(ask.job());
+        names.values().removeIf(publication -> publication.job().isOver());
+        return switch (ask.service()) {
+            case PUBLISH -> verdict(names.putIfAbsent(words.get(0), new Publication(words.get(1), asker)) == null);
+            case UNPUBLISH ->
+                verdict(lookUp(words.get(0)).equals(List.of(Service.YES, words.get(1)))
+                        && names.remove(words.get(0)) != null);
+            case LOOK_UP -> lookUp(words.getFirst());
+            case HAS_OTHER_HOSTS ->
+                verdict(!first.hosts().stream().allMatch(Host::local) || ask.daemon() != Branch.ROOT);
+            case SPAWN -> spawn(asker.programOf(ask.rank()), words.getFirst(), words.subList(1, words.size()));
+            case IS_RUNNING -> verdict(!job(Integer.parseInt(words.getFirst())).isOver());
+        };
+    }
+
+    private List<String> lookUp(String name) {
+        Publication found = names.get(name);
+        return found == null ? verdict(false) : List.of(Service.YES, found.port());
+    }
+
+    private List<String> spawn(Program parent, String port, List<String> arguments) throws InterruptedException {
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.put(Service.PARENT_PORT, port);
+        List<Part> parts = new ArrayList<>();
+        List<Program> programs = new ArrayList<>();
+        Placement placement;
+        try {
+            for (Request.App app : new CommandLineReader(arguments, variables).spawnedApps()) {
+                parts.add(app.placement());
+                programs.add(Offspring.withClassPath(cargo.load(Offspring.inherit(app, parent)), parent, environment));
+            }
+            placement = first.forSpawn(parts, ranksByHost());
+            if (placement.hosts().stream().allMatch(Host::local)) {
+                programs.forEach(program -> Offspring.checkExists(program, environment));
+            }
+        } catch (VerbenaException e) {
+            return List.of(Service.NO, String.valueOf(e.getMessage()));
+        }
+        try {
+            return List.of(Service.YES, Integer.toString(starter.start(placement, programs)));
+        } catch (VerbenaException e) {
+            boolean othersRun =
+                    jobs.values().stream().filter(job -> !job.isOver()).count() > 1;
+            return List.of(othersRun ? Service.NOT_YET : Service.NO, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A job holds all of its slots until its last rank has exited. */
+    private Map<String, Integer> ranksByHost() {
+        Map<String, Integer> counts = new HashMap<>();
+        for (JobState job : jobs.values()) {
+            for (PlacedRank rank :
+                    job.isOver() ? List.<PlacedRank>of() : job.map().ranks()) {
+                counts.merge(rank.host().name(), 1, Integer::sum);
+            }
+        }
+        return counts;
+    }
+
+    private JobState job(int number) {
+        return Objects.requireNonNull(jobs.get(number));
+    }
+
+    private static List<String> verdict(boolean yes) {
+        return List.of(yes ? Service.YES : Service.NO);
+    }
+}

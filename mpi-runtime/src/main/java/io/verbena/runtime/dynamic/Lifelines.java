@@ -1,0 +1,58 @@
+package io.verbena.runtime.dynamic;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Notices the death of a connected job, which no launcher would report and shared memory does not show. The line on
+ * which two leaders met stays open, and one that finalizes says goodbye on it.
+ */
+final class Lifelines {
+    private final ProcessContext context;
+    private final Set<Line> lines = ConcurrentHashMap.newKeySet();
+
+    Lifelines(ProcessContext context) {
+        this.context = context;
+    }
+
+    /** Takes over the line on which an intercommunicator was made. */
+    void watch(Line line, Communicator made) {
+        Peer other = made.peer(0);
+        if (other.job().id() == context.peers().ownJob().id()) {
+            line.close();
+            return;
+        }
+        String description = "the job on host " + other.card().host();
+        lines.add(line);
+        Thread.ofVirtual().name("verbena-lifeline").start(() -> {
+            try (line) {
+                line.awaitSignal();
+            } catch (IOException e) {
+                if (lines.contains(line) && other.job().isInUse()) {
+                    throw context.failForLostPeer(new VerbenaException(
+                            description + " that this job is connected to has ended without MPI.Finalize.",
+                            "Look for the cause in that job's output. To outlive another job, disconnect from it."));
+                }
+            } finally {
+                lines.remove(line);
+            }
+        });
+    }
+
+    void sayGoodbye() {
+        for (Line line : List.copyOf(lines)) {
+            lines.remove(line);
+            try (line) {
+                line.signal();
+            } catch (IOException alreadyGone) {
+                // Nobody is left to tell.
+            }
+        }
+    }
+}

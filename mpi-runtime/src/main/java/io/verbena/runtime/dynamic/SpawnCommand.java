@@ -1,0 +1,68 @@
+package io.verbena.runtime.dynamic;
+
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.job.Service;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One program of a job to spawn.
+ *
+ * @param words the command and its arguments
+ * @param hints the keys of its Info
+ */
+public record SpawnCommand(List<String> words, int count, Map<String, String> hints) {
+    public SpawnCommand {
+        if (count < 1) {
+            throw new MpiError(ErrorClass.ARG, "maxprocs is " + count + "; it must be positive");
+        }
+        if (words.getFirst().isEmpty() || (words + hints.toString()).indexOf('\0') >= 0) {
+            throw new MpiError(ErrorClass.ARG, "the command is empty, or it or an argument holds a NUL character");
+        }
+    }
+
+    boolean namesHosts() {
+        return hint("host") != null || hint("hostfile") != null;
+    }
+
+    /** This part of an mpirun command line. */
+    List<String> arguments() {
+        List<String> arguments = new ArrayList<>(List.of("-np", Integer.toString(count), "-x", Service.PARENT_PORT));
+        String hosts = hint("host");
+        for (String host : hosts == null ? new String[0] : hosts.split(",", -1)) {
+            // To mpirun, a bare name means one slot.
+            add(arguments, "--host", host.isBlank() || host.contains(":") ? host : host.strip() + ":" + count);
+        }
+        add(arguments, "--hostfile", absolute(hint("hostfile")));
+        add(arguments, "--map-by", hints.getOrDefault("map_by", hosts == null ? null : "node"));
+        add(arguments, "--bind-to", hints.get("bind_to"));
+        add(arguments, "--wdir", absolute(hints.get("wdir")));
+        add(arguments, "--path", hints.get("path"));
+        hints.getOrDefault("env", "")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .forEach(line -> add(arguments, "-x", line));
+        add(arguments, "--program-words", Integer.toString(words.size()));
+        arguments.add("--");
+        arguments.addAll(words);
+        return arguments;
+    }
+
+    private @Nullable String hint(String key) {
+        return hints.getOrDefault(key, hints.get("add-" + key));
+    }
+
+    private static @Nullable String absolute(@Nullable String path) {
+        return path == null ? null : new File(path).getAbsolutePath();
+    }
+
+    private static void add(List<String> arguments, String flag, @Nullable String value) {
+        if (value != null) {
+            arguments.addAll(List.of(flag, value));
+        }
+    }
+}
