@@ -1,0 +1,30 @@
+package io.verbena.bench;
+import io.verbena.mca.Param;import io.verbena.mca.Settings;import io.verbena.mca.catalog.Catalog;import io.verbena.mca.catalog.Group;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Times, in a fresh rank, the reading of every source and the parsing of every parameter. See bench/parameter-cost. */
+public final class ParameterCost {
+    private ParameterCost() {}
+
+    /** Prints the microseconds. Finding the declarations is left out: a rank of mpirun never does it. */
+    public static void main(String[] args) throws ClassNotFoundException {
+        // A rank opens the library's jars whatever its parameters.
+        Class.forName("io.verbena.mca.Version");
+        long start = System.nanoTime();
+        Settings settings = Settings.load();
+        long loaded = System.nanoTime();
+        List<Param<?>> all = new ArrayList<>();
+        for (Group group : Catalog.load().groups()) {
+            all.addAll(group.parameters());
+        }
+        long declared = System.nanoTime();
+        for (Param<?> param : all) {
+            settings.get(param);
+        }
+        long end = System.nanoTime();
+        System.out.println((loaded - start + end - declared) / 1000 + " us: " + (loaded - start) / 1000 + " for the sources, "
+                + (end - declared) / 1000 + " for " + all.size() + " values");
+    }
+}
