@@ -10,6 +10,13 @@
   <name>Verbena</name>
   <description>MPI for the JVM</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>mca-params</module>
     <module>mpi-spi</module>
@@ -38,6 +45,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- True under testbed/verify: a test whose test bed is missing then fails instead of skipping. -->
     <verbena.testbed.required>false</verbena.testbed.required>
+    <!-- False in the modules that users write code against, which get Javadoc jars. -->
+    <verbena.internal>true</verbena.internal>
   </properties>
 
   <dependencyManagement>
@@ -116,6 +125,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -134,6 +150,48 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Source and Javadoc jars. The commands in bin/ leave them out when they build a checkout for themselves. -->
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!verbena.quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${verbena.internal}</skip>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <!-- Lets a Maven that runs on an older JDK find a JDK 25 by itself. -->
       <id>find-jdk</id>

@@ -52,7 +52,7 @@ build() {
     hash mvn 2>/dev/null || fail "this checkout must be built first, and Maven is not on the PATH." "Install Maven."
     [[ -t 2 ]] && echo "$command_name: building Verbena; later runs start at once" >&2
     mkdir -p "$root/dist/target"
-    (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --quiet -Dmaven.test.skip --projects dist --also-make package) \
+    (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --quiet -Dmaven.test.skip -Dverbena.quick --projects dist --also-make package) \
         </dev/null >"$log" 2>&1 9<&- && return
     tail -n 30 "$log" >&2
     fail "the build failed." "Mend what Maven reports above. Its whole output is in $log."

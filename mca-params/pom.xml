@@ -12,6 +12,10 @@
   <artifactId>mca-params</artifactId>
   <description>Parameters and their sources, frameworks, component selection and help messages</description>
 
+  <properties>
+    <verbena.internal>false</verbena.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -12,6 +12,10 @@
   <artifactId>mpi-api</artifactId>
   <description>Package mpi: the one dependency of an application</description>
 
+  <properties>
+    <verbena.internal>false</verbena.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

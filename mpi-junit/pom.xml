@@ -12,6 +12,10 @@
   <artifactId>mpi-junit</artifactId>
   <description>Runs a JUnit class as a job of several ranks</description>
 
+  <properties>
+    <verbena.internal>false</verbena.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

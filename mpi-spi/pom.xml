@@ -12,6 +12,10 @@
   <artifactId>mpi-spi</artifactId>
   <description>The contracts between the runtime and its components</description>
 
+  <properties>
+    <verbena.internal>false</verbena.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>

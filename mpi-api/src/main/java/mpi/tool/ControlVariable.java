@@ -9,14 +9,10 @@ import io.verbena.runtime.session.Session;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import mpi.MPIException;
 
 /** An MCA parameter of this process. */
 public final class ControlVariable {
-    /** The frameworks that read their parameters again for each new communicator, window or file. */
-    private static final Set<String> READ_AFTER_INIT = Set.of("coll", "io", "osc", "topo");
-
     private final Param<?> param;
     private final Catalog catalog;
 
@@ -93,8 +89,8 @@ public final class ControlVariable {
 
     /**
      * Sets the value for this process, written as in a parameter file. It beats every source but the override file.
-     * Give every rank the same value. After Init only the variables of coll, io, osc and topo can change; the change
-     * applies to the communicators, files and windows made from then on.
+     * Give every rank the same value. After Init only a few variables can change, such as the choice of a collective's
+     * algorithm; the change applies to the communicators made from then on.
      *
      * @throws MPIException if the value is not allowed or the variable is not writable; nothing has then changed
      */
@@ -134,7 +130,7 @@ public final class ControlVariable {
         if (!Settings.load().isWritable(param)) {
             return Optional.of(param.isReadOnly() ? "it is read-only" : "it is fixed by the " + source());
         }
-        if (Session.current() != null && !READ_AFTER_INIT.contains(name().split("_", 2)[0])) {
+        if (Session.current() != null && !param.isLive()) {
             return Optional.of("Init has already acted on it, so write it before Init");
         }
         return Optional.empty();

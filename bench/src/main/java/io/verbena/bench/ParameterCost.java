@@ -1,6 +1,9 @@
 package io.verbena.bench;
-import io.verbena.mca.Param;import io.verbena.mca.Settings;import io.verbena.mca.catalog.Catalog;import io.verbena.mca.catalog.Group;
 
+import io.verbena.mca.Param;
+import io.verbena.mca.Settings;
+import io.verbena.mca.catalog.Catalog;
+import io.verbena.mca.catalog.Group;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,8 +13,9 @@ public final class ParameterCost {
 
     /** Prints the microseconds. Finding the declarations is left out: a rank of mpirun never does it. */
     public static void main(String[] args) throws ClassNotFoundException {
-        // A rank opens the library's jars whatever its parameters.
+        // Whatever its parameters, a rank opens the library's jars and looks for its launcher.
         Class.forName("io.verbena.mca.Version");
+        System.getenv("VERBENA_PMI_SOCKET");
         long start = System.nanoTime();
         Settings settings = Settings.load();
         long loaded = System.nanoTime();
@@ -24,7 +28,7 @@ public final class ParameterCost {
             settings.get(param);
         }
         long end = System.nanoTime();
-        System.out.println((loaded - start + end - declared) / 1000 + " us: " + (loaded - start) / 1000 + " for the sources, "
-                + (end - declared) / 1000 + " for " + all.size() + " values");
+        System.out.println((loaded - start + end - declared) / 1000 + " us: " + (loaded - start) / 1000
+                + " for the sources, " + (end - declared) / 1000 + " for " + all.size() + " values");
     }
 }

@@ -61,8 +61,7 @@ final class Handover {
         try {
             String[] fields = new String(Base64.getDecoder().decode(packed), UTF_8).split("\0", -1);
             for (int i = 0; i + FIELDS <= fields.length; i += FIELDS) {
-                Source source =
-                        new Source(Source.Kind.valueOf(fields[i + 2]), fields[i + 3], Integer.parseInt(fields[i + 4]));
+                Source source = new Source(kind(fields[i + 2]), fields[i + 3], Integer.parseInt(fields[i + 4]));
                 String variable = environment.get(SettingsLoader.VARIABLE_PREFIX + fields[i]);
                 if (variable == null || isSame(variable, fields[i + 1]) || source.kind() == Source.Kind.OVERRIDE_FILE) {
                     settings.add(new Setting(fields[i], fields[i + 1], source));
@@ -73,6 +72,16 @@ final class Handover {
                     "The variable " + VARIABLE + " does not hold what mpirun puts there.", "Unset it.", e);
         }
         return settings;
+    }
+
+    /** Enum.valueOf works by reflection, which costs a fresh JVM milliseconds. */
+    private static Source.Kind kind(String name) {
+        for (Source.Kind kind : Source.Kind.values()) {
+            if (kind.name().equals(name)) {
+                return kind;
+            }
+        }
+        throw new IllegalArgumentException(name);
     }
 
     /** Compares what survives a trip through the C locale. */

@@ -106,6 +106,11 @@ public final class Param<T> {
         return declared.readOnly;
     }
 
+    /** Tells whether a value written after Init still takes effect. */
+    public boolean isLive() {
+        return declared.live;
+    }
+
     /** Tells whether the parameter has a {@link #member} for each device or the like. */
     public boolean isFamily() {
         return declared.family;
@@ -190,6 +195,7 @@ public final class Param<T> {
         private List<String> synonyms = List.of();
         private List<String> deprecated = List.of();
         private boolean readOnly;
+        private boolean live;
         private boolean family;
 
         Builder(String name, ValueType<T> type) {
@@ -266,6 +272,12 @@ public final class Param<T> {
         /** Forbids writing through MPI_T. Files, the environment and the command line still set it. */
         public Builder<T> readOnly() {
             readOnly = true;
+            return this;
+        }
+
+        /** Lets MPI_T write it after Init too: its owner reads it again for each new communicator, file or window. */
+        public Builder<T> live() {
+            live = true;
             return this;
         }
 

@@ -2,11 +2,9 @@ package io.verbena.mca;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -40,8 +38,12 @@ public final class UserFile {
                 throw new VerbenaException(
                         file + " holds NUL bytes, so it is binary or UTF-16.", "Save it as UTF-8 text.");
             }
-            return new BufferedReader(new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text))
-                    .readAllLines();
+            // String.lines and Reader.readAllLines would start the machinery of streams in every rank.
+            text = text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+                    .replace("\r\n", "\n")
+                    .replace('\r', '\n');
+            List<String> lines = List.of(text.split("\n", -1));
+            return lines.getLast().isEmpty() ? lines.subList(0, lines.size() - 1) : lines;
         } catch (IOException e) {
             throw new VerbenaException("Cannot read " + e.getMessage() + ".", "Check the path and its permissions.", e);
         }

@@ -68,6 +68,7 @@ final class ParameterPage {
         }
         notes.append(param.isDeprecated(param.name()) ? " Deprecated." : "");
         notes.append(param.isReadOnly() ? " MPI_T cannot write it." : "");
+        notes.append(param.isLive() ? " MPI_T can write it after Init." : "");
         return notes.toString();
     }
 

@@ -1,26 +1,27 @@
 package io.verbena.system.mca;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import mpi.MPI;
-import mpi.MPIException;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
 import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import mpi.MPI;
+import mpi.MPIException;
 import mpi.tool.Tool;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Settings and components, as whole jobs see them. */
 class ParameterJobTest {
-    @TempDir Path home;
+    @TempDir
+    Path home;
 
     /** Sends to the next rank and to itself, checks what arrives, and prints a counter of rank 0. */
     public static final class Traffic {
@@ -33,7 +34,17 @@ class ParameterJobTest {
             int[] sent = new Random(1).ints(25_000).toArray();
             for (int step = 0; step < 2; step++) {
                 int[] received = new int[sent.length];
-                MPI.COMM_WORLD.sendRecv(sent, sent.length, MPI.INT, (rank + step) % size, 0, received, sent.length, MPI.INT, (rank + size - step) % size, 0);
+                MPI.COMM_WORLD.sendRecv(
+                        sent,
+                        sent.length,
+                        MPI.INT,
+                        (rank + step) % size,
+                        0,
+                        received,
+                        sent.length,
+                        MPI.INT,
+                        (rank + size - step) % size,
+                        0);
                 if (!Arrays.equals(sent, received)) {
                     throw new AssertionError("wrong data");
                 }
@@ -54,13 +65,18 @@ class ParameterJobTest {
     }
 
     private Path userFile(String text) throws IOException {
-        return Files.writeString(Files.createDirectories(home.resolve(".openmpi")).resolve("mca-params.conf"), text);
+        return Files.writeString(
+                Files.createDirectories(home.resolve(".openmpi")).resolve("mca-params.conf"), text);
     }
 
     @Test
     void aSharedFileGivesOneWarningAndOneListing() throws IOException {
-        Path file = userFile("btl = sm\r\nmtl = ^ofi\r\nbtl_tcp_if_inclde = lo\r\nbtl_sm_eager_limit = \"1k\" # small\r\n");
-        Result result = mpirun("--mca", "mpi_show_mca_params", "file,enviro").env("OMPI_MCA_pml", "ob1").java(Traffic.class).run();
+        Path file =
+                userFile("btl = sm\r\nmtl = ^ofi\r\nbtl_tcp_if_inclde = lo\r\nbtl_sm_eager_limit = \"1k\" # small\r\n");
+        Result result = mpirun("--mca", "mpi_show_mca_params", "file,enviro")
+                .env("OMPI_MCA_pml", "ob1")
+                .java(Traffic.class)
+                .run();
 
         assertThat(result.status()).as("%s", result).isZero();
         assertThat(result.err())
@@ -74,7 +90,13 @@ class ParameterJobTest {
     void aBadValueStopsMpirunAndAPlainJvm() throws IOException {
         Path file = userFile("\nbtl_tcp_eager_limit = lots");
         mpirun().java(Traffic.class).run().assertFailed(1, file + ":2", "\"lots\"", "a size");
-        Command.bin("mpijava", "-Dompi.mca.btl=tcp,^sm", "-Dompi.mca.mca_base_param_files=none", "-cp", System.getProperty("java.class.path"), Traffic.class.getName())
+        Command.bin(
+                        "mpijava",
+                        "-Dompi.mca.btl=tcp,^sm",
+                        "-Dompi.mca.mca_base_param_files=none",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Traffic.class.getName())
                 .run()
                 .assertFailed(1, "-Dompi.mca.btl", "\"tcp,^sm\"");
     }
@@ -89,9 +111,11 @@ class ParameterJobTest {
 
         assertThat(result.assertHealthy().outLines()).containsExactly("100000");
         try (Stream<Path> logs = Files.list(home)) {
-            assertThat(logs.filter(log -> log.toString().endsWith(".log"))).hasSize(2).allSatisfy(log -> assertThat(Files.readAllLines(log))
-                    .anyMatch(line -> line.contains("] io.verbena.btl.sm."))
-                    .noneMatch(line -> line.matches(".*] (\\S*\\.netty|jnr|com\\.kenai|org\\.openucx)\\..*")));
+            assertThat(logs.filter(log -> log.toString().endsWith(".log")))
+                    .hasSize(2)
+                    .allSatisfy(log -> assertThat(Files.readAllLines(log))
+                            .anyMatch(line -> line.contains("] io.verbena.btl.sm."))
+                            .noneMatch(line -> line.matches(".*] (\\S*\\.netty|jnr|com\\.kenai|org\\.openucx)\\..*")));
         }
     }
 
@@ -105,19 +129,29 @@ class ParameterJobTest {
         runTool("jar", "-cf", jar, "-C", classes, ".", "-C", example.toString(), "META-INF");
         String[] program = {"java", "-cp", jar + ":" + tests, Traffic.class.getName(), "btl_mailbox_bytes_sent"};
 
-        assertThat(Command.bin("ompi_info", "-cp", jar, "--param", "btl", "mailbox").run().assertHealthy().out())
+        assertThat(Command.bin("ompi_info", "-cp", jar, "--param", "btl", "mailbox")
+                        .run()
+                        .assertHealthy()
+                        .out())
                 .contains("unavailable: btl_mailbox_folder names no folder", "parameter \"btl_mailbox_folder\"");
         mpirun("--mca", "btl_mailbox_fragment_size", "7").with(program).run().assertFailed(1, "from 1k to 16m");
-        Result result = mpirun("--mca", "btl", "mailbox", "--mca", "btl_mailbox_folder", home.toString()).with(program).run();
+        Result result = mpirun("--mca", "btl", "mailbox", "--mca", "btl_mailbox_folder", home.toString())
+                .with(program)
+                .run();
         assertThat(result.assertHealthy().outLines()).containsExactly("100000");
     }
 
     @Test
     void theDoctorReportsOnceForAJob() {
-        assertThat(mpirun(Testbed.bin("ompi_info"), "--doctor").run().assertHealthy().out()).containsOnlyOnce("JDK: ");
+        assertThat(mpirun(Testbed.bin("ompi_info"), "--doctor")
+                        .run()
+                        .assertHealthy()
+                        .out())
+                .containsOnlyOnce("JDK: ");
     }
 
     private static void runTool(String name, String... arguments) {
-        assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments)).isZero();
+        assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
+                .isZero();
     }
 }

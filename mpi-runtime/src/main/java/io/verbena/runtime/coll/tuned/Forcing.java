@@ -25,9 +25,12 @@ final class Forcing {
         for (int i = 0; i < algorithms.size(); i++) {
             named = named.named(algorithms.get(i).label(), i + 1);
         }
-        algorithm = named.level(5).help("Algorithm of every " + kind.label() + ". Needs coll_tuned_use_dynamic_rules.");
+        algorithm = named.level(5)
+                .live()
+                .help("Algorithm of every " + kind.label() + ". Needs coll_tuned_use_dynamic_rules.");
         segment = Param.size(name + "_segmentsize")
                 .level(5)
+                .live()
                 .help("Segment of the forced " + kind.label() + " algorithm, if it has a pipeline; 0 is for none.");
         treeFanout = fanout(name + "_tree_fanout", "Radix, or partners at a time,");
         chainFanout = fanout(name + "_chain_fanout", "Number of chains");
@@ -38,6 +41,7 @@ final class Forcing {
                 .defaultValue(Choice.DEFAULT_FANOUT)
                 .range(1, Integer.MAX_VALUE)
                 .level(5)
+                .live()
                 .help(what + " of the forced " + kind.label() + " algorithm, if it has any.");
     }
 

@@ -11,10 +11,12 @@ final class TunedParams {
 
     static final Param<Boolean> DYNAMIC = Param.bool("coll_tuned_use_dynamic_rules")
             .level(6)
+            .live()
             .help("Heed the rules file and the coll_tuned_*_algorithm parameters.");
 
     static final Param<String> RULES_FILE = Param.string("coll_tuned_dynamic_rules_filename")
             .level(6)
+            .live()
             .help("File that picks algorithms by communicator and message size; every host must be able to read it."
                     + " Needs coll_tuned_use_dynamic_rules.");
 
