@@ -15,7 +15,7 @@ abstract class CommPacking extends CommReductions {
         try {
             live();
             TypeMap map = Datatype.mapOf(type);
-            BufferChecks.checkBounds(BufferChecks.sizeOf(inbuf, Access.READ), 0, incount, map);
+            BufferChecks.check(inbuf, incount, map, Access.READ);
             int bytes = External32.checkRoom(outbuf, position, incount * map.size());
             library.session
                     .buffers()
@@ -35,7 +35,7 @@ abstract class CommPacking extends CommReductions {
         try {
             live();
             TypeMap map = Datatype.mapOf(type);
-            BufferChecks.checkBounds(BufferChecks.sizeOf(outbuf, Access.WRITE), 0, outcount, map);
+            BufferChecks.check(outbuf, outcount, map, Access.WRITE);
             int bytes = External32.checkRoom(inbuf, position, outcount * map.size());
             library.session
                     .buffers()

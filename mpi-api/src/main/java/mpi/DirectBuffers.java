@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.runtime.buffer.Slices;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -16,6 +17,8 @@ final class DirectBuffers {
             throw new IllegalArgumentException(elements + " elements take " + bytes
                     + " bytes, and an NIO buffer holds less than 2 GiB; use a MemorySegment from an Arena");
         }
-        return ByteBuffer.allocateDirect((int) bytes).order(ByteOrder.nativeOrder());
+        ByteBuffer buffer = ByteBuffer.allocateDirect((int) bytes).order(ByteOrder.nativeOrder());
+        Slices.register(buffer);
+        return buffer;
     }
 }

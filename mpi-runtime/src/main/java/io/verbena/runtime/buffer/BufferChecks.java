@@ -46,14 +46,29 @@ public final class BufferChecks {
         }
     }
 
+    /** Checks a buffer for {@link BufferEdge#pack} or {@code unpack}, which may reach back from one of the {@link Slices}. */
+    public static void check(@Nullable Object buffer, long count, Layout layout, Access access) {
+        long size = sizeOf(buffer, access);
+        if (!fits(size, 0, count, layout)) {
+            long whole = sizeOf(Slices.wholeOf(buffer), access);
+            if (!fits(whole, whole - size, count, layout)) {
+                throw outside(size, 0, count, layout);
+            }
+        }
+    }
+
     /** Checks that {@code count} elements, the first {@code origin} bytes in, lie within {@code size} bytes. */
     public static void checkBounds(long size, long origin, long count, Layout layout) {
+        if (!fits(size, origin, count, layout)) {
+            throw outside(size, origin, count, layout);
+        }
+    }
+
+    static boolean fits(long size, long origin, long count, Layout layout) {
         checkCount(count);
         try {
-            if (Math.multiplyExact(count, layout.size()) != 0
-                    && (lowest(origin, count, layout) < 0 || highest(origin, count, layout) > size)) {
-                throw outside(size, origin, count, layout);
-            }
+            return Math.multiplyExact(count, layout.size()) == 0
+                    || (lowest(origin, count, layout) >= 0 && highest(origin, count, layout) <= size);
         } catch (ArithmeticException e) {
             throw new MpiError(ErrorClass.COUNT, count + " elements of this datatype are larger than any buffer", e);
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Most buffers are used in place. Two kinds go through a {@link StagedCopy}: {@code boolean[]}, which cannot be a
  * segment, and a confined arena in a call that returns before the operation ends, since its thread could then free the
- * memory under us. Call with the progress token held.
+ * memory under us. So does a slice that a datatype reaches back from. Call with the progress token held.
  */
 public final class BufferEdge {
     private static final int MOST_IDLE_COPIES = 256;
@@ -35,8 +35,8 @@ public final class BufferEdge {
             Payload payload, @Nullable Object buffer, long count, Layout layout, Access access, boolean blocking) {
         if (!(buffer instanceof boolean[])) {
             Memory memory = BufferChecks.memoryOf(buffer, access);
-            BufferChecks.checkBounds(memory.size(), 0, count, layout);
-            if (blocking || memory.lifetime() != Lifetime.CONFINED) {
+            if (BufferChecks.fits(memory.size(), 0, count, layout)
+                    && (blocking || memory.lifetime() != Lifetime.CONFINED)) {
                 payload.set(memory, 0, count, layout);
                 return null;
             }
@@ -46,17 +46,11 @@ public final class BufferEdge {
 
     /** Like {@link #open}, but always copies, so that a buffer that is only read is the user's again at once. */
     public StagedCopy stage(Payload payload, @Nullable Object buffer, long count, Layout layout, Access access) {
-        BufferChecks.checkBounds(BufferChecks.sizeOf(buffer, access), 0, count, layout);
+        BufferChecks.check(buffer, count, layout, access);
         StagedCopy copy = idle.isEmpty() ? new StagedCopy(this) : idle.removeLast();
         copy.begin(buffer, count, layout, access);
         copy.describe(payload);
         return copy;
-    }
-
-    /** Whether a buffer cannot be used in place, for callers that address it in several blocks. */
-    public static boolean needsCopy(@Nullable Object buffer, Access access, boolean blocking) {
-        return buffer instanceof boolean[]
-                || (!blocking && BufferChecks.memoryOf(buffer, access).lifetime() == Lifetime.CONFINED);
     }
 
     /**
@@ -68,7 +62,7 @@ public final class BufferEdge {
         if (buffer instanceof boolean[] flags) {
             Booleans.pack(scratch, flags, origin, count, layout, to.segment(), toOffset);
         } else {
-            Segments.pack(BufferChecks.memoryOf(buffer, Access.READ), origin, count, layout, to.segment(), toOffset);
+            Segments.pack(buffer, origin, count, layout, to.segment(), toOffset);
         }
     }
 
@@ -77,8 +71,7 @@ public final class BufferEdge {
         if (buffer instanceof boolean[] flags) {
             Booleans.unpack(scratch, flags, origin, layout, from.segment(), fromOffset, bytes);
         } else {
-            Segments.unpack(
-                    BufferChecks.memoryOf(buffer, Access.WRITE), origin, layout, from.segment(), fromOffset, bytes);
+            Segments.unpack(buffer, origin, layout, from.segment(), fromOffset, bytes);
         }
     }
 

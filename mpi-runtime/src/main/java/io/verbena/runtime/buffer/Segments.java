@@ -5,30 +5,43 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Copies between a user's memory and a packed stream. */
 final class Segments {
     private Segments() {}
 
-    static void pack(Memory memory, long origin, long count, Layout layout, MemorySegment to, long toOffset) {
+    static void pack(@Nullable Object buffer, long origin, long count, Layout layout, MemorySegment to, long toOffset) {
+        Memory given = BufferChecks.memoryOf(buffer, Access.READ);
+        Memory memory = reachable(buffer, given, layout);
         long bytes = count * layout.size();
         try {
             if (bytes > 0) {
-                layout.pack(memory.segment(), origin, 0, to, toOffset, bytes);
+                layout.pack(memory.segment(), origin + memory.size() - given.size(), 0, to, toOffset, bytes);
             }
         } catch (IllegalStateException e) {
             throw closed(e);
         }
     }
 
-    static void unpack(Memory memory, long origin, Layout layout, MemorySegment from, long fromOffset, long bytes) {
+    static void unpack(
+            @Nullable Object buffer, long origin, Layout layout, MemorySegment from, long fromOffset, long bytes) {
+        Memory given = BufferChecks.memoryOf(buffer, Access.WRITE);
+        Memory memory = reachable(buffer, given, layout);
         try {
             if (bytes > 0) {
-                layout.unpack(memory.segment(), origin, 0, from, fromOffset, bytes);
+                layout.unpack(memory.segment(), origin + memory.size() - given.size(), 0, from, fromOffset, bytes);
             }
         } catch (IllegalStateException e) {
             throw closed(e);
         }
+    }
+
+    /** Memory that ends where the buffer does, and holds all that the layout may reach. */
+    private static Memory reachable(@Nullable Object buffer, Memory given, Layout layout) {
+        return layout.trueLowerBound() < 0 || layout.extent() < 0
+                ? BufferChecks.memoryOf(Slices.wholeOf(buffer), Access.READ)
+                : given;
     }
 
     private static MpiError closed(IllegalStateException cause) {

@@ -1,5 +1,6 @@
 package io.verbena.runtime.p2p;
 
+import io.verbena.mca.Settings;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -19,10 +20,12 @@ public final class BufferedSends {
 
     private final ProgressEngine engine;
     private final ArrayDeque<Charge> idle = new ArrayDeque<>();
+    private final long unbufferedLimit;
     private byte @Nullable [] attached;
     private long used;
 
-    BufferedSends(ProgressEngine engine) {
+    BufferedSends(ProgressEngine engine, Settings settings) {
+        unbufferedLimit = settings.get(PointToPointDeclarations.UNBUFFERED_LIMIT);
         this.engine = engine;
     }
 
@@ -43,19 +46,24 @@ public final class BufferedSends {
         return buffer;
     }
 
-    void checkRoom(long bytes) {
+    /** Whether there is room for a message. If not, it must be short enough to go as a standard send. */
+    boolean admits(long bytes) {
         if (bytes > room()) {
             engine.poll();
         }
-        if (bytes > room()) {
-            throw new MpiError(
-                    ErrorClass.BUFFER,
-                    "a buffered send needs " + (bytes + OVERHEAD) + " bytes, but "
-                            + (attached == null
-                                    ? "no buffer is attached"
-                                    : "only " + (attached.length - used) + " of those attached are free")
-                            + "; see MPI.attachBuffer");
+        if (bytes <= room()) {
+            return true;
         }
+        if (bytes <= unbufferedLimit && (attached == null || bytes <= attached.length)) {
+            return false;
+        }
+        throw new MpiError(
+                ErrorClass.BUFFER,
+                "a buffered send needs " + (bytes + OVERHEAD) + " bytes, but "
+                        + (attached == null
+                                ? "no buffer is attached"
+                                : "only " + (attached.length - used) + " of those attached are free")
+                        + "; see MPI.attachBuffer");
     }
 
     /** Takes over a send and its copy, and charges for them until the send is done. */

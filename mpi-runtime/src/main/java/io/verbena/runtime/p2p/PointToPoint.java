@@ -42,7 +42,7 @@ public final class PointToPoint {
         pml = session.pml();
         engine = session.engine();
         buffers = session.buffers();
-        bufferedSends = new BufferedSends(engine);
+        bufferedSends = new BufferedSends(engine, session.context().settings());
         maxTag = pml.maxTag();
     }
 
@@ -100,9 +100,11 @@ public final class PointToPoint {
             StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
             return started(comm.send(STREAM, to, tag, payload, true), copy);
         }
-        checkBuffer(buffer, count, layout, Access.READ);
+        BufferChecks.check(buffer, count, layout, Access.READ);
         long bytes = count * layout.size();
-        bufferedSends.checkRoom(bytes);
+        if (!bufferedSends.admits(bytes)) {
+            return startSend(comm, buffer, count, layout, to, tag, blocking);
+        }
         StagedCopy copy = buffers.stage(payload, buffer, count, layout, Access.READ);
         bufferedSends.adopt(comm.send(STREAM, to, tag, payload, false), copy, bytes);
         payload.clear();
@@ -215,7 +217,7 @@ public final class PointToPoint {
     public boolean checkSend(Communicator comm, Transfer out) {
         boolean real = isRealSend(comm, out.count(), out.rank(), out.tag());
         if (real) {
-            checkBuffer(out.buffer(), out.count(), out.layout(), Access.READ);
+            BufferChecks.check(out.buffer(), out.count(), out.layout(), Access.READ);
         }
         return real;
     }
@@ -224,7 +226,7 @@ public final class PointToPoint {
     public void checkReceive(Communicator comm, Transfer in) {
         BufferChecks.checkCount(in.count());
         if (isRealReceive(comm, in.rank(), in.tag())) {
-            checkBuffer(in.buffer(), in.count(), in.layout(), Access.WRITE);
+            BufferChecks.check(in.buffer(), in.count(), in.layout(), Access.WRITE);
         }
     }
 
@@ -286,10 +288,6 @@ public final class PointToPoint {
             Groups.checkRank(comm.remote().group(), from);
         }
         return from != Communicator.PROC_NULL;
-    }
-
-    private static void checkBuffer(@Nullable Object buffer, long count, Layout layout, Access access) {
-        BufferChecks.checkBounds(BufferChecks.sizeOf(buffer, access), 0, count, layout);
     }
 
     private MpiError badTag(int tag) {

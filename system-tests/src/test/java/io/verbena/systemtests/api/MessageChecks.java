@@ -11,6 +11,7 @@ import static io.verbena.systemtests.api.World.sizes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.Arena;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -118,6 +119,33 @@ interface MessageChecks {
             comm.send(new boolean[] {true, false}, 2, MPI.BOOLEAN, partner(comm), 0);
             receive.waitFor();
             assertThat(got).containsExactly(true, true, false, true);
+        }
+    }
+
+    @Test
+    default void aDatatypeMayReachBackFromASliceButNotOutOfWhatWasSliced() throws MPIException {
+        try (Comm comm = fresh();
+                Datatype backwards = Datatype.createVector(3, 1, -1, MPI.INT)) {
+            backwards.commit();
+            int partner = partner(comm);
+            for (IntBuffer whole : List.of(MPI.newIntBuffer(4), IntBuffer.allocate(4))) {
+                Request receive = comm.iRecv(MPI.slice(whole, 2), 1, backwards, partner, 0);
+                comm.send(MPI.slice(new int[] {0, 1, 2, 3}, 3), 1, backwards, partner, 0);
+                receive.waitFor();
+                assertThat(whole.clear()).isEqualTo(IntBuffer.wrap(new int[] {1, 2, 3, 0}));
+                assertFails(MPI.ERR_BUFFER, () -> comm.iRecv(whole.slice(2, 1), 1, backwards, partner, 0));
+                assertFails(MPI.ERR_BUFFER, () -> comm.iRecv(MPI.slice(whole, 1), 1, backwards, partner, 0));
+            }
+        }
+    }
+
+    @Test
+    default void aShortBufferedSendNeedsNoAttachedBuffer() throws MPIException {
+        try (Comm comm = fresh()) {
+            int[] data = {comm.getRank()};
+            comm.bSend(data, 1, MPI.INT, partner(comm), 0);
+            comm.recv(data, 1, MPI.INT, partner(comm), 0);
+            assertThat(data).containsExactly(partner(comm));
         }
     }
 

@@ -49,7 +49,7 @@ interface MistakeChecks {
                 assertFails(MPI.ERR_BUFFER, () -> comm.sendRecv(two, 1, MPI.INT, self, 0, unfit, 3, MPI.INT, self, 0));
             }
             assertFails(MPI.ERR_BUFFER, () -> comm.recv(IntBuffer.wrap(two).asReadOnlyBuffer(), 1, MPI.INT, self, 0));
-            assertFails(MPI.ERR_BUFFER, () -> comm.bSend(two, 1, MPI.INT, self, 0));
+            assertFails(MPI.ERR_BUFFER, () -> comm.bSend(new int[5000], 5000, MPI.INT, self, 0));
             assertThat(comm.iProbe(MPI.ANY_SOURCE, MPI.ANY_TAG)).isNull();
         }
     }
