@@ -1,4 +1,4 @@
-package io.verbena.systemtests.api;
+package io.verbena.system.api;
 
 import io.verbena.junit.MpiTest;
 import io.verbena.system.harness.EveryTransport;

@@ -1,8 +1,8 @@
-package io.verbena.systemtests.api;
+package io.verbena.system.api;
 
-import static io.verbena.systemtests.api.World.assertFails;
-import static io.verbena.systemtests.api.World.fresh;
-import static io.verbena.systemtests.api.World.partner;
+import static io.verbena.system.api.World.assertFails;
+import static io.verbena.system.api.World.fresh;
+import static io.verbena.system.api.World.partner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,4 +1,4 @@
-package io.verbena.systemtests.api;
+package io.verbena.system.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;

@@ -1,9 +1,9 @@
-package io.verbena.systemtests.api;
+package io.verbena.system.api;
 
-import static io.verbena.systemtests.api.World.bytes;
-import static io.verbena.systemtests.api.World.fresh;
-import static io.verbena.systemtests.api.World.isSender;
-import static io.verbena.systemtests.api.World.partner;
+import static io.verbena.system.api.World.bytes;
+import static io.verbena.system.api.World.fresh;
+import static io.verbena.system.api.World.isSender;
+import static io.verbena.system.api.World.partner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;

@@ -1,4 +1,4 @@
-package io.verbena.systemtests.api;
+package io.verbena.system.api;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 

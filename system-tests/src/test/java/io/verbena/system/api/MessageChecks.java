@@ -1,13 +1,13 @@
-package io.verbena.systemtests.api;
+package io.verbena.system.api;
 
-import static io.verbena.systemtests.api.World.assertFails;
-import static io.verbena.systemtests.api.World.assertSame;
-import static io.verbena.systemtests.api.World.bytes;
-import static io.verbena.systemtests.api.World.fresh;
-import static io.verbena.systemtests.api.World.ints;
-import static io.verbena.systemtests.api.World.isSender;
-import static io.verbena.systemtests.api.World.partner;
-import static io.verbena.systemtests.api.World.sizes;
+import static io.verbena.system.api.World.assertFails;
+import static io.verbena.system.api.World.assertSame;
+import static io.verbena.system.api.World.bytes;
+import static io.verbena.system.api.World.fresh;
+import static io.verbena.system.api.World.ints;
+import static io.verbena.system.api.World.isSender;
+import static io.verbena.system.api.World.partner;
+import static io.verbena.system.api.World.sizes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.Arena;
