@@ -1,10 +1,10 @@
 # Sourced by every command in this directory: finds the JDK and the jars, and runs a main class.
 
 root=${BASH_SOURCE[0]%/bin/common.bash}
-command_name=${command_name:-${0##*/}}
+source "$root/bin/cache.bash"
 
 fail() { # WHAT FIX
-    printf '%s: %s\n  Fix:   %s\n' "$command_name" "$1" "$2" >&2
+    printf '%s: %s\n  Fix:   %s\n' "${0##*/}" "$1" "$2" >&2
     exit 1
 }
 
@@ -50,7 +50,7 @@ is_built() {
 build() {
     local log=$root/dist/target/build.log
     hash mvn 2>/dev/null || fail "this checkout must be built first, and Maven is not on the PATH." "Install Maven."
-    [[ -t 2 ]] && echo "$command_name: building Verbena; later runs start at once" >&2
+    [[ -t 2 ]] && echo "${0##*/}: building Verbena; later runs start at once" >&2
     mkdir -p "$root/dist/target"
     (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --quiet -Dmaven.test.skip -Dverbena.quick --projects dist --also-make package) \
         </dev/null >"$log" 2>&1 9<&- && return
@@ -77,16 +77,21 @@ use_unicode() {
 prepare() { # [JDK TO TRY FIRST]
     find_jdk "$@"
     find_library
+    find_cache
     use_unicode
 }
 
 run_tool() { # MAIN-CLASS ARGUMENT...; replaces this shell
-    local name
+    local name cached=()
     # These are meant for the application's JVMs. The launcher gives them back under their own names.
     for name in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
         [[ -n ${!name+set} ]] && export "VERBENA_KEPT_$name=${!name}" && unset "$name"
     done
-    exec "$jdk/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
+    if [[ -n $cache ]]; then
+        cached=(-XX:AOTCache="$cache/${tool_cache-launcher}.aot")
+        [[ -r $cache/rank.aot ]] && cached+=(-Dverbena.rankCache="$cache/rank.aot")
+    fi
+    exec "$jdk/bin/java" "${cached[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
         -Xlog:disable --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
         -Dverbena.home="$root" -Dverbena.lib="$lib" -cp "$lib/*" "$@"
 }

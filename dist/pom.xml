@@ -62,6 +62,29 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>aot-cache</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/../bin/mpirun</executable>
+              <arguments>
+                <argument>--make-cache</argument>
+              </arguments>
+              <environmentVariables>
+                <VERBENA_NO_BUILD>1</VERBENA_NO_BUILD>
+              </environmentVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 

@@ -162,6 +162,11 @@ final class Options {
     boolean verbose;
 
     @Option(
+            names = "--make-cache",
+            description = "Given alone: make the caches with which jobs start sooner, and exit.")
+    boolean makeCache;
+
+    @Option(
             names = {"-V", "-version", "--version"},
             description = "Show the version.")
     boolean version;

@@ -54,8 +54,11 @@ public final class Installation {
                 (own ? before : after).add(lib + "/" + name);
             }
         }
-        before.add(application);
-        before.addAll(after);
+        // An AOT cache serves the class paths that begin with the one that it was trained on.
+        if (!Boolean.getBoolean("verbena.training")) {
+            before.add(application);
+            before.addAll(after);
+        }
         return String.join(":", before);
     }
 }

@@ -22,6 +22,24 @@ public final class RankJvm {
             "-Xlog:all=off:stdout",
             "-Xlog:all=warning,aot*=off,cds*=off:stderr");
 
+    /** Beside these a JVM refuses to start with an AOT cache, or drops it and the JDK's own archive too. */
+    private static final List<String> AGAINST_CACHE = List.of(
+            "-Xshare",
+            "-XX:AOT",
+            "Archive",
+            "-XX:Shared",
+            "ClassList",
+            "-XX:Flags",
+            "OptionsFile",
+            "ZGC",
+            "Compressed",
+            "Compact",
+            "agent",
+            "--add-",
+            "-module",
+            "-Xbootclasspath",
+            "java.system.class.loader");
+
     private RankJvm() {}
 
     /**
@@ -42,6 +60,10 @@ public final class RankJvm {
                         ? Installation.jdk() + "/bin/java"
                         : checked(java.java(), directory));
         words.addAll(OPTIONS);
+        String cache = System.getProperty("verbena.rankCache");
+        if (cache != null && java.java().equals(JavaCommand.JAVA) && suitsCache(userOptions)) {
+            words.add("-XX:AOTCache=" + cache);
+        }
         words.addAll(HeapShare.jvmOptions(settings, ranksOnHost, userOptions));
         if (!Installation.home().isEmpty()) {
             words.add("-Dverbena.home=" + Installation.home());
@@ -58,6 +80,16 @@ public final class RankJvm {
         }
         words.addAll(java.arguments());
         return words;
+    }
+
+    private static boolean suitsCache(List<String> userOptions) {
+        String options = String.join(" ", userOptions);
+        for (String unsuitable : AGAINST_CACHE) {
+            if (options.contains(unsuitable)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** An older JVM would only complain of our options. */

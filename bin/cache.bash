@@ -1,0 +1,56 @@
+# Sourced by common.bash: finds and makes the JDK's AOT caches, with which the launcher and the ranks start sooner.
+# A cache that is missing, stale or cannot be written is simply not used.
+
+# Machine code in a cache could be for a newer CPU than the one that reads it. Profiles of the training run
+# would mislead the compiler about real ones.
+cache_options=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions
+    -XX:-AOTAdapterCaching -XX:-AOTStubCaching -XX:-AOTRecordTraining)
+
+# The JVM does not always notice that a jar or the cache itself has changed, so that is checked here.
+describe_cache() { # DIRECTORY
+    stat --dereference --format '%n %s %.9Y %.9Z' "$jdk/lib/modules" "$lib"/*.jar "$1"/*.aot 2>/dev/null
+}
+
+find_cache() { # sets cache_places, and cache to the one that is up to date, if any
+    local described
+    cache_places=("${lib%/*}/cache/${jdk//\//%}" "${XDG_CACHE_HOME:-${HOME-}/.cache}/verbena/${lib//\//%}${jdk//\//%}")
+    for cache in "${cache_places[@]}"; do
+        [[ -r $cache/described && -z ${VERBENA_NO_CACHE-} ]] || continue
+        IFS= read -r -d '' described <"$cache/described"
+        [[ ${described%$'\n'} == "$(describe_cache "$cache")" ]] && return
+    done
+    cache=
+    return 1
+}
+
+# Runs small jobs while the JVMs record which classes they load. Compiling a source file has a cache of its own,
+# since a JVM loads all that its cache holds.
+train() { # in a scratch directory
+    local rank=(java "${cache_options[@]}") probe=mpi.TrainingRun
+    unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH MPIEXEC_TIMEOUT "${!OMPI_@}" "${!SLURM_@}" \
+        "${!PBS_@}" "${!LSB_@}" PE_HOSTFILE
+    export OMPI_MCA_mca_base_param_files=none
+    local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 120 --mca pml ob1 --mca btl self,sm -np 1)
+    echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
+    (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=source.aot "${job[@]}" Source.java) &
+    (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
+        "${rank[@]}" -XX:AOTCacheOutput=rank.aot $probe : -np 1 java $probe)
+    wait
+}
+
+make_cache() { # fails if there is no place for one, or another process is making it
+    local place
+    for place in "${cache_places[@]}"; do
+        mkdir -p "$place" 2>/dev/null && [[ -w $place ]] || continue
+        (
+            flock --nonblock 9 && cd "$place" && rm -rf described scratch ./*.aot && mkdir scratch || exit
+            (cd scratch && train) </dev/null >training.log 2>&1 9<&- && chmod a+r scratch/*.aot && mv scratch/*.aot .
+            rm -rf scratch
+            # Written even if the training failed, which then is not tried again.
+            describe_cache "$place" >described
+        ) 9<"$place" 2>/dev/null
+        find_cache
+        return
+    done
+    return 1
+}
