@@ -1,0 +1,431 @@
+package io.verbena.system.coll;
+
+import static mpi.MPI.INT;
+import static mpi.MPI.SUM;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.verbena.junit.MpiTest;
+import io.verbena.system.harness.EveryTransport;
+import java.lang.foreign.Arena;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import mpi.CartComm;
+import mpi.Comm;
+import mpi.Datatype;
+import mpi.GraphComm;
+import mpi.Intercomm;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Op;
+import mpi.Request;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The collective methods of package mpi, in real jobs. The algorithms have their own tests in the runtime. */
+@MpiTest(ranks = 4, launches = EveryTransport.class)
+class CollectivesTest {
+    private static final int[] ONES = {1, 1, 1, 1};
+    private static final int[] BACKWARDS = {3, 2, 1, 0};
+
+    private Intracomm comm;
+    private int rank;
+
+    @BeforeEach
+    void duplicate() throws MPIException {
+        comm = MPI.COMM_WORLD.dup();
+        comm.setErrhandler(MPI.ERRORS_RETURN);
+        rank = comm.getRank();
+    }
+
+    @AfterEach
+    void free() throws MPIException {
+        comm.free();
+    }
+
+    private static int[] ints(int length, IntUnaryOperator values) {
+        return IntStream.range(0, length).map(values).toArray();
+    }
+
+    /** Calls a method by name in its blocking and its non-blocking form, on each kind of buffer. */
+    private static void check(Comm on, String name, int[] expected, Object... arguments) throws Exception {
+        for (String method : List.of(name, "i" + Character.toUpperCase(name.charAt(0)) + name.substring(1))) {
+            for (Holder holder : Holder.values()) {
+                try (Arena arena = Arena.ofConfined()) {
+                    Object[] actual = arguments.clone();
+                    Object last = arguments;
+                    for (int i = 0; i < actual.length; i++) {
+                        if (actual[i] instanceof Data data) {
+                            actual[i] = holder.of(arena, data.values);
+                            last = actual[i];
+                        }
+                    }
+                    if (find(on, method, actual).invoke(on, actual) instanceof Request request) {
+                        request.waitFor();
+                    }
+                    assertThat(Holder.read(last)).as("%s on %s", method, holder).isEqualTo(expected);
+                }
+            }
+        }
+    }
+
+    private static Method find(Comm on, String name, Object[] arguments) {
+        return Arrays.stream(on.getClass().getMethods())
+                .filter(method -> method.getName().equals(name) && method.getParameterCount() == arguments.length)
+                .filter(method -> IntStream.range(0, arguments.length).allMatch(i -> {
+                    Class<?> type = method.getParameterTypes()[i];
+                    return type.isPrimitive() ? arguments[i] instanceof Integer : type.isInstance(arguments[i]);
+                }))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** A buffer argument. */
+    private static final class Data {
+        final int[] values;
+
+        Data(int... values) {
+            this.values = values;
+        }
+    }
+
+    private static Data room(int length) {
+        return new Data(ints(length, _ -> -1));
+    }
+
+    private int[] atRoot(int root, int[] there, int... elsewhere) {
+        return rank == root ? there : elsewhere;
+    }
+
+    @Test
+    void broadcastsAndGathers() throws Exception {
+        int[] all = {10, 11, 12, 13};
+        int[] reversed = {13, 12, 11, 10};
+        Data own = new Data(10 + rank);
+        check(comm, "bcast", new int[] {12}, own, 1, INT, 2);
+        check(comm, "gather", atRoot(1, all, -1), own, 1, INT, room(rank == 1 ? 4 : 1), 1, INT, 1);
+        check(comm, "gather", atRoot(1, all, 10 + rank), rank == 1 ? new Data(0, 11, 0, 0) : own, 1, INT, 1);
+        check(comm, "gatherv", atRoot(3, reversed, -1), own, 1, INT, room(rank == 3 ? 4 : 1), ONES, BACKWARDS, INT, 3);
+        if (rank == 3) {
+            check(comm, "gatherv", reversed, new Data(13, 0, 0, 0), ONES, BACKWARDS, INT, 3);
+        } else {
+            check(comm, "gatherv", own.values, own, 1, INT, 3);
+        }
+        check(comm, "allGather", all, own, 1, INT, room(4), 1, INT);
+        check(comm, "allGather", all, new Data(ints(4, i -> i == rank ? 10 + i : 0)), 1, INT);
+        check(comm, "allGatherv", reversed, own, 1, INT, room(4), ONES, BACKWARDS, INT);
+        check(
+                comm,
+                "allGatherv",
+                reversed,
+                new Data(ints(4, i -> i == 3 - rank ? 10 + rank : 0)),
+                ONES,
+                BACKWARDS,
+                INT);
+    }
+
+    @Test
+    void scattersAndExchanges() throws Exception {
+        Data row = new Data(ints(4, to -> 10 * rank + to));
+        check(comm, "scatter", new int[] {20 + rank}, row, 1, INT, room(1), 1, INT, 2);
+        check(comm, "scatter", atRoot(2, row.values, 20 + rank), rank == 2 ? row : room(1), 1, INT, 2);
+        check(comm, "scatterv", new int[] {13 - rank}, row, ONES, BACKWARDS, INT, room(1), 1, INT, 1);
+        if (rank == 1) {
+            check(comm, "scatterv", row.values, row, ONES, BACKWARDS, INT, 1);
+        } else {
+            check(comm, "scatterv", new int[] {13 - rank}, room(1), 1, INT, 1);
+        }
+        int[] column = ints(4, from -> 10 * from + rank);
+        check(comm, "allToAll", column, row, 1, INT, room(4), 1, INT);
+        check(comm, "allToAll", column, row, 1, INT);
+        check(
+                comm,
+                "allToAllv",
+                ints(4, i -> column[3 - i]),
+                row,
+                ONES,
+                ints(4, i -> i),
+                INT,
+                room(4),
+                ONES,
+                BACKWARDS,
+                INT);
+        Datatype[] types = {INT, INT, INT, INT};
+        check(
+                comm,
+                "allToAllw",
+                ints(4, i -> column[3 - i]),
+                row,
+                ONES,
+                ints(4, i -> 4 * i),
+                types,
+                room(4),
+                ONES,
+                ints(4, i -> 12 - 4 * i),
+                types);
+    }
+
+    @Test
+    void reduces() throws Exception {
+        Data row = new Data(ints(4, i -> 10 * i + rank));
+        int[] sums = {6, 46, 86, 126};
+        check(comm, "reduce", atRoot(2, sums, -1, -1, -1, -1), row, room(4), 4, INT, SUM, 2);
+        check(comm, "reduce", atRoot(2, sums, row.values), row, 4, INT, SUM, 2);
+        check(comm, "allReduce", sums, row, room(4), 4, INT, SUM);
+        check(comm, "allReduce", sums, row, 4, INT, SUM);
+        int[] share = {sums[rank]};
+        int[] shareInPlace = ints(4, i -> i == 0 ? sums[rank] : row.values[i]);
+        check(comm, "reduceScatter", share, row, room(1), ONES, INT, SUM);
+        check(comm, "reduceScatter", shareInPlace, row, ONES, INT, SUM);
+        check(comm, "reduceScatterBlock", share, row, room(1), 1, INT, SUM);
+        check(comm, "reduceScatterBlock", shareInPlace, row, 1, INT, SUM);
+        Data bit = new Data(1 << rank);
+        check(comm, "scan", new int[] {(2 << rank) - 1}, bit, room(1), 1, INT, SUM);
+        check(comm, "scan", new int[] {(2 << rank) - 1}, bit, 1, INT, SUM);
+        check(comm, "exScan", atRoot(0, new int[] {-1}, (1 << rank) - 1), bit, room(1), 1, INT, SUM);
+        check(comm, "exScan", atRoot(0, new int[] {1}, (1 << rank) - 1), bit, 1, INT, SUM);
+
+        int[] local = {1, 2};
+        Comm.reduceLocal(new int[] {10, 20}, local, 2, INT, Op.ofInts((in, inOut) -> in - inOut, false));
+        assertThat(local).containsExactly(9, 18);
+    }
+
+    @Test
+    void worksBetweenGroupsOfUnequalSize() throws Exception {
+        boolean alone = rank == 0;
+        try (Intracomm side = comm.split(alone ? 0 : 1, rank);
+                Intercomm inter = comm.createIntercomm(side, 0, alone ? 1 : 0, 7)) {
+            Data own = new Data(10 + rank);
+            int[] theirs = alone ? new int[] {11, 12, 13} : new int[] {10};
+            int rootIsRank2 = alone ? 1 : rank == 2 ? MPI.ROOT : MPI.PROC_NULL;
+            int rootIsRank0 = alone ? MPI.ROOT : 0;
+            inter.barrier();
+            check(inter, "bcast", alone ? new int[] {12} : own.values, own, 1, INT, rootIsRank2);
+            check(inter, "bcast", new int[] {10}, own, 1, INT, rootIsRank0);
+            check(inter, "gather", atRoot(0, theirs, -1, -1, -1), own, 1, INT, room(3), 1, INT, rootIsRank0);
+            check(
+                    inter,
+                    "scatter",
+                    atRoot(0, new int[] {-1}, 4 + rank),
+                    new Data(5, 6, 7),
+                    1,
+                    INT,
+                    room(1),
+                    1,
+                    INT,
+                    rootIsRank0);
+            check(inter, "reduce", atRoot(0, new int[] {36}, -1), own, room(1), 1, INT, SUM, rootIsRank0);
+            check(inter, "reduce", atRoot(2, new int[] {10}, -1), own, room(1), 1, INT, SUM, rootIsRank2);
+            check(inter, "allGather", theirs, own, 1, INT, room(theirs.length), 1, INT);
+            check(inter, "allToAll", theirs, new Data(10 + rank, 10, 10), 1, INT, room(theirs.length), 1, INT);
+            check(inter, "allReduce", atRoot(0, new int[] {36}, 10), own, room(1), 1, INT, SUM);
+            check(
+                    inter,
+                    "reduceScatterBlock",
+                    atRoot(0, new int[] {3, 6, 9}, rank),
+                    new Data(1, 2, 3),
+                    room(alone ? 3 : 1),
+                    alone ? 3 : 1,
+                    INT,
+                    SUM);
+            inter.setErrhandler(MPI.ERRORS_RETURN);
+            assertRefused(MPI.ERR_ARG, () -> inter.allReduce(new int[1], 1, INT, SUM));
+        }
+    }
+
+    @Test
+    void followsTheEdgesOfTopologies() throws Exception {
+        // Both neighbours in the first dimension are one process, and one in the second is missing.
+        try (CartComm grid = comm.createCart(new int[] {2, 2}, new boolean[] {true, false}, false)) {
+            int across = rank ^ 2;
+            boolean left = rank % 2 == 0;
+            int[] gathered = {across, across, left ? -1 : rank - 1, left ? rank + 1 : -1};
+            int[] exchanged = {10 * across + 1, 10 * across, left ? -1 : 10 * rank - 7, left ? 10 * rank + 12 : -1};
+            Data row = new Data(ints(4, edge -> 10 * rank + edge));
+            check(grid, "neighborAllGather", gathered, new Data(rank), 1, INT, room(4), 1, INT);
+            check(
+                    grid,
+                    "neighborAllGatherv",
+                    ints(4, i -> gathered[3 - i]),
+                    new Data(rank),
+                    1,
+                    INT,
+                    room(4),
+                    ONES,
+                    BACKWARDS,
+                    INT);
+            check(grid, "neighborAllToAll", exchanged, row, 1, INT, room(4), 1, INT);
+            check(
+                    grid,
+                    "neighborAllToAllv",
+                    ints(4, i -> exchanged[3 - i]),
+                    row,
+                    ONES,
+                    ints(4, i -> i),
+                    INT,
+                    room(4),
+                    ONES,
+                    BACKWARDS,
+                    INT);
+        }
+        int[] below = ints(rank, i -> i);
+        int[] above = ints(3 - rank, i -> rank + 1 + i);
+        try (GraphComm order = comm.createDistGraphAdjacent(below, above, MPI.INFO_NULL, false)) {
+            check(
+                    order,
+                    "neighborAllToAll",
+                    ints(rank, from -> 10 * from + rank),
+                    new Data(ints(3 - rank, i -> 10 * rank + above[i])),
+                    1,
+                    INT,
+                    room(rank),
+                    1,
+                    INT);
+        }
+    }
+
+    @Test
+    void movesLargeArrays() throws MPIException {
+        int block = 300_001;
+        int[] own = new int[block];
+        comm.scatter(rank == 1 ? ints(4 * block, i -> i) : null, block, INT, own, block, INT, 1);
+        assertThat(Arrays.mismatch(own, ints(block, i -> rank * block + i))).isNegative();
+
+        int[] all = new int[4 * block];
+        comm.allGather(own, block, INT, all, block, INT);
+        comm.allReduce(all, all.length, INT, SUM);
+        comm.reduce(all, all.length, INT, SUM, 3);
+        comm.bcast(all, all.length, INT, 3);
+        assertThat(Arrays.mismatch(all, ints(all.length, i -> 16 * i))).isNegative();
+    }
+
+    @Test
+    void takesBooleansDerivedTypesAndReadOnlySources() throws MPIException {
+        boolean[] flags = {true, rank == 2, false};
+        comm.allReduce(flags, 3, MPI.BOOLEAN, MPI.LOR);
+        assertThat(flags).containsExactly(true, true, false);
+
+        try (Datatype strided = Datatype.createVector(2, 1, 4, INT);
+                Datatype column = Datatype.createResized(strided, 0, Integer.BYTES)) {
+            column.commit();
+            int[] matrix = new int[8];
+            comm.allGather(IntBuffer.wrap(new int[] {rank, 10 + rank}).asReadOnlyBuffer(), 2, INT, matrix, 1, column);
+            assertThat(matrix).containsExactly(0, 1, 2, 3, 10, 11, 12, 13);
+        }
+    }
+
+    @Test
+    void keepsRankOrderForAnOperationThatIsNotCommutative() throws MPIException {
+        Op concatenate = Op.ofLongs((lower, upper) -> Long.parseLong(lower + "" + upper), false);
+        long[] digits = {rank + 1};
+        comm.allReduce(digits, 1, MPI.LONG, concatenate);
+        assertThat(digits).containsExactly(1234);
+    }
+
+    @Test
+    void hasAnyNumberInFlight() throws MPIException {
+        int[][] data = new int[900][];
+        Request[] requests = new Request[data.length];
+        for (int i = 0; i < data.length; i++) {
+            data[i] = new int[] {i + rank};
+            requests[i] = switch (i % 3) {
+                case 0 -> comm.iAllReduce(data[i], 1, INT, MPI.MAX);
+                case 1 -> comm.iBcast(data[i], 1, INT, 3);
+                default -> comm.iScan(data[i], 1, INT, MPI.MIN);
+            };
+        }
+        comm.barrier();
+        for (int i = data.length - 1; i >= 0; i--) {
+            requests[i].waitFor();
+            assertThat(data[i][0]).isEqualTo(i % 3 == 2 ? i : i + 3);
+        }
+    }
+
+    @Test
+    void startingOneDoesNotWaitForTheOtherRanks() throws MPIException {
+        int[] sum = {rank};
+        if (rank == 1) {
+            comm.recv(null, 0, INT, 0, 0);
+        }
+        Request first = comm.iAllReduce(sum, 1, INT, SUM);
+        if (rank == 0) {
+            comm.sSend(null, 0, INT, 1, 0);
+        }
+        first.waitFor();
+        assertThat(sum).containsExactly(6);
+    }
+
+    @Test
+    void refusesBadArgumentsBeforeAnyByteMoves() throws MPIException {
+        int[] four = new int[4];
+        assertRefused(MPI.ERR_ROOT, () -> comm.bcast(four, 1, INT, 4));
+        assertRefused(MPI.ERR_ROOT, () -> comm.reduce(four, 1, INT, SUM, MPI.ROOT));
+        assertRefused(MPI.ERR_COUNT, () -> comm.iBcast(four, -1, INT, 0));
+        assertRefused(MPI.ERR_COUNT, () -> comm.allGather(four, Long.MAX_VALUE / 2, INT));
+        assertRefused(MPI.ERR_COUNT, () -> comm.reduceScatter(four, new int[] {1, 1, -1, 1}, INT, SUM));
+        assertRefused(MPI.ERR_TYPE, () -> comm.bcast(four, 1, MPI.DATATYPE_NULL, 0));
+        assertRefused(MPI.ERR_OP, () -> comm.allReduce(new double[1], 1, MPI.DOUBLE, MPI.BAND));
+        assertRefused(MPI.ERR_BUFFER, () -> comm.allGather(four, 1, INT, new int[3], 1, INT));
+        assertRefused(MPI.ERR_BUFFER, () -> comm.allGatherv(four, ONES, new int[] {0, 1, 2, 4}, INT));
+        assertRefused(MPI.ERR_BUFFER, () -> comm.allGatherv(four, ONES, new int[] {-1, 1, 2, 3}, INT));
+        assertRefused(MPI.ERR_BUFFER, () -> comm.allReduce(IntBuffer.wrap(four).asReadOnlyBuffer(), 1, INT, SUM));
+        assertRefused(MPI.ERR_ARG, () -> comm.allGatherv(four, new int[3], BACKWARDS, INT));
+        assertRefused(MPI.ERR_ARG, () -> comm.gatherv(four, 1, INT, rank));
+        assertRefused(MPI.ERR_ARG, () -> comm.gatherv(four, ONES, BACKWARDS, INT, rank ^ 1));
+        assertRefused(MPI.ERR_TOPOLOGY, () -> comm.neighborAllGather(four, 1, INT, four, 1, INT));
+
+        comm.allGather(new int[] {rank}, 1, INT, four, 1, INT);
+        assertThat(four).containsExactly(0, 1, 2, 3);
+    }
+
+    @Test
+    void reportsABlockThatIsTooLongAndWritesNothingPastIt() throws MPIException {
+        int[] all = {-1, -1, -1, -1, -1};
+        ThrowingCallable gather =
+                () -> comm.gatherv(new int[] {rank, 9}, rank == 3 ? 2 : 1, INT, all, ONES, ints(4, i -> i), INT, 0);
+        if (rank == 0) {
+            assertRefused(MPI.ERR_TRUNCATE, gather);
+            assertThat(all).containsExactly(0, 1, 2, 3, -1);
+        } else {
+            assertThatCode(gather).doesNotThrowAnyException();
+        }
+    }
+
+    @Test
+    void blockingCallsAllocateNothing() throws MPIException {
+        assumeTrue(EveryTransport.current().equals("sm"), "other transports have allocation tests of their own");
+        double[] in = new double[8];
+        double[] out = new double[8];
+        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 5; round++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < 20; i++) {
+                comm.allReduce(in, out, 2, MPI.DOUBLE, SUM);
+                comm.barrier();
+                comm.bcast(in, 8, MPI.DOUBLE, 1);
+                comm.allToAll(in, 2, MPI.DOUBLE, out, 2, MPI.DOUBLE);
+                comm.scan(in, out, 2, MPI.DOUBLE, SUM);
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        assertThat(least).isZero();
+    }
+
+    private static void assertRefused(int errorClass, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        MPIException.class,
+                        e -> assertThat(e.getErrorClass()).as(e.getMessage()).isEqualTo(errorClass));
+    }
+}

@@ -1,0 +1,139 @@
+package io.verbena.system.coll;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.system.harness.Command;
+import io.verbena.system.harness.Result;
+import io.verbena.system.harness.Testbed;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import mpi.Comm;
+import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The staging of device buffers, on a fake CUDA driver. */
+class GpuBuffersTest {
+    @Test
+    void reducesDeviceBuffers(@TempDir Path folder) throws IOException {
+        Testbed.requirePrograms("gcc");
+        Path source = folder.resolve("fake-cuda.c");
+        try (InputStream in = GpuBuffersTest.class.getResourceAsStream("/fake-cuda.c")) {
+            Files.copy(in, source);
+        }
+        String driver = folder.resolve("libcuda.so.1").toString();
+        Command.of("gcc", "-shared", "-fPIC", "-o", driver, source.toString())
+                .run()
+                .assertHealthy();
+
+        Result result = Command.mpirun("-np", "2", "--mca", "mpi_cuda_support", "1", "-x", "LD_LIBRARY_PATH=" + folder)
+                .java(Program.class, driver)
+                .run();
+
+        assertThat(result.assertHealthy().outLines())
+                .containsExactlyInAnyOrder(
+                        "0 sum [3, 30, 300] mixed [2, 20, 200] sparse [3, 10, 300] local [4, 40, 400]",
+                                "0 overrun refused",
+                        "1 sum [3, 30, 300] mixed [2, 20, 200] sparse [3, 20, 300] local [5, 50, 500]",
+                                "1 overrun refused");
+    }
+
+    @Test
+    void loadsTheDriverOnlyOnRequest() {
+        Command.mpirun("-np", "1", "--mca", "coll_cuda_library", "/nonexistent/libcuda.so")
+                .java(Program.class)
+                .run()
+                .assertHealthy();
+        Command.mpirun(
+                        "-np",
+                        "1",
+                        "--mca",
+                        "coll_cuda_library",
+                        "/nonexistent/libcuda.so",
+                        "--mca",
+                        "coll",
+                        "cuda,tuned")
+                .java(Program.class)
+                .run()
+                .assertFailed(1, "/nonexistent/libcuda.so cannot be used", "mpi_cuda_support");
+    }
+
+    public static final class Program {
+        private final MethodHandle allocate;
+        private final MethodHandle backing;
+
+        private Program(String driver) {
+            SymbolLookup symbols = SymbolLookup.libraryLookup(driver, Arena.global());
+            FunctionDescriptor type = FunctionDescriptor.of(JAVA_LONG, JAVA_LONG);
+            allocate = Linker.nativeLinker().downcallHandle(symbols.findOrThrow("fake_allocate"), type);
+            backing = Linker.nativeLinker().downcallHandle(symbols.findOrThrow("fake_backing"), type);
+        }
+
+        public static void main(String[] args) throws Throwable {
+            MPI.Init(args);
+            MPI.COMM_WORLD.allReduce(MPI.newIntBuffer(1), 1, MPI.INT, MPI.SUM);
+            if (args.length > 0) {
+                new Program(args[0]).run(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank());
+            }
+            MPI.Finalize();
+        }
+
+        private void run(Intracomm comm, int rank) throws Throwable {
+            int[] values = {rank + 1, 10 * (rank + 1), 100 * (rank + 1)};
+            MemorySegment sum = onDevice(new int[3]);
+            comm.allReduce(onDevice(values), sum, 3, MPI.INT, MPI.SUM);
+            String line = rank + " sum " + contents(sum);
+
+            MemorySegment mixed = onDevice(new int[3]);
+            comm.iAllReduce(rank == 0 ? values : onDevice(values), mixed, 3, MPI.INT, MPI.MAX)
+                    .waitFor();
+
+            Datatype ends = Datatype.createVector(2, 1, 2, MPI.INT);
+            ends.commit();
+            MemorySegment sparse = onDevice(values);
+            comm.allReduce(sparse, 1, ends, MPI.SUM);
+
+            Comm.reduceLocal(values, sum, 3, MPI.INT, MPI.SUM);
+            System.out.println(
+                    line + " mixed " + contents(mixed) + " sparse " + contents(sparse) + " local " + contents(sum));
+
+            comm.setErrhandler(MPI.ERRORS_RETURN);
+            try {
+                comm.allReduce(sparse.reinterpret(4000), 1000, MPI.INT, MPI.SUM);
+            } catch (MPIException e) {
+                System.out.println(rank + (e.getErrorClass() == MPI.ERR_BUFFER ? " overrun refused" : " " + e));
+            }
+        }
+
+        private MemorySegment onDevice(int[] values) throws Throwable {
+            long bytes = (long) values.length * Integer.BYTES;
+            MemorySegment device =
+                    MemorySegment.ofAddress((long) allocate.invokeExact(bytes)).reinterpret(bytes);
+            behind(device).copyFrom(MemorySegment.ofArray(values));
+            return device;
+        }
+
+        private String contents(MemorySegment device) throws Throwable {
+            return Arrays.toString(behind(device).toArray(JAVA_INT));
+        }
+
+        private MemorySegment behind(MemorySegment device) throws Throwable {
+            return MemorySegment.ofAddress((long) backing.invokeExact(device.address()))
+                    .reinterpret(device.byteSize());
+        }
+    }
+}
