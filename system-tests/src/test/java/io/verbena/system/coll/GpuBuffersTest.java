@@ -23,6 +23,7 @@ import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.ext.GpuSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -85,6 +86,9 @@ class GpuBuffersTest {
 
         public static void main(String[] args) throws Throwable {
             MPI.Init(args);
+            if (GpuSupport.inCollectives() != (args.length > 0)) {
+                System.err.println("GpuSupport.inCollectives() is " + GpuSupport.inCollectives());
+            }
             MPI.COMM_WORLD.allReduce(MPI.newIntBuffer(1), 1, MPI.INT, MPI.SUM);
             if (args.length > 0) {
                 new Program(args[0]).run(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank());

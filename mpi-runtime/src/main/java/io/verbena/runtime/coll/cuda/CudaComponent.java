@@ -4,6 +4,7 @@ import io.verbena.mca.Framework;
 import io.verbena.mca.Param;
 import io.verbena.mca.Selection;
 import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollDeclarations;
 import io.verbena.spi.job.ProcessContext;
@@ -40,6 +41,19 @@ public final class CudaComponent implements CollComponent {
         return asked
                 && settings.get(PRIORITY) > 0
                 && Selection.read(settings, coll.selection(), coll.components()).allows(new CudaComponent());
+    }
+
+    /** Whether device buffers have been asked for, and the driver loads. */
+    public static boolean isUsable(Settings settings) {
+        if (!isRequested(settings)) {
+            return false;
+        }
+        try {
+            var _ = new CudaDriver(settings.get(LIBRARY));
+            return true;
+        } catch (VerbenaException e) {
+            return false;
+        }
     }
 
     @Override
