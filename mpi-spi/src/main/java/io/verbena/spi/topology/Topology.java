@@ -2,6 +2,7 @@ package io.verbena.spi.topology;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,6 +35,11 @@ public final class Topology {
     /** The bytes of memory that this host has, or that this process's cgroup may use if that is less. */
     public static long memoryLimit(Settings settings) {
         return new Kernel(settings).memoryLimit();
+    }
+
+    /** Where this host's sysfs is: {@code /sys}, unless a test poses as another machine. */
+    public static Path sysfs(Settings settings) {
+        return Path.of(settings.get(Kernel.SYSFS_ROOT));
     }
 
     /** The objects of one kind in logical order. Only a cache level can have none. */

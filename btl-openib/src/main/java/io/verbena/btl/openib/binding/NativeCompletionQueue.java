@@ -1,0 +1,56 @@
+package io.verbena.btl.openib.binding;
+
+import static io.verbena.btl.openib.binding.Struct.allocate;
+import static io.verbena.btl.openib.binding.Struct.i32;
+import static io.verbena.btl.openib.binding.Struct.i64;
+
+import io.verbena.btl.openib.verbs.CompletionQueue;
+import io.verbena.btl.openib.verbs.VerbsException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** A {@code struct ibv_cq}, and the array that it is polled into. */
+final class NativeCompletionQueue implements CompletionQueue {
+    final long pointer;
+    private final MemorySegment pollCq;
+    private final long batch;
+
+    NativeCompletionQueue(long context, long pointer, Arena arena) {
+        this.pointer = pointer;
+        pollCq = FastPath.function(context, Abi.IbvContext.OPS__POLL_CQ);
+        batch = allocate(arena, (long) BATCH * Abi.IbvWc.SIZE);
+    }
+
+    @Override
+    public int poll() {
+        int count = FastPath.call(pollCq, pointer, BATCH, batch);
+        if (count < 0) {
+            throw new VerbsException("ibv_poll_cq failed", "Look in dmesg for the driver's reason.");
+        }
+        return count;
+    }
+
+    @Override
+    public long id(int index) {
+        return i64(entry(index) + Abi.IbvWc.WR_ID);
+    }
+
+    @Override
+    public int status(int index) {
+        return i32(entry(index) + Abi.IbvWc.STATUS);
+    }
+
+    @Override
+    public int queuePair(int index) {
+        return i32(entry(index) + Abi.IbvWc.QP_NUM);
+    }
+
+    @Override
+    public int length(int index) {
+        return i32(entry(index) + Abi.IbvWc.BYTE_LEN);
+    }
+
+    private long entry(int index) {
+        return batch + (long) index * Abi.IbvWc.SIZE;
+    }
+}

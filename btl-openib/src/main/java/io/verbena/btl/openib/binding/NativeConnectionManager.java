@@ -1,0 +1,213 @@
+package io.verbena.btl.openib.binding;
+
+import static io.verbena.btl.openib.binding.Struct.allocate;
+import static io.verbena.btl.openib.binding.Struct.bigEndian;
+import static io.verbena.btl.openib.binding.Struct.i32;
+import static io.verbena.btl.openib.binding.Struct.i64;
+import static io.verbena.btl.openib.binding.Struct.put32;
+import static io.verbena.btl.openib.binding.Struct.put64;
+import static io.verbena.btl.openib.binding.Struct.put8;
+import static io.verbena.btl.openib.binding.Struct.u8;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.verbena.btl.openib.verbs.ConnectionManager;
+import io.verbena.btl.openib.verbs.VerbsException;
+import java.lang.foreign.Arena;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rdmacm event channel. The queue pairs are our own and not librdmacm's, so that they share protection domains and
+ * registrations with the other connection method; rdmacm supplies the attributes that move them from state to state.
+ */
+final class NativeConnectionManager implements ConnectionManager {
+    private static final int RESOLVE_MILLIS = 30_000;
+    private static final int BACKLOG = 4096;
+
+    private final Libraries.Rdmacm cm =
+            Libraries.load(Libraries.Rdmacm.class, "librdmacm.so.1", "librdmacm1 or librdmacm");
+    private final long channel = Calls.made("rdma_create_event_channel", cm.rdma_create_event_channel());
+    private final Arena arena = Arena.ofShared();
+    private final long result = allocate(arena, Long.BYTES);
+    private final Map<Long, Listener> listeners = new HashMap<>();
+    private final Map<Long, End> ends = new HashMap<>();
+
+    /** What each of our requests will say, until it has been accepted. */
+    private final Map<Long, byte[]> requests = new HashMap<>();
+
+    NativeConnectionManager() {
+        Calls.makeNonBlocking(i32(channel + Abi.RdmaEventChannel.FD));
+    }
+
+    @Override
+    public int listen(InetAddress address, Listener listener) {
+        long id = createId();
+        listeners.put(id, listener);
+        Calls.check("rdma_bind_addr", cm.rdma_bind_addr(id, socketAddress(address, 0)));
+        Calls.check("rdma_listen", cm.rdma_listen(id, BACKLOG));
+        return ByteBuffer.allocate(2)
+                .order(ByteOrder.nativeOrder())
+                .putShort(cm.rdma_get_src_port(id))
+                .order(ByteOrder.BIG_ENDIAN)
+                .getChar(0);
+    }
+
+    @Override
+    public void connect(InetAddress from, InetSocketAddress to, End end, byte[] greeting) {
+        long id = createId();
+        ends.put(id, end);
+        requests.put(id, greeting);
+        Calls.check(
+                "rdma_resolve_addr",
+                cm.rdma_resolve_addr(
+                        id, socketAddress(from, 0), socketAddress(to.getAddress(), to.getPort()), RESOLVE_MILLIS));
+    }
+
+    private long createId() {
+        Calls.check("rdma_create_id", cm.rdma_create_id(channel, result, 0, Abi.RDMA_PS_TCP));
+        return i64(result);
+    }
+
+    private static byte[] socketAddress(InetAddress address, int port) {
+        boolean ipv4 = address instanceof Inet4Address;
+        return ByteBuffer.allocate(Abi.SockaddrIn6.SIZE)
+                .putShort(Abi.SockaddrIn.SIN_PORT, (short) port)
+                .put(ipv4 ? Abi.SockaddrIn.SIN_ADDR : Abi.SockaddrIn6.SIN6_ADDR, address.getAddress())
+                .order(ByteOrder.nativeOrder())
+                .putShort(Abi.SockaddrIn.SIN_FAMILY, (short) (ipv4 ? Abi.AF_INET : Abi.AF_INET6))
+                .array();
+    }
+
+    @Override
+    public int poll() {
+        int handled = 0;
+        for (; cm.rdma_get_cm_event(channel, result) == 0; handled++) {
+            long event = i64(result);
+            long id = i64(event + Abi.RdmaCmEvent.ID);
+            long listenId = i64(event + Abi.RdmaCmEvent.LISTEN_ID);
+            int type = i32(event + Abi.RdmaCmEvent.EVENT);
+            int status = i32(event + Abi.RdmaCmEvent.STATUS);
+            long data = i64(event + Abi.RdmaCmEvent.PARAM__CONN__PRIVATE_DATA);
+            byte[] greeting = new byte[data == 0 ? 0 : u8(event + Abi.RdmaCmEvent.PARAM__CONN__PRIVATE_DATA_LEN)];
+            bigEndian(data, greeting.length).get(greeting);
+            // An id cannot be destroyed while one of its events is unacknowledged.
+            cm.rdma_ack_cm_event(event);
+            try {
+                if (type == Abi.RDMA_CM_EVENT_CONNECT_REQUEST) {
+                    answer(id, Objects.requireNonNull(listeners.get(listenId)).onRequest(greeting));
+                } else if (ends.containsKey(id)) {
+                    advance(id, ends.get(id), type, status, greeting);
+                }
+            } catch (VerbsException e) {
+                end(id, e.what());
+            }
+        }
+        return handled;
+    }
+
+    private void answer(long id, @Nullable Reply reply) {
+        if (reply == null) {
+            cm.rdma_reject(id, 0, 0);
+            cm.rdma_destroy_id(id);
+            return;
+        }
+        ends.put(id, reply.end());
+        makeReady(id, reply.end());
+        try (Arena call = Arena.ofConfined()) {
+            Calls.check("rdma_accept", cm.rdma_accept(id, parameters(call, reply.end(), reply.greeting())));
+        }
+    }
+
+    private void advance(long id, End end, int type, int status, byte[] greeting) {
+        switch (type) {
+            case Abi.RDMA_CM_EVENT_ADDR_RESOLVED ->
+                Calls.check("rdma_resolve_route", cm.rdma_resolve_route(id, RESOLVE_MILLIS));
+            case Abi.RDMA_CM_EVENT_ROUTE_RESOLVED -> {
+                try (Arena call = Arena.ofConfined()) {
+                    Calls.check(
+                            "rdma_connect",
+                            cm.rdma_connect(id, parameters(call, end, Objects.requireNonNull(requests.get(id)))));
+                }
+            }
+            case Abi.RDMA_CM_EVENT_CONNECT_RESPONSE -> {
+                makeReady(id, end);
+                Calls.check("rdma_establish", cm.rdma_establish(id));
+                requests.remove(id);
+                end.observer().onAccepted(greeting);
+            }
+            case Abi.RDMA_CM_EVENT_ESTABLISHED -> {
+                // On iWARP the kernel readies the queue pair, and the reply comes with this event.
+                if (requests.remove(id) != null) {
+                    end.observer().onAccepted(greeting);
+                }
+            }
+            case Abi.RDMA_CM_EVENT_ADDR_CHANGE, Abi.RDMA_CM_EVENT_TIMEWAIT_EXIT -> {}
+            default -> end(id, "rdmacm reported " + cm.rdma_event_str(type) + " (status " + status + ")");
+        }
+    }
+
+    private void end(long id, String why) {
+        requests.remove(id);
+        End end = ends.remove(id);
+        cm.rdma_destroy_id(id);
+        if (end != null) {
+            end.observer().onEnded(why);
+        }
+    }
+
+    private void makeReady(long id, End end) {
+        NativeQueuePair queuePair = (NativeQueuePair) end.queuePair();
+        for (int state : new int[] {Abi.IBV_QPS_INIT, Abi.IBV_QPS_RTR, Abi.IBV_QPS_RTS}) {
+            try (Arena call = Arena.ofConfined()) {
+                long attributes = allocate(call, Abi.IbvQpAttr.SIZE);
+                put32(attributes + Abi.IbvQpAttr.QP_STATE, state);
+                Calls.check("rdma_init_qp_attr", cm.rdma_init_qp_attr(id, attributes, result));
+                int routeMtu = i32(attributes + Abi.IbvQpAttr.PATH_MTU);
+                Attributes.putReliability(attributes, end.reliability());
+                put32(
+                        attributes + Abi.IbvQpAttr.PATH_MTU,
+                        Math.min(routeMtu, i32(attributes + Abi.IbvQpAttr.PATH_MTU)));
+                put32(attributes + Abi.IbvQpAttr.QP_ACCESS_FLAGS, queuePair.remoteAccess());
+                if (end.serviceLevel() >= 0) {
+                    put8(attributes + Abi.IbvQpAttr.AH_ATTR + Abi.IbvAhAttr.SL, end.serviceLevel());
+                }
+                Calls.check("ibv_modify_qp", Calls.IBV.ibv_modify_qp(queuePair.pointer, attributes, i32(result)));
+            }
+        }
+    }
+
+    private static long parameters(Arena call, End end, byte[] greeting) {
+        long parameters = allocate(call, Abi.RdmaConnParam.SIZE);
+        put64(
+                parameters + Abi.RdmaConnParam.PRIVATE_DATA,
+                call.allocateFrom(JAVA_BYTE, greeting).address());
+        put8(parameters + Abi.RdmaConnParam.PRIVATE_DATA_LEN, greeting.length);
+        put8(
+                parameters + Abi.RdmaConnParam.RESPONDER_RESOURCES,
+                end.reliability().readDepth());
+        put8(parameters + Abi.RdmaConnParam.INITIATOR_DEPTH, end.reliability().readDepth());
+        put8(parameters + Abi.RdmaConnParam.RETRY_COUNT, end.reliability().retries());
+        put8(parameters + Abi.RdmaConnParam.RNR_RETRY_COUNT, end.reliability().rnrRetries());
+        put32(parameters + Abi.RdmaConnParam.QP_NUM, end.queuePair().number());
+        return parameters;
+    }
+
+    @Override
+    public void close() {
+        for (long id : ends.keySet()) {
+            cm.rdma_destroy_id(id);
+        }
+        for (long id : listeners.keySet()) {
+            cm.rdma_destroy_id(id);
+        }
+        cm.rdma_destroy_event_channel(channel);
+        arena.close();
+    }
+}

@@ -1,0 +1,215 @@
+package io.verbena.btl.openib.binding;
+
+import static io.verbena.btl.openib.binding.Calls.IBV;
+import static io.verbena.btl.openib.binding.Struct.allocate;
+import static io.verbena.btl.openib.binding.Struct.i32;
+import static io.verbena.btl.openib.binding.Struct.i64;
+import static io.verbena.btl.openib.binding.Struct.put32;
+import static io.verbena.btl.openib.binding.Struct.put64;
+
+import io.verbena.btl.openib.verbs.CompletionQueue;
+import io.verbena.btl.openib.verbs.DatagramQueue;
+import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.DeviceInfo;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.Route;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code struct ibv_context} with its protection domain, and everything that was made in them. */
+final class NativeDevice implements Device {
+    final MemorySegment postSend;
+    final MemorySegment postReceive;
+    final long sendRequest;
+    final long receiveChain;
+
+    private final Arena arena = Arena.ofShared();
+
+    private final long context;
+    private final long domain;
+    private final DeviceInfo info;
+    private final long event;
+    private final List<Long> queuePairs = new ArrayList<>();
+    private final List<Long> addressHandles = new ArrayList<>();
+    private final List<Long> completionQueues = new ArrayList<>();
+    private final Map<Long, SharedQueue> sharedQueues = new HashMap<>();
+    private final Set<Long> regions = new HashSet<>();
+
+    NativeDevice(String name, long device) {
+        context = Calls.made("ibv_open_device", IBV.ibv_open_device(device));
+        info = Inventory.of(name, device, context);
+        domain = Calls.made("ibv_alloc_pd", IBV.ibv_alloc_pd(context));
+        Calls.makeNonBlocking(i32(context + Abi.IbvContext.ASYNC_FD));
+        postSend = FastPath.function(context, Abi.IbvContext.OPS__POST_SEND);
+        postReceive = FastPath.function(context, Abi.IbvContext.OPS__POST_RECV);
+        sendRequest = allocate(arena, NativeQueuePair.REQUEST_BYTES);
+        receiveChain = allocate(arena, NativeReceiveQueue.CHAIN_BYTES);
+        event = allocate(arena, Abi.IbvAsyncEvent.SIZE);
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    int remoteAccess() {
+        return Abi.IBV_ACCESS_REMOTE_READ
+                | Abi.IBV_ACCESS_REMOTE_WRITE
+                | (info.atomics() ? Abi.IBV_ACCESS_REMOTE_ATOMIC : 0);
+    }
+
+    @Override
+    public @Nullable Region register(long address, long length, Access access) {
+        int flags = switch (access) {
+            case LOCAL_WRITE -> Abi.IBV_ACCESS_LOCAL_WRITE;
+            case REMOTE_READ -> Abi.IBV_ACCESS_REMOTE_READ;
+            case ALL -> Abi.IBV_ACCESS_LOCAL_WRITE | remoteAccess();
+        };
+        long region = IBV.ibv_reg_mr(domain, address, length, flags);
+        if (region == 0) {
+            return null;
+        }
+        regions.add(region);
+        return new NativeRegion(this, region, i32(region + Abi.IbvMr.LKEY), i32(region + Abi.IbvMr.RKEY));
+    }
+
+    private record NativeRegion(NativeDevice device, long pointer, int localKey, int remoteKey) implements Region {
+        @Override
+        public void close() {
+            if (device.regions.remove(pointer)) {
+                Calls.check("ibv_dereg_mr", IBV.ibv_dereg_mr(pointer));
+            }
+        }
+    }
+
+    @Override
+    public CompletionQueue createCompletionQueue(int entries) {
+        long queue = Calls.made("ibv_create_cq", IBV.ibv_create_cq(context, entries, 0, 0, 0));
+        completionQueues.add(queue);
+        return new NativeCompletionQueue(context, queue, arena);
+    }
+
+    @Override
+    public SharedQueue createSharedQueue(int buffers) {
+        try (Arena call = Arena.ofConfined()) {
+            long attributes = allocate(call, Abi.IbvSrqInitAttr.SIZE);
+            put32(attributes + Abi.IbvSrqInitAttr.ATTR__MAX_WR, buffers);
+            put32(attributes + Abi.IbvSrqInitAttr.ATTR__MAX_SGE, 1);
+            long pointer = Calls.made("ibv_create_srq", IBV.ibv_create_srq(domain, attributes));
+            SharedQueue queue = new NativeSharedQueue(
+                    pointer, FastPath.function(context, Abi.IbvContext.OPS__POST_SRQ_RECV), receiveChain);
+            sharedQueues.put(pointer, queue);
+            return queue;
+        }
+    }
+
+    private static final class NativeSharedQueue extends NativeReceiveQueue implements SharedQueue {
+        NativeSharedQueue(long pointer, MemorySegment postReceive, long chain) {
+            super(pointer, postReceive, chain);
+        }
+
+        @Override
+        public void armLimit(int buffers) {
+            try (Arena call = Arena.ofConfined()) {
+                long attributes = allocate(call, Abi.IbvSrqAttr.SIZE);
+                put32(attributes + Abi.IbvSrqAttr.SRQ_LIMIT, buffers);
+                Calls.check("ibv_modify_srq", IBV.ibv_modify_srq(pointer, attributes, Abi.IBV_SRQ_LIMIT));
+            }
+        }
+    }
+
+    @Override
+    public QueuePair createQueuePair(QueuePair.Shape shape) {
+        return create(shape, false);
+    }
+
+    @Override
+    public DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth) {
+        return create(new QueuePair.Shape(port, pkeyIndex, completions, null, depth, depth, 0), true);
+    }
+
+    private NativeQueuePair create(QueuePair.Shape shape, boolean datagrams) {
+        try (Arena call = Arena.ofConfined()) {
+            long attributes = allocate(call, Abi.IbvQpInitAttr.SIZE);
+            long completions = ((NativeCompletionQueue) shape.completions()).pointer;
+            put64(attributes + Abi.IbvQpInitAttr.SEND_CQ, completions);
+            put64(attributes + Abi.IbvQpInitAttr.RECV_CQ, completions);
+            if (shape.shared() instanceof NativeSharedQueue shared) {
+                put64(attributes + Abi.IbvQpInitAttr.SRQ, shared.pointer);
+            } else {
+                put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_RECV_WR, shape.receiveDepth());
+                put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_RECV_SGE, 1);
+            }
+            put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_SEND_WR, shape.sendDepth());
+            put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_SEND_SGE, 1);
+            put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_INLINE_DATA, shape.maxInline());
+            put32(attributes + Abi.IbvQpInitAttr.QP_TYPE, datagrams ? Abi.IBV_QPT_UD : Abi.IBV_QPT_RC);
+            long pointer = Calls.made("ibv_create_qp", IBV.ibv_create_qp(domain, attributes));
+            queuePairs.add(pointer);
+            NativeQueuePair queuePair = new NativeQueuePair(this, pointer);
+            queuePair.initialize(shape.port(), shape.pkeyIndex(), datagrams);
+            return queuePair;
+        }
+    }
+
+    long createAddressHandle(Route route) {
+        try (Arena call = Arena.ofConfined()) {
+            long attributes = allocate(call, Abi.IbvAhAttr.SIZE);
+            Attributes.putRoute(attributes, route);
+            long handle = Calls.made("ibv_create_ah", IBV.ibv_create_ah(domain, attributes));
+            addressHandles.add(handle);
+            return handle;
+        }
+    }
+
+    @Override
+    public void pollEvents(Events events) {
+        while (IBV.ibv_get_async_event(context, event) == 0) {
+            int type = i32(event + Abi.IbvAsyncEvent.EVENT_TYPE);
+            long element = event + Abi.IbvAsyncEvent.ELEMENT;
+            IBV.ibv_ack_async_event(event);
+            switch (type) {
+                case Abi.IBV_EVENT_PORT_ERR -> events.onPortDown(i32(element));
+                case Abi.IBV_EVENT_QP_FATAL, Abi.IBV_EVENT_QP_REQ_ERR, Abi.IBV_EVENT_QP_ACCESS_ERR ->
+                    events.onQueuePairError(i32(i64(element) + Abi.IbvQp.QP_NUM), IBV.ibv_event_type_str(type));
+                case Abi.IBV_EVENT_SRQ_LIMIT_REACHED ->
+                    events.onSharedQueueLow(Objects.requireNonNull(sharedQueues.get(i64(element))));
+                case Abi.IBV_EVENT_DEVICE_FATAL, Abi.IBV_EVENT_CQ_ERR, Abi.IBV_EVENT_SRQ_ERR ->
+                    events.onFatal(IBV.ibv_event_type_str(type));
+                default -> {}
+            }
+        }
+    }
+
+    // Each kind goes before those that it uses. The kernel frees whatever a failed call leaves, with the context.
+    @Override
+    public void close() {
+        for (long queuePair : queuePairs) {
+            IBV.ibv_destroy_qp(queuePair);
+        }
+        for (long handle : addressHandles) {
+            IBV.ibv_destroy_ah(handle);
+        }
+        for (long queue : sharedQueues.keySet()) {
+            IBV.ibv_destroy_srq(queue);
+        }
+        for (long queue : completionQueues) {
+            IBV.ibv_destroy_cq(queue);
+        }
+        for (long region : regions) {
+            IBV.ibv_dereg_mr(region);
+        }
+        regions.clear();
+        IBV.ibv_dealloc_pd(domain);
+        IBV.ibv_close_device(context);
+        arena.close();
+    }
+}

@@ -1,0 +1,52 @@
+package io.verbena.btl.openib.binding;
+
+import static io.verbena.btl.openib.binding.Struct.put32;
+import static io.verbena.btl.openib.binding.Struct.put64;
+
+import io.verbena.btl.openib.verbs.ReceiveQueue;
+import java.lang.foreign.MemorySegment;
+
+/** Posts receives in chains, which ring the device's doorbell once. A device's queues share one chain. */
+class NativeReceiveQueue implements ReceiveQueue {
+    private static final int CHAIN_LENGTH = 64;
+    private static final int LINK = Abi.IbvRecvWr.SIZE + Abi.IbvSge.SIZE;
+
+    /** The requests with their buffers, and the word in which a failed request is returned. */
+    static final int CHAIN_BYTES = CHAIN_LENGTH * LINK + Long.BYTES;
+
+    final long pointer;
+    private final MemorySegment postReceive;
+    private final long chain;
+    private int added;
+
+    NativeReceiveQueue(long pointer, MemorySegment postReceive, long chain) {
+        this.pointer = pointer;
+        this.postReceive = postReceive;
+        this.chain = chain;
+    }
+
+    @Override
+    public final void addReceive(long id, long address, int length, int localKey) {
+        long request = chain + (long) added * LINK;
+        long buffer = request + Abi.IbvRecvWr.SIZE;
+        put64(request + Abi.IbvRecvWr.WR_ID, id);
+        put64(request + Abi.IbvRecvWr.NEXT, request + LINK);
+        put64(request + Abi.IbvRecvWr.SG_LIST, buffer);
+        put32(request + Abi.IbvRecvWr.NUM_SGE, 1);
+        put64(buffer + Abi.IbvSge.ADDR, address);
+        put32(buffer + Abi.IbvSge.LENGTH, length);
+        put32(buffer + Abi.IbvSge.LKEY, localKey);
+        if (++added == CHAIN_LENGTH) {
+            commitReceives();
+        }
+    }
+
+    @Override
+    public final void commitReceives() {
+        if (added > 0) {
+            put64(chain + (added - 1L) * LINK + Abi.IbvRecvWr.NEXT, 0);
+            added = 0;
+            Calls.check("ibv_post_recv", FastPath.call(postReceive, pointer, chain, chain + CHAIN_LENGTH * LINK));
+        }
+    }
+}

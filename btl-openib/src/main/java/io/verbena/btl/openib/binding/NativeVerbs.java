@@ -1,0 +1,60 @@
+package io.verbena.btl.openib.binding;
+
+import static io.verbena.btl.openib.binding.Calls.IBV;
+
+import io.verbena.btl.openib.verbs.ConnectionManager;
+import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.Verbs;
+import io.verbena.btl.openib.verbs.VerbsException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The real RDMA stack. */
+public final class NativeVerbs implements Verbs {
+    /** Loads nothing yet. */
+    public NativeVerbs() {}
+
+    @Override
+    public boolean enableForkSupport() {
+        return IBV.ibv_fork_init() == 0;
+    }
+
+    @Override
+    public List<String> deviceNames() {
+        List<String> names = new ArrayList<>();
+        long list = IBV.ibv_get_device_list(0);
+        if (list != 0) {
+            for (long entry = list; Struct.i64(entry) != 0; entry += Long.BYTES) {
+                names.add(IBV.ibv_get_device_name(Struct.i64(entry)));
+            }
+            IBV.ibv_free_device_list(list);
+        }
+        return names;
+    }
+
+    @Override
+    public Device open(String name) {
+        long list = Calls.made("ibv_get_device_list", IBV.ibv_get_device_list(0));
+        try {
+            for (long entry = list; Struct.i64(entry) != 0; entry += Long.BYTES) {
+                if (IBV.ibv_get_device_name(Struct.i64(entry)).equals(name)) {
+                    return new NativeDevice(name, Struct.i64(entry));
+                }
+            }
+            throw new VerbsException("the device has gone", "Look in dmesg for the driver's reason.");
+        } finally {
+            IBV.ibv_free_device_list(list);
+        }
+    }
+
+    @Override
+    public ConnectionManager openConnectionManager() {
+        return new NativeConnectionManager();
+    }
+
+    @Override
+    public int queryServiceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
+        return PathRecordQuery.serviceLevel(port, sourceLid, destinationLid, pkey, timeoutMillis);
+    }
+}

@@ -1,0 +1,90 @@
+package io.verbena.btl.openib.binding;
+
+import static io.verbena.btl.openib.binding.Struct.allocate;
+import static io.verbena.btl.openib.binding.Struct.bigEndian;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.VerbsException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+
+/** Asks the subnet administrator for one path record, through libibumad. */
+final class PathRecordQuery {
+    private static final Libraries.Umad UMAD =
+            Libraries.load(Libraries.Umad.class, "libibumad.so.3", "libibumad3 or libibumad");
+
+    // The bits of a component mask follow the record's fields, as the InfiniBand specification numbers them.
+    private static final long BY_DESTINATION_LID = 1 << 4;
+    private static final long BY_SOURCE_LID = 1 << 5;
+    private static final long BY_PKEY = 1 << 13;
+
+    private static final int ADMINISTRATION_QUEUE_PAIR = 1;
+    private static final int SERVICE_LEVEL_BITS = 0xf;
+    private static final int ATTEMPTS = 3;
+
+    private PathRecordQuery() {}
+
+    static int serviceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
+        UMAD.umad_init();
+        int descriptor = UMAD.umad_open_port(port.device(), port.number());
+        if (descriptor < 0) {
+            throw new VerbsException(
+                    "umad_open_port failed with error " + -descriptor,
+                    "Load the ib_umad module and give this user access to /dev/infiniband/umad*.");
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            int agent = UMAD.umad_register(descriptor, Abi.UMAD_CLASS_SUBN_ADM, Abi.UMAD_SA_CLASS_VERSION, 0, 0);
+            // The size of the kernel's header is known only once a port is open.
+            long buffer = allocate(arena, UMAD.umad_size() + Abi.UmadSaPacket.SIZE);
+            ByteBuffer packet = bigEndian(UMAD.umad_get_mad(buffer), Abi.UmadSaPacket.SIZE);
+            fill(packet, sourceLid, destinationLid, pkey);
+            UMAD.umad_set_addr(
+                    buffer,
+                    port.lids().managerLid(),
+                    ADMINISTRATION_QUEUE_PAIR,
+                    port.lids().managerServiceLevel(),
+                    Abi.UMAD_QKEY);
+            MemorySegment length = arena.allocateFrom(JAVA_INT, Abi.UmadSaPacket.SIZE);
+            if (agent < 0
+                    || UMAD.umad_send(
+                                    descriptor,
+                                    agent,
+                                    buffer,
+                                    Abi.UmadSaPacket.SIZE,
+                                    Math.ceilDiv(timeoutMillis, ATTEMPTS),
+                                    ATTEMPTS - 1)
+                            < 0
+                    || UMAD.umad_recv(descriptor, buffer, length.address(), timeoutMillis) < 0
+                    || UMAD.umad_status(buffer) != 0) {
+                throw new VerbsException(
+                        "the subnet administrator at LID " + port.lids().managerLid() + " gave no answer in "
+                                + timeoutMillis + " ms",
+                        "Check with sminfo that a subnet manager runs, or raise btl_openib_ib_path_record_timeout_ms.");
+            }
+            int status = packet.getChar(Abi.UmadSaPacket.MAD_HDR__STATUS);
+            if (status != 0) {
+                throw new VerbsException(
+                        "the subnet administrator knows no such path (status 0x" + Integer.toHexString(status) + ")",
+                        "Check with saquery --src-to-dst that both ports are on one subnet, and in one partition.");
+            }
+            return packet.getChar(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.QOSCLASS_SL) & SERVICE_LEVEL_BITS;
+        } finally {
+            UMAD.umad_close_port(descriptor);
+        }
+    }
+
+    private static void fill(ByteBuffer packet, int sourceLid, int destinationLid, int pkey) {
+        packet.put(Abi.UmadSaPacket.MAD_HDR__BASE_VERSION, (byte) Abi.UMAD_BASE_VERSION)
+                .put(Abi.UmadSaPacket.MAD_HDR__MGMT_CLASS, (byte) Abi.UMAD_CLASS_SUBN_ADM)
+                .put(Abi.UmadSaPacket.MAD_HDR__CLASS_VERSION, (byte) Abi.UMAD_SA_CLASS_VERSION)
+                .put(Abi.UmadSaPacket.MAD_HDR__METHOD, (byte) Abi.UMAD_METHOD_GET)
+                .putLong(Abi.UmadSaPacket.MAD_HDR__TID, (long) sourceLid << Short.SIZE | destinationLid)
+                .putShort(Abi.UmadSaPacket.MAD_HDR__ATTR_ID, (short) Abi.UMAD_SA_ATTR_PATH_REC)
+                .putLong(Abi.UmadSaPacket.COMP_MASK, BY_SOURCE_LID | BY_DESTINATION_LID | (pkey == 0 ? 0 : BY_PKEY))
+                .putShort(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.SLID, (short) sourceLid)
+                .putShort(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.DLID, (short) destinationLid)
+                .putShort(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.PKEY, (short) pkey);
+    }
+}

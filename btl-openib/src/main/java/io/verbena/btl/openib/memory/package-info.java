@@ -1,0 +1,5 @@
+/** Registered memory: its limits, the cache of users' buffers, and the transport's own buffers. */
+@NullMarked
+package io.verbena.btl.openib.memory;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,275 @@
+package io.verbena.btl.openib.transport;
+
+import io.verbena.btl.openib.config.DataParams;
+import io.verbena.btl.openib.config.PortParams;
+import io.verbena.btl.openib.config.QueueSpec;
+import io.verbena.btl.openib.config.ReceiveQueues;
+import io.verbena.btl.openib.memory.Block;
+import io.verbena.btl.openib.memory.BlockPool;
+import io.verbena.btl.openib.memory.BlockSource;
+import io.verbena.btl.openib.memory.PinnedMemory;
+import io.verbena.btl.openib.memory.RegistrationCache;
+import io.verbena.btl.openib.select.LocalPort;
+import io.verbena.btl.openib.verbs.CompletionQueue;
+import io.verbena.btl.openib.verbs.CompletionStatus;
+import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What the modules of one device share: completion queues, shared receive queues, buffers and registrations. */
+final class Hca implements Device.Events {
+    /** Short fragments have buffers of their own, so that those awaiting a completion hold little memory. */
+    private static final int SHORT_FRAGMENT = 256;
+
+    /** A device with nothing to report for this many polls is then looked at in only some of them. */
+    private static final int QUIET_POLLS = 4096;
+
+    private static final int LEAST_INLINE = 16;
+
+    final Device device;
+    final BlockSource memory;
+    final RegistrationCache cache;
+
+    private final Transport transport;
+    private final List<QueueSpec> specs;
+    private final int eagerLimit;
+    private final BlockPool shortFrames;
+    private final BlockPool eagerFrames;
+    private final BlockPool longFrames;
+    private final BlockPool mailboxes;
+    private final List<BlockPool> receivePools = new ArrayList<>();
+    private final Map<Integer, SharedBuffers> sharedByQueue = new HashMap<>();
+    private final LaneTable lanes = new LaneTable();
+    private CompletionQueue[] completionQueues = {};
+    private int nextCompletionQueueSize;
+    private int unreservedCompletions;
+    private int maxInline;
+    private int ringsLeft;
+    private int idlePolls;
+
+    Hca(Transport transport, LocalPort port, PinnedMemory pinned, long registrationLimit) {
+        this.transport = transport;
+        device = port.device();
+        memory = new BlockSource(pinned, device);
+        cache = new RegistrationCache(pinned, device, registrationLimit);
+        Settings settings = transport.context.settings();
+        specs = transport.queues.queues();
+        eagerLimit = transport.queues.eagerLimit();
+        BlockPool.Growth growth = BlockPool.Growth.of(settings);
+        shortFrames = new BlockPool(memory, Frame.sizeInRing(SHORT_FRAGMENT), Device.Access.LOCAL_WRITE, growth);
+        eagerFrames = new BlockPool(memory, Frame.sizeInRing(eagerLimit), Device.Access.LOCAL_WRITE, growth);
+        longFrames = new BlockPool(
+                memory, Frame.sizeInRing(transport.queues.maxSendSize()), Device.Access.LOCAL_WRITE, growth);
+        mailboxes = new BlockPool(
+                memory,
+                Connection.mailboxSize(specs.size()),
+                Device.Access.ALL,
+                new BlockPool.Growth(growth.step(), growth.step(), Integer.MAX_VALUE));
+        for (QueueSpec spec : specs) {
+            receivePools.add(new BlockPool(memory, Frame.HEADER + spec.size(), Device.Access.LOCAL_WRITE, growth));
+        }
+        nextCompletionQueueSize = settings.get(DataParams.CQ_SIZE);
+        maxInline = port.defaults().maxInline();
+        ringsLeft = port.defaults().eagerRdma() ? settings.get(DataParams.MAX_EAGER_RDMA) : 0;
+    }
+
+    /** The registered bytes that a device needs to talk to one peer. */
+    static long startingBytes(Settings settings, ReceiveQueues queues) {
+        long bytes = settings.get(DataParams.FREE_LIST_NUM)
+                * BlockSource.stride(
+                        3L * Frame.sizeInRing(0) + SHORT_FRAGMENT + queues.eagerLimit() + queues.maxSendSize());
+        for (QueueSpec spec : queues.queues()) {
+            bytes += BlockSource.stride(Frame.HEADER + spec.size())
+                    * (spec instanceof QueueSpec.Shared shared ? shared.initial() : spec.buffers());
+        }
+        return bytes;
+    }
+
+    BlockPool sendPool(int length) {
+        return length <= SHORT_FRAGMENT ? shortFrames : length <= eagerLimit ? eagerFrames : longFrames;
+    }
+
+    int maxQueueDepth() {
+        return device.info().maxQueueDepth();
+    }
+
+    /** What the latest queue pair was made with. */
+    int maxInline() {
+        return maxInline;
+    }
+
+    Block takeMailbox() {
+        if (mailboxes.peek() == null) {
+            mailboxes.reserve(1, 1);
+        }
+        return mailboxes.take();
+    }
+
+    /**
+     * A completion queue with room for a new connection's entries. Overflow is fatal and not every device can resize, so a
+     * full one gets a successor. Each has room for all the shared buffers, which any of its queue pairs may take.
+     */
+    CompletionQueue reserveCompletions(int entries) {
+        if (entries > unreservedCompletions) {
+            int shared = 0;
+            for (QueueSpec spec : specs) {
+                shared += spec instanceof QueueSpec.Shared ? spec.buffers() : 0;
+            }
+            int most = device.info().maxCompletions();
+            if (shared + entries > most) {
+                throw new VerbenaException(
+                        DataParams.RECEIVE_QUEUES + " needs " + (shared + entries) + " completions, but "
+                                + device.info().name() + " holds at most " + most + ".",
+                        "Ask for fewer buffers.");
+            }
+            int size = Math.clamp(nextCompletionQueueSize, shared + entries, most);
+            CompletionQueue added = device.createCompletionQueue(size);
+            completionQueues = Arrays.copyOf(completionQueues, completionQueues.length + 1);
+            completionQueues[completionQueues.length - 1] = added;
+            unreservedCompletions = size - shared;
+            nextCompletionQueueSize = 4 * size;
+        }
+        unreservedCompletions -= entries;
+        idlePolls = 0;
+        return completionQueues[completionQueues.length - 1];
+    }
+
+    /** A device tells its inline limit only by refusing more. */
+    QueuePair createQueuePair(LocalPort port, CompletionQueue completions, int queue, int sendDepth) {
+        QueueSpec spec = specs.get(queue);
+        if (spec instanceof QueueSpec.Shared shared && !sharedByQueue.containsKey(queue)) {
+            sharedByQueue.put(queue, new SharedBuffers(device, shared, receivePools.get(queue)));
+        }
+        SharedBuffers shared = sharedByQueue.get(queue);
+        for (int inline = maxInline; ; inline = inline <= LEAST_INLINE ? 0 : inline / 2) {
+            try {
+                QueuePair made = device.createQueuePair(new QueuePair.Shape(
+                        port.info().number(),
+                        port.pkeyIndex(),
+                        completions,
+                        shared == null ? null : shared.queue,
+                        sendDepth,
+                        Math.min(spec.buffers(), maxQueueDepth()),
+                        inline));
+                maxInline = inline;
+                return made;
+            } catch (VerbsException e) {
+                if (inline == 0) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** The buffers that a new queue pair receives into: the shared ones, or new ones of its own. */
+    ReceiveBuffers receiveBuffers(int queue, QueuePair queuePair) {
+        if (sharedByQueue.get(queue) instanceof SharedBuffers shared) {
+            return shared.buffers;
+        }
+        ReceiveBuffers own = new ReceiveBuffers(queuePair, specs.get(queue), receivePools.get(queue));
+        own.growTo(Math.min(specs.get(queue).buffers(), maxQueueDepth()));
+        return own;
+    }
+
+    void addLane(int queuePair, QueueLane lane) {
+        lanes.put(queuePair, lane);
+    }
+
+    /** Gives a busy peer a ring, if this device has one left. */
+    void offerRing(Connection connection) {
+        if (ringsLeft == 0 || connection.path.isLost()) {
+            return;
+        }
+        int slotSize = (int) BlockSource.stride(Frame.sizeInRing(eagerLimit));
+        Block slots = memory.allocate((long) transport.ringSlots * slotSize, Device.Access.ALL);
+        if (slots != null) {
+            ringsLeft--;
+            transport.counters.rings++;
+            connection.path.link.post(
+                    connection.ring.open(slots, transport.ringSlots, slotSize, connection.path.index));
+            transport.watch(connection.ring);
+        }
+    }
+
+    int poll(boolean evenIfQuiet) {
+        if (idlePolls >= QUIET_POLLS && !evenIfQuiet) {
+            return 0;
+        }
+        int work = 0;
+        for (CompletionQueue queue : completionQueues) {
+            int count = queue.poll();
+            for (int index = 0; index < count; index++) {
+                dispatch(queue, index);
+            }
+            work += count;
+        }
+        idlePolls = work > 0 ? 0 : Math.min(idlePolls + 1, QUIET_POLLS);
+        return work;
+    }
+
+    private void dispatch(CompletionQueue queue, int index) {
+        QueueLane lane = Objects.requireNonNull(lanes.get(queue.queuePair(index)));
+        long id = queue.id(index);
+        int status = queue.status(index);
+        if (status != CompletionQueue.SUCCESS) {
+            if (!SendQueue.isSend(id)) {
+                lane.onReceiveFailed((int) id);
+            }
+            if (!lane.queue.isHalted()) {
+                // If a port has gone down, that is the cause to give.
+                device.pollEvents(this);
+                lane.connection.path.lose(CompletionStatus.explain(status));
+            }
+        } else if (SendQueue.isSend(id)) {
+            lane.queue.retire(id);
+            lane.connection.onRoom(lane);
+        } else {
+            lane.onReceive((int) id, queue.length(index));
+        }
+    }
+
+    @Override
+    public void onPortDown(int port) {
+        transport.onPortDown(device.info().name() + ":" + port);
+    }
+
+    @Override
+    public void onQueuePairError(int queuePair, String event) {
+        if (lanes.get(queuePair) instanceof QueueLane lane) {
+            lane.connection.path.lose(new VerbenaException(
+                    "the device reported \"" + event + "\"", "Look for the peer's own message, and in dmesg."));
+        }
+    }
+
+    @Override
+    public void onSharedQueueLow(Device.SharedQueue queue) {
+        for (SharedBuffers shared : sharedByQueue.values()) {
+            if (shared.queue.equals(queue)) {
+                transport.counters.sharedQueueGrowths++;
+                shared.grow();
+            }
+        }
+    }
+
+    // The device may have acknowledged fragments that it will never report, so no other path could make up for it.
+    @Override
+    public void onFatal(String event) {
+        throw new VerbenaException(
+                "The device " + device.info().name() + " of " + transport.context.self() + " reported \"" + event
+                        + "\", and messages may have been lost.",
+                "Look in dmesg for the driver's reason, and leave the device out with " + PortParams.IF_EXCLUDE + ".");
+    }
+
+    void close() {
+        device.close();
+        memory.free();
+    }
+}

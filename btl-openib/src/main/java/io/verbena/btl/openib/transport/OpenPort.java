@@ -1,0 +1,47 @@
+package io.verbena.btl.openib.transport;
+
+import io.verbena.btl.openib.config.PortParams;
+import io.verbena.btl.openib.connect.Connector;
+import io.verbena.btl.openib.select.LocalPort;
+import io.verbena.btl.openib.select.PortCard;
+import io.verbena.mca.Settings;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A port in use: how peers reach it, and its modules. */
+final class OpenPort {
+    final LocalPort local;
+    final Hca hca;
+    final PortCard card;
+    final Connector connector;
+    final List<PortModule> modules = new ArrayList<>();
+    boolean down;
+
+    /** Takes the connector that answers for the port, and where it does: at a queue pair, or else at an address. */
+    OpenPort(
+            Settings settings,
+            LocalPort local,
+            Hca hca,
+            Connector connector,
+            int datagramQueue,
+            @Nullable InetSocketAddress listener) {
+        this.local = local;
+        this.hca = hca;
+        this.connector = connector;
+        card = new PortCard(
+                local.info().name(),
+                local.gid(),
+                local.subnet(),
+                local.info().lids().base(),
+                local.lids(),
+                local.modules(),
+                Math.min(local.defaults().mtu(), local.info().mtu()),
+                Math.min(
+                        settings.get(PortParams.READ_DEPTH),
+                        local.device().info().readDepth()),
+                datagramQueue,
+                listener);
+    }
+}

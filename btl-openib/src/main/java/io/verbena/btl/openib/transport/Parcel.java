@@ -1,0 +1,33 @@
+package io.verbena.btl.openib.transport;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.RawMemory;
+import java.lang.foreign.MemorySegment;
+
+/** A frame that waits on the heap for any path to its peer: a notice, or a fragment whose own path has failed. */
+record Parcel(long header0, long header1, int sequence, int path, Payload payload) {
+    static Parcel of(long header0, long header1, int sequence, int path, byte[] bytes) {
+        return new Parcel(
+                header0,
+                header1,
+                sequence,
+                path,
+                new Payload().setBytes(Memory.of(MemorySegment.ofArray(bytes)), 0, bytes.length));
+    }
+
+    static Parcel copyOf(long frame, int length) {
+        return of(
+                Frame.header0(frame),
+                Frame.header1(frame),
+                Frame.sequence(frame),
+                Frame.path(frame),
+                RawMemory.ALL.asSlice(frame + Frame.HEADER, length).toArray(JAVA_BYTE));
+    }
+
+    boolean isFragment() {
+        return sequence >= 0;
+    }
+}

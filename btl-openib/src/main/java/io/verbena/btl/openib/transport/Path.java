@@ -1,0 +1,239 @@
+package io.verbena.btl.openib.transport;
+
+import io.verbena.btl.openib.config.PortParams;
+import io.verbena.btl.openib.connect.Connectable;
+import io.verbena.btl.openib.connect.Span;
+import io.verbena.btl.openib.memory.Block;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.mca.Log;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.btl.Btl;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.RawMemory;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One module's way to one peer. It is idle until either side wants it, then connects, and is ready until it is lost. */
+final class Path implements Endpoint, Connectable {
+    private static final long FIRST_PAUSE_MILLIS = 50;
+    private static final long LONGEST_PAUSE_MILLIS = 1000;
+
+    /** After this long without an answer another path is tried too, over which the peer can say that its port is down. */
+    private static final long PATIENCE_MILLIS = 3000;
+
+    final Transport transport;
+    final PeerLink link;
+    final PortModule module;
+    final int index;
+
+    private final Span span;
+    private final SeenSequences seen = new SeenSequences(0);
+    private @Nullable Connection connection;
+
+    /** The connection, while it can send. */
+    private @Nullable Connection ready;
+
+    private int nextSequence;
+    private boolean joined;
+    private boolean wanted;
+    private boolean lost;
+    private long requestAgainAt;
+
+    /** The sum of the pauses between requests. Unlike a clock, it stands still while this process is stopped. */
+    private long waitedMillis;
+
+    Path(PeerLink link, PortModule module, Span span) {
+        this.link = link;
+        this.module = module;
+        this.span = span;
+        transport = link.transport;
+        index = span.index();
+    }
+
+    @Override
+    public Btl btl() {
+        return module;
+    }
+
+    @Override
+    public Peer peer() {
+        return span.peer();
+    }
+
+    @Override
+    public Span span() {
+        return span;
+    }
+
+    @Override
+    public boolean send(long header0, long header1, Payload payload, long position, int length) {
+        Connection open = readyOrWanted();
+        try {
+            if (open == null || !open.send(header0, header1, nextSequence, index, payload, position, length)) {
+                return false;
+            }
+        } catch (VerbenaException noBuffers) {
+            throw transport.context.fail(noBuffers);
+        }
+        nextSequence = (nextSequence + 1) & Frame.SEQUENCE_BITS;
+        return true;
+    }
+
+    /** The connection if it can send. If not, it is asked for; and if no path to the peer remains, the job ends. */
+    @Nullable
+    Connection readyOrWanted() {
+        Connection open = ready;
+        if (open == null) {
+            link.checkReachable();
+            want();
+        }
+        return open;
+    }
+
+    @Nullable
+    Connection ready() {
+        return ready;
+    }
+
+    @Override
+    public boolean isUsable() {
+        return !lost || link.firstLivePath() == null;
+    }
+
+    boolean isLost() {
+        return lost;
+    }
+
+    boolean isIdle() {
+        return connection == null && !wanted;
+    }
+
+    /** Takes a frame that was offered to this path, over whichever path it came. */
+    void accept(long frame, int length) {
+        int sequence = Frame.sequence(frame);
+        if (sequence < 0) {
+            onNotice(sequence, frame);
+        } else if (seen.add(sequence)) {
+            transport.handler.onFragment(
+                    this, Frame.header0(frame), Frame.header1(frame), RawMemory.ALL, frame + Frame.HEADER, length);
+        } else {
+            transport.counters.duplicates++;
+        }
+    }
+
+    private void onNotice(int kind, long frame) {
+        if (kind == Frame.PATH_LOST) {
+            link.onPeerLost(this);
+        } else if (connection != null) {
+            connection.ring.onOffer(frame);
+        }
+    }
+
+    @Override
+    public void want() {
+        if (!wanted && !lost && ready == null) {
+            wanted = true;
+            requestAgainAt = System.nanoTime();
+            transport.watch(this);
+        }
+    }
+
+    /** Takes the next step of connecting, if it is time; true when there are no more. */
+    boolean advance(long now) {
+        if (joined && !lost && open().isGreeted()) {
+            onPeerReady();
+        }
+        if (wanted && !lost && ready == null && now - requestAgainAt >= 0) {
+            request();
+        }
+        return lost || ready != null;
+    }
+
+    private void request() {
+        if (waitedMillis >= transport.connectTimeoutMillis) {
+            lose(new VerbsException(
+                    "the peer did not answer a request to connect in " + waitedMillis + " ms",
+                    "Check with ibstat that both ports are active and on one fabric, and that " + PortParams.GID_INDEX
+                            + " and " + PortParams.PKEY + " suit it. If the peer was only stopped, raise "
+                            + PortParams.CONNECT_TIMEOUT + "."));
+            return;
+        }
+        if (waitedMillis >= PATIENCE_MILLIS) {
+            link.wantPathAfter(this);
+        }
+        try {
+            module.connector().request(this);
+        } catch (VerbsException e) {
+            lose(e);
+        }
+        long pause = Math.min(
+                Math.clamp(waitedMillis, FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS),
+                transport.connectTimeoutMillis - waitedMillis);
+        waitedMillis += pause;
+        requestAgainAt = System.nanoTime() + pause * 1_000_000;
+    }
+
+    private Connection open() {
+        if (connection == null) {
+            connection = new Connection(this, module.hca, module.maxPiece);
+        }
+        return connection;
+    }
+
+    @Override
+    public List<QueuePair> queuePairs() {
+        return open().queuePairs;
+    }
+
+    @Override
+    public Block mailbox() {
+        return open().mailbox;
+    }
+
+    @Override
+    public boolean isJoined() {
+        return joined;
+    }
+
+    @Override
+    public void onJoined(long remoteMailbox, int remoteKey) {
+        joined = true;
+        open().remoteMailbox = remoteMailbox;
+        open().remoteMailboxKey = remoteKey;
+        transport.watch(this);
+    }
+
+    @Override
+    public void onPeerReady() {
+        if (ready == null && !lost) {
+            ready = open();
+            transport.counters.connections++;
+            transport.log.log(Log.INFO, "openib connected " + span.describe(transport.context.self()));
+            open().establish();
+            link.sendWaitingSoon();
+        }
+    }
+
+    @Override
+    public void onHangUp(VerbsException cause) {
+        link.onHangUp(this, cause);
+    }
+
+    @Override
+    public void lose(VerbenaException cause) {
+        link.lose(this, cause, true);
+    }
+
+    /** Gives the path up, with all that it has not delivered for certain. */
+    void halt(Collection<Parcel> frames, Collection<Transfer> transfers) {
+        lost = true;
+        ready = null;
+        if (connection != null) {
+            connection.halt(frames, transfers);
+        }
+    }
+}

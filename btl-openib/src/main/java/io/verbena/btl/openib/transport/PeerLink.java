@@ -1,0 +1,215 @@
+package io.verbena.btl.openib.transport;
+
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.mca.Log;
+import io.verbena.mca.VerbenaException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the paths to one peer, and the way round those that fail.
+ *
+ * <pre>
+ * sees an error, or its port go down
+ * halts the path's queue pairs
+ *   PATH_LOST, over another path ------&gt; halts its end
+ *   unconfirmed fragments again -------&gt; drops those that it has had
+ *   &lt;------------------------ PATH_LOST  and likewise its own fragments
+ * reports the path's transfers as failed, since now no byte of theirs can land
+ * </pre>
+ */
+final class PeerLink {
+    final Transport transport;
+
+    private final List<Path> paths = new ArrayList<>();
+    private final ArrayDeque<Parcel> waiting = new ArrayDeque<>();
+
+    /** For each lost path that the peer has yet to halt, its transfers. */
+    private final Map<Path, List<Transfer>> abandoned = new IdentityHashMap<>();
+
+    /** Warnings are held until the peer has answered over another path. If it has died, the launcher has the true cause. */
+    private final Map<Path, String> warnings = new IdentityHashMap<>();
+
+    /** Transfers that were started on a lost path, to be reported from a poll. */
+    private final ArrayDeque<Transfer> stillborn = new ArrayDeque<>();
+
+    private @Nullable VerbenaException unreachable;
+    private boolean lostHere;
+
+    PeerLink(Transport transport) {
+        this.transport = transport;
+    }
+
+    void add(Path path) {
+        paths.add(path);
+    }
+
+    List<Path> paths() {
+        return paths;
+    }
+
+    Path path(int index) {
+        return paths.get(index);
+    }
+
+    @Nullable
+    Path firstLivePath() {
+        for (Path path : paths) {
+            if (!path.isLost()) {
+                return path;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Connection anyReady() {
+        for (Path path : paths) {
+            if (path.ready() != null) {
+                return path.ready();
+            }
+        }
+        return null;
+    }
+
+    private boolean isInUse() {
+        for (Path path : paths) {
+            if (!path.isIdle()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void wantPathAfter(Path unanswered) {
+        for (int step = 1; step < paths.size() && anyReady() == null; step++) {
+            Path other = paths.get((unanswered.index + step) % paths.size());
+            if (!other.isLost()
+                    && !other.span()
+                            .remote()
+                            .name()
+                            .equals(unanswered.span().remote().name())) {
+                other.want();
+                return;
+            }
+        }
+    }
+
+    /** Ends the job if every path has been lost. */
+    void checkReachable() {
+        if (unreachable != null) {
+            throw lostHere ? transport.context.fail(unreachable) : transport.context.failForLostPeer(unreachable);
+        }
+    }
+
+    void post(Parcel parcel) {
+        waiting.add(parcel);
+        sendWaitingSoon();
+    }
+
+    void failSoon(Transfer transfer) {
+        stillborn.add(transfer);
+        transport.watch(this);
+    }
+
+    /** News of a lost path is no reason to connect to a peer that we have never talked to. */
+    void sendWaitingSoon() {
+        if (!waiting.isEmpty() && isInUse()) {
+            transport.watch(this);
+        }
+    }
+
+    /** Sends what there is room for; true when nothing is left. */
+    boolean sendWaiting() {
+        for (int left = stillborn.size(); left > 0; left--) {
+            stillborn.remove().end(false);
+        }
+        for (Parcel parcel = waiting.peek(); parcel != null; parcel = waiting.peek()) {
+            Connection via = anyReady();
+            if (via == null) {
+                Objects.requireNonNull(firstLivePath()).want();
+                return false;
+            }
+            if (!via.send(
+                    parcel.header0(), parcel.header1(), parcel.sequence(), parcel.path(), parcel.payload(), 0, (int)
+                            parcel.payload().size())) {
+                return false;
+            }
+            waiting.poll();
+            transport.counters.resent += parcel.isFragment() ? 1 : 0;
+        }
+        return stillborn.isEmpty();
+    }
+
+    boolean hasUndelivered() {
+        for (Parcel parcel : waiting) {
+            if (parcel.isFragment()) {
+                return true;
+            }
+        }
+        for (List<Transfer> transfers : abandoned.values()) {
+            if (!transfers.isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Gives a path up, and tells the peer. The cause is a clause; with {@code warn}, users hear of it if the job goes on. */
+    void lose(Path path, VerbenaException cause, boolean warn) {
+        if (path.isLost()) {
+            return;
+        }
+        String what = "btl openib lost the path between " + path.span().describe(transport.context.self()) + ": "
+                + cause.what() + ".";
+        transport.log.log(Log.WARN, what);
+        transport.counters.pathsLost += path.isIdle() ? 0 : 1;
+        List<Transfer> transfers = new ArrayList<>();
+        abandoned.put(path, transfers);
+        waiting.add(Parcel.of(0, 0, Frame.PATH_LOST, path.index, new byte[0]));
+        path.halt(waiting, transfers);
+        if (firstLivePath() != null) {
+            if (warn) {
+                warnings.put(path, what + " Its traffic has moved to the other paths.\n  Fix:   " + cause.fix());
+            }
+            sendWaitingSoon();
+            return;
+        }
+        unreachable = new VerbenaException(what + " No other path joins them.", cause.fix());
+        lostHere = path.module.isDown();
+        // With nothing owed, the job ends at the next send, ours or the peer's. Our own port's failure is certain to
+        // need one.
+        if (hasUndelivered() || (isInUse() && lostHere && !transport.isFinalizing())) {
+            checkReachable();
+        }
+        waiting.clear();
+    }
+
+    /** The peer says that it has halted its end of a path. */
+    void onPeerLost(Path path) {
+        lose(path, new VerbenaException("the peer gave it up", "Look for the peer's own message."), false);
+        if (warnings.remove(path) instanceof String warning) {
+            transport.context.warn(warning);
+        }
+        for (Transfer transfer : Objects.requireNonNullElse(abandoned.remove(path), List.<Transfer>of())) {
+            transfer.end(false);
+        }
+    }
+
+    /** A peer closes only after every rank has flushed, so what is unconfirmed then has arrived or is of no use. */
+    void onHangUp(Path path, VerbsException cause) {
+        if (transport.hasFlushed()) {
+            path.halt(new ArrayList<>(), new ArrayList<>());
+            if (firstLivePath() == null) {
+                unreachable = new VerbenaException(path.peer() + " has finalized, and can be sent nothing more.", "");
+                waiting.clear();
+            }
+        } else {
+            path.lose(cause);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.verbena.btl.openib.transport;
+
+import io.verbena.btl.openib.memory.Block;
+import io.verbena.spi.memory.RawMemory;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+
+/**
+ * Eager RDMA: frames are written straight into slots that the receiver polls, which spares it a receive buffer and a
+ * completion. A frame ends where its slot ends, so the mark that says it has arrived is always in the same place and is
+ * the last thing written. The mark counts frames, so a slot needs no clearing. Each direction has a ring or not by itself.
+ */
+final class RingLane extends Lane {
+    /** Payload bytes that a slot of the peer's holds; -1 until it has offered a ring. */
+    int capacity = -1;
+
+    private final Ring theirs = new Ring();
+    private final Ring ours = new Ring();
+    private int remoteKey;
+
+    /** Slots that are used in turn. */
+    private static final class Ring {
+        long start;
+        long limit;
+        int slotSize;
+
+        /** The end of the slot that is next. */
+        long slotEnd;
+
+        void set(long address, int slots, int size) {
+            start = address;
+            slotSize = size;
+            limit = address + (long) slots * size;
+            slotEnd = address + size;
+        }
+
+        long advance() {
+            long end = slotEnd;
+            slotEnd = (end == limit ? start : end) + slotSize;
+            return end;
+        }
+    }
+
+    RingLane(Connection connection, SendQueue queue, Block mailbox, int index, int lanes) {
+        super(connection, queue, mailbox, index, lanes);
+    }
+
+    /** Takes zeroed memory as our ring, and returns the notice that offers it to the peer. */
+    Parcel open(Block memory, int slots, int slotSize, int path) {
+        ours.set(memory.address, slots, slotSize);
+        granted = slots;
+        reported = slots;
+        window = Math.max(1, slots / 2);
+        byte[] shape = ByteBuffer.allocate(2 * Integer.BYTES)
+                .putInt(slots)
+                .putInt(slotSize)
+                .array();
+        return Parcel.of(memory.address, memory.remoteKey, Frame.RING_OFFER, path, shape);
+    }
+
+    void onOffer(long frame) {
+        if (capacity < 0) {
+            ByteBuffer shape = RawMemory.ALL
+                    .asSlice(frame + Frame.HEADER, 2 * Integer.BYTES)
+                    .asByteBuffer();
+            int slots = shape.getInt();
+            theirs.set(Frame.header0(frame), slots, shape.getInt());
+            remoteKey = (int) Frame.header1(frame);
+            allowed = Math.max(allowed, slots);
+            capacity = theirs.slotSize - Frame.HEADER - Frame.FOOTER;
+        }
+    }
+
+    @Override
+    void transmit(Block frame, int length, boolean signal) {
+        int size = Frame.sizeInRing(length);
+        Frame.writeFooter(frame.address + size, length, (int) ++sent);
+        connection.counters.ringFrames++;
+        queue.write(this, frame, length, theirs.advance() - size, remoteKey, signal);
+    }
+
+    /** Delivers what has arrived, up to one lot of credits, so that a busy peer does not shut out the others. */
+    int poll() {
+        int frames = 0;
+        while (frames < window && Frame.mark(ours.slotEnd) == (int) (received + 1)) {
+            long end = ours.advance();
+            int length = Objects.checkIndex(Frame.length(end), ours.slotSize - Frame.HEADER - Frame.FOOTER + 1);
+            long frame = end - Frame.sizeInRing(length);
+            takeCreditsOf(frame);
+            connection.deliver(frame, length);
+            received++;
+            granted++;
+            reportIfDue();
+            frames++;
+        }
+        return frames;
+    }
+}

@@ -1,0 +1,92 @@
+package io.verbena.btl.openib.transport;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import io.verbena.btl.openib.memory.Block;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.spi.btl.Rdma;
+import io.verbena.spi.memory.RawMemory;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A put, get or atomic operation, from its start to its completion. It is posted in pieces that the device can take. */
+final class Transfer {
+    enum Kind {
+        PUT,
+        GET,
+        FETCH_AND_ADD,
+        COMPARE_AND_SWAP
+    }
+
+    private final ArrayDeque<Transfer> idle;
+    private Kind kind = Kind.PUT;
+    private long local;
+    private int localKey;
+    private long remote;
+    private int remoteKey;
+    private long unposted;
+    private long operand;
+    private long replacement;
+    private @Nullable Block result;
+    private Rdma.@Nullable Completion done;
+
+    /** It puts itself among the idle ones when it ends. */
+    Transfer(ArrayDeque<Transfer> idle) {
+        this.idle = idle;
+    }
+
+    Transfer aim(Kind what, long key, long address, Rdma.Completion completion) {
+        kind = what;
+        remoteKey = (int) key;
+        remote = address;
+        done = completion;
+        return this;
+    }
+
+    Transfer ofRange(long address, int key, long length) {
+        local = address;
+        localKey = key;
+        unposted = length;
+        return this;
+    }
+
+    Transfer ofWord(Block into, long addendOrExpected, long value) {
+        result = into;
+        operand = addendOrExpected;
+        replacement = value;
+        return ofRange(into.address, into.localKey, Long.BYTES);
+    }
+
+    long unposted() {
+        return unposted;
+    }
+
+    /** Posts the next piece, signalled. */
+    void post(QueuePair queuePair, long id, int length) {
+        long from = local;
+        long to = remote;
+        local += length;
+        remote += length;
+        unposted -= length;
+        switch (kind) {
+            case PUT -> queuePair.write(id, from, length, localKey, to, remoteKey, QueuePair.SIGNALED);
+            case GET -> queuePair.read(id, from, length, localKey, to, remoteKey);
+            case FETCH_AND_ADD -> queuePair.fetchAndAdd(id, from, localKey, to, remoteKey, operand);
+            case COMPARE_AND_SWAP -> queuePair.compareAndSwap(id, from, localKey, to, remoteKey, operand, replacement);
+        }
+    }
+
+    void end(boolean succeeded) {
+        long previous = 0;
+        if (result != null) {
+            previous = RawMemory.ALL.get(JAVA_LONG_UNALIGNED, result.address);
+            result.release();
+            result = null;
+        }
+        Rdma.Completion completion = Objects.requireNonNull(done);
+        done = null;
+        idle.push(this);
+        completion.onTransferDone(succeeded, previous);
+    }
+}
