@@ -108,8 +108,8 @@ final class Connection {
         established = true;
         for (QueueLane lane : lanes) {
             lane.report(false);
-}
-ring.reportIfOwed();
+        }
+        ring.reportIfOwed();
     }
 
     /** Offers a frame to the lane that suits it; see {@link Endpoint#send}. */
