@@ -12,7 +12,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ public final class ManagedConnector implements Connector, ConnectionManager.List
     private final Set<Connectable> requested = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** For each path, the queues whose queue pairs have been accepted, here or there. */
-    private final Map<Connectable, BitSet> accepted = new IdentityHashMap<>();
+    private final IdentityHashMap<Connectable, BitSet> accepted = new IdentityHashMap<>();
 
     public ManagedConnector(PeerTable peers, Terms terms, Connectable.Directory paths, ConnectionManager manager) {
         this.peers = peers;
@@ -169,7 +168,7 @@ public final class ManagedConnector implements Connector, ConnectionManager.List
     }
 
     /** Devices report a rejection in different ways, so how a knock ends says nothing. One that is lost times out. */
-    private final class Knock implements ConnectionManager.Observer {
+    private static final class Knock implements ConnectionManager.Observer {
         private final Connectable path;
 
         Knock(Connectable path) {
