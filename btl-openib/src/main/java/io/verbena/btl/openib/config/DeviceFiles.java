@@ -183,7 +183,7 @@ public final class DeviceFiles {
 
     private static void addIds(Set<Integer> ids, Setting setting) {
         try {
-            for (String id : setting.text().split(",")) {
+            for (String id : setting.text().replaceFirst(",\\s*$", "").split(",", -1)) {
                 ids.add(Integer.decode(id.strip()));
             }
         } catch (NumberFormatException e) {

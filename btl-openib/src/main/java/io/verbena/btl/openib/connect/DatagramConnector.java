@@ -15,7 +15,6 @@ import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * udcm: connects the paths of one port by datagrams. Each step can be repeated, so a lost datagram costs a pause, and two
@@ -44,7 +43,7 @@ public final class DatagramConnector implements Connector {
     /** {@link #DEPTH} buffers for receives, then as many that sends take in turn. A request's id is its buffer's index. */
     private final Block buffers;
 
-    private final Map<Connectable, Long> routes = new IdentityHashMap<>();
+    private final IdentityHashMap<Connectable, Long> routes = new IdentityHashMap<>();
     private long sent;
     private long completed;
 
@@ -90,8 +89,9 @@ public final class DatagramConnector implements Connector {
                         .toArray(JAVA_BYTE);
                 queue.addReceive(index, address(index), BLOCK_SIZE, buffers.localKey);
                 queue.commitReceives();
-                if (Greeting.decode(received, peers) instanceof Greeting greeting
-                        && paths.find(greeting.from(), greeting.path()) instanceof Connectable path) {
+                Greeting greeting = Greeting.decode(received, peers);
+                Connectable path = greeting == null ? null : paths.find(greeting.from(), greeting.path());
+                if (greeting != null && path != null) {
                     answer(greeting, path);
                 }
             }

@@ -26,8 +26,11 @@ public record Pairing(int localPort, int localModule, int remotePort, int remote
         }
         List<Pairing> paths = new ArrayList<>();
         for (Pairing mirrored : between(theirs, own, shift(peer.rank(), self.rank()))) {
-            paths.add(
-                    new Pairing(mirrored.remotePort, mirrored.remoteModule, mirrored.localPort, mirrored.localModule));
+            paths.add(new Pairing(
+                    /* localPort= */ mirrored.remotePort,
+                    /* localModule= */ mirrored.remoteModule,
+                    /* remotePort= */ mirrored.localPort,
+                    /* remoteModule= */ mirrored.localModule));
         }
         return paths;
     }

@@ -85,15 +85,17 @@ public final class PortSelection {
                 if (!names.allows(port) || defaults.ignored()) {
                     refusals.add(port.name() + " is ruled out by "
                             + (defaults.ignored() ? "ignore_device" : names.toString()));
-                } else if (survey.examine(device, defaults, port) instanceof LocalPort local) {
+                    continue;
+                }
+                LocalPort local = survey.examine(device, defaults, port);
+                if (local != null) {
                     usable.add(local);
                 }
             }
         }
         refusals.addAll(survey.refusals());
-        if (!all.isEmpty()
-                && settings.get(PortParams.WARN_NONEXISTENT_IF)
-                && names.warning(all, host) instanceof String warning) {
+        String warning = names.warning(all, host);
+        if (!all.isEmpty() && settings.get(PortParams.WARN_NONEXISTENT_IF) && warning != null) {
             context.warn(warning);
         }
         return usable;

@@ -171,7 +171,8 @@ final class Hca implements Device.Events {
 
     /** The buffers that a new queue pair receives into: the shared ones, or new ones of its own. */
     ReceiveBuffers receiveBuffers(int queue, QueuePair queuePair) {
-        if (sharedByQueue.get(queue) instanceof SharedBuffers shared) {
+        SharedBuffers shared = sharedByQueue.get(queue);
+        if (shared != null) {
             return shared.buffers;
         }
         ReceiveBuffers own = new ReceiveBuffers(queuePair, specs.get(queue), receivePools.get(queue));
@@ -243,7 +244,8 @@ final class Hca implements Device.Events {
 
     @Override
     public void onQueuePairError(int queuePair, String event) {
-        if (lanes.get(queuePair) instanceof QueueLane lane) {
+        QueueLane lane = lanes.get(queuePair);
+        if (lane != null) {
             lane.connection.path.lose(new VerbenaException(
                     "the device reported \"" + event + "\"", "Look for the peer's own message, and in dmesg."));
         }

@@ -116,7 +116,8 @@ final class Links implements Connectable.Directory {
         boolean flushed = true;
         for (PeerLink link : byPeer.values()) {
             for (Path path : link.paths()) {
-                flushed &= !(path.ready() instanceof Connection connection) || connection.flush();
+                Connection connection = path.ready();
+                flushed &= connection == null || connection.flush();
             }
             flushed &= !link.hasUndelivered();
         }

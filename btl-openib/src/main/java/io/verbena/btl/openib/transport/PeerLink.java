@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +29,10 @@ final class PeerLink {
     private final ArrayDeque<Parcel> waiting = new ArrayDeque<>();
 
     /** For each lost path that the peer has yet to halt, its transfers. */
-    private final Map<Path, List<Transfer>> abandoned = new IdentityHashMap<>();
+    private final IdentityHashMap<Path, List<Transfer>> abandoned = new IdentityHashMap<>();
 
     /** Warnings are held until the peer has answered over another path. If it has died, the launcher has the true cause. */
-    private final Map<Path, String> warnings = new IdentityHashMap<>();
+    private final IdentityHashMap<Path, String> warnings = new IdentityHashMap<>();
 
     /** Transfers that were started on a lost path, to be reported from a poll. */
     private final ArrayDeque<Transfer> stillborn = new ArrayDeque<>();
@@ -192,7 +191,8 @@ final class PeerLink {
     /** The peer says that it has halted its end of a path. */
     void onPeerLost(Path path) {
         lose(path, new VerbenaException("the peer gave it up", "Look for the peer's own message."), false);
-        if (warnings.remove(path) instanceof String warning) {
+        String warning = warnings.remove(path);
+        if (warning != null) {
             transport.context.warn(warning);
         }
         for (Transfer transfer : Objects.requireNonNullElse(abandoned.remove(path), List.<Transfer>of())) {
