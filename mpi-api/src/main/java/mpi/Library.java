@@ -5,6 +5,7 @@ import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.dynamic.Connections;
 import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
@@ -41,6 +42,7 @@ final class Library {
     private final ErrorRoute worldErrors;
     private @Nullable Futures futures;
     private @Nullable Connections connections;
+    private @Nullable OscRuntime windows;
 
     /** The body of a call. It runs with the progress token held, and may throw {@link MpiError}. */
     interface Call<T extends @Nullable Object> {
@@ -135,6 +137,13 @@ final class Library {
             body.run(library);
             return body;
         });
+    }
+
+    OscRuntime windows() {
+        if (windows == null) {
+            windows = new OscRuntime(session);
+        }
+        return windows;
     }
 
     Futures futures() {

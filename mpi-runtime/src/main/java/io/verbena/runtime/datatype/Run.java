@@ -55,6 +55,25 @@ final class Run extends Shape {
     }
 
     @Override
+    void visitRepeated(long stride, long origin, long position, long length, RunVisitor visitor) {
+        long start = origin + offset + position / size * stride;
+        long skip = position % size;
+        long head = skip == 0 ? 0 : Math.min(size - skip, length);
+        if (head > 0) {
+            visitor.run(start + skip, head);
+            start += stride;
+        }
+        long whole = (length - head) / size;
+        if (whole > 0) {
+            visitor.runs(start, size, stride, whole);
+        }
+        long tail = length - head - whole * size;
+        if (tail > 0) {
+            visitor.run(start + whole * stride, tail);
+        }
+    }
+
+    @Override
     long offsetOf(long position) {
         return offset + position;
     }

@@ -52,7 +52,7 @@ abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
         }
     }
 
-    final void visitRepeated(long stride, long origin, long position, long length, RunVisitor visitor) {
+    void visitRepeated(long stride, long origin, long position, long length, RunVisitor visitor) {
         long start = origin + position / size * stride;
         long skip = position % size;
         for (long done = 0; done < length; start += stride, skip = 0) {

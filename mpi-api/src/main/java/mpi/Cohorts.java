@@ -1,0 +1,24 @@
+package mpi;
+
+import io.verbena.runtime.cohort.Cohort;
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.Derivation;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a window or a file a communicator of its own. */
+final class Cohorts {
+    private Cohorts() {}
+
+    /** Collective. Throws {@link MpiError}. */
+    static Cohort of(Library library, @Nullable Comm comm) {
+        Communicator parent =
+                Arguments.given(comm, ErrorClass.COMM, "the communicator").live();
+        if (parent.isInter()) {
+            throw new MpiError(ErrorClass.COMM, "windows and files need an intracommunicator");
+        }
+        Communicator own = new Derivation(library.communicators, parent).duplicate();
+        return new Cohort(library.communicators, own, library.collectives.attach(new CommTeam(own)));
+    }
+}

@@ -1,0 +1,98 @@
+package mpi;
+
+import io.verbena.runtime.buffer.Access;
+import io.verbena.runtime.buffer.BufferChecks;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.Lifetime;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** The buffers that windows are made of, whose class sets the unit of sizes. Checks throw {@link MpiError}. */
+final class WinBuffers {
+    private WinBuffers() {}
+
+    /** Bytes in an element of an array or NIO buffer; 1 for a segment. */
+    static int unitOf(@Nullable Object buffer) {
+        if (buffer instanceof DoubleBuffer
+                || buffer instanceof LongBuffer
+                || buffer instanceof double[]
+                || buffer instanceof long[]) {
+            return Long.BYTES;
+        }
+        if (buffer instanceof IntBuffer
+                || buffer instanceof FloatBuffer
+                || buffer instanceof int[]
+                || buffer instanceof float[]) {
+            return Integer.BYTES;
+        }
+        if (buffer instanceof ShortBuffer
+                || buffer instanceof CharBuffer
+                || buffer instanceof short[]
+                || buffer instanceof char[]) {
+            return Short.BYTES;
+        }
+        return 1;
+    }
+
+    /** The memory of a buffer that other ranks will access, through whichever thread drives progress. */
+    static Memory exposable(@Nullable Object buffer) {
+        if (buffer instanceof boolean[]) {
+            throw new MpiError(ErrorClass.BUFFER, "a boolean[] cannot be a window's memory; use a byte[]");
+        }
+        Memory memory = BufferChecks.memoryOf(buffer, Access.WRITE);
+        if (memory.lifetime() == Lifetime.CONFINED) {
+            throw new MpiError(
+                    ErrorClass.BUFFER,
+                    "other threads must reach a window's memory; use Arena.ofShared() or Arena.ofAuto(), not a confined arena");
+        }
+        return memory;
+    }
+
+    /** A size in elements of the buffer's class, as bytes. */
+    static long bytes(@Nullable Object buffer, long size) {
+        if (size < 0 || size > Long.MAX_VALUE / Long.BYTES) {
+            throw new MpiError(ErrorClass.SIZE, "a window's size cannot be " + size);
+        }
+        return size * unitOf(buffer);
+    }
+
+    /** The same, for a size that the memory must have. */
+    static long bytesWithin(@Nullable Object buffer, Memory memory, long size) {
+        long bytes = bytes(buffer, size);
+        // Programs written for Open MPI pass an empty buffer, with the others' size, on ranks that expose nothing.
+        if (bytes > memory.size() && memory.size() > 0) {
+            throw new MpiError(
+                    ErrorClass.SIZE,
+                    "the size is " + size + " elements, but the buffer has " + memory.size() / unitOf(buffer));
+        }
+        return Math.min(bytes, memory.size());
+    }
+
+    static long dispUnit(@Nullable Object buffer, int dispUnit) {
+        if (dispUnit < 1) {
+            throw new MpiError(ErrorClass.DISP, "the displacement unit is " + dispUnit + ", and must be positive");
+        }
+        return (long) dispUnit * unitOf(buffer);
+    }
+
+    static ByteBuffer viewOf(MemorySegment segment) {
+        try {
+            return segment.asByteBuffer().order(ByteOrder.nativeOrder());
+        } catch (UnsupportedOperationException | IllegalStateException e) {
+            throw new MpiError(
+                    ErrorClass.BUFFER,
+                    "the memory is 2 GiB or more, or an array of another type than byte; use getSegment",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.verbena.runtime.osc;
+
+import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.spi.memory.ScratchPool;
+import java.lang.foreign.MemorySegment;
+
+/** Carries out accesses by loads and stores. They are complete when these methods return. */
+final class DirectPath {
+    private final OscRuntime runtime;
+
+    DirectPath(OscRuntime runtime) {
+        this.runtime = runtime;
+    }
+
+    void run(Errand access, Region region) {
+        MemorySegment window = region.memory().segment();
+        if (access.kind == Wire.PUT && access.contiguous) {
+            access.data.pack(0, window, region.origin() + access.start(), access.bytes);
+        } else if (access.kind == Wire.GET && access.contiguous) {
+            access.result.unpack(0, window, region.origin() + access.start(), access.bytes);
+        } else {
+            runInPieces(access, region);
+        }
+    }
+
+    private void runInPieces(Errand access, Region region) {
+        MemorySegment window = region.memory().segment();
+        long origin = region.origin() + access.origin;
+        long step = Math.min(access.bytes, access.pieceSize(runtime.pieceSize));
+        long old = access.dataSize(step);
+        ScratchPool.Block block = runtime.scratch.take(old + step);
+        MemorySegment work = block.memory().segment();
+        try {
+            for (long position = 0; position < access.bytes; position += step) {
+                long length = Math.min(step, access.bytes - position);
+                if (old > 0) {
+                    access.data.pack(position, work, 0, access.dataSize(length));
+                }
+                if (access.kind == Wire.PUT) {
+                    access.type.unpack(window, origin, position, work, 0, length);
+                } else if (access.kind == Wire.GET) {
+                    access.type.pack(window, origin, position, work, old, length);
+                } else {
+                    Stripes stripes = access.stripes.set(access.type, access.origin, position, length);
+                    PredefinedOp op = access.kind == Wire.COMPARE_AND_SWAP ? null : access.op;
+                    region.update(op, TypeMap.of(access.element()), stripes, work, 0, old, access.fetches());
+                }
+                if (access.fetches()) {
+                    access.result.unpack(position, work, old, length);
+                }
+            }
+        } finally {
+            block.release();
+        }
+    }
+}

@@ -1,0 +1,201 @@
+package io.verbena.runtime.osc;
+
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.datatype.Predefined;
+import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.runtime.p2p.Outcomes;
+import io.verbena.spi.memory.BufferLostException;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.ScratchPool;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The origin's side of the {@link Wire} protocol. */
+final class MessagePath {
+    private final OscRuntime runtime;
+    private final Communicator comm;
+    private final Payload payload = new Payload();
+    private final ArrayDeque<Piece> idle = new ArrayDeque<>();
+
+    MessagePath(OscRuntime runtime, Communicator comm) {
+        this.runtime = runtime;
+        this.comm = comm;
+    }
+
+    /** Starts an access. It waits only if too many pieces are under way. */
+    void start(Errand access, Target target) {
+        boolean whole = access.contiguous && (access.kind == Wire.PUT || access.kind == Wire.GET);
+        long step = whole ? access.bytes : access.pieceSize(runtime.pieceSize);
+        for (long position = 0; position < access.bytes; position += step) {
+            for (long idleness = 0; target.pending >= runtime.maxPending; ) {
+                idleness = runtime.engine.step(idleness);
+            }
+            startPiece(access, target, position, Math.min(step, access.bytes - position));
+        }
+    }
+
+    /** Never waits, so the messages of one piece are not mixed with another thread's. */
+    void startPiece(Errand access, Target target, long position, long length) {
+        Stripes stripes = access.stripes.set(access.type, access.origin, position, length);
+        boolean whole = length == access.bytes;
+        boolean longPut = access.kind == Wire.PUT && whole && stripes.isOneRun() && length > Wire.INLINE;
+        long stripesSize = stripes.encodedSize();
+        long dataSize = longPut ? 0 : access.dataSize(length);
+        long size = Wire.HEADER + stripesSize + dataSize;
+        Piece piece = newPiece(target, access.transfer, size + (access.fetches() && !whole ? length : 0));
+        try {
+            Memory memory = piece.memory();
+            Wire.writeHeader(
+                    memory.segment(),
+                    longPut ? Wire.LONG_PUT : access.kind,
+                    access.op,
+                    access.element(),
+                    stripesSize,
+                    dataSize);
+            stripes.encode(memory.segment(), Wire.HEADER);
+            if (dataSize > 0) {
+                access.data.pack(position, memory.segment(), Wire.HEADER + stripesSize, dataSize);
+            }
+            if (access.fetches() && whole) {
+                piece.expect(access.result, length);
+            } else if (access.fetches()) {
+                piece.deliverTo(access.result, position, size);
+                piece.expect(payload.setBytes(memory, size, length), length);
+            } else {
+                target.unconfirmed = true;
+            }
+            piece.send(Wire.REQUEST_TAG, payload.setBytes(memory, 0, size <= Wire.INLINE ? size : Wire.HEADER));
+            if (longPut) {
+                piece.send(Wire.BODY_TAG, access.data);
+            } else if (size > Wire.INLINE) {
+                piece.send(Wire.BODY_TAG, payload.setBytes(memory, Wire.HEADER, size - Wire.HEADER));
+            }
+            runtime.messageBytes += length;
+        } finally {
+            piece.end();
+        }
+    }
+
+    /** Sends a flush, a lock or an unlock. All but a lock count as pending until their reply. */
+    void synchronize(Target target, int kind) {
+        Piece piece = newPiece(target, null, Wire.HEADER + 1);
+        Wire.writeHeader(piece.memory().segment(), kind, PredefinedOp.NO_OP, Predefined.BYTE, 0, 0);
+        if (kind != Wire.LOCK_SHARED && kind != Wire.LOCK_EXCLUSIVE) {
+            target.unconfirmed = false;
+            piece.expect(payload.setBytes(piece.memory(), Wire.HEADER, 1), 1);
+        }
+        piece.send(Wire.REQUEST_TAG, payload.setBytes(piece.memory(), 0, Wire.HEADER));
+        piece.end();
+    }
+
+    private Piece newPiece(Target target, @Nullable Transfer transfer, long room) {
+        Piece piece = idle.isEmpty() ? new Piece() : idle.removeLast();
+        piece.begin(target, transfer, runtime.scratch.take(room));
+        return piece;
+    }
+
+    /** One request, with its sends and its reply. */
+    private final class Piece implements Operation.Listener {
+        /** Empty unless the reply arrives in the block, and must be unpacked. */
+        private final Payload destination = new Payload();
+
+        private final Operation.Listener onReply = this::replied;
+        private @Nullable Target target;
+        private @Nullable Transfer transfer;
+        private ScratchPool.@Nullable Block block;
+        private int unfinished;
+        private long expected;
+        private long position;
+        private long replyOffset;
+
+        void begin(Target target, @Nullable Transfer transfer, ScratchPool.Block block) {
+            this.target = target;
+            this.transfer = transfer;
+            this.block = block;
+            unfinished = 1;
+            target.pending++;
+            if (transfer != null) {
+                transfer.begin();
+            }
+        }
+
+        Memory memory() {
+            return Objects.requireNonNull(block).memory();
+        }
+
+        private Target target() {
+            return Objects.requireNonNull(target);
+        }
+
+        void deliverTo(Payload result, long position, long replyOffset) {
+            destination.set(result);
+            this.position = position;
+            this.replyOffset = replyOffset;
+        }
+
+        void expect(Payload into, long bytes) {
+            expected = bytes;
+            watch(comm.receive(Wire.STREAM, target().rank, Wire.REPLY_TAG, into), onReply);
+        }
+
+        void send(int tag, Payload data) {
+            if (!comm.sendNow(Wire.STREAM, target().rank, tag, data)) {
+                watch(comm.send(Wire.STREAM, target().rank, tag, data, false), this);
+            }
+        }
+
+        private void watch(Operation operation, Operation.Listener listener) {
+            unfinished++;
+            operation.whenDone(listener);
+            operation.release();
+        }
+
+        private void replied(Operation reply) {
+            if (reply.outcome() == Outcome.OK && reply.bytes() != expected) {
+                target().fail(
+                                new MpiError(
+                                        ErrorClass.RMA_RANGE,
+                                        "rank " + target().rank
+                                                + " refused an access: it is not inside one buffer attached there, or the buffer's arena is closed"));
+            } else if (reply.outcome() == Outcome.OK && destination.size() > 0) {
+                try {
+                    destination.unpack(position, memory().segment(), replyOffset, expected);
+                } catch (BufferLostException e) {
+                    target().fail(Accesses.bufferLost(e));
+                }
+            }
+            onDone(reply);
+        }
+
+        @Override
+        public void onDone(Operation message) {
+            MpiError failure = Outcomes.failureOf(message);
+            if (failure != null) {
+                target().fail(failure);
+            }
+            end();
+        }
+
+        void end() {
+            if (--unfinished > 0) {
+                return;
+            }
+            Transfer whole = transfer;
+            Objects.requireNonNull(block).release();
+            target().pending--;
+            transfer = null;
+            destination.clear();
+            idle.addLast(this);
+            if (whole != null) {
+                whole.end();
+            }
+        }
+    }
+}

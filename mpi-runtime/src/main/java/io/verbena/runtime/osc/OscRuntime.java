@@ -1,0 +1,41 @@
+package io.verbena.runtime.osc;
+
+import io.verbena.mca.PerfVariables;
+import io.verbena.mca.Settings;
+import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.session.Session;
+import io.verbena.spi.memory.ScratchPool;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What the windows of one process share. Use with the progress token held. */
+public final class OscRuntime {
+    final Session session;
+    final ProgressEngine engine;
+    final ScratchPool scratch;
+    final long pieceSize;
+    final int maxPending;
+    final boolean sharesMemory;
+    final boolean usesRdma;
+    long rdmaBytes;
+    long messageBytes;
+
+    public OscRuntime(Session session) {
+        this.session = session;
+        engine = session.engine();
+        scratch = session.context().scratch();
+        Settings settings = session.context().settings();
+        pieceSize = settings.get(OscDeclarations.PIECE_SIZE);
+        maxPending = settings.get(OscDeclarations.MAX_PENDING);
+        Set<String> selected = new HashSet<>();
+        for (OscComponent component : OscDeclarations.OSC.select(settings)) {
+            selected.add(component.name());
+        }
+        sharesMemory = selected.contains(OscComponent.SM);
+        usesRdma = selected.contains(OscComponent.RDMA);
+        PerfVariables counters = session.context().perfVariables();
+        counters.add("osc_rdma_bytes", "Bytes that this process has put and got by RDMA.", () -> rdmaBytes);
+        counters.add(
+                "osc_pt2pt_bytes", "Bytes of windows that this process has accessed by messages.", () -> messageBytes);
+    }
+}

@@ -1,0 +1,61 @@
+package io.verbena.runtime.osc;
+
+import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Window memory that this process can load and store.
+ *
+ * @param origin where displacement 0 is in the memory; negative for memory attached further up a dynamic window
+ * @param start the lowest displacement, in bytes
+ * @param size bytes from there
+ */
+record Region(Memory memory, long origin, long start, long size, Guard guard) {
+    boolean holds(long lowest, long highest) {
+        return lowest >= start && highest <= start + size;
+    }
+
+    /**
+     * Does one atomic update, for the origin itself or on its behalf.
+     *
+     * @param op null for a compare-and-swap, whose operand is the new value and then the expected one
+     * @param work holds the operand, which is spoiled, at {@code operand}, and room for the old values at {@code old}
+     * @param fetch whether the old values are wanted
+     */
+    void update(
+            @Nullable PredefinedOp op,
+            TypeMap element,
+            Stripes stripes,
+            MemorySegment work,
+            long operand,
+            long old,
+            boolean fetch) {
+        MemorySegment segment = memory.segment();
+        long bytes = stripes.bytes();
+        long count = bytes / element.size();
+        guard.beginUpdate();
+        try {
+            boolean inPlace = op != null && stripes.isOneRun();
+            if (fetch || !inPlace) {
+                stripes.pack(segment, origin, work, old);
+            }
+            if (op == null) {
+                if (MemorySegment.mismatch(work, old, old + bytes, work, operand + bytes, operand + 2 * bytes) < 0) {
+                    stripes.unpack(segment, origin, work, operand);
+                }
+            } else if (op != PredefinedOp.NO_OP && inPlace) {
+                long place = origin + stripes.lowest();
+                op.reduce(segment, place, work, operand, segment, place, count, element);
+            } else if (op != PredefinedOp.NO_OP) {
+                op.reduce(work, old, work, operand, work, operand, count, element);
+                stripes.unpack(segment, origin, work, operand);
+            }
+        } finally {
+            guard.endUpdate();
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.verbena.runtime.osc;
+
+import io.verbena.runtime.buffer.Epilogue;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.progress.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** What an origin knows of one rank of a window. As an epilogue, it reports that rank's failures to a request. */
+final class Target implements Epilogue {
+    /** A passive epoch's hold on the target. */
+    enum Hold {
+        NONE,
+        /** In an epoch of {@code lockAll}, but not accessed, so not asked yet. */
+        DEFERRED,
+        /** In an epoch whose user vouches that nobody competes. */
+        UNCHECKED,
+        SHARED,
+        EXCLUSIVE
+    }
+
+    final int rank;
+    final long size;
+    final long dispUnit;
+    /** The memory, if this process can load and store it. */
+    final @Nullable Region region;
+
+    RdmaPath.@Nullable Route route;
+    Hold hold = Hold.NONE;
+    /** Whether it is in the group of the current {@code start}. */
+    boolean started;
+    /** The receive of its post or its lock grant, which accesses wait for. */
+    @Nullable
+    Operation admission;
+    /** Pieces that are not complete at this end. */
+    int pending;
+    /** Whether it has been sent data and has not confirmed it. */
+    boolean unconfirmed;
+    /** Whether it is in the list of those that a window-wide flush looks at. */
+    boolean listed;
+
+    private @Nullable MpiError failure;
+
+    Target(int rank, long size, long dispUnit, @Nullable Region region) {
+        this.rank = rank;
+        this.size = size;
+        this.dispUnit = dispUnit;
+        this.region = region;
+    }
+
+    /** Keeps a failure for the next call that completes accesses to this rank. */
+    void fail(MpiError error) {
+        failure = failure == null ? error : failure;
+    }
+
+    @Nullable
+    MpiError takeFailure() {
+        MpiError taken = failure;
+        if (taken != null) {
+            failure = null;
+        }
+        return taken;
+    }
+
+    @Override
+    public void run(Operation done) {
+        MpiError error = takeFailure();
+        if (error != null) {
+            throw error;
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package io.verbena.runtime.osc;
+
+import io.verbena.runtime.cohort.Cohort;
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.Groups;
+import io.verbena.runtime.comm.ProcessGroup;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process's share in a window. Use with the progress token held.
+ *
+ * <pre>
+ * Accesses --+-- DirectPath   the target's memory is mapped here
+ *            +-- RdmaPath     a device reaches it, and the access is a put or get of one run
+ *            +-- MessagePath  otherwise: the target's Server does it
+ * </pre>
+ *
+ * <p>Making one is collective, and fails on every rank or on none. It takes over the cohort only if it succeeds.
+ */
+public final class Window {
+    /** Where a window's memory comes from. */
+    public enum Flavor {
+        CREATED,
+        ALLOCATED,
+        DYNAMIC,
+        SHARED
+    }
+
+    /** One rank's memory, and the bytes in a unit of its displacements. */
+    public record Part(Memory memory, long size, long dispUnit) {}
+
+    private final Cohort cohort;
+    private final Flavor flavor;
+    private final @Nullable Allocation allocation;
+    private final @Nullable Region own;
+    private final long[] sizes;
+    private final long[] units;
+    private final Exposure exposure;
+    private final Server server;
+    private final RdmaPath rdma;
+    private final Epochs epochs;
+    private final Accesses accesses;
+
+    /** Only a created window uses the part's memory, and a dynamic one uses nothing of it. */
+    public Window(OscRuntime runtime, Cohort cohort, Flavor flavor, Part part, Map<String, String> hints) {
+        this.cohort = cohort;
+        this.flavor = flavor;
+        long[] all = cohort.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0);
+        sizes = new long[cohort.size()];
+        units = new long[cohort.size()];
+        boolean contiguous = false;
+        for (int rank = 0; rank < sizes.length; rank++) {
+            sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[3 * rank];
+            units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[3 * rank + 1];
+            contiguous |= flavor == Flavor.SHARED && all[3 * rank + 2] == 0;
+        }
+        if (flavor == Flavor.ALLOCATED || flavor == Flavor.SHARED) {
+            allocation = new Allocation(runtime, cohort, sizes, flavor == Flavor.SHARED, contiguous);
+            own = allocation.regionOf(cohort.rank());
+        } else {
+            allocation = null;
+            own = flavor == Flavor.DYNAMIC ? null : new Region(part.memory, 0, 0, part.size, new Guard());
+        }
+        exposure = own == null ? new Exposure() : new Exposure(own);
+        server = new Server(runtime, cohort.comm(), exposure);
+        MessagePath messages = new MessagePath(runtime, cohort.comm());
+        rdma = new RdmaPath(runtime, messages);
+        if (own != null) {
+            rdma.connect(cohort, own, rank -> regionOf(rank) != null);
+        }
+        Targets targets = new Targets(group(), this::newTarget);
+        epochs = new Epochs(runtime.engine, cohort, targets, messages, server, isSet(hints, "no_locks"));
+        accesses = new Accesses(runtime, targets, epochs, messages, rdma);
+    }
+
+    private static boolean isSet(Map<String, String> hints, String key) {
+        return Boolean.parseBoolean(hints.getOrDefault(key, "").strip());
+    }
+
+    private @Nullable Region regionOf(int rank) {
+        return allocation != null ? allocation.regionOf(rank) : rank == cohort.rank() ? own : null;
+    }
+
+    private Target newTarget(int rank) {
+        Target target = new Target(rank, sizes[rank], units[rank], regionOf(rank));
+        target.route = rdma.routeTo(rank);
+        return target;
+    }
+
+    public Accesses accesses() {
+        return accesses;
+    }
+
+    public Epochs epochs() {
+        return epochs;
+    }
+
+    public Flavor flavor() {
+        return flavor;
+    }
+
+    public int rank() {
+        return cohort.rank();
+    }
+
+    public ProcessGroup group() {
+        return cohort.comm().local().group();
+    }
+
+    /** The memory of this rank, or in a shared window of any; for {@code PROC_NULL}, of the first that has some. */
+    public MemorySegment memoryOf(int rank) {
+        Region region = regionOf(resolve(rank));
+        if (region == null || (flavor != Flavor.SHARED && rank != cohort.rank())) {
+            throw new MpiError(
+                    ErrorClass.RMA_FLAVOR,
+                    flavor == Flavor.DYNAMIC
+                            ? "a dynamic window has no memory but what is attached"
+                            : "only a shared window shows other ranks' memory");
+        }
+        return region.memory().segment().asSlice(region.origin(), region.size());
+    }
+
+    /** The bytes in a unit of a rank's displacements. */
+    public long dispUnitOf(int rank) {
+        return units[resolve(rank)];
+    }
+
+    private int resolve(int rank) {
+        if (rank != Communicator.PROC_NULL) {
+            Groups.checkRank(group(), rank);
+            return rank;
+        }
+        return IntStream.range(0, sizes.length)
+                .filter(r -> sizes[r] > 0)
+                .findFirst()
+                .orElse(0);
+    }
+
+    public void attach(Memory memory, long size) {
+        dynamic().attach(memory, size);
+    }
+
+    public void detach(Memory memory) {
+        dynamic().detach(memory);
+    }
+
+    /** The displacement at which others reach a buffer that starts in attached memory. */
+    public long addressOf(Memory memory) {
+        return dynamic().addressOf(memory);
+    }
+
+    private Exposure dynamic() {
+        if (flavor != Flavor.DYNAMIC) {
+            throw new MpiError(ErrorClass.RMA_FLAVOR, "only a dynamic window has attached memory");
+        }
+        return exposure;
+    }
+
+    /** Throws if an epoch is open, so that the window cannot be freed. */
+    public void checkIdle() {
+        epochs.checkIdle();
+    }
+
+    /** Collective. The window is gone even if this throws. */
+    public void free() {
+        MpiError failure = epochs.close();
+        server.close();
+        rdma.close();
+        cohort.close();
+        if (allocation != null) {
+            allocation.free();
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}
