@@ -5,6 +5,7 @@ import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.dynamic.Connections;
 import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.io.IoRuntime;
 import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
@@ -43,6 +44,7 @@ final class Library {
     private @Nullable Futures futures;
     private @Nullable Connections connections;
     private @Nullable OscRuntime windows;
+    private @Nullable IoRuntime files;
 
     /** The body of a call. It runs with the progress token held, and may throw {@link MpiError}. */
     interface Call<T extends @Nullable Object> {
@@ -137,6 +139,13 @@ final class Library {
             body.run(library);
             return body;
         });
+    }
+
+    IoRuntime files() {
+        if (files == null) {
+            files = new IoRuntime(session);
+        }
+        return files;
     }
 
     OscRuntime windows() {

@@ -1,0 +1,91 @@
+package io.verbena.runtime.io;
+
+import io.verbena.runtime.datatype.Stripes;
+import io.verbena.spi.memory.Payload;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** An aggregator's block of a file, with the pieces that the ranks have in it. It needs no progress token. */
+final class FileBlock {
+    private final Descriptor file;
+    private final MemorySegment image;
+    private final List<Pieces> all = new ArrayList<>();
+    private long start = Long.MAX_VALUE;
+    private long end;
+    private long bytes;
+
+    private record Pieces(Stripes runs, MemorySegment packed, long at) {}
+
+    /** The image is native memory with room for the block. */
+    FileBlock(Descriptor file, MemorySegment image) {
+        this.file = file;
+        this.image = image;
+    }
+
+    void add(Stripes runs, Payload contiguous) {
+        all.add(new Pieces(runs, contiguous.memory().segment(), contiguous.offset()));
+        start = Math.min(start, runs.lowest());
+        end = Math.max(end, runs.highest());
+        bytes += contiguous.size();
+    }
+
+    void read() {
+        synchronized (file) {
+            file.read(image, 0, start, end - start);
+        }
+        for (Pieces pieces : all) {
+            pieces.runs.pack(image, -start, pieces.packed, pieces.at);
+        }
+    }
+
+    void write() {
+        boolean gaps = bytes < end - start || covered().nextClearBit(0) < end - start;
+        if (!gaps) {
+            assemble();
+        }
+        synchronized (file) {
+            boolean locked = file.lock(true, start, end - start);
+            try {
+                if (!gaps) {
+                    file.write(image, 0, start, end - start);
+                } else if (locked && file.isReadable()) {
+                    file.read(image, 0, start, end - start);
+                    assemble();
+                    file.write(image, 0, start, end - start);
+                } else {
+                    assemble();
+                    writeAroundGaps();
+                }
+            } finally {
+                file.unlock();
+            }
+        }
+    }
+
+    private void assemble() {
+        for (Pieces pieces : all) {
+            pieces.runs.unpack(image, -start, pieces.packed, pieces.at);
+        }
+    }
+
+    private void writeAroundGaps() {
+        BitSet covered = covered();
+        for (int from = 0; from >= 0; ) {
+            int to = covered.nextClearBit(from);
+            file.write(image, from, start + from, to - from);
+            from = covered.nextSetBit(to);
+        }
+    }
+
+    /** Counting bytes is not enough to rule out a gap, since ranks may write the same ones. */
+    private BitSet covered() {
+        BitSet covered = new BitSet((int) (end - start));
+        for (Pieces pieces : all) {
+            pieces.runs.forEachRun(
+                    (offset, length) -> covered.set((int) (offset - start), (int) (offset - start + length)));
+        }
+        return covered;
+    }
+}
