@@ -41,6 +41,13 @@ abstract class CommHandle {
         return live;
     }
 
+    final void rename(String newName) {
+        name = newName;
+        if (communicator != null) {
+            communicator.setName(newName);
+        }
+    }
+
     /** The collectives of this communicator. */
     final Collectives collectives() {
         Collectives made = collectives;

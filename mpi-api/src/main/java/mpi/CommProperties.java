@@ -55,7 +55,7 @@ abstract class CommProperties extends CommPacking {
 
     /** Sets the name that error messages use. It is cut to fewer than {@code MPI.MAX_OBJECT_NAME} characters. */
     public void setName(String name) throws MPIException {
-        run(_ -> this.name = Arguments.objectName(name));
+        run(_ -> rename(Arguments.objectName(name)));
     }
 
     /** Returns a copy of the hints that have been set. */

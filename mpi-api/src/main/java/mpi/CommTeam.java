@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.spi.progress.Operation;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.spi.job.Peer;
@@ -30,6 +31,21 @@ final class CommTeam implements Team {
     @Override
     public int context(int rank) {
         return comm.local().contextOf(rank) + Communicator.COLLECTIVE;
+    }
+
+    @Override
+    public void announce(Operation call) {
+        comm.announce(call);
+    }
+
+    @Override
+    public boolean isChecked() {
+        return comm.session().isChecked();
+    }
+
+    @Override
+    public void agree(String call, boolean blocking) {
+        comm.agree(call, blocking);
     }
 
     @Override

@@ -34,9 +34,9 @@ final class Environment {
             mainThread = Thread.currentThread();
             Library library = Library.open(session, MPI.COMM_WORLD.errors);
             MPI.COMM_WORLD.communicator = library.communicators.world();
-            MPI.COMM_WORLD.name = "MPI_COMM_WORLD";
+            MPI.COMM_WORLD.rename("MPI_COMM_WORLD");
             MPI.COMM_SELF.communicator = library.communicators.self();
-            MPI.COMM_SELF.name = "MPI_COMM_SELF";
+            MPI.COMM_SELF.rename("MPI_COMM_SELF");
             describe(MPI.INFO_ENV.live(), args, session);
             String parentPort = System.getenv(Service.PARENT_PORT);
             if (parentPort != null) {
@@ -51,6 +51,8 @@ final class Environment {
             // The standard lets libraries hook Finalize by an attribute on COMM_SELF, whose deleter may still call MPI.
             MPI.COMM_SELF.attributes.clear();
             MPI.COMM_WORLD.attributes.clear();
+            OpenRequests.warnAtFinalize(library);
+            library.communicators.agreeToFinalize();
             MPI.COMM_SELF.release(library);
             MPI.COMM_WORLD.release(library);
             library.close();

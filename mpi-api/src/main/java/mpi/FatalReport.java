@@ -1,5 +1,7 @@
 package mpi;
 
+import io.verbena.runtime.progress.CallSite;
+
 /** The message with which {@code ERRORS_ARE_FATAL} ends a job. */
 final class FatalReport {
     private static final int MOST_FRAMES = 30;
@@ -9,7 +11,7 @@ final class FatalReport {
     static String of(Object handle, MPIException error) {
         StackTraceElement[] stack = error.getStackTrace();
         int call = 0;
-        while (call + 1 < stack.length && isOurs(stack[call + 1])) {
+        while (call + 1 < stack.length && CallSite.isApi(stack[call + 1].getClassName())) {
             call++;
         }
         StringBuilder text = new StringBuilder()
@@ -26,10 +28,5 @@ final class FatalReport {
         }
         return text.append("\n  Fix:   Mend the call, or catch MPIException after setErrhandler(MPI.ERRORS_RETURN).")
                 .toString();
-    }
-
-    private static boolean isOurs(StackTraceElement frame) {
-        String name = frame.getClassName();
-        return name.startsWith("mpi.") && name.lastIndexOf('.') == "mpi".length();
     }
 }

@@ -11,7 +11,7 @@ public final class Intercomm extends Comm {
     /** Part of Init, in a job that was spawned. */
     static void meetParent(String port) throws MPIException {
         parent = MPI.COMM_WORLD.connect(port, 0);
-        parent.name = "MPI_COMM_PARENT";
+        parent.rename("MPI_COMM_PARENT");
     }
 
     /**

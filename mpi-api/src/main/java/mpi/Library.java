@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.runtime.diagnosis.Inspector;
 import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.dynamic.Connections;
@@ -40,6 +41,7 @@ final class Library {
     final Communicators communicators;
     final PointToPoint pointToPoint;
     final CollRuntime collectives;
+    private final Inspector inspector;
     private final ErrorRoute worldErrors;
     private @Nullable Futures futures;
     private @Nullable Connections connections;
@@ -62,11 +64,16 @@ final class Library {
         engine = session.engine();
         communicators = new Communicators(session);
         pointToPoint = new PointToPoint(session);
+        inspector = new Inspector(session, communicators);
         collectives = new CollRuntime(session.context(), session.pml(), engine, session.buffers());
     }
 
     static Library open(Session session, ErrorRoute worldErrors) {
         Library library = new Library(session, worldErrors);
+        library.inspector.start();
+        if (session.isChecked()) {
+            OpenRequests.track();
+        }
         running = library;
         started = true;
         return library;
@@ -82,6 +89,7 @@ final class Library {
             connections.close();
         }
         session.finish();
+        inspector.finish();
         if (connections != null) {
             connections.awaitChildren();
         }
@@ -113,12 +121,12 @@ final class Library {
     /** Takes the progress token. Calls nest. */
     static Library enter() throws MPIException {
         Library library = get();
-        library.engine.enter();
+        library.engine.enterCall();
         return library;
     }
 
     void exit() {
-        engine.exit();
+        engine.exitCall();
     }
 
     /** Runs a call whose speed does not matter, and whose errors go to {@code COMM_WORLD}. */

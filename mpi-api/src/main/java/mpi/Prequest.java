@@ -41,6 +41,7 @@ public final class Prequest extends Request {
             Operation started = begin(library.pointToPoint, transfer);
             operation = started == null ? Finished.OPERATION : started;
             epilogue = library.pointToPoint.takeCopy();
+            OpenRequests.add(this);
         } catch (MpiError e) {
             throw raise(e);
         } finally {

@@ -33,6 +33,9 @@ public class Request implements Freeable {
         this.operation = operation;
         this.epilogue = epilogue;
         this.errors = errors;
+        if (operation != null) {
+            OpenRequests.add(this);
+        }
     }
 
     /** Waits until the operation is done, and completes the request. */
@@ -239,7 +242,7 @@ public class Request implements Freeable {
 
     /** Reads the field anew in each turn, since another thread may have freed the request. */
     final void await(ProgressEngine engine) {
-        for (long idle = 0; isPending(); ) {
+        for (long idle = 0; isAwaited(engine); ) {
             idle = engine.step(idle);
         }
     }
@@ -286,8 +289,18 @@ public class Request implements Freeable {
         return errors == null ? Library.raise(error) : errors.raise(error);
     }
 
+    /** Like {@link #isPending}, for a wait or a test. */
+    final boolean isAwaited(ProgressEngine engine) {
+        Operation running = operation;
+        if (running == null || running.isDone()) {
+            return false;
+        }
+        engine.noteWait(running);
+        return true;
+    }
+
     private boolean poll(ProgressEngine engine) {
-        if (isPending()) {
+        if (isAwaited(engine)) {
             engine.pollPolitely();
         }
         return !isPending();

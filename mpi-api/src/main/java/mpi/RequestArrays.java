@@ -148,7 +148,7 @@ final class RequestArrays {
         for (Request request : requests) {
             if (blocking) {
                 request.await(engine);
-            } else if (!polled && request.isPending()) {
+            } else if (!polled && request.isAwaited(engine)) {
                 engine.pollPolitely();
                 polled = true;
             }
@@ -162,18 +162,18 @@ final class RequestArrays {
     /** Returns an index, {@link #NONE_DONE}, or {@code MPI.UNDEFINED} if no request is active. */
     private static int firstDone(ProgressEngine engine, Request[] requests, boolean blocking) throws MPIException {
         check(requests);
-        int index = scan(requests);
+        int index = scan(engine, requests);
         if (index == NONE_DONE && !blocking) {
             engine.pollPolitely();
-            return scan(requests);
+            return scan(engine, requests);
         }
-        for (long idle = 0; index == NONE_DONE; index = scan(requests)) {
+        for (long idle = 0; index == NONE_DONE; index = scan(engine, requests)) {
             idle = engine.step(idle);
         }
         return index;
     }
 
-    private static int scan(Request[] requests) {
+    private static int scan(ProgressEngine engine, Request[] requests) {
         int result = MPI.UNDEFINED;
         for (int i = 0; i < requests.length; i++) {
             Operation operation = requests[i].operation;
@@ -181,6 +181,7 @@ final class RequestArrays {
                 if (operation.isDone()) {
                     return i;
                 }
+                engine.noteWait(operation);
                 result = NONE_DONE;
             }
         }

@@ -41,6 +41,7 @@ public final class Collectives {
             if (call.isDone()) {
                 break;
             }
+            runtime.engine().noteWait(call);
             idle = runtime.engine().step(moved ? 0 : idle);
         }
         try {
@@ -59,6 +60,10 @@ public final class Collectives {
         } catch (MpiError e) {
             call.abandon();
             throw e;
+        }
+        team.announce(call);
+        if (team.isChecked()) {
+            team.agree(CallText.of(call, team, blocking), blocking);
         }
         queue.add(call);
         return queue;

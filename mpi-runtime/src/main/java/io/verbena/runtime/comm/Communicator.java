@@ -1,5 +1,6 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.spi.progress.Purpose;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
@@ -40,6 +41,9 @@ public final class Communicator {
     private final int rank;
     private final int context;
     private int constructions;
+    private int collectives;
+    private String name = "";
+    private @Nullable Agreement agreement;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
     Communicator(Session session, Roster local, @Nullable Roster remote) {
@@ -103,6 +107,43 @@ public final class Communicator {
         return byJob != 0 ? byJob < 0 : ours.rank() <= theirs.rank();
     }
 
+    public void setName(String name) {
+        this.name = name;
+    }
+
+    /** Counts a collective call that is beginning, and marks its operation with the call's number. */
+    public void announce(Operation call) {
+        call.madeFor(Purpose.Kind.COLLECTIVE, context + COLLECTIVE, 0, ++collectives);
+    }
+
+    /** The number of the last collective call. */
+    public int collectives() {
+        return collectives;
+    }
+
+    /** In checking mode, ends the job unless the other members describe the announced call in the same words. */
+    public void agree(String call, boolean blocking) {
+        if (session.isChecked() && size() > 1) {
+            if (agreement == null) {
+                agreement = new Agreement(this);
+            }
+            agreement.compare(call, blocking);
+        }
+    }
+
+    /** Counts a call that has no operation, and does as {@link #agree}. */
+    void agreeOnUnannounced(String call) {
+        if (session.isChecked()) {
+            collectives++;
+            agree(call, true);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name.isEmpty() ? "an unnamed communicator of " + size() + " ranks" : name;
+    }
+
     /** See {@link Pml#sendNow}. */
     public boolean sendNow(int stream, int to, int tag, Payload data) {
         return pml.sendNow(peer(to), remote.contextOf(to) + stream, rank, tag, data);
@@ -110,11 +151,12 @@ public final class Communicator {
 
     /** See {@link Pml#send}. */
     public Operation send(int stream, int to, int tag, Payload data, boolean synchronous) {
-        return pml.send(peer(to), remote.contextOf(to) + stream, rank, tag, data, synchronous);
+        return pml.send(peer(to), remote.contextOf(to) + stream, rank, tag, data, synchronous)
+                .madeFor(Purpose.Kind.SEND, context + stream, to, tag);
     }
 
     /** See {@link Pml#receive}. */
     public Operation receive(int stream, int from, int tag, Payload into) {
-        return pml.receive(context + stream, from, tag, into);
+        return pml.receive(context + stream, from, tag, into).madeFor(Purpose.Kind.RECEIVE, context + stream, from, tag);
     }
 }

@@ -1,5 +1,7 @@
 package io.verbena.runtime.comm;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.PeerTable;
 import java.util.List;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Communicators {
     private final Session session;
     private final ContextPool contexts = new ContextPool();
+    private final Map<Integer, Communicator> live = new LinkedHashMap<>();
     private final Communicator world;
     private final Communicator self;
 
@@ -37,13 +40,32 @@ public final class Communicators {
     public Communicator assemble(Roster local, @Nullable Roster remote) {
         Communicator communicator = new Communicator(session, local, remote);
         countJobs(communicator, 1);
+        live.put(communicator.context(Communicator.POINT_TO_POINT), communicator);
         return communicator;
     }
 
     /** Operations that are under way on the communicator still end as usual. */
     public void free(Communicator communicator) {
         countJobs(communicator, -1);
+        if (!communicator.equals(world)) {
+            live.remove(communicator.context(Communicator.POINT_TO_POINT));
+        }
         release(communicator.context(Communicator.POINT_TO_POINT));
+    }
+
+    /** Those that have not been freed, oldest first. */
+    public List<Communicator> all() {
+        return List.copyOf(live.values());
+    }
+
+    /** The one that receives on a context, unless it has been freed. */
+    public @Nullable Communicator owning(int context) {
+        return live.get(context - context % Communicator.STREAMS);
+    }
+
+    /** In checking mode, Finalize counts as a collective call on the world. */
+    public void agreeToFinalize() {
+        world.agreeOnUnannounced("Finalize");
     }
 
     /** Gives back a block that was reserved in vain. */

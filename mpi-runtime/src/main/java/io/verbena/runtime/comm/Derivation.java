@@ -132,7 +132,10 @@ public final class Derivation {
     }
 
     private RollCall start(int... answer) {
-        return new RollCall(new Row(parent), parent.nextConstructionTag(), answer);
+        RollCall call = new RollCall(new Row(parent), parent.nextConstructionTag(), answer);
+        parent.announce(call);
+        parent.agree("a constructor of communicators", false);
+        return call;
     }
 
     private RollCall await(RollCall call) {

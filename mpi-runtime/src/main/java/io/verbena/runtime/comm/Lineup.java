@@ -40,9 +40,8 @@ record Lineup(String build, String machine, List<Member> members) {
             members.add(new Member(peer.job().id(), peer.rank(), side.contextOf(rank)));
             together &= peer.isOnThisMachine();
         }
-        String pml = session.pml().getClass().getPackageName();
         return new Lineup(
-                "Verbena " + Version.NUMBER + " with pml " + pml.substring(pml.lastIndexOf('.') + 1),
+                "Verbena " + Version.NUMBER + " with pml " + session.pmlName(),
                 together ? peers.self().card().host() : "",
                 members);
     }

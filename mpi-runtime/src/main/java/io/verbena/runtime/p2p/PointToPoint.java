@@ -259,7 +259,9 @@ public final class PointToPoint {
     }
 
     private @Nullable Envelope look(int context, int from, int tag, boolean claim) {
-        return claim ? pml.claim(context, from, tag) : pml.probe(context, from, tag);
+        Envelope found = claim ? pml.claim(context, from, tag) : pml.probe(context, from, tag);
+        engine.noteProbe(context, from, tag, found != null);
+        return found;
     }
 
     private Operation started(Operation operation, @Nullable StagedCopy copy) {

@@ -1,5 +1,7 @@
 package io.verbena.runtime.progress;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
@@ -39,6 +41,9 @@ public final class ProgressEngine {
     private final long yieldNanos;
     private final long maxSleepNanos;
 
+    private @Nullable WaitWatcher watcher;
+    private CallObserver @Nullable [] observers;
+
     public ProgressEngine(ProcessContext context) {
         this.context = context;
         progress = context.progress();
@@ -72,6 +77,54 @@ public final class ProgressEngine {
         token.release();
     }
 
+    /** Like {@link #enter}, for a call of the application's. */
+    public void enterCall() {
+        token.acquire();
+        if (observers != null) {
+            for (CallObserver observer : observers) {
+                observer.entered();
+            }
+        }
+    }
+
+    public void exitCall() {
+        try {
+            if (observers != null) {
+                for (CallObserver observer : observers) {
+                    observer.leaving();
+                }
+            }
+        } finally {
+            token.release();
+        }
+    }
+
+    /** Call with the token held. */
+    public void observeCalls(CallObserver observer) {
+        CallObserver[] more = observers == null ? new CallObserver[1] : Arrays.copyOf(observers, observers.length + 1);
+        more[more.length - 1] = observer;
+        observers = more;
+    }
+
+    /** Starts or, with null, ends the watching of waits. Call with the token held. */
+    public void watchWaits(@Nullable WaitWatcher watcher) {
+        this.watcher = watcher;
+    }
+
+    /** Every wait and test calls this each time that it finds its operation unfinished. */
+    public void noteWait(Operation operation) {
+        if (watcher != null) {
+            watcher.waitsFor(operation);
+        }
+    }
+
+    /** Every probe calls this each time that it looks. */
+    public void noteProbe(int context, int source, int tag, boolean found) {
+        if (watcher != null) {
+            watcher.probed(context, source, tag, found);
+        }
+    }
+
     /** Drives everything once, as a test or a probe does. Never call from a listener or a poller. */
     public int poll() {
         return drive(false);
@@ -91,6 +144,7 @@ public final class ProgressEngine {
     public void await(Operation operation) {
         long idleness = 0;
         while (!operation.isDone()) {
+            noteWait(operation);
             idleness = step(idleness);
         }
     }

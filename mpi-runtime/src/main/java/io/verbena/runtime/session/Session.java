@@ -1,5 +1,7 @@
 package io.verbena.runtime.session;
 
+import io.verbena.spi.report.DiagnosisParams;
+import io.verbena.runtime.profile.Profiler;
 import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
@@ -20,15 +22,25 @@ public final class Session {
 
     private final ProcessContext context;
     private final Pml pml;
+    private final String pmlName;
+    private final boolean checked;
+    private final @Nullable Profiler profiler;
     private final UncaughtExceptions uncaught = new UncaughtExceptions(this);
     private final ProgressEngine engine;
     private final BufferEdge buffers;
 
     private Session(ProcessContext context) {
         this.context = context;
-        pml = PmlChoice.open(context);
+        Pml chosen = PmlChoice.open(context);
+        pmlName = chosen.getClass().getPackageName().replace("io.verbena.pml.", "");
+        checked = context.settings().get(DiagnosisParams.CHECK);
+        profiler = context.settings().get(DiagnosisParams.PROFILE).isEmpty() ? null : new Profiler(context, chosen);
+        pml = profiler == null ? chosen : profiler.countingPml();
         context.exchangeCards();
         engine = new ProgressEngine(context);
+        if (profiler != null) {
+            engine.observeCalls(profiler.startClock());
+        }
         buffers = new BufferEdge(context.scratch());
     }
 
@@ -76,6 +88,22 @@ public final class Session {
         return pml;
     }
 
+    public String pmlName() {
+        return pmlName;
+    }
+
+    /** Whether the job runs in checking mode. */
+    public boolean isChecked() {
+        return checked;
+    }
+
+    /** Sends mpirun the profile so far, if one is wanted. Call with the progress token held. */
+    public void reportProfile() {
+        if (profiler != null) {
+            profiler.report();
+        }
+    }
+
     public ProgressEngine engine() {
         return engine;
     }
@@ -86,6 +114,7 @@ public final class Session {
 
     /** Leaves the job, together with all its other ranks. Call with the progress token held. */
     public void finish() {
+        reportProfile();
         pml.expectDisconnects();
         for (long idle = 0; !pml.isFlushed(); ) {
             idle = engine.step(idle);

@@ -1,5 +1,6 @@
 package io.verbena.runtime.wireup;
 
+import io.verbena.fabric.check.Report;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
@@ -134,6 +135,14 @@ final class PmiClient implements WireUp {
         return ours
                 ? Service.decode(field("cmd=ask service=" + service + " words=" + Service.encode(arguments), "words"))
                 : null;
+    }
+
+    @Override
+    public boolean report(Report report) {
+        if (ours) {
+            server.tell("cmd=report value=" + report.encode());
+        }
+        return ours;
     }
 
     @Override

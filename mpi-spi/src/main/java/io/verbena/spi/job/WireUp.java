@@ -1,5 +1,6 @@
 package io.verbena.spi.job;
 
+import io.verbena.spi.report.Report;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,11 @@ public interface WireUp {
     /** Asks mpirun for a service, and waits for the answer. Returns null if another launcher started this process. */
     default @Nullable List<String> ask(Service service, List<String> arguments) {
         return null;
+    }
+
+    /** Passes a report to mpirun, also during a fence. Returns false if another launcher started this process. */
+    default boolean report(Report report) {
+        return false;
     }
 
     /** Shows a warning. Where the launcher is ours, the same text from many ranks is shown once. */

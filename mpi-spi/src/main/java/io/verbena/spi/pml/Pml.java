@@ -6,6 +6,7 @@ import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,20 @@ public interface Pml {
     Envelope claim(int context, int source, int tag);
 
     Operation receiveClaimed(Envelope message, Payload into);
+
+    /**
+     * Shows each message that has arrived unmatched, with its context, oldest first.
+     *
+     * @return false if this PML cannot list them
+     */
+    default boolean listUnmatched(ObjIntConsumer<Envelope> each) {
+        return false;
+    }
+
+    /** The name of what carries the messages to a peer, such as {@code tcp}. */
+    default String transportTo(Peer peer) {
+        return describeTransports();
+    }
 
     /** An endpoint to the peer whose module has {@link Btl#rdma()}, for windows; null if there is none. */
     default @Nullable Endpoint rdmaEndpoint(Peer peer) {

@@ -15,6 +15,14 @@ public abstract class Operation {
     private long bytes;
     private @Nullable Listener listener;
 
+    private int uses;
+    /** An ordinal, to spare the collector's write barrier. */
+    private byte purposeKind;
+
+    private int purposeContext;
+    private int purposeRank;
+    private int purposeTag;
+
     /** Hears of an operation's end. It may start and release operations, but must not wait or poll. */
     public interface Listener {
         void onDone(Operation operation);
@@ -65,6 +73,24 @@ public abstract class Operation {
         }
     }
 
+    /** Notes what it was started for, in case the job gets stuck on it; see {@link Purpose}. Returns this. */
+    public final Operation madeFor(Purpose.Kind kind, int context, int rank, int tag) {
+        purposeKind = (byte) kind.ordinal();
+        purposeContext = context;
+        purposeRank = rank;
+        purposeTag = tag;
+        return this;
+    }
+
+    public final Purpose purpose() {
+        return new Purpose(Purpose.Kind.values()[purposeKind], purposeContext, purposeRank, purposeTag);
+    }
+
+    /** Changes each time that the object is given back. */
+    public final int uses() {
+        return uses;
+    }
+
     /** Records what a receive matched. */
     protected final void setStatus(int source, int tag, long bytes) {
         this.source = source;
@@ -88,6 +114,8 @@ public abstract class Operation {
     private void reuse() {
         done = false;
         released = false;
+        purposeKind = 0;
+        uses++;
         recycle();
     }
 

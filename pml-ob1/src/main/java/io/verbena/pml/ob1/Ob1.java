@@ -11,6 +11,7 @@ import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The PML over BTLs. {@link Outbox} sends, {@link Inbox} receives, and {@link Routes} knows the way. */
@@ -81,6 +82,19 @@ final class Ob1 implements Pml {
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
         return inbox.receive((Message) message, into);
+    }
+
+    @Override
+    public boolean listUnmatched(ObjIntConsumer<Envelope> each) {
+        for (Message message = inbox.unexpected.oldest(); message != null; message = message.newer) {
+            each.accept(message, message.context());
+        }
+        return true;
+    }
+
+    @Override
+    public String transportTo(Peer peer) {
+        return routes.to(peer).transport;
     }
 
     @Override

@@ -80,6 +80,11 @@ public final class Schedule {
         this.type = type;
     }
 
+    /** Null unless the call is a reduction. */
+    public @Nullable Reduction reduction() {
+        return reduction;
+    }
+
     /** The bytes of one packed element of the reduction, which must not be cut; 1 if there is no reduction. */
     public long elementBytes() {
         return type.size();

@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.spi.progress.Operation;
 import io.verbena.spi.job.Peer;
 
 /** The processes of a communicator, and the context on which each receives its collectives' messages. */
@@ -14,6 +15,17 @@ public interface Team {
 
     /** The context that a member of the local group keeps for this communicator's collectives alone. */
     int context(int rank);
+
+    /** Counts a collective call that is beginning, so that a stuck job can tell who has not made it. */
+    default void announce(Operation call) {}
+
+    /** Whether every call must be described to {@link #agree}. */
+    default boolean isChecked() {
+        return false;
+    }
+
+    /** Ends the job unless the other members describe their call in the same words. A blocking call may wait here. */
+    default void agree(String call, boolean blocking) {}
 
     /** The size of an intercommunicator's remote group; 0 in an intracommunicator. */
     default int remoteSize() {

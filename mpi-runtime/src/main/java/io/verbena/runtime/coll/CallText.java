@@ -1,0 +1,26 @@
+package io.verbena.runtime.coll;
+
+import io.verbena.runtime.op.PredefinedOp;
+import java.util.Set;
+import io.verbena.runtime.coll.schedule.Team;
+
+/** Describes a call, for checking mode, by what must be the same in every member of the group. */
+final class CallText {
+    private static final Set<Collective> ROOTED = Set.of(
+            Collective.BCAST, Collective.GATHER, Collective.GATHERV, Collective.REDUCE, Collective.SCATTER, Collective.SCATTERV);
+
+    private CallText() {}
+
+    static String of(Call call, Team team, boolean blocking) {
+        String text = (blocking ? "" : "non-blocking ") + call.kind().label();
+        if (team.remoteSize() > 0) {
+            // One side's members pass different roots, and some of them no data.
+            return text;
+        }
+        long bytes = call.commonBytes(team.size());
+        return text
+                + (call.schedule().reduction() instanceof PredefinedOp op ? " by " + op : "")
+                + (bytes > 0 ? " of " + bytes + " bytes" : "")
+                + (ROOTED.contains(call.kind()) ? " with root " + call.root() : "");
+    }
+}

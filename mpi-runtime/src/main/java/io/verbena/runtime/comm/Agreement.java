@@ -1,0 +1,86 @@
+package io.verbena.runtime.comm;
+
+import java.util.Arrays;
+import io.verbena.runtime.progress.CallSite;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.progress.Purpose;
+import io.verbena.runtime.session.Session;
+import java.nio.charset.StandardCharsets;
+import io.verbena.mca.VerbenaException;
+
+/**
+ * Checks that the members of one group make the same collective calls. Each tells the next in a ring what it is calling,
+ * so if any two differ, some neighbours do.
+ */
+final class Agreement {
+    /** Above the tags that collectives use on their stream, and one that every PML has. */
+    private static final int TAG = 32767;
+
+    private static final int LONGEST_NOTE = 1024;
+
+    private final Communicator comm;
+    private final int previous;
+    private final int next;
+
+    Agreement(Communicator comm) {
+        this.comm = comm;
+        previous = Math.floorMod(comm.rank() - 1, comm.size());
+        next = (comm.rank() + 1) % comm.size();
+    }
+
+    void compare(String call, boolean blocking) {
+        Session session = comm.session();
+        Note ours = new Note(call, CallSite.here().caller());
+        byte[] sent = ours.encode();
+        byte[] received = new byte[LONGEST_NOTE];
+        Peer to = session.context().peers().get(comm.local().group().peerId(next));
+        int theirContext = comm.local().contextOf(next) + Communicator.COLLECTIVE;
+        session.pml().send(to, theirContext, comm.rank(), TAG, payloadOf(sent), false).release();
+
+        int number = comm.collectives();
+        Operation receive = session.pml().receive(comm.context(Communicator.COLLECTIVE), previous, TAG, payloadOf(received));
+        receive.madeFor(Purpose.Kind.COLLECTIVE, comm.context(Communicator.COLLECTIVE), 0, number);
+        receive.whenDone(done -> judge(number, Note.decode(received, (int) done.bytes()), ours));
+        if (blocking) {
+            session.engine().await(receive);
+        }
+        receive.release();
+    }
+
+    private void judge(int number, Note theirs, Note ours) {
+        if (!theirs.call().equals(ours.call())) {
+            throw comm.session()
+                    .context()
+                    .fail(new VerbenaException(
+                            "ranks disagree on collective call " + number + " on " + comm + "."
+                                    + theirs.line(previous) + ours.line(comm.rank()),
+                            "Make the same collective calls in the same order on every rank, with the same root,"
+                                    + " operation and amount of data."));
+        }
+    }
+
+    private static Payload payloadOf(byte[] bytes) {
+        return new Payload().setBytes(Memory.of(MemorySegment.ofArray(bytes)), 0, bytes.length);
+    }
+
+    private record Note(String call, String caller) {
+        static Note decode(byte[] bytes, int length) {
+            String text = new String(bytes, 0, length, StandardCharsets.UTF_8);
+            int end = text.indexOf('\n');
+            return new Note(text.substring(0, end), text.substring(end + 1));
+        }
+
+        byte[] encode() {
+            byte[] bytes = (call + "\n" + caller).getBytes(StandardCharsets.UTF_8);
+            return Arrays.copyOf(bytes, Math.min(bytes.length, LONGEST_NOTE));
+        }
+
+        String line(int rank) {
+            return "\n  Rank " + rank + " calls " + call + " at " + caller;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.verbena.runtime.diagnosis;
+
+import java.util.ArrayList;
+import io.verbena.runtime.progress.CallSite;
+import io.verbena.runtime.comm.Communicators;
+import java.util.List;
+import java.util.Map;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.report.RankState;
+import io.verbena.runtime.session.Session;
+import java.util.TreeMap;
+
+/** In checking mode, what the application leaves unfinished at Finalize. Use with the progress token held. */
+public final class Leftovers {
+    private static final int MOST_LINES = 10;
+
+    private final Session session;
+    private final Wording wording;
+    private final Map<String, Integer> requests = new TreeMap<>();
+
+    public Leftovers(Session session, Communicators communicators) {
+        this.session = session;
+        wording = new Wording(session, communicators);
+    }
+
+    /** Notes a request that no wait or test has completed. */
+    public void addRequest(Operation operation, CallSite started) {
+        RankState.Line purpose = wording.describe(": ", operation.purpose());
+        requests.merge(started + (purpose == null ? "" : plain(purpose)), 1, Integer::sum);
+    }
+
+    /** Shows one warning, if there is anything to show. */
+    public void warn() {
+        session.engine().poll();
+        List<String> lines = new ArrayList<>();
+        requests.entrySet().stream()
+                .limit(MOST_LINES)
+                .forEach(entry -> lines.add("pending: " + (entry.getValue() == 1 ? "a request" : entry.getValue() + " requests")
+                        + " of " + entry.getKey()));
+        if (requests.size() > MOST_LINES) {
+            lines.add("pending: requests of " + (requests.size() - MOST_LINES) + " more kinds");
+        }
+        wording.unmatched().forEach(line -> lines.add(plain(line)));
+        if (!lines.isEmpty()) {
+            session.context()
+                    .warn("Finalize finds unfinished communication in rank " + session.context().self().rank() + ".\n  "
+                            + String.join("\n  ", lines)
+                            + "\n  Fix:   Wait for or free every request, and receive every message, before Finalize.");
+        }
+    }
+
+    private static String plain(RankState.Line line) {
+        return line.before() + (line.peer() == RankState.NO_PEER ? "" : "rank " + line.peer()) + line.after();
+    }
+}

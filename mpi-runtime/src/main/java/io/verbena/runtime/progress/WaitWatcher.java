@@ -1,0 +1,12 @@
+package io.verbena.runtime.progress;
+
+import io.verbena.spi.progress.Operation;
+
+/** Hears, for a moment, what threads are waiting for. Called by those threads, with the progress token held. */
+public interface WaitWatcher {
+    /** The thread has found an operation unfinished, and will look again. */
+    void waitsFor(Operation operation);
+
+    /** The thread has looked for a message. */
+    void probed(int context, int source, int tag, boolean found);
+}

@@ -1,0 +1,18 @@
+package io.verbena.spi.progress;
+
+/**
+ * What the application wants of an {@link Operation}, in its own terms.
+ *
+ * @param context on which this process receives the communicator's stream
+ * @param rank the destination or source, in the communicator
+ * @param tag the tag, or a collective call's number
+ */
+public record Purpose(Kind kind, int context, int rank, int tag) {
+    /** The first is what an operation has until it is told otherwise. */
+    public enum Kind {
+        UNKNOWN,
+        SEND,
+        RECEIVE,
+        COLLECTIVE
+    }
+}

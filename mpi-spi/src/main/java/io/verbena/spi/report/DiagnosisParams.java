@@ -1,0 +1,41 @@
+package io.verbena.spi.report;
+
+import io.verbena.mca.Declarations;
+import java.util.List;
+import io.verbena.mca.Param;
+
+/** Declares the parameters of finding out what is wrong with a job. */
+public final class DiagnosisParams implements Declarations {
+    public static final Param<Boolean> CHECK = Param.bool("mpi_check")
+            .defaultValue(false)
+            .level(2)
+            .help("End the job if ranks disagree on a collective call, and warn of requests and messages that are left"
+                    + " at Finalize. Set by --check.");
+    public static final Param<String> PROFILE = Param.string("mpi_profile")
+            .defaultValue("")
+            .level(2)
+            .help("The HTML file in which mpirun draws the job's traffic and its time in MPI. Set by --profile.");
+    public static final Param<Integer> DEBUG_RANK = Param.integer("mpi_debug_rank")
+            .defaultValue(-1)
+            .range(-1, Integer.MAX_VALUE)
+            .level(2)
+            .help("The rank whose JVM waits for a debugger, or -1 for none. Set by --debug-rank.");
+    public static final Param<Integer> DEBUG_PORT = Param.integer("mpi_debug_port")
+            .defaultValue(5005)
+            .range(1, 65535)
+            .level(3)
+            .help("The loopback port on which the rank named by mpi_debug_rank waits.");
+    public static final Param<Integer> PATIENCE = Param.integer("mpi_inquiry_timeout")
+            .defaultValue(5)
+            .range(1, 3600)
+            .level(5)
+            .help("Seconds that mpirun waits for ranks to say where they are, at --timeout or on SIGURG.");
+
+    /** Called by {@link java.util.ServiceLoader}. */
+    public DiagnosisParams() {}
+
+    @Override
+    public List<Param<?>> parameters() {
+        return List.of(CHECK, PROFILE, DEBUG_RANK, DEBUG_PORT, PATIENCE);
+    }
+}

@@ -1,0 +1,40 @@
+package io.verbena.spi.report;
+
+import java.util.List;
+import java.util.Map;
+import java.io.Serializable;
+
+/**
+ * Where a rank is.
+ *
+ * @param lines what to say of it, in order
+ * @param waits what keeps it from going on; empty unless it needs every one of them, and has no other thread in MPI
+ * @param collectives for each of its communicators, by a key that is the same in all members, the collective calls begun
+ */
+public record RankState(List<Line> lines, List<Wait> waits, Map<String, Integer> collectives) implements Report {
+    public static final int NO_PEER = -1;
+
+    /** A rank of which only one thing is known. */
+    public static RankState of(String text) {
+        return new RankState(List.of(Line.of(text)), List.of(), Map.of());
+    }
+
+    /** A text that may name one rank of the job, which is kept apart so that lines that differ only in it can be folded. */
+    public record Line(String before, int peer, String after) implements Serializable {
+        public static Line of(String text) {
+            return new Line(text, NO_PEER, "");
+        }
+    }
+
+    /** A reason not to go on. */
+    public sealed interface Wait extends Serializable {}
+
+    /** Waits for a rank of the job to send or to receive. */
+    public record ForPeer(int peer) implements Wait {}
+
+    /** Waits in a communicator's collective call, of which the first has the number 1. */
+    public record InCollective(String communicator, int number) implements Wait {}
+
+    /** Waits for all ranks to call Finalize. */
+    public record InFinalize() implements Wait {}
+}
