@@ -1,9 +1,9 @@
 package mpi;
 
-import io.verbena.spi.progress.Operation;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.spi.job.Peer;
+import io.verbena.spi.progress.Operation;
 
 /** Shows a communicator to the collectives. */
 final class CommTeam implements Team {

@@ -1,8 +1,8 @@
 package mpi;
 
-import io.verbena.runtime.diagnosis.Inspector;
 import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.comm.Communicators;
+import io.verbena.runtime.diagnosis.Inspector;
 import io.verbena.runtime.dynamic.Connections;
 import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;

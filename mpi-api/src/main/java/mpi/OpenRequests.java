@@ -1,9 +1,9 @@
 package mpi;
 
-import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.diagnosis.Leftovers;
-import org.jspecify.annotations.Nullable;
+import io.verbena.runtime.progress.CallSite;
 import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** In checking mode, remembers where requests were started, to name those that are never completed. */
 final class OpenRequests {

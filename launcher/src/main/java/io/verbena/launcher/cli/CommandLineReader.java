@@ -15,6 +15,7 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.mca.Version;
 import io.verbena.mca.catalog.ClassPaths;
 import io.verbena.mca.catalog.Validation;
+import io.verbena.spi.report.DiagnosisParams;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -197,18 +198,31 @@ public final class CommandLineReader {
             loader.mca(pair.get(0), pair.get(1));
             named.add(pair.get(0));
         }
-        if (any(options -> options.reportTransports) && !named.contains(REPORT_TRANSPORTS)) {
-            loader.mca(REPORT_TRANSPORTS, "true");
-        }
-        if (any(options -> options.verbose) && !named.contains(VERBOSITY)) {
-            loader.mca(VERBOSITY, "1");
-        }
+        shorthands().forEach((name, value) -> {
+            if (value != null && !named.contains(name)) {
+                loader.mca(name, value);
+            }
+        });
         tuneFiles.forEach(loader::tune);
         aggregateFiles.forEach(loader::aggregate);
         if (parts.size() == 1) {
             all.getFirst().exports.forEach(loader::export);
         }
         return loader.load();
+    }
+
+    /** The parameters that flags stand for; null for a flag that is not given. */
+    private Map<String, @Nullable String> shorthands() {
+        String debugRank = single("--debug-rank", options -> options.debugRank);
+        Map<String, @Nullable String> values = new HashMap<>();
+        values.put(REPORT_TRANSPORTS, any(options -> options.reportTransports) ? "true" : null);
+        values.put(VERBOSITY, any(options -> options.verbose) ? "1" : null);
+        values.put(DiagnosisParams.CHECK.name(), any(options -> options.check) ? "true" : null);
+        values.put(DiagnosisParams.PROFILE.name(), single("--profile", options -> options.profile));
+        values.put(
+                DiagnosisParams.DEBUG_RANK.name(),
+                debugRank == null ? null : Integer.toString(number("--debug-rank", debugRank)));
+        return values;
     }
 
     private boolean any(Predicate<Options> flag) {

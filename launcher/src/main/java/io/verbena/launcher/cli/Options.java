@@ -134,9 +134,29 @@ final class Options {
     @Option(
             names = {"-timeout", "--timeout"},
             paramLabel = "SECONDS",
-            description = "End the job after this long, with status 110.")
+            description =
+                    "After this long, show where each rank is and end the job, with status 110. SIGURG shows it at any time.")
     @Nullable
     String timeout;
+
+    @Option(
+            names = {"-check", "--check"},
+            description = "Report ranks that disagree on a collective, and requests left at Finalize.")
+    boolean check;
+
+    @Option(
+            names = {"-profile", "--profile"},
+            paramLabel = "FILE.html",
+            description = "Write a page on the job's traffic and its time in MPI.")
+    @Nullable
+    String profile;
+
+    @Option(
+            names = {"-debug-rank", "--debug-rank"},
+            paramLabel = "RANK",
+            description = "Have one rank wait for a debugger on its host's loopback.")
+    @Nullable
+    String debugRank;
 
     @Option(
             names = {"-report-transports", "--report-transports"},

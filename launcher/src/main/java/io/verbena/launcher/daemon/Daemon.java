@@ -83,6 +83,9 @@ public final class Daemon {
             Threads.start("file", () -> shipped.store(piece));
         } else if (message instanceof Message.Answer answer) {
             job(answer.job()).answer(answer);
+        } else if (message instanceof Message.Inquire) {
+            server.inquire();
+            jobs.values().forEach(job -> job.ranks().forEach(Rank::answerIfOutsideMpi));
         } else if (message instanceof Message.Describe) {
             sayReady(true);
         } else if (message instanceof Message.Signal signal) {

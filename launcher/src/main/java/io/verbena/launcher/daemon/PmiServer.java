@@ -1,13 +1,17 @@
 package io.verbena.launcher.daemon;
 
+import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.report.Report;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -41,6 +45,20 @@ final class PmiServer {
         expected.put(id, rank);
         environment.put("VERBENA_PMI_SOCKET", path.toString());
         environment.put("VERBENA_PMI_ID", id);
+        environment.put(Report.INQUIRY_FILE, inquiries().toString());
+    }
+
+    /** Has every rank report where it is. A rank reads its socket only for an answer, so it is told through a file. */
+    void inquire() {
+        try {
+            Files.write(inquiries(), new byte[1], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            site.send(new Message.Warning(site.setup().host(), "the ranks cannot be asked where they are: " + e));
+        }
+    }
+
+    private Path inquiries() {
+        return path.resolveSibling("inquiries");
     }
 
     void close() {

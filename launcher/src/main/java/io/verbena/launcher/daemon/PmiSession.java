@@ -3,6 +3,7 @@ package io.verbena.launcher.daemon;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.Message;
 import io.verbena.spi.job.Service;
+import io.verbena.spi.report.Report;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -95,6 +96,9 @@ final class PmiSession {
                                 Service.valueOf(request.getOrDefault("service", "")),
                                 Service.decode(request.getOrDefault("words", "")),
                                 words -> answer("cmd=answer words=" + Service.encode(words)));
+            case "report" ->
+                site.send(new Message.Reported(
+                        plan.number(), from.number(), Report.decode(request.getOrDefault("value", ""))));
             case "warn" -> site.send(new Message.Warning(from.toString(), message(request)));
             case "abort" ->
                 site.send(new Message.Failure(

@@ -2,6 +2,7 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
+import io.verbena.spi.report.RankState;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -64,6 +65,16 @@ final class Rank {
 
     void leaveMpi() {
         inMpi = false;
+    }
+
+    /** Answers an inquiry for a rank that is not between Init and Finalize. */
+    void answerIfOutsideMpi() {
+        if (!inMpi) {
+            String state = exited.getCount() == 0
+                    ? "has exited"
+                    : session == null ? "has not called Init" : "is past Finalize";
+            site.send(new Message.Reported(job.plan().number(), number, RankState.of(state)));
+        }
     }
 
     /** Its PMI connection broke before Finalize. If the process lives on, it is a script whose program has died. */

@@ -8,6 +8,7 @@ import io.verbena.launcher.program.JavaCommand;
 import io.verbena.launcher.program.RankJvm;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.Service;
+import io.verbena.spi.report.DiagnosisParams;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,6 +68,15 @@ final class RankCommands {
         environment.put("OMPI_COMMAND", name.substring(name.lastIndexOf('/') + 1));
         List<String> words = new ArrayList<>(seat.prefix());
         words.addAll(command.words());
+        if (plan.number() == 1 && rank == site.settings().get(DiagnosisParams.DEBUG_RANK)) {
+            String agent = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:"
+                    + site.settings().get(DiagnosisParams.DEBUG_PORT);
+            if (JavaCommand.isJava(program.words())) {
+                words.add(seat.prefix().size() + 1, agent);
+            } else {
+                environment.merge("JDK_JAVA_OPTIONS", agent, (own, more) -> own + " " + more);
+            }
+        }
         if (!plan.readsInput(rank)) {
             builder.redirectInput(new File("/dev/null"));
         }

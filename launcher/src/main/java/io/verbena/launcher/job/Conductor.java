@@ -60,7 +60,8 @@ public final class Conductor {
     private final DaemonTree tree = new DaemonTree();
     private final Queue<Message.Ask> questions = new ArrayDeque<>();
     private final Display display;
-    private @Nullable Daemon root;
+    private final Findings findings;
+    private volatile @Nullable Daemon root;
     private @Nullable InputFeeder input;
     private Message.@Nullable Failure failure;
     private int stored;
@@ -74,6 +75,7 @@ public final class Conductor {
         this.environment = environment;
         this.spawner = spawner;
         display = new Display(request.display(), inbox::add);
+        findings = new Findings(request, display, this::send);
     }
 
     /** Returns mpirun's exit status, once nothing of the job is left. */
@@ -122,6 +124,7 @@ public final class Conductor {
                 spawner,
                 inbox::add);
         start(programs, reach(placement, map, cargo), request.inputRank());
+        findings.answerSignal();
         SignalRelay.install(forwarded, Objects.requireNonNull(root), interruption -> {
             hurried = true;
             inbox.add(interruption);
@@ -185,6 +188,7 @@ public final class Conductor {
         JobPlan plan = new JobPlan(jobs.size() + 1, programs, seats, map.universeSize(), inputRank);
         display.say(map.display(plan.number()), false);
         display.say(map.bindingReport(ProcessHandle.current().pid()), true);
+        findings.jobStarts(plan.number(), map);
         jobs.put(plan.number(), new JobState(plan, map));
         send(new Message.Launch(plan));
         if (inputRank != JobPlan.NONE) {
@@ -214,10 +218,12 @@ public final class Conductor {
         if (seconds > 0) {
             Threads.start("timeout", () -> {
                 Thread.sleep(Duration.ofSeconds(seconds));
+                String ranks = findings.whereRanksAre();
                 hurried = true;
                 inbox.add(new Message.Failure(
                         TIMEOUT_STATUS,
-                        "the job has reached its time limit of " + seconds + " s, from --timeout or MPIEXEC_TIMEOUT."));
+                        "the job has reached its time limit of " + seconds + " s, from --timeout or MPIEXEC_TIMEOUT.\n"
+                                + ranks));
             });
         }
     }
@@ -250,6 +256,8 @@ public final class Conductor {
             input.taken(taken.wanted());
         } else if (message instanceof Message.Ask ask) {
             questions.add(ask);
+        } else if (message instanceof Message.Reported reported) {
+            findings.take(reported);
         } else if (message instanceof Message.Warning warning) {
             warn(warning.source() + ": ", warning.text());
         } else if (message instanceof Message.Failure cause) {
@@ -276,6 +284,11 @@ public final class Conductor {
         send(new Message.Stop());
         while (root != null && !stopped) {
             handle(inbox.take());
+        }
+        try {
+            findings.writeProfile();
+        } catch (VerbenaException e) {
+            fail(new Message.Failure(1, String.valueOf(e.getMessage())));
         }
         // A reader that has stalled is waited for, unless the user or the clock has asked for the end.
         display.close(() -> hurried);

@@ -1,6 +1,7 @@
 package io.verbena.launcher.link;
 
 import io.verbena.spi.job.Service;
+import io.verbena.spi.report.Report;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,11 @@ public sealed interface Message extends Serializable {
 
     /** A signal for every rank, named without SIG. */
     record Signal(String name) implements Message {}
+
+    /** Asks every rank where it is. Each answers with a {@link Reported}, or its daemon does. */
+    record Inquire() implements Message {}
+
+    record Reported(int job, int rank, Report report) implements Message {}
 
     /** End the ranks that are left, clean up and exit. */
     record Stop() implements Message {}

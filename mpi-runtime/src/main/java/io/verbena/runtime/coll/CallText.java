@@ -1,13 +1,18 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.op.PredefinedOp;
 import java.util.Set;
-import io.verbena.runtime.coll.schedule.Team;
 
 /** Describes a call, for checking mode, by what must be the same in every member of the group. */
 final class CallText {
     private static final Set<Collective> ROOTED = Set.of(
-            Collective.BCAST, Collective.GATHER, Collective.GATHERV, Collective.REDUCE, Collective.SCATTER, Collective.SCATTERV);
+            Collective.BCAST,
+            Collective.GATHER,
+            Collective.GATHERV,
+            Collective.REDUCE,
+            Collective.SCATTER,
+            Collective.SCATTERV);
 
     private CallText() {}
 

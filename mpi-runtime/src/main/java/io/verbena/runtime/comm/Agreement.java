@@ -1,16 +1,16 @@
 package io.verbena.runtime.comm;
 
-import java.util.Arrays;
-import io.verbena.runtime.progress.CallSite;
-import io.verbena.spi.memory.Memory;
-import java.lang.foreign.MemorySegment;
-import io.verbena.spi.progress.Operation;
-import io.verbena.spi.memory.Payload;
-import io.verbena.spi.job.Peer;
-import io.verbena.spi.progress.Purpose;
-import io.verbena.runtime.session.Session;
-import java.nio.charset.StandardCharsets;
 import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.progress.CallSite;
+import io.verbena.runtime.session.Session;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Purpose;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /**
  * Checks that the members of one group make the same collective calls. Each tells the next in a ring what it is calling,
@@ -39,10 +39,13 @@ final class Agreement {
         byte[] received = new byte[LONGEST_NOTE];
         Peer to = session.context().peers().get(comm.local().group().peerId(next));
         int theirContext = comm.local().contextOf(next) + Communicator.COLLECTIVE;
-        session.pml().send(to, theirContext, comm.rank(), TAG, payloadOf(sent), false).release();
+        session.pml()
+                .send(to, theirContext, comm.rank(), TAG, payloadOf(sent), false)
+                .release();
 
         int number = comm.collectives();
-        Operation receive = session.pml().receive(comm.context(Communicator.COLLECTIVE), previous, TAG, payloadOf(received));
+        Operation receive =
+                session.pml().receive(comm.context(Communicator.COLLECTIVE), previous, TAG, payloadOf(received));
         receive.madeFor(Purpose.Kind.COLLECTIVE, comm.context(Communicator.COLLECTIVE), 0, number);
         receive.whenDone(done -> judge(number, Note.decode(received, (int) done.bytes()), ours));
         if (blocking) {
@@ -56,8 +59,8 @@ final class Agreement {
             throw comm.session()
                     .context()
                     .fail(new VerbenaException(
-                            "ranks disagree on collective call " + number + " on " + comm + "."
-                                    + theirs.line(previous) + ours.line(comm.rank()),
+                            "ranks disagree on collective call " + number + " on " + comm + "." + theirs.line(previous)
+                                    + ours.line(comm.rank()),
                             "Make the same collective calls in the same order on every rank, with the same root,"
                                     + " operation and amount of data."));
         }

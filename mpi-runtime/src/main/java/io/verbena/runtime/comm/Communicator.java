@@ -1,12 +1,12 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.spi.progress.Purpose;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Purpose;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,6 +157,7 @@ public final class Communicator {
 
     /** See {@link Pml#receive}. */
     public Operation receive(int stream, int from, int tag, Payload into) {
-        return pml.receive(context + stream, from, tag, into).madeFor(Purpose.Kind.RECEIVE, context + stream, from, tag);
+        return pml.receive(context + stream, from, tag, into)
+                .madeFor(Purpose.Kind.RECEIVE, context + stream, from, tag);
     }
 }

@@ -1,10 +1,10 @@
 package io.verbena.runtime.comm;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.PeerTable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The communicators of one process: the two that it starts with, and the contexts of the rest. */

@@ -1,22 +1,21 @@
 package io.verbena.runtime.diagnosis;
 
-import java.util.ArrayList;
-import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.comm.Communicators;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.session.Session;
 import io.verbena.spi.progress.Purpose;
 import io.verbena.spi.report.RankState;
-import io.verbena.runtime.session.Session;
-import java.util.Set;
-import java.util.TreeMap;
 import io.verbena.spi.report.RankState.Line;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** One look at where this rank is. */
 final class Examination {
@@ -44,7 +43,11 @@ final class Examination {
 
     RankState run() {
         try {
-            Thread.ofPlatform().daemon().name("verbena-examination").start(this::watch).join(PATIENCE);
+            Thread.ofPlatform()
+                    .daemon()
+                    .name("verbena-examination")
+                    .start(this::watch)
+                    .join(PATIENCE);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -2,12 +2,12 @@ package io.verbena.runtime.diagnosis;
 
 import io.verbena.runtime.progress.CallObserver;
 import io.verbena.runtime.progress.CallSite;
-import org.jspecify.annotations.Nullable;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a flight-recorder event of each of the application's calls. */
 final class FlightEvents implements CallObserver {

@@ -1,14 +1,14 @@
 package io.verbena.runtime.diagnosis;
 
-import io.verbena.runtime.comm.Communicators;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
-import io.verbena.spi.report.RankState;
-import io.verbena.fabric.check.Report;
-import io.verbena.runtime.session.Session;
 import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.comm.Communicators;
+import io.verbena.runtime.session.Session;
+import io.verbena.spi.report.RankState;
+import io.verbena.spi.report.Report;
 import java.io.File;
+import java.util.concurrent.locks.LockSupport;
 import jdk.jfr.FlightRecorder;
+import org.jspecify.annotations.Nullable;
 
 /** A thread that answers mpirun's inquiries whatever the application is doing, and notices a flight recording. */
 public final class Inspector extends Thread {
@@ -65,7 +65,8 @@ public final class Inspector extends Thread {
             awaitsRecorder = false;
             session.engine().enter();
             try {
-                session.engine().observeCalls(new FlightEvents(session.context().self().rank()));
+                session.engine()
+                        .observeCalls(new FlightEvents(session.context().self().rank()));
             } finally {
                 session.engine().exit();
             }

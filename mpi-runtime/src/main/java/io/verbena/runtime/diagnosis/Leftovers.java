@@ -1,13 +1,13 @@
 package io.verbena.runtime.diagnosis;
 
-import java.util.ArrayList;
-import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.comm.Communicators;
-import java.util.List;
-import java.util.Map;
+import io.verbena.runtime.progress.CallSite;
+import io.verbena.runtime.session.Session;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.report.RankState;
-import io.verbena.runtime.session.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** In checking mode, what the application leaves unfinished at Finalize. Use with the progress token held. */
@@ -35,15 +35,17 @@ public final class Leftovers {
         List<String> lines = new ArrayList<>();
         requests.entrySet().stream()
                 .limit(MOST_LINES)
-                .forEach(entry -> lines.add("pending: " + (entry.getValue() == 1 ? "a request" : entry.getValue() + " requests")
-                        + " of " + entry.getKey()));
+                .forEach(entry ->
+                        lines.add("pending: " + (entry.getValue() == 1 ? "a request" : entry.getValue() + " requests")
+                                + " of " + entry.getKey()));
         if (requests.size() > MOST_LINES) {
             lines.add("pending: requests of " + (requests.size() - MOST_LINES) + " more kinds");
         }
         wording.unmatched().forEach(line -> lines.add(plain(line)));
         if (!lines.isEmpty()) {
             session.context()
-                    .warn("Finalize finds unfinished communication in rank " + session.context().self().rank() + ".\n  "
+                    .warn("Finalize finds unfinished communication in rank "
+                            + session.context().self().rank() + ".\n  "
                             + String.join("\n  ", lines)
                             + "\n  Fix:   Wait for or free every request, and receive every message, before Finalize.");
         }

@@ -1,16 +1,16 @@
 package io.verbena.runtime.diagnosis;
 
-import java.util.ArrayList;
 import io.verbena.runtime.progress.CallSite;
+import io.verbena.runtime.progress.WaitWatcher;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Purpose;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.verbena.spi.progress.Operation;
-import io.verbena.spi.progress.Purpose;
 import java.util.Set;
-import io.verbena.runtime.progress.WaitWatcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what threads are stuck on. It first gathers what they wait for; after {@link #stopGathering} it only watches for

@@ -1,20 +1,20 @@
 package io.verbena.runtime.diagnosis;
 
-import java.util.ArrayList;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
+import io.verbena.runtime.comm.Roster;
+import io.verbena.runtime.session.Session;
+import io.verbena.spi.job.Peer;
 import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Purpose;
+import io.verbena.spi.report.RankState;
+import io.verbena.spi.report.RankState.Line;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.verbena.spi.job.Peer;
-import io.verbena.spi.pml.Pml;
-import io.verbena.spi.progress.Purpose;
-import io.verbena.spi.report.RankState;
-import io.verbena.runtime.comm.Roster;
-import io.verbena.runtime.session.Session;
-import io.verbena.spi.report.RankState.Line;
 
 /** Puts operations and messages into the application's terms. Use with the progress token held. */
 final class Wording {
@@ -131,7 +131,8 @@ final class Wording {
         String rest = ", " + (tag == Pml.ANY ? "any tag" : "tag " + tag) + ", on " + comm + after;
         int peer = worldRank(comm, rank);
         if (peer == RankState.NO_PEER) {
-            return Line.of(before + (rank == Pml.ANY ? "any rank" : comm.peer(rank).toString()) + rest);
+            return Line.of(
+                    before + (rank == Pml.ANY ? "any rank" : comm.peer(rank).toString()) + rest);
         }
         return new Line(before, peer, (peer == rank ? "" : " (there called " + rank + ")") + rest);
     }

@@ -1,20 +1,20 @@
 package io.verbena.runtime.profile;
 
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.report.RankProfile;
+import io.verbena.spi.report.RankState;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.verbena.spi.btl.Endpoint;
-import io.verbena.spi.pml.Envelope;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.verbena.spi.progress.Operation;
-import io.verbena.spi.memory.Payload;
-import io.verbena.spi.job.Peer;
-import io.verbena.spi.pml.Pml;
-import io.verbena.spi.report.RankProfile;
-import io.verbena.spi.report.RankState;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the messages that pass to another PML. */
 final class CountingPml implements Pml {
@@ -39,7 +39,10 @@ final class CountingPml implements Pml {
     List<RankProfile.Flow> flows(int jobSize) {
         List<RankProfile.Flow> flows = new ArrayList<>();
         tallies.forEach((peer, tally) -> flows.add(new RankProfile.Flow(
-                peer.id() < jobSize ? peer.id() : RankState.NO_PEER, pml.transportTo(peer), tally.messages, tally.bytes)));
+                peer.id() < jobSize ? peer.id() : RankState.NO_PEER,
+                pml.transportTo(peer),
+                tally.messages,
+                tally.bytes)));
         return flows;
     }
 

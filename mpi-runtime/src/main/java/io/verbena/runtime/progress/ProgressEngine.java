@@ -1,7 +1,5 @@
 package io.verbena.runtime.progress;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
@@ -9,8 +7,10 @@ import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Progress;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets threads into the runtime one at a time, and has those that wait drive the components.

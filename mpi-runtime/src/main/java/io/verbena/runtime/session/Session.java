@@ -1,17 +1,17 @@
 package io.verbena.runtime.session;
 
-import io.verbena.spi.report.DiagnosisParams;
-import io.verbena.runtime.profile.Profiler;
 import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.StartUpCheck;
 import io.verbena.runtime.buffer.BufferEdge;
+import io.verbena.runtime.profile.Profiler;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.wireup.WireUps;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.report.DiagnosisParams;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

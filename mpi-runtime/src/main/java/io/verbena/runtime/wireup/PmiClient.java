@@ -1,11 +1,11 @@
 package io.verbena.runtime.wireup;
 
-import io.verbena.fabric.check.Report;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.Service;
 import io.verbena.spi.job.WireUp;
+import io.verbena.spi.report.Report;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HashMap;

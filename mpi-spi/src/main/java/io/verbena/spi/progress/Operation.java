@@ -74,6 +74,7 @@ public abstract class Operation {
     }
 
     /** Notes what it was started for, in case the job gets stuck on it; see {@link Purpose}. Returns this. */
+    @SuppressWarnings("EnumOrdinal")
     public final Operation madeFor(Purpose.Kind kind, int context, int rank, int tag) {
         purposeKind = (byte) kind.ordinal();
         purposeContext = context;
@@ -82,6 +83,7 @@ public abstract class Operation {
         return this;
     }
 
+    @SuppressWarnings("EnumOrdinal")
     public final Purpose purpose() {
         return new Purpose(Purpose.Kind.values()[purposeKind], purposeContext, purposeRank, purposeTag);
     }

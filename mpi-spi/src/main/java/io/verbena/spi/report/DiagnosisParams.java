@@ -1,8 +1,8 @@
 package io.verbena.spi.report;
 
 import io.verbena.mca.Declarations;
-import java.util.List;
 import io.verbena.mca.Param;
+import java.util.List;
 
 /** Declares the parameters of finding out what is wrong with a job. */
 public final class DiagnosisParams implements Declarations {

@@ -1,8 +1,8 @@
 package io.verbena.spi.report;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.io.Serializable;
 
 /**
  * Where a rank's time and bytes went.

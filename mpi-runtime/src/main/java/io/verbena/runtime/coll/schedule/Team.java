@@ -1,7 +1,7 @@
 package io.verbena.runtime.coll.schedule;
 
-import io.verbena.spi.progress.Operation;
 import io.verbena.spi.job.Peer;
+import io.verbena.spi.progress.Operation;
 
 /** The processes of a communicator, and the context on which each receives its collectives' messages. */
 public interface Team {
