@@ -1,5 +1,6 @@
 package io.verbena.runtime.wireup;
 
+import java.nio.ByteBuffer;
 import io.verbena.mca.Log;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
@@ -33,10 +34,13 @@ final class PmixWireUp implements WireUp {
         hosts = new int[pmix.number(Libpmix.WHOLE_JOB, "pmix.job.size")];
         universeSize = Math.max(hosts.length, pmix.number(Libpmix.WHOLE_JOB, "pmix.univ.size"));
         appNumber = pmix.number(pmix.rank(), "pmix.appnum");
+        // Slurm tells a rank the node of its own host's ranks only.
+        put("node", ByteBuffer.allocate(Integer.BYTES).putInt(pmix.number(pmix.rank(), "pmix.nodeid")).array());
+        fence();
         // The launcher numbers the nodes of the allocation, some of which the job may not use.
         Map<Integer, Integer> hostsByNode = new HashMap<>();
         for (int rank = 0; rank < hosts.length; rank++) {
-            Integer known = hostsByNode.putIfAbsent(pmix.number(rank, "pmix.nodeid"), hostsByNode.size());
+            Integer known = hostsByNode.putIfAbsent(ByteBuffer.wrap(get(rank, "node")).getInt(), hostsByNode.size());
             hosts[rank] = known != null ? known : hostsByNode.size() - 1;
         }
     }
