@@ -1,6 +1,5 @@
 package io.verbena.runtime.wireup;
 
-import java.nio.ByteBuffer;
 import io.verbena.mca.Log;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
@@ -9,6 +8,7 @@ import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -35,12 +35,17 @@ final class PmixWireUp implements WireUp {
         universeSize = Math.max(hosts.length, pmix.number(Libpmix.WHOLE_JOB, "pmix.univ.size"));
         appNumber = pmix.number(pmix.rank(), "pmix.appnum");
         // Slurm tells a rank the node of its own host's ranks only.
-        put("node", ByteBuffer.allocate(Integer.BYTES).putInt(pmix.number(pmix.rank(), "pmix.nodeid")).array());
+        put(
+                "node",
+                ByteBuffer.allocate(Integer.BYTES)
+                        .putInt(pmix.number(pmix.rank(), "pmix.nodeid"))
+                        .array());
         fence();
         // The launcher numbers the nodes of the allocation, some of which the job may not use.
         Map<Integer, Integer> hostsByNode = new HashMap<>();
         for (int rank = 0; rank < hosts.length; rank++) {
-            Integer known = hostsByNode.putIfAbsent(ByteBuffer.wrap(get(rank, "node")).getInt(), hostsByNode.size());
+            Integer known =
+                    hostsByNode.putIfAbsent(ByteBuffer.wrap(get(rank, "node")).getInt(), hostsByNode.size());
             hosts[rank] = known != null ? known : hostsByNode.size() - 1;
         }
     }

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @MpiTest(ranks = 2, launches = EveryTransport.class)
-@Transports({"sm", "tcp"})
+@Transports({"sm", "tcp", "ucx-sm"})
 class DynamicProcessesTest {
     private final Intracomm world = MPI.COMM_WORLD;
     private int rank;

@@ -5,8 +5,10 @@ import java.nio.file.Path;
 
 /** The two builds of UCX that the tests run on: the system's, and the one that {@code testbed/current-ucx} installs. */
 public final class UcxBed {
-    public static final Path CURRENT = Path.of(
-            System.getenv().getOrDefault("XDG_CACHE_HOME", System.getenv("HOME") + "/.cache"), "verbena-ucx", "lib");
+    private static final String HOME = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+
+    public static final Path CURRENT =
+            Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", HOME + "/.cache"), "verbena-ucx", "lib");
 
     private UcxBed() {}
 

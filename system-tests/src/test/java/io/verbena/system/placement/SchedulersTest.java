@@ -1,24 +1,26 @@
 package io.verbena.system.placement;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.system.harness.Cluster;
 import io.verbena.system.harness.Command;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.verbena.system.harness.Result;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.verbena.system.harness.Testbed;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs under a real Slurm and a real Hydra, and under the node files of other schedulers. */
 class SchedulersTest {
-    private static final String[] TWO_AND_ONE = {"0 on n2 with 2 sum 3", "1 on n2 with 2 sum 3", "2 on n3 with 1 sum 3"};
+    private static final String[] TWO_AND_ONE = {"0 on n2 with 2 sum 3", "1 on n2 with 2 sum 3", "2 on n3 with 1 sum 3"
+    };
 
     @AutoClose
     static Cluster cluster;
@@ -71,19 +73,22 @@ class SchedulersTest {
                 .containsExactly(
                         distribution.equals("block")
                                 ? TWO_AND_ONE
-                                : new String[] {"0 on n2 with 2 sum 3", "1 on n3 with 1 sum 3", "2 on n2 with 2 sum 3"});
+                                : new String[] {"0 on n2 with 2 sum 3", "1 on n3 with 1 sum 3", "2 on n2 with 2 sum 3"
+                                });
         assertThat(Whereabouts.reported("arguments", result)).containsOnly("[é $(x)]");
     }
 
     @Test
     void hydraStartsTheRanksItself() {
         Testbed.requirePrograms("mpiexec.mpich");
-        Result result = direct("mpiexec.mpich -launcher ssh -hosts n2:2,n3:1 -n 3").run();
+        Result result =
+                direct("mpiexec.mpich -launcher ssh -hosts n2:2,n3:1 -n 3").run();
         assertThat(Whereabouts.reported("rank", result.assertHealthy())).containsExactly(TWO_AND_ONE);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"srun -N2 --mpi=pmi2", "srun -N2 --mpi=pmix", "mpiexec.mpich -launcher ssh -hosts n2,n3 -n 2"})
+    @ValueSource(
+            strings = {"srun -N2 --mpi=pmi2", "srun -N2 --mpi=pmix", "mpiexec.mpich -launcher ssh -hosts n2,n3 -n 2"})
     void anAbortEndsEveryRank(String launcher) {
         Result result = direct(launcher, "abort").run();
         assertThat(result.status()).as("%s", result).isNotZero();
@@ -92,7 +97,8 @@ class SchedulersTest {
 
     @Test
     void tasksWithoutPmiDoNotRunAsSeparateJobs() {
-        Result result = direct("srun -n2 --mpi=none").run().assertFailed(1, "2 tasks but gave them no PMI", "--mpi=pmi2");
+        Result result =
+                direct("srun -n2 --mpi=none").run().assertFailed(1, "2 tasks but gave them no PMI", "--mpi=pmi2");
         assertThat(result.out()).isEmpty();
     }
 

@@ -1,11 +1,11 @@
 package io.verbena.system.placement;
 
+import io.verbena.system.harness.Result;
+import java.util.List;
 import mpi.Comm;
 import mpi.Intracomm;
-import java.util.List;
 import mpi.MPI;
 import mpi.MPIException;
-import io.verbena.system.harness.Result;
 
 /** Prints where each rank runs and what its JVM was given. With "abort", the last rank aborts instead. */
 final class Whereabouts {
@@ -21,7 +21,8 @@ final class Whereabouts {
         int[] sum = {rank};
         world.allReduce(sum, 1, MPI.INT, MPI.SUM);
         Comm host = world.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL);
-        System.out.println("rank " + rank + " on " + MPI.getProcessorName() + " with " + host.getSize() + " sum " + sum[0]);
+        System.out.println(
+                "rank " + rank + " on " + MPI.getProcessorName() + " with " + host.getSize() + " sum " + sum[0]);
         System.out.println("cpus " + Runtime.getRuntime().availableProcessors());
         System.out.println("heap " + Runtime.getRuntime().maxMemory());
         System.out.println("arguments " + List.of(arguments));
