@@ -30,7 +30,6 @@ public final class Inspector extends Thread {
         this.communicators = communicators;
         String file = System.getenv(Report.INQUIRY_FILE);
         inquiries = file == null ? null : new File(file);
-        answered = inquiries == null ? 0 : inquiries.length();
         noticeRecorder();
     }
 

@@ -42,8 +42,7 @@ class CheckingModeTest {
 
     @Test
     void aCorrectProgramHearsNothing() {
-        Command.mpirun("-np", "4", "--check", "-x", "JDK_JAVA_OPTIONS=")
-                .with()
+        Command.mpirun("-np", "4", "--check")
                 .java(Troubled.class, "collectives")
                 .run()
                 .assertHealthy();
