@@ -1,0 +1,52 @@
+package io.verbena.system.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.system.harness.Command;
+import io.verbena.system.harness.Testbed;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExamplesTest {
+    @Test
+    void heatGivesTheSameAnswerAtAnyNumberOfRanks(@TempDir Path folder) throws IOException {
+        Path picture = folder.resolve("plate.png");
+        List<String> alone = figures(run(1, "Heat", "--size", "100", "--steps", "200"));
+        assertThat(alone).hasSizeGreaterThan(2).last().asString().matches("Mean temperature \\d\\d?\\.\\d+");
+        assertThat(figures(run(3, "Heat", "--size", "100", "--steps", "200", "--png", picture.toString())))
+                .isEqualTo(alone);
+        assertThat(figures(run(16, "Heat", "--size", "100", "--steps", "200"))).isEqualTo(alone);
+        BufferedImage plate = ImageIO.read(picture.toFile());
+        assertThat(plate.getWidth()).isEqualTo(100);
+        assertThat(plate.getRGB(30, 30)).isNotEqualTo(plate.getRGB(99, 0));
+    }
+
+    @Test
+    void theShortExamplesRun() {
+        assertThat(run(2, "Hello")).hasSize(2).anyMatch(line -> line.startsWith("Hello from rank 1 of 2 on "));
+        assertThat(run(3, "Ring", "5")).containsExactly("The token made 15 hops in 5 laps of 3 ranks");
+        assertThat(run(3, "Pi")).containsExactly("Pi is about 3.1415926536");
+    }
+
+    private static List<String> figures(List<String> lines) {
+        return lines.stream()
+                .filter(line -> !line.startsWith("Solved") && !line.startsWith("Wrote"))
+                .toList();
+    }
+
+    private static List<String> run(int ranks, String example, String... arguments) {
+        return Command.mpirun(
+                        "-np",
+                        "" + ranks,
+                        Testbed.ROOT.resolve("examples/" + example + ".java").toString())
+                .with(arguments)
+                .run()
+                .assertHealthy()
+                .outLines();
+    }
+}
