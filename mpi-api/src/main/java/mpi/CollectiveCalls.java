@@ -16,7 +16,7 @@ abstract class CollectiveCalls {
     static final Object IN_PLACE = new Object();
 
     /** What a blocking call gives back, to be ignored. */
-    private static final Request FINISHED = new Request(null, null, null);
+    static final Request FINISHED = new Request(null, null, null);
 
     /** Whether a call waits for its end. */
     enum Mode {

@@ -1,5 +1,9 @@
 package mpi;
 
+import io.verbena.runtime.coll.Collectives;
+
+import io.verbena.runtime.op.Reduction;
+
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
@@ -49,8 +53,12 @@ final class ReductionCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
-            Call call = begin(kind);
-            TypeMap map = setReduction(call, type, op);
+            Collectives collectives = handle.collectives();
+TypeMap map = mapOf(type);
+Reduction reduction = Op.reductionOf(op, type);
+if (mode == Mode.BLOCKING && kind == Collective.ALLREDUCE && collectives.tryAllreduce(isInPlace(sendbuf) ? recvbuf : sendbuf, recvbuf, count, map, reduction)) { return FINISHED; }
+Call call = begin(kind);
+call.schedule().setReduction(reduction, map);
             if (isInPlace(sendbuf)) {
                 checkInPlace();
                 call.sendFromBlock(0);

@@ -32,7 +32,9 @@ final class CallQueue {
     private long begun;
     private boolean advancing;
     private boolean closing;
-    boolean watched;
+    private boolean askedForShortcut;
+private @Nullable Shortcut shortcut;
+boolean watched;
 
     CallQueue(CollRuntime runtime, Team team) {
         this.team = team;
@@ -46,7 +48,13 @@ final class CallQueue {
         return first == null;
     }
 
-    void add(Call call) {
+    /** The shortcut for an allreduce that is made now, if there is one. Whoever takes it calls {@link #skip}. */
+@Nullable Shortcut shortcut() { return first == null ? shortcut : null; }
+
+/** Counts a call that needs no place in the queue. */
+void skip() { made++; begun++; }
+
+void add(Call call) {
         call.sequence = made++;
         if (last == null) {
             first = call;
@@ -141,6 +149,10 @@ final class CallQueue {
         call.partial = plan == CollModule.Plan.PARTIAL;
         if (!call.partial) {
             begun++;
+if (!askedForShortcut && call.module == 0 && call.kind() == Collective.ALLREDUCE) {
+askedForShortcut = true;
+shortcut = modules[0].shortcut();
+}
             if (logged != null) {
                 logChoice(call, logged);
             }

@@ -1,5 +1,7 @@
 package io.verbena.runtime.coll;
 
+import org.jspecify.annotations.Nullable;
+
 /** One component's algorithms on one communicator. Calls reach it in the order in which they were made. */
 public interface CollModule {
     /** What {@link #plan} did. */
@@ -18,6 +20,9 @@ public interface CollModule {
     /** Says, for the log, how it would carry out a call that it has just accepted. */
     String describe(Call call);
 
-    /** Called when the communicator has been freed and its last call is done. */
+    /** Asked after it has planned an allreduce: what may stand in for it on short, predefined ones from now on. */
+default @Nullable Shortcut shortcut() { return null; }
+
+/** Called when the communicator has been freed and its last call is done. */
     default void close() {}
 }

@@ -71,22 +71,37 @@ final class Ring {
         slot = slot + slotStride == slots * slotStride ? 0 : slot + slotStride;
     }
 
-    /** Waits until this round's slot may be written. Asking for more than that saves looking in the next rounds. */
-    void acquire(Lane lane) {
-        if (round - slots > finishedByAll) {
-            finishedByAll = round - slots / 2 - 1;
-            for (int member = 0; member < members; member++) {
-                if (member != own) {
-                    lane.awaitFlag(finished(member), finishedByAll);
-                }
-            }
-        }
-    }
+    /**
+ * The round that every member must have finished before this round's slot is written, or 0 if that is known. Asking
+ * for more than is needed saves looking in the next rounds.
+ */
+long claim() {
+if (round - slots <= finishedByAll) { return 0; }
+finishedByAll = round - slots / 2 - 1;
+return finishedByAll;
+}
 
-    /** Where a writer's data of this round is. */
-    long data(int writer, long bytes) {
-        return place + offset(writer, slot) + (bytes <= INLINE_BYTES ? FLAG_BYTES : LINE);
-    }
+/** Waits until this round's slot may be written. */
+void acquire(Lane lane) {
+long needed = claim();
+for (int member = 0; needed > 0 && member < members; member++) {
+if (member != own) { lane.awaitFlag(finished(member), needed); }
+}
+}
+
+long round() { return round; }
+
+/** The size up to which all calls of one kind take the same steps. */
+int tolerance() { return tolerance; }
+
+/** The place of a writer's data of this round. */
+long data(int writer, long bytes) { return place + dataOffset(writer, bytes); }
+
+/** The same, as an offset in the memory. */
+long dataOffset(int writer, long bytes) { return offset(writer, slot) + (bytes <= INLINE_BYTES ? FLAG_BYTES : LINE); }
+
+/** The address of a writer's flag of this round. */
+long flag(int writer) { return address + offset(writer, slot); }
 
     /** Where a writer's data of the round before is, if it counted as a whole slot. */
     long previousData(int writer) {
@@ -94,11 +109,11 @@ final class Ring {
     }
 
     void publish(Lane lane) {
-        lane.raiseFlag(address + offset(own, slot), round);
+        lane.raiseFlag(flag(own), round);
     }
 
     void await(Lane lane, int writer) {
-        lane.awaitFlag(address + offset(writer, slot), round, tolerance);
+        lane.awaitFlag(flag(writer), round, tolerance);
     }
 
     /** Notes that all others' flags have been waited for, and that each finishes the round before ahead of its flag. */
@@ -114,7 +129,8 @@ final class Ring {
         lane.raiseFlag(finished(own), round - 1);
     }
 
-    private long finished(int member) {
+    /** The address of the flag that counts a member's finished rounds. */
+long finished(int member) {
         return address + start + (long) member * LINE;
     }
 

@@ -5,7 +5,8 @@ import io.verbena.spi.job.ProcessContext;
 
 /** The sizes of shared regions, and how much of its share of the host's memory this process has used. */
 final class SharedMemoryPool implements BcolComponent.Factory {
-    final Settings settings;
+    final ProcessContext context;
+final Settings settings;
     final int slots;
     final int slotBytes;
     final long small;
@@ -14,7 +15,8 @@ final class SharedMemoryPool implements BcolComponent.Factory {
     private long used;
 
     SharedMemoryPool(ProcessContext context) {
-        settings = context.settings();
+        this.context = context;
+settings = context.settings();
         slots = settings.get(SharedMemoryComponent.SLOTS);
         slotBytes = (int) (settings.get(SharedMemoryComponent.SLOT_SIZE) & -Ring.LINE);
         small = Math.min(slotBytes, settings.get(SharedMemoryComponent.SMALL));

@@ -1,5 +1,9 @@
 package io.verbena.runtime.coll.bcol;
 
+import io.verbena.runtime.coll.Shortcut;
+
+import org.jspecify.annotations.Nullable;
+
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Lane;
 
@@ -40,7 +44,10 @@ public interface Steps {
     /** For a commutative operation; {@code out} may be {@code in}. */
     void allreduce(Lane lane, long in, long out, long bytes);
 
-    /** Brings each member's block, which is in its place, to the same place in member 0. */
+    /** A faster way to an {@link #allreduce} of at most {@code limit} bytes, if there is one. */
+default @Nullable Shortcut shortcut(long limit) { return null; }
+
+/** Brings each member's block, which is in its place, to the same place in member 0. */
     void gather(Lane lane, long data, Blocks blocks);
 
     /** Brings each member's block, which is in its place, to the same place in every member. */

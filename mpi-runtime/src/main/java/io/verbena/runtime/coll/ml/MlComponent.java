@@ -34,8 +34,7 @@ public final class MlComponent implements CollComponent {
             .range(0, Integer.MAX_VALUE)
             .level(6)
             .help(
-                    "Small barriers, broadcasts and all-gathers that a communicator makes before ml sets itself up for"
-                            + " them, unless it was asked for. A reduction sets it up at once, so that sums never change order.");
+                    "Small calls that a communicator makes before ml sets itself up, unless it was asked for. A reduction" + " that rounds sets it up at once, so that sums never change their order.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public MlComponent() {}

@@ -1,5 +1,7 @@
 package io.verbena.runtime.coll.ml;
 
+import io.verbena.runtime.coll.Shortcut;
+
 import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.CollModule;
@@ -47,11 +49,9 @@ final class MlModule implements CollModule {
             return Plan.DECLINED;
         }
         if (pipelines == null) {
-            if (setUp == null
-                    && kind != Collective.REDUCE
-                    && kind != Collective.ALLREDUCE
-                    && bytes < provider.segment
-                    && delay-- > 0) {
+            // Two operands have only one grouping; more must not change theirs from one call to the next.
+boolean mayWait = bytes < provider.segment && (size == 2 || schedule.isExact());
+if (setUp == null && mayWait && delay-- > 0) {
                 return Plan.DECLINED;
             }
             setUp = setUp == null ? new SetUp(provider, team) : setUp;
@@ -78,6 +78,12 @@ final class MlModule implements CollModule {
     }
 
     @Override
+public @Nullable Shortcut shortcut() {
+Hierarchy hierarchy = hierarchies.get(Collective.ALLREDUCE);
+return hierarchy == null || !hierarchy.isFlat() || userChoices != null ? null : hierarchy.subgroups[0].steps.shortcut(Math.min(provider.segment, largestElement));
+}
+
+@Override
     public String describe(Call call) {
         return "ml: " + hierarchies.get(call.kind());
     }

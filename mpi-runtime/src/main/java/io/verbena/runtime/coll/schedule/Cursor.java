@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of one lane, as far as they go without waiting. */
 final class Cursor {
-    private static final VarHandle LONG = JAVA_LONG.varHandle();
+    
 
     private final Schedule schedule;
     private final Lane lane;
@@ -64,7 +64,7 @@ final class Cursor {
             case Step.COPY -> schedule.copy(first, second, third);
             case Step.COMBINE -> schedule.combine(first, second, third, steps[at + 4]);
             case Step.MARK -> marks++;
-            case Step.RAISE_FLAG -> raise(first, second, third);
+            case Step.RAISE_FLAG -> Flags.raise(first, second, third);
             case Step.AWAIT -> {
                 return collect(number);
             }
@@ -81,18 +81,14 @@ final class Cursor {
         return true;
     }
 
-    /** The release store pairs with the acquiring load of {@link #isRaised} in another process. */
-    private static void raise(long address, long value, long callBytes) {
-        RawMemory.ALL.set(JAVA_LONG, address + Long.BYTES, callBytes);
-        LONG.setRelease(RawMemory.ALL, address, value);
-    }
+    
 
     private boolean isRaised(long address, long value, long callBytes, int tolerance) {
-        if ((long) LONG.getAcquire(RawMemory.ALL, address) < value) {
+        if (!Flags.isRaised(address, value)) {
             return false;
         }
         if (callBytes >= 0) {
-            long theirs = RawMemory.ALL.get(JAVA_LONG, address + Long.BYTES);
+            long theirs = Flags.callBytes(address);
             if (theirs != callBytes) {
                 schedule.failUnequal(callBytes, theirs, tolerance);
             }

@@ -95,7 +95,10 @@ public final class Schedule {
         return reduction == null || reduction.isCommutative();
     }
 
-    /** Sets the size of the call, which must be the same on every rank, for flags to carry and check. */
+    /** Whether no order of combining them could change a bit of the result. */
+public boolean isExact() { return reduction == null || reduction.isExact(type); }
+
+/** Sets the size of the call, which must be the same on every rank, for flags to carry and check. */
     public void setCallBytes(long callBytes) {
         this.callBytes = callBytes;
     }
@@ -260,14 +263,7 @@ public final class Schedule {
     }
 
     void failUnequal(long ours, long theirs, int tolerance) {
-        String problem = "rank " + rank + " passed " + ours + " bytes to a collective, and another rank " + theirs;
-        if (Math.max(ours, theirs) > tolerance) {
-            throw context.fail(
-                    new VerbenaException(
-                            (theirs > ours ? "MPI_ERR_TRUNCATE: " : "MPI_ERR_COUNT: ") + problem,
-                            "Call the same collectives in the same order on every rank, with counts and datatypes that agree."));
-        }
-        fail(new MpiError(theirs > ours ? ErrorClass.TRUNCATE : ErrorClass.COUNT, problem));
+        fail(Flags.unequal(context, rank, ours, theirs, tolerance));
     }
 
     private static MpiError bufferLost() {

@@ -1,0 +1,42 @@
+package io.verbena.runtime.coll.schedule;
+
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.RawMemory;
+import java.lang.invoke.VarHandle;
+import io.verbena.mca.VerbenaException;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+/** Flags in shared memory. Each has 16 bytes: a counter, and then the size of the call that last raised it. */
+public final class Flags {
+    private static final VarHandle LONG = JAVA_LONG.varHandle();
+
+    private Flags() {}
+
+    /** Publishes all earlier writes. The release store pairs with the acquiring load of {@link #isRaised}. */
+    public static void raise(long address, long value, long callBytes) {
+        RawMemory.ALL.set(JAVA_LONG, address + Long.BYTES, callBytes);
+        LONG.setRelease(RawMemory.ALL, address, value);
+    }
+
+    public static boolean isRaised(long address, long value) {
+        return (long) LONG.getAcquire(RawMemory.ALL, address) >= value;
+    }
+
+    /** The size of the call that raised a flag. */
+    public static long callBytes(long address) {
+        return RawMemory.ALL.get(JAVA_LONG, address + Long.BYTES);
+    }
+
+    /** The error of two ranks whose calls differ in size. Above the tolerance their steps differ, and the job ends. */
+    public static MpiError unequal(ProcessContext context, int rank, long ours, long theirs, int tolerance) {
+        String problem = "rank " + rank + " passed " + ours + " bytes to a collective, and another rank " + theirs;
+        if (Math.max(ours, theirs) > tolerance) {
+            throw context.fail(new VerbenaException(
+                    (theirs > ours ? "MPI_ERR_TRUNCATE: " : "MPI_ERR_COUNT: ") + problem,
+                    "Call the same collectives in the same order on every rank, with counts and datatypes that agree."));
+        }
+        return new MpiError(theirs > ours ? ErrorClass.TRUNCATE : ErrorClass.COUNT, problem);
+    }
+}
