@@ -1,0 +1,41 @@
+package io.verbena.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The tables of collectives and of reduction loops. */
+final class CollectiveSuites {
+    private static final Contestant OPEN_MPI = Contestant.openMpi("vader", "--mca pml ob1 --mca btl self,vader");
+    private static final int CACHED = 16 << 10;
+
+    private CollectiveSuites() {}
+
+    /** What {@code ml} takes by default on one host, beside the flat algorithms that it displaces. */
+    static Suite collectives() {
+        List<Row> rows = new ArrayList<>(List.of(new Row("coll-barrier:0", "barrier", 0, 0)));
+        for (String kind : List.of("bcast", "reduce", "allreduce", "allgather")) {
+            for (long bytes : new long[] {16, CACHED, 1 << 20}) {
+                rows.add(Row.sized("coll-" + kind, kind, bytes, 0, 0));
+            }
+        }
+        return new Suite("collectives", "Collectives on one host", 2, Workload.KERNELS,
+                List.of(direct("ml", ""), direct("flat", "--mca coll ^ml")), List.of(OPEN_MPI), rows);
+    }
+
+    /** Each loop, beside itself with the JIT compiler's vectoriser turned off. */
+    static Suite reductions() {
+        List<Row> rows = new ArrayList<>(List.of(Row.sized("local-lor-boolean", "lor of booleans,", CACHED, 0, 0)));
+        for (String type : List.of("byte", "char", "short", "int", "long", "float", "double")) {
+            for (String op : List.of("sum", "prod", "max")) {
+                rows.add(Row.sized("local-" + op + "-" + type, op + " of " + type + "s,", CACHED, 0, 0));
+            }
+        }
+        return new Suite("reductions", "reduceLocal", 1, Workload.KERNELS,
+                List.of(direct("direct buffers", ""), Contestant.arrays(""), direct("not vectorised", "-x JAVA_TOOL_OPTIONS=-XX:-UseSuperWord")),
+                List.of(OPEN_MPI), rows);
+    }
+
+    private static Contestant direct(String name, String flags) {
+        return new Contestant(name, Contestant.Mpi.VERBENA_DIRECT, flags);
+    }
+}
