@@ -9,7 +9,7 @@
 #define COLD_REPEATS 500
 
 int rank, ranks;
-static struct kernel kernels[64];
+static struct kernel kernels[128];
 static int kernel_count, buffer_count;
 static void *buffers[1024];
 

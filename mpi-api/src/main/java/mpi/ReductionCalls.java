@@ -1,14 +1,12 @@
 package mpi;
 
-import io.verbena.runtime.coll.Collectives;
-
-import io.verbena.runtime.op.Reduction;
-
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
+import io.verbena.runtime.coll.Collectives;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.op.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts reductions. */
@@ -54,11 +52,16 @@ final class ReductionCalls extends CollectiveCalls {
         Library library = Library.enter();
         try {
             Collectives collectives = handle.collectives();
-TypeMap map = mapOf(type);
-Reduction reduction = Op.reductionOf(op, type);
-if (mode == Mode.BLOCKING && kind == Collective.ALLREDUCE && collectives.tryAllreduce(isInPlace(sendbuf) ? recvbuf : sendbuf, recvbuf, count, map, reduction)) { return FINISHED; }
-Call call = begin(kind);
-call.schedule().setReduction(reduction, map);
+            TypeMap map = mapOf(type);
+            Reduction reduction = Op.reductionOf(op, type);
+            if (mode == Mode.BLOCKING
+                    && kind == Collective.ALLREDUCE
+                    && collectives.tryAllreduce(
+                            isInPlace(sendbuf) ? recvbuf : sendbuf, recvbuf, count, map, reduction)) {
+                return FINISHED;
+            }
+            Call call = begin(kind);
+            call.schedule().setReduction(reduction, map);
             if (isInPlace(sendbuf)) {
                 checkInPlace();
                 call.sendFromBlock(0);

@@ -18,8 +18,14 @@ final class CollectiveSuites {
                 rows.add(Row.sized("coll-" + kind, kind, bytes, 0, 0));
             }
         }
-        return new Suite("collectives", "Collectives on one host", 2, Workload.KERNELS,
-                List.of(direct("ml", ""), direct("flat", "--mca coll ^ml")), List.of(OPEN_MPI), rows);
+        return new Suite(
+                "collectives",
+                "Collectives on one host",
+                2,
+                Workload.KERNELS,
+                List.of(direct("ml", ""), direct("flat", "--mca coll ^ml")),
+                List.of(OPEN_MPI),
+                rows);
     }
 
     /** Each loop, beside itself with the JIT compiler's vectoriser turned off. */
@@ -30,9 +36,17 @@ final class CollectiveSuites {
                 rows.add(Row.sized("local-" + op + "-" + type, op + " of " + type + "s,", CACHED, 0, 0));
             }
         }
-        return new Suite("reductions", "reduceLocal", 1, Workload.KERNELS,
-                List.of(direct("direct buffers", ""), Contestant.arrays(""), direct("not vectorised", "-x JAVA_TOOL_OPTIONS=-XX:-UseSuperWord")),
-                List.of(OPEN_MPI), rows);
+        return new Suite(
+                "reductions",
+                "reduceLocal",
+                1,
+                Workload.KERNELS,
+                List.of(
+                        direct("direct buffers", ""),
+                        Contestant.arrays(""),
+                        direct("not vectorised", "-x JAVA_TOOL_OPTIONS=-XX:-UseSuperWord")),
+                List.of(OPEN_MPI),
+                rows);
     }
 
     private static Contestant direct(String name, String flags) {

@@ -74,7 +74,7 @@ final class Jobs {
         return List.of(program.toString());
     }
 
-    private static String run(List<String> command) throws IOException, InterruptedException {
+    static String run(List<String> command) throws IOException, InterruptedException {
         Path log = Files.createTempFile("verbena-bench", ".log");
         try {
             Process process = new ProcessBuilder(command)

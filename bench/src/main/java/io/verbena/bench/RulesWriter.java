@@ -6,17 +6,36 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Collects the times that {@code AlgorithmRace} prints, and makes a rules file of the winners. */
 final class RulesWriter {
     /** The collectives that can be tuned, with their IDs in a rules file. */
-    static final Map<String, Integer> IDS = Map.of("allgather", 0, "allreduce", 2, "alltoall", 3, "barrier", 6, "bcast", 7,
-            "gather", 9, "reduce", 11, "reduce_scatter_block", 13, "scan", 14, "scatter", 15);
+    static final Map<String, Integer> IDS = Map.of(
+            "allgather",
+            0,
+            "allreduce",
+            2,
+            "alltoall",
+            3,
+            "barrier",
+            6,
+            "bcast",
+            7,
+            "gather",
+            9,
+            "reduce",
+            11,
+            "reduce_scatter_block",
+            13,
+            "scan",
+            14,
+            "scatter",
+            15);
 
     private static final Pattern TIME = Pattern.compile("time (\\w+) (\\d+) (\\d+) (\\d+) (\\d+) (\\S+)$");
     private static final Choice DEFAULT = new Choice(0, 0);
@@ -41,8 +60,12 @@ final class RulesWriter {
         Table table = tables.computeIfAbsent(time.group(1), _ -> new TreeMap<>())
                 .computeIfAbsent(Integer.valueOf(time.group(2)), _ -> new Table(new TreeMap<>()));
         boolean first = table.times.isEmpty();
-        table.times.computeIfAbsent(Long.valueOf(time.group(3)), _ -> new HashMap<>())
-                .merge(new Choice(Integer.parseInt(time.group(4)), Integer.parseInt(time.group(5))), Double.valueOf(time.group(6)), Math::min);
+        table.times
+                .computeIfAbsent(Long.valueOf(time.group(3)), _ -> new HashMap<>())
+                .merge(
+                        new Choice(Integer.parseInt(time.group(4)), Integer.parseInt(time.group(5))),
+                        Double.valueOf(time.group(6)),
+                        Math::min);
         return first ? Optional.of(time.group(1) + " on " + time.group(2) + " ranks") : Optional.empty();
     }
 
@@ -72,8 +95,15 @@ final class RulesWriter {
             double usual = Objects.requireNonNull(size.getValue().get(DEFAULT));
             Choice winner = best.getValue() <= MARGIN * usual ? best.getKey() : DEFAULT;
             if (!winner.equals(standing)) {
-                String gain = winner.equals(DEFAULT) ? "" : String.format(Locale.ROOT, " # %.2f of the default's time at %d bytes", best.getValue() / usual, size.getKey());
-                rules.add("    " + (long) Math.sqrt((double) previous * size.getKey()) + " " + winner.algorithm + " 0 " + winner.segment + gain);
+                String gain = winner.equals(DEFAULT)
+                        ? ""
+                        : String.format(
+                                Locale.ROOT,
+                                " # %.2f of the default's time at %d bytes",
+                                best.getValue() / usual,
+                                size.getKey());
+                rules.add("    " + (long) Math.sqrt((double) previous * size.getKey()) + " " + winner.algorithm + " 0 "
+                        + winner.segment + gain);
             }
             standing = winner;
             previous = size.getKey();

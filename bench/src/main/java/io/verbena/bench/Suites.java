@@ -27,7 +27,17 @@ final class Suites {
                     .mapToObj(size -> pingPong(size, 1.25, 1.25))
                     .toList());
 
-    static final List<Suite> ALL = List.of(oneHost(), tcp(), ucx(), SWEEP, matching(), crowded(), heat(), sort());
+    static final List<Suite> ALL = List.of(
+            oneHost(),
+            tcp(),
+            ucx(),
+            SWEEP,
+            matching(),
+            crowded(),
+            heat(),
+            sort(),
+            CollectiveSuites.collectives(),
+            CollectiveSuites.reductions());
 
     private Suites() {}
 

@@ -2,16 +2,16 @@ package io.verbena.bench.kernel;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import mpi.tool.ControlVariable;
-import java.util.stream.IntStream;
-import mpi.Intracomm;
 import java.util.List;
-import mpi.MPI;
-import mpi.MPIException;
 import java.util.Map;
 import java.util.Set;
-import mpi.tool.Tool;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.tool.ControlVariable;
+import mpi.tool.Tool;
 
 /**
  * The MPI program behind {@code bench/tune}: {@code AlgorithmRace RANKS,... LARGEST SECONDS COLLECTIVE...}. It times

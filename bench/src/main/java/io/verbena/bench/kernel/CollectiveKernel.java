@@ -1,7 +1,7 @@
 package io.verbena.bench.kernel;
 
-import mpi.Intracomm;
 import java.util.Locale;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 
@@ -9,7 +9,16 @@ import mpi.MPIException;
 final class CollectiveKernel implements Kernel {
     /** The collectives that can be timed. */
     enum Kind {
-        ALLGATHER, ALLREDUCE, ALLTOALL, BARRIER, BCAST, GATHER, REDUCE, REDUCE_SCATTER_BLOCK, SCAN, SCATTER;
+        ALLGATHER,
+        ALLREDUCE,
+        ALLTOALL,
+        BARRIER,
+        BCAST,
+        GATHER,
+        REDUCE,
+        REDUCE_SCATTER_BLOCK,
+        SCAN,
+        SCATTER;
 
         static Kind named(String label) {
             return valueOf(label.toUpperCase(Locale.ROOT));

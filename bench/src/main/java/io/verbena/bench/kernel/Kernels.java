@@ -29,6 +29,13 @@ public final class Kernels {
     }
 
     private static Kernel open(String name, int size, Storage storage) throws MPIException {
+        String[] words = name.split("-", -1);
+        if (words[0].equals("coll")) {
+            return new CollectiveKernel(MPI.COMM_WORLD, CollectiveKernel.Kind.named(words[1]), storage, size);
+        }
+        if (words[0].equals("local")) {
+            return new LocalReduction(storage, words[1], words[2], size);
+        }
         return switch (name) {
             case "pingpong" -> new PingPong(storage, size, false);
             case "pingpong-touched" -> new PingPong(storage, size, true);

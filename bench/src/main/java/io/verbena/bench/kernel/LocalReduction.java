@@ -1,8 +1,9 @@
 package io.verbena.bench.kernel;
 
+import java.lang.reflect.Array;
+import java.util.Locale;
 import mpi.Comm;
 import mpi.Datatype;
-import java.util.Locale;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Op;
@@ -40,8 +41,14 @@ final class LocalReduction implements Kernel {
     }
 
     private enum Primitive {
-        BOOLEAN(boolean.class, 1), BYTE(byte.class, 1), CHAR(char.class, 2), SHORT(short.class, 2), INT(int.class, 4),
-        LONG(long.class, 8), FLOAT(float.class, 4), DOUBLE(double.class, 8);
+        BOOLEAN(boolean.class, 1),
+        BYTE(byte.class, 1),
+        CHAR(char.class, 2),
+        SHORT(short.class, 2),
+        INT(int.class, 4),
+        LONG(long.class, 8),
+        FLOAT(float.class, 4),
+        DOUBLE(double.class, 8);
 
         final Class<?> java;
         final int bytes;

@@ -33,8 +33,8 @@ final class CallQueue {
     private boolean advancing;
     private boolean closing;
     private boolean askedForShortcut;
-private @Nullable Shortcut shortcut;
-boolean watched;
+    private @Nullable Shortcut shortcut;
+    boolean watched;
 
     CallQueue(CollRuntime runtime, Team team) {
         this.team = team;
@@ -49,12 +49,18 @@ boolean watched;
     }
 
     /** The shortcut for an allreduce that is made now, if there is one. Whoever takes it calls {@link #skip}. */
-@Nullable Shortcut shortcut() { return first == null ? shortcut : null; }
+    @Nullable
+    Shortcut shortcut() {
+        return first == null ? shortcut : null;
+    }
 
-/** Counts a call that needs no place in the queue. */
-void skip() { made++; begun++; }
+    /** Counts a call that needs no place in the queue. */
+    void skip() {
+        made++;
+        begun++;
+    }
 
-void add(Call call) {
+    void add(Call call) {
         call.sequence = made++;
         if (last == null) {
             first = call;
@@ -149,10 +155,10 @@ void add(Call call) {
         call.partial = plan == CollModule.Plan.PARTIAL;
         if (!call.partial) {
             begun++;
-if (!askedForShortcut && call.module == 0 && call.kind() == Collective.ALLREDUCE) {
-askedForShortcut = true;
-shortcut = modules[0].shortcut();
-}
+            if (!askedForShortcut && call.module == 0 && call.kind() == Collective.ALLREDUCE) {
+                askedForShortcut = true;
+                shortcut = modules[0].shortcut();
+            }
             if (logged != null) {
                 logChoice(call, logged);
             }

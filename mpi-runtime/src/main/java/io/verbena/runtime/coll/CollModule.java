@@ -21,8 +21,10 @@ public interface CollModule {
     String describe(Call call);
 
     /** Asked after it has planned an allreduce: what may stand in for it on short, predefined ones from now on. */
-default @Nullable Shortcut shortcut() { return null; }
+    default @Nullable Shortcut shortcut() {
+        return null;
+    }
 
-/** Called when the communicator has been freed and its last call is done. */
+    /** Called when the communicator has been freed and its last call is done. */
     default void close() {}
 }

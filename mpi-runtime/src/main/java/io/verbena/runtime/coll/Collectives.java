@@ -1,22 +1,15 @@
 package io.verbena.runtime.coll;
 
 import io.verbena.runtime.buffer.Access;
-
 import io.verbena.runtime.buffer.BufferChecks;
-
-import io.verbena.spi.memory.Lifetime;
-
-import io.verbena.spi.memory.Memory;
-
-import io.verbena.runtime.op.PredefinedOp;
-
-import io.verbena.runtime.op.Reduction;
-
-import io.verbena.runtime.datatype.TypeMap;
-
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.memory.Lifetime;
+import io.verbena.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,29 +59,47 @@ public final class Collectives {
     }
 
     /**
- * Carries out a short blocking allreduce on plain buffers, if the communicator has a {@link Shortcut}.
- *
- * @return false if it has done nothing, so that a {@link Call} must be made, which also reports bad counts
- */
-public boolean tryAllreduce(@Nullable Object in, @Nullable Object out, long count, TypeMap type, Reduction op) {
-CallQueue calls = queue;
-Shortcut shortcut = calls == null ? null : calls.shortcut();
-if (calls == null || shortcut == null || !(op instanceof PredefinedOp predefined) || runtime.deviceMemory() != null) { return false; }
-long largest = shortcut.largest();
-if (count <= 0 || count > largest || type.size() == 0 || type.size() > largest || count * type.size() > largest
- || type.trueLowerBound() != 0 || !type.isContiguous(count) || in instanceof boolean[] || out instanceof boolean[]) { return false; }
-Memory source = BufferChecks.memoryOf(in, Access.READ);
-Memory target = BufferChecks.memoryOf(out, Access.WRITE);
-if (!isPlain(source, count * type.size()) || !isPlain(target, count * type.size())) { return false; }
-calls.skip();
-shortcut.allreduce(runtime.engine(), source.segment(), target.segment(), count, type, predefined);
-return true;
-}
+     * Carries out a short blocking allreduce on plain buffers, if the communicator has a {@link Shortcut}.
+     *
+     * @return false if it has done nothing, so that a {@link Call} must be made, which also reports bad counts
+     */
+    public boolean tryAllreduce(@Nullable Object in, @Nullable Object out, long count, TypeMap type, Reduction op) {
+        CallQueue calls = queue;
+        Shortcut shortcut = calls == null ? null : calls.shortcut();
+        if (calls == null
+                || shortcut == null
+                || !(op instanceof PredefinedOp predefined)
+                || runtime.deviceMemory() != null) {
+            return false;
+        }
+        long largest = shortcut.largest();
+        if (count <= 0
+                || count > largest
+                || type.size() == 0
+                || type.size() > largest
+                || count * type.size() > largest
+                || type.trueLowerBound() != 0
+                || !type.isContiguous(count)
+                || in instanceof boolean[]
+                || out instanceof boolean[]) {
+            return false;
+        }
+        Memory source = BufferChecks.memoryOf(in, Access.READ);
+        Memory target = BufferChecks.memoryOf(out, Access.WRITE);
+        if (!isPlain(source, count * type.size()) || !isPlain(target, count * type.size())) {
+            return false;
+        }
+        calls.skip();
+        shortcut.allreduce(runtime.engine(), source.segment(), target.segment(), count, type, predefined);
+        return true;
+    }
 
-/** Whether the memory is long enough, and cannot be closed in mid-call. */
-private static boolean isPlain(Memory memory, long bytes) { return memory.size() >= bytes && memory.lifetime() != Lifetime.CLOSEABLE; }
+    /** Whether the memory is long enough, and cannot be closed in mid-call. */
+    private static boolean isPlain(Memory memory, long bytes) {
+        return memory.size() >= bytes && memory.lifetime() != Lifetime.CLOSEABLE;
+    }
 
-private CallQueue enqueue(Call call, boolean blocking) {
+    private CallQueue enqueue(Call call, boolean blocking) {
         if (queue == null) {
             queue = new CallQueue(runtime, team);
         }

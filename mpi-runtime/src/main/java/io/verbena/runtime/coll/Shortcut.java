@@ -1,9 +1,9 @@
 package io.verbena.runtime.coll;
 
-import java.lang.foreign.MemorySegment;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.runtime.datatype.TypeMap;
+import java.lang.foreign.MemorySegment;
 
 /**
  * A short blocking allreduce that runs without a {@link Call}, since planning it would take longer than doing it. It

@@ -34,13 +34,13 @@ public enum PredefinedOp implements Reduction {
     }
 
     @Override
-public boolean isExact(TypeMap type) {
-Predefined element = type.uniform();
-boolean real = element != null && (element.base() == Predefined.FLOAT || element.base() == Predefined.DOUBLE);
-return isCommutative() && !(real && (this == SUM || this == PROD));
-}
+    public boolean isExact(TypeMap type) {
+        Predefined element = type.uniform();
+        boolean real = element != null && (element.base() == Predefined.FLOAT || element.base() == Predefined.DOUBLE);
+        return isCommutative() && !(real && (this == SUM || this == PROD));
+    }
 
-@Override
+    @Override
     public void check(TypeMap type) {
         if (!isCommutative()) {
             throw new MpiError(ErrorClass.OP, "MPI." + this + " is only for accumulating into a window");

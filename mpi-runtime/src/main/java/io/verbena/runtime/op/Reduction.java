@@ -12,8 +12,10 @@ public interface Reduction {
     /** Whether the operands may be swapped. */
     boolean isCommutative();
 
-/** Whether it is known to give the same bits in whatever order and grouping it takes its operands. */
-default boolean isExact(TypeMap type) { return false; }
+    /** Whether it is known to give the same bits in whatever order and grouping it takes its operands. */
+    default boolean isExact(TypeMap type) {
+        return false;
+    }
 
     /**
      * Checks that collectives can reduce this type.

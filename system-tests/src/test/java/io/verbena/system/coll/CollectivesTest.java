@@ -1,5 +1,6 @@
 package io.verbena.system.coll;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static mpi.MPI.INT;
 import static mpi.MPI.SUM;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -332,6 +333,45 @@ class CollectivesTest {
         assertThat(digits).containsExactly(1234);
     }
 
+    /** A short allreduce takes a shortcut, but not from a closeable buffer, nor behind a call in flight. */
+    @Test
+    void shortAllreducesGiveTheSameBitsWhicheverWayEachRankTakes() throws MPIException {
+        double[] own = {Math.pow(0.1, 5 * rank) / 3, rank == 1 ? 1e16 : -1.1};
+        double[] first = new double[2];
+        comm.allReduce(own, first, 2, MPI.DOUBLE, SUM);
+        assertThat(most(Arrays.hashCode(first))).isEqualTo(Arrays.hashCode(first));
+        try (Arena arena = Arena.ofShared()) {
+            Object closeable = arena.allocateFrom(JAVA_DOUBLE, own);
+            for (int i = 0; i < 60; i++) {
+                Request barrier = i % 7 == 0 ? comm.iBarrier() : null;
+                if (barrier != null && rank < 2) {
+                    barrier.waitFor();
+                }
+                double[] sum = new double[2];
+                comm.allReduce(i % 5 == rank ? closeable : own, sum, 2, MPI.DOUBLE, SUM);
+                assertThat(sum).containsExactly(first);
+                if (barrier != null && rank >= 2) {
+                    barrier.waitFor();
+                }
+                int[] inPlace = ints(1 + 7 * i, at -> at + rank);
+                comm.allReduce(inPlace, inPlace.length, INT, SUM);
+                assertThat(inPlace).isEqualTo(ints(inPlace.length, at -> 4 * at + 6));
+                if (i % 10 < 2) {
+                    comm.reduce(inPlace, 1, INT, SUM, 0);
+                }
+            }
+        }
+        assertRefused(MPI.ERR_BUFFER, () -> comm.allReduce(own, new double[1], 2, MPI.DOUBLE, SUM));
+        assertRefused(MPI.ERR_BUFFER, () -> comm.allReduce(null, first, 2, MPI.DOUBLE, SUM));
+        assertRefused(MPI.ERR_COUNT, () -> comm.allReduce(own, -1, MPI.DOUBLE, SUM));
+        if (EveryTransport.current().equals("sm")) {
+            assertRefused(
+                    rank == 0 ? MPI.ERR_TRUNCATE : MPI.ERR_COUNT,
+                    () -> comm.allReduce(own, rank == 0 ? 1 : 2, MPI.DOUBLE, SUM));
+        }
+        assertThat(most(rank)).isEqualTo(3);
+    }
+
     @Test
     void hasAnyNumberInFlight() throws MPIException {
         int[][] data = new int[900][];
@@ -404,11 +444,12 @@ class CollectivesTest {
     @Test
     void blockingCallsAllocateNothing() throws MPIException {
         assumeTrue(EveryTransport.current().equals("sm"), "other transports have allocation tests of their own");
-        double[] in = new double[8];
-        double[] out = new double[8];
+        double[] in = new double[50_000];
+        double[] out = new double[in.length];
+        Object direct = MPI.newDoubleBuffer(in.length);
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
-        for (int round = 0; round < 5; round++) {
+        for (int round = 0; round < 10 && most(least) > 0; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < 20; i++) {
                 comm.allReduce(in, out, 2, MPI.DOUBLE, SUM);
@@ -416,10 +457,18 @@ class CollectivesTest {
                 comm.bcast(in, 8, MPI.DOUBLE, 1);
                 comm.allToAll(in, 2, MPI.DOUBLE, out, 2, MPI.DOUBLE);
                 comm.scan(in, out, 2, MPI.DOUBLE, SUM);
+                comm.allReduce(in, out, i == 0 ? in.length : 1000, MPI.DOUBLE, SUM);
+                comm.allReduce(direct, i == 0 ? in.length : 1000, MPI.DOUBLE, SUM);
             }
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
         }
         assertThat(least).isZero();
+    }
+
+    private long most(long own) throws MPIException {
+        long[] value = {own};
+        comm.allReduce(value, 1, MPI.LONG, MPI.MAX);
+        return value[0];
     }
 
     private static void assertRefused(int errorClass, ThrowingCallable call) {

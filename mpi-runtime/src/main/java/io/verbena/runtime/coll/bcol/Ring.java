@@ -72,36 +72,50 @@ final class Ring {
     }
 
     /**
- * The round that every member must have finished before this round's slot is written, or 0 if that is known. Asking
- * for more than is needed saves looking in the next rounds.
- */
-long claim() {
-if (round - slots <= finishedByAll) { return 0; }
-finishedByAll = round - slots / 2 - 1;
-return finishedByAll;
-}
+     * The round that every member must have finished before this round's slot is written, or 0 if that is known. Asking
+     * for more than is needed saves looking in the next rounds.
+     */
+    long claim() {
+        if (round - slots <= finishedByAll) {
+            return 0;
+        }
+        finishedByAll = round - slots / 2 - 1;
+        return finishedByAll;
+    }
 
-/** Waits until this round's slot may be written. */
-void acquire(Lane lane) {
-long needed = claim();
-for (int member = 0; needed > 0 && member < members; member++) {
-if (member != own) { lane.awaitFlag(finished(member), needed); }
-}
-}
+    /** Waits until this round's slot may be written. */
+    void acquire(Lane lane) {
+        long needed = claim();
+        for (int member = 0; needed > 0 && member < members; member++) {
+            if (member != own) {
+                lane.awaitFlag(finished(member), needed);
+            }
+        }
+    }
 
-long round() { return round; }
+    long round() {
+        return round;
+    }
 
-/** The size up to which all calls of one kind take the same steps. */
-int tolerance() { return tolerance; }
+    /** The size up to which all calls of one kind take the same steps. */
+    int tolerance() {
+        return tolerance;
+    }
 
-/** The place of a writer's data of this round. */
-long data(int writer, long bytes) { return place + dataOffset(writer, bytes); }
+    /** The place of a writer's data of this round. */
+    long data(int writer, long bytes) {
+        return place + dataOffset(writer, bytes);
+    }
 
-/** The same, as an offset in the memory. */
-long dataOffset(int writer, long bytes) { return offset(writer, slot) + (bytes <= INLINE_BYTES ? FLAG_BYTES : LINE); }
+    /** The same, as an offset in the memory. */
+    long dataOffset(int writer, long bytes) {
+        return offset(writer, slot) + (bytes <= INLINE_BYTES ? FLAG_BYTES : LINE);
+    }
 
-/** The address of a writer's flag of this round. */
-long flag(int writer) { return address + offset(writer, slot); }
+    /** The address of a writer's flag of this round. */
+    long flag(int writer) {
+        return address + offset(writer, slot);
+    }
 
     /** Where a writer's data of the round before is, if it counted as a whole slot. */
     long previousData(int writer) {
@@ -130,7 +144,7 @@ long flag(int writer) { return address + offset(writer, slot); }
     }
 
     /** The address of the flag that counts a member's finished rounds. */
-long finished(int member) {
+    long finished(int member) {
         return address + start + (long) member * LINE;
     }
 

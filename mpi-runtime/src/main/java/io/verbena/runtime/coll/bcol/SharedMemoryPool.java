@@ -6,7 +6,7 @@ import io.verbena.spi.job.ProcessContext;
 /** The sizes of shared regions, and how much of its share of the host's memory this process has used. */
 final class SharedMemoryPool implements BcolComponent.Factory {
     final ProcessContext context;
-final Settings settings;
+    final Settings settings;
     final int slots;
     final int slotBytes;
     final long small;
@@ -16,7 +16,7 @@ final Settings settings;
 
     SharedMemoryPool(ProcessContext context) {
         this.context = context;
-settings = context.settings();
+        settings = context.settings();
         slots = settings.get(SharedMemoryComponent.SLOTS);
         slotBytes = (int) (settings.get(SharedMemoryComponent.SLOT_SIZE) & -Ring.LINE);
         small = Math.min(slotBytes, settings.get(SharedMemoryComponent.SMALL));

@@ -1,12 +1,12 @@
 package io.verbena.runtime.coll.bcol;
 
-import io.verbena.runtime.coll.schedule.Flags;
-import java.lang.foreign.MemorySegment;
-import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.coll.Shortcut;
+import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.job.ProcessContext;
+import java.lang.foreign.MemorySegment;
 
 /** One round of {@link SharedMemorySteps}' short allreduce, carried out at once instead of being written to a lane. */
 final class SharedMemoryShortcut implements Shortcut {

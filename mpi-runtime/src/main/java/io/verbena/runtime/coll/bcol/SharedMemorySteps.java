@@ -1,7 +1,6 @@
 package io.verbena.runtime.coll.bcol;
 
 import io.verbena.runtime.coll.Shortcut;
-
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Lane;
 
@@ -105,11 +104,12 @@ final class SharedMemorySteps implements Steps {
     }
 
     @Override
-public Shortcut shortcut(long limit) {
-return new SharedMemoryShortcut(pool.context, up, region.memory().segment(), size, own, Math.min(limit, up.tolerance()));
-}
+    public Shortcut shortcut(long limit) {
+        return new SharedMemoryShortcut(
+                pool.context, up, region.memory().segment(), size, own, Math.min(limit, up.tolerance()));
+    }
 
-/** The others publish all their data, and whoever wants the result computes it, in the same order as any other. */
+    /** The others publish all their data, and whoever wants the result computes it, in the same order as any other. */
     private void reduceWhole(Lane lane, long in, long out, long bytes, int root) {
         long piece = bytes <= slotBytes ? bytes : slotBytes / lane.unit() * lane.unit();
         up.enter(lane);

@@ -1,11 +1,9 @@
 package io.verbena.runtime.coll.bcol;
 
 import io.verbena.runtime.coll.Shortcut;
-
-import org.jspecify.annotations.Nullable;
-
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Lane;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The collectives of one subgroup. Each method writes steps to a lane among the subgroup, after which its result is
@@ -45,9 +43,11 @@ public interface Steps {
     void allreduce(Lane lane, long in, long out, long bytes);
 
     /** A faster way to an {@link #allreduce} of at most {@code limit} bytes, if there is one. */
-default @Nullable Shortcut shortcut(long limit) { return null; }
+    default @Nullable Shortcut shortcut(long limit) {
+        return null;
+    }
 
-/** Brings each member's block, which is in its place, to the same place in member 0. */
+    /** Brings each member's block, which is in its place, to the same place in member 0. */
     void gather(Lane lane, long data, Blocks blocks);
 
     /** Brings each member's block, which is in its place, to the same place in every member. */

@@ -33,8 +33,8 @@ public final class MlComponent implements CollComponent {
             .defaultValue(8)
             .range(0, Integer.MAX_VALUE)
             .level(6)
-            .help(
-                    "Small calls that a communicator makes before ml sets itself up, unless it was asked for. A reduction" + " that rounds sets it up at once, so that sums never change their order.");
+            .help("Small calls that a communicator makes before ml sets itself up, unless it was asked for. A reduction"
+                    + " that rounds sets it up at once, so that sums never change their order.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public MlComponent() {}

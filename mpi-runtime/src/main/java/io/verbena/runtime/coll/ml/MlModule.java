@@ -1,11 +1,10 @@
 package io.verbena.runtime.coll.ml;
 
-import io.verbena.runtime.coll.Shortcut;
-
 import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.CollModule;
 import io.verbena.runtime.coll.Collective;
+import io.verbena.runtime.coll.Shortcut;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.coll.tuned.UserChoices;
@@ -50,8 +49,8 @@ final class MlModule implements CollModule {
         }
         if (pipelines == null) {
             // Two operands have only one grouping; more must not change theirs from one call to the next.
-boolean mayWait = bytes < provider.segment && (size == 2 || schedule.isExact());
-if (setUp == null && mayWait && delay-- > 0) {
+            boolean mayWait = bytes < provider.segment && (size == 2 || schedule.isExact());
+            if (setUp == null && mayWait && delay-- > 0) {
                 return Plan.DECLINED;
             }
             setUp = setUp == null ? new SetUp(provider, team) : setUp;
@@ -78,12 +77,14 @@ if (setUp == null && mayWait && delay-- > 0) {
     }
 
     @Override
-public @Nullable Shortcut shortcut() {
-Hierarchy hierarchy = hierarchies.get(Collective.ALLREDUCE);
-return hierarchy == null || !hierarchy.isFlat() || userChoices != null ? null : hierarchy.subgroups[0].steps.shortcut(Math.min(provider.segment, largestElement));
-}
+    public @Nullable Shortcut shortcut() {
+        Hierarchy hierarchy = hierarchies.get(Collective.ALLREDUCE);
+        return hierarchy == null || !hierarchy.isFlat() || userChoices != null
+                ? null
+                : hierarchy.subgroups[0].steps.shortcut(Math.min(provider.segment, largestElement));
+    }
 
-@Override
+    @Override
     public String describe(Call call) {
         return "ml: " + hierarchies.get(call.kind());
     }

@@ -1,17 +1,12 @@
 package io.verbena.runtime.coll.schedule;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of one lane, as far as they go without waiting. */
 final class Cursor {
-    
 
     private final Schedule schedule;
     private final Lane lane;
@@ -80,8 +75,6 @@ final class Cursor {
         }
         return true;
     }
-
-    
 
     private boolean isRaised(long address, long value, long callBytes, int tolerance) {
         if (!Flags.isRaised(address, value)) {

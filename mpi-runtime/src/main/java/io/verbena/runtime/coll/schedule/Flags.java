@@ -1,12 +1,13 @@
 package io.verbena.runtime.coll.schedule;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.invoke.VarHandle;
-import io.verbena.mca.VerbenaException;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /** Flags in shared memory. Each has 16 bytes: a counter, and then the size of the call that last raised it. */
 public final class Flags {
@@ -33,9 +34,10 @@ public final class Flags {
     public static MpiError unequal(ProcessContext context, int rank, long ours, long theirs, int tolerance) {
         String problem = "rank " + rank + " passed " + ours + " bytes to a collective, and another rank " + theirs;
         if (Math.max(ours, theirs) > tolerance) {
-            throw context.fail(new VerbenaException(
-                    (theirs > ours ? "MPI_ERR_TRUNCATE: " : "MPI_ERR_COUNT: ") + problem,
-                    "Call the same collectives in the same order on every rank, with counts and datatypes that agree."));
+            throw context.fail(
+                    new VerbenaException(
+                            (theirs > ours ? "MPI_ERR_TRUNCATE: " : "MPI_ERR_COUNT: ") + problem,
+                            "Call the same collectives in the same order on every rank, with counts and datatypes that agree."));
         }
         return new MpiError(theirs > ours ? ErrorClass.TRUNCATE : ErrorClass.COUNT, problem);
     }

@@ -1,6 +1,5 @@
 package io.verbena.runtime.coll.schedule;
 
-import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -96,9 +95,11 @@ public final class Schedule {
     }
 
     /** Whether no order of combining them could change a bit of the result. */
-public boolean isExact() { return reduction == null || reduction.isExact(type); }
+    public boolean isExact() {
+        return reduction == null || reduction.isExact(type);
+    }
 
-/** Sets the size of the call, which must be the same on every rank, for flags to carry and check. */
+    /** Sets the size of the call, which must be the same on every rank, for flags to carry and check. */
     public void setCallBytes(long callBytes) {
         this.callBytes = callBytes;
     }
