@@ -137,7 +137,7 @@ final class ChildDaemon implements Link.Listener {
                     "cannot start a daemon on host " + branch.host() + ": " + howAgentEnded(),
                     "Check that " + agentName + " reaches it from "
                             + site.setup().host() + " without a prompt, and that it" + " has a JDK 25, and Verbena in "
-                            + site.setup().prefix() + " (or give --prefix).");
+                            + site.setup().prefix() + " (or give --prefix)." + treeHint());
         } else if (!version.equals(Version.NUMBER)) {
             fail(
                     "host " + branch.host() + " has Verbena " + version + " in "
@@ -151,6 +151,12 @@ final class ChildDaemon implements Link.Listener {
             opened.send(new Message.StartDaemons(branch.id(), branch.children()));
             opened.listen(this);
         }
+    }
+
+    private String treeHint() {
+        return site.setup().id() == Branch.ROOT
+                ? ""
+                : " If only mpirun's host can log in to the others, set " + LaunchParams.NO_TREE + ".";
     }
 
     /** Skips what the remote shell prints first. Returns the daemon's version, or null if none answers. */

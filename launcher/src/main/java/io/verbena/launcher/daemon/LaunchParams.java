@@ -27,7 +27,7 @@ public final class LaunchParams implements Declarations {
             .level(3)
             .help("Start every daemon from mpirun's host. Set it if the other hosts cannot log in to one another.");
     public static final Param<Integer> RADIX = Param.integer("routed_radix")
-            .defaultValue(32)
+            .defaultValue(8)
             .range(1, 65_536)
             .level(5)
             .help("Most daemons that mpirun, or one daemon, starts and talks to. Larger jobs form a tree.");

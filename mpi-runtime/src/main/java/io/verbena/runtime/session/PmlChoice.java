@@ -20,7 +20,7 @@ import java.util.StringJoiner;
  * <p>Hosts differ in their devices, libraries and parameter files. So in a job that spans them, each rank publishes its
  * objections, and rank 0 reads them all and publishes the choice.
  */
-final class PmlChoice {
+public final class PmlChoice {
     private static final String OFFER_KEY = "pml_offer";
     private static final String CHOICE_KEY = "pml_choice";
     /** An offer is the host's name, then each allowed component's name and its objection, which may be empty. */
@@ -39,7 +39,7 @@ final class PmlChoice {
     }
 
     /** Agrees on a PML with the other ranks, all of which must call, and opens it. */
-    static Pml open(ProcessContext context) {
+    public static Pml open(ProcessContext context) {
         PmlChoice choice = new PmlChoice(context);
         choice.askComponents();
         return choice.open(context.hosts().spansHosts() ? choice.agree() : choice.firstUnopposed());

@@ -1,5 +1,6 @@
 package io.verbena.runtime.wireup;
 
+import java.util.Map;
 import io.verbena.mca.Settings;
 import io.verbena.spi.job.WireUp;
 import java.util.Objects;
@@ -10,12 +11,17 @@ public final class WireUps {
 
     /** Connects to the launcher that the environment names. With none, the process is a job of its own. */
     public static WireUp connect(Settings settings) {
-        String socket = System.getenv("VERBENA_PMI_SOCKET");
+        return connect(settings, System.getenv());
+    }
+
+    /** The same for an environment other than this process's, as a simulated rank has. */
+    public static WireUp connect(Settings settings, Map<String, String> environment) {
+        String socket = environment.get("VERBENA_PMI_SOCKET");
         if (socket != null) {
             return PmiClient.ofDaemon(
                     SocketLink.connect(socket),
-                    Objects.requireNonNull(System.getenv("VERBENA_PMI_ID"), "VERBENA_PMI_ID"));
+                    Objects.requireNonNull(environment.get("VERBENA_PMI_ID"), "VERBENA_PMI_ID"));
         }
-        return DirectLaunch.connect(settings, System.getenv());
+        return DirectLaunch.connect(settings, environment);
     }
 }
