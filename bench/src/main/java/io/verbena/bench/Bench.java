@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -41,7 +42,8 @@ public final class Bench implements Callable<Integer> {
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Suites.ALL.stream().map(Suite::name).iterator();
+            return Stream.concat(Suites.ALL.stream().map(Suite::name), Stream.of(StartUp.NAME))
+                    .iterator();
         }
     }
 
@@ -58,7 +60,9 @@ public final class Bench implements Callable<Integer> {
         List<Suite> suites = Suites.ALL.stream()
                 .filter(suite -> names.isEmpty() || names.contains(suite.name()))
                 .toList();
-        if (suites.size() < Set.copyOf(names).size() || rounds < 1) {
+        if (suites.size() + (names.contains(StartUp.NAME) ? 1 : 0)
+                        < Set.copyOf(names).size()
+                || rounds < 1) {
             System.err.println("bench/run: give at least one round, and suites from: " + String.join(" ", new Names()));
             return 2;
         }
@@ -66,6 +70,9 @@ public final class Bench implements Callable<Integer> {
         try {
             for (Suite suite : suites) {
                 run(jobs, suite);
+            }
+            if (names.isEmpty() || names.contains(StartUp.NAME)) {
+                System.out.println(StartUp.table(root.toAbsolutePath(), jobs, rounds));
             }
             return 0;
         } catch (IOException e) {

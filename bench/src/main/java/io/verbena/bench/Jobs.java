@@ -61,12 +61,17 @@ final class Jobs {
     }
 
     private List<String> twin(Workload workload, String mpi) throws IOException, InterruptedException {
-        Path program = root.resolve("bench/target/" + workload.name().toLowerCase(Locale.ROOT) + "-" + mpi);
+        return twin(workload.name().toLowerCase(Locale.ROOT), workload.source, mpi);
+    }
+
+    /** Builds a C program from a file or folder under {@code bench}, and returns its command. */
+    List<String> twin(String programName, String source, String mpi) throws IOException, InterruptedException {
+        Path program = root.resolve("bench/target/" + programName + "-" + mpi);
         if (built.add(program)) {
             // Without contraction the twins round as Java does.
             List<String> command = new ArrayList<>(
                     List.of("mpicc." + mpi, "-O3", "-march=native", "-ffp-contract=off", "-o", program.toString()));
-            try (Stream<Path> sources = Files.walk(root.resolve("bench").resolve(workload.source))) {
+            try (Stream<Path> sources = Files.walk(root.resolve("bench").resolve(source))) {
                 sources.map(Path::toString).filter(name -> name.endsWith(".c")).forEach(command::add);
             }
             run(command);

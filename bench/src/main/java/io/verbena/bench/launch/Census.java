@@ -1,7 +1,7 @@
 package io.verbena.bench.launch;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import mpi.MPI;
 import mpi.MPIException;
@@ -28,7 +28,10 @@ public final class Census {
     private static long residentBytes() throws IOException {
         for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
             if (line.startsWith("VmRSS:")) {
-                return Long.parseLong(line.substring("VmRSS:".length()).replace("kB", "").strip()) * 1024;
+                return Long.parseLong(line.substring("VmRSS:".length())
+                                .replace("kB", "")
+                                .strip())
+                        * 1024;
             }
         }
         throw new IOException("/proc/self/status has no VmRSS");

@@ -1,21 +1,21 @@
 package io.verbena.bench.launch;
 
-import java.nio.file.Files;
+import io.verbena.launcher.daemon.DaemonMain;
+import io.verbena.launcher.daemon.Spawner;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.FilterOutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import io.verbena.launcher.daemon.DaemonMain;
-import io.verbena.launcher.daemon.Spawner;
 
 /** Starts threads where a daemon asks for processes, and counts the bytes on its links to other daemons. */
 final class SimulatedHost implements Spawner {
@@ -48,7 +48,9 @@ final class SimulatedHost implements Spawner {
             return daemon();
         }
         return new ThreadProcess(
-                InputStream.nullInputStream(), OutputStream.nullOutputStream(), () -> rank.accept(builder.environment()));
+                InputStream.nullInputStream(),
+                OutputStream.nullOutputStream(),
+                () -> rank.accept(builder.environment()));
     }
 
     private Process daemon() throws IOException {

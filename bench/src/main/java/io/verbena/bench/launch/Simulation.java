@@ -1,26 +1,26 @@
 package io.verbena.bench.launch;
 
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import io.verbena.spi.pml.Pml;
-import io.verbena.spi.job.ProcessContext;
-import java.util.Properties;
+import com.sun.management.ThreadMXBean;
+import io.verbena.launcher.Mpirun;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
+import io.verbena.runtime.session.PmlChoice;
+import io.verbena.runtime.wireup.WireUps;
+import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
-import com.sun.management.ThreadMXBean;
+import io.verbena.spi.pml.Pml;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import io.verbena.launcher.Mpirun;
-import io.verbena.runtime.session.PmlChoice;
-import io.verbena.runtime.wireup.WireUps;
 
 /**
  * A job of many hosts in one JVM. mpirun, the daemons, their links and PMI servers, and each rank's PMI client and

@@ -1,6 +1,7 @@
 package io.verbena.bench.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 /** Counts, which unlike times hold on any machine. */
@@ -11,7 +12,8 @@ class SimulationTest {
         Simulation.Cost large = Simulation.run(100 * 4, 4);
         assertThat(large.linkBytes().getCount()).as("hosts, with mpirun's").isEqualTo(101);
         // Five times the job. The margin is for heartbeats; growth with the square would give 25.
-        assertThat(large.linkBytes().getMax()).isBetween(small.linkBytes().getMax(), 8 * small.linkBytes().getMax());
+        assertThat(large.linkBytes().getMax())
+                .isBetween(small.linkBytes().getMax(), 8 * small.linkBytes().getMax());
         assertThat(large.rankBytes()).isLessThan(2 * small.rankBytes());
     }
 }

@@ -1,8 +1,8 @@
 package io.verbena.runtime.wireup;
 
-import java.util.Map;
 import io.verbena.mca.Settings;
 import io.verbena.spi.job.WireUp;
+import java.util.Map;
 import java.util.Objects;
 
 /** Finds out who started this process. */

@@ -130,6 +130,58 @@ class ClusterLaunchTest {
     }
 
     @Test
+    void aBatchScriptRunsATreeOfSruns() throws IOException {
+        executable(
+                "batch", "\"$MPIRUN\" --mca plm_rsh_agent false --mca routed_radix 1 --output-filename logs hostname");
+        script("""
+                sbatch --quiet --nodes=3 --output=batch.out batch
+                while [ -n "$(squeue --noheader)" ]; do sleep 0.1; done
+                """).run().assertHealthy();
+        assertThat(Files.readAllLines(directory.resolve("batch.out"))).containsExactlyInAnyOrder("n2", "n3", "n4");
+        assertThat(directory.resolve("logs/1/rank.2/stdout")).hasContent("n4");
+        assertThat(temporary).isEmptyDirectory();
+    }
+
+    @Test
+    void signalsReachRemoteRanksAndNothingOfTheJobIsOnACommandLine() {
+        try (Running job = mpirun(
+                        "--host",
+                        "n2,n3",
+                        "--mca",
+                        "routed_radix",
+                        "1",
+                        "-x",
+                        "PRIVATE",
+                        "sh",
+                        "-c",
+                        "trap 'echo heard $PRIVATE; exit 0' USR1; echo ready; sleep 600 & wait")
+                .env("PRIVATE", "swordfish")
+                .start()) {
+            job.awaitLines(2, "ready");
+            assertThat(cluster.processes("")).map(Cluster::commandLine).noneMatch(line -> line.contains("swordfish"));
+            assertThat(job.handle().descendants().map(Cluster::commandLine))
+                    .noneMatch(line -> line.contains("swordfish"))
+                    .anyMatch(line -> line.matches("\\S*ssh .* n2 \\S+/bin/mpirun'? '?--daemon'? \\S+"));
+            ProcessHandle mpirun = job.handle().children().findFirst().orElseThrow();
+            Command.of("sh", "-c", "kill -s USR1 " + mpirun.pid()).run().assertHealthy();
+            assertThat(job.await().assertHealthy().outLines())
+                    .filteredOn("heard swordfish"::equals)
+                    .hasSize(2);
+        }
+    }
+
+    @Test
+    void aRankThatDiesIsBlamedAndNotThoseThatLoseIt() throws IOException {
+        Result result =
+                mpirun("--host", "n2:2,n3").java(Probe.class, "kill-connected").run();
+        assertThat(result.assertFailed(137, "SIGKILL").err())
+                .startsWith("mpirun: rank 2 on host n3")
+                .hasLineCount(1);
+        assertThat(script("ssh n2 ls -A /dev/shm").run().assertHealthy().out()).isEmpty();
+        assertThat(temporary).isEmptyDirectory();
+    }
+
+    @Test
     void aHostThatCannotServeIsNamedWithTheReason() throws IOException {
         mpirun("--host", "n2,nowhere", "true").run().assertFailed(1, "host nowhere", "Could not resolve hostname");
         Files.writeString(directory.resolve("hosts"), "n3 slots=1 port=2222\n");

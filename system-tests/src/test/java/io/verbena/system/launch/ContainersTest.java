@@ -1,14 +1,15 @@
 package io.verbena.system.launch;
 
-import io.verbena.system.harness.Command;
-import java.time.Duration;
-import java.nio.file.Path;
-import io.verbena.system.harness.Result;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.verbena.system.harness.Testbed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.verbena.system.harness.Command;
+import io.verbena.system.harness.Result;
+import io.verbena.system.harness.Testbed;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Uses the podman of {@code testbed/container-engine}, or the engine that {@code -Dverbena.dockerHost} names. */
 class ContainersTest {
@@ -19,7 +20,10 @@ class ContainersTest {
         String engine = System.getProperty("verbena.dockerHost");
         Command command = engine == null
                 ? Command.of(Testbed.ROOT + "/testbed/container-engine")
-                : Command.of().env("DOCKER_HOST", engine).env("TESTCONTAINERS_RYUK_DISABLED", "true").env("TESTCONTAINERS_CHECKS_DISABLE", "true");
+                : Command.of()
+                        .env("DOCKER_HOST", engine)
+                        .env("TESTCONTAINERS_RYUK_DISABLED", "true")
+                        .env("TESTCONTAINERS_CHECKS_DISABLE", "true");
         Result result = command.with(
                         System.getProperty("java.home") + "/bin/java",
                         "-XX:TieredStopAtLevel=1",

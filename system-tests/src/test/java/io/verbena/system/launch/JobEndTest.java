@@ -89,6 +89,20 @@ class JobEndTest {
     }
 
     @Test
+    void killingMpirunLeavesNoRankAndNoSharedMemory(@TempDir Path shared) {
+        try (Running job = mpirun(
+                        "-np", "2", "--mca", "btl", "self,sm", "--mca", "btl_sm_backing_directory", shared.toString())
+                .java(Probe.class, "wait")
+                .start()) {
+            job.awaitLines(2, "waiting");
+            List<ProcessHandle> processes = job.handle().descendants().toList();
+            job.signal("KILL");
+            Leftovers.awaitNone(job, processes, temporary);
+            assertThat(shared).isEmptyDirectory();
+        }
+    }
+
+    @Test
     void forwardsSignalsAndSuspends() {
         try (Running job = mpirun(
                         "-np",

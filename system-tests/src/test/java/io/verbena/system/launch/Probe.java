@@ -23,6 +23,14 @@ final class Probe {
                 System.out.println("waiting " + MPI.COMM_WORLD.getRank());
                 waitForEver();
             }
+            case "kill-connected" -> {
+                passToken();
+                MPI.COMM_WORLD.barrier();
+                if (last) {
+                    misbehave("kill");
+                }
+                waitForEver();
+            }
             default -> {
                 if (last) {
                     misbehave(action);

@@ -1,15 +1,14 @@
 package io.verbena.system.launch;
 
+import com.github.dockerjava.api.DockerClient;
 import io.verbena.system.harness.Command;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.TreeSet;
-import com.github.dockerjava.api.DockerClient;
+import java.util.UUID;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.BindMode;
 import org.testcontainers.containers.Container;
@@ -18,7 +17,6 @@ import org.testcontainers.containers.Network;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.images.builder.ImageFromDockerfile;
 import org.testcontainers.utility.DockerImageName;
-import java.util.UUID;
 
 /**
  * Runs a job over ssh across two containers, and passes on its output and status. A program of its own, since
