@@ -161,9 +161,10 @@ public final class File extends FileAccesses implements AutoCloseable {
     }
 
     /** Returns the view. Its derived types are new handles, which the caller may free. */
-    public FileView getView() throws MPIException {
-        return call(_ -> new FileView(
-                view.getDisp(), view.getEType().newHandle(), view.getFileType().newHandle(), view.getDataRep()));
+    public FileView getView() {
+        FileView now = view;
+        return new FileView(
+                now.getDisp(), now.getEType().newHandle(), now.getFileType().newHandle(), now.getDataRep());
     }
 
     /**

@@ -65,8 +65,8 @@ class RandomArgumentsTest {
     void nothingButMpiExceptionEscapes() throws Exception {
         MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
         sweep(Intracomm.class, self -> self);
-        sweep(CartComm.class, self -> self.createCart(new int[] {1, 1}, new boolean[] {true, false}, false));
-        sweep(GraphComm.class, self -> self.createGraph(new int[] {1}, new int[] {0}, false));
+        sweep(CartComm.class, self -> self.createCart(new int[] {1, 1}, new boolean[2], false));
+        sweep(GraphComm.class, self -> self.createGraph(new int[1], new int[0], false));
         sweep(Group.class, Intracomm::getGroup);
         sweep(Info.class, _ -> new Info());
         sweep(Message.class, _ -> new Message());

@@ -1,0 +1,113 @@
+package io.verbena.system.api;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import mpi.MPI;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import io.verbena.system.harness.Testbed;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.ModifiersTree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.DocTrees;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePathScanner;
+import java.lang.reflect.Member;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+import javax.tools.JavaCompiler;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
+/** Holds the API and what is written about it together. */
+class DocumentationTest {
+    private static final Pattern MEMBER = Pattern.compile("`([A-Z]\\w+)\\.(\\w+)[`(]");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"api.md", "migrating.md"})
+    void everyMemberThatAPageNamesExists(String page) throws IOException {
+        String text = Files.readString(Testbed.ROOT.resolve("docs").resolve(page));
+        assertThat(MEMBER.matcher(text).results().toList())
+                .isNotEmpty()
+                .filteredOn(name -> !exists(name.group(1), name.group(2)))
+                .extracting(name -> name.group())
+                .isEmpty();
+    }
+
+    @Test
+    void everyPublicMemberHasJavadoc() throws IOException {
+        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        try (Stream<Path> paths = Files.walk(Testbed.ROOT.resolve("mpi-api/src/main/java"));
+                StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {
+            List<Path> sources = paths.filter(path -> path.toString().endsWith(".java")).toList();
+            JavacTask task = (JavacTask)
+                    compiler.getTask(null, files, null, null, null, files.getJavaFileObjectsFromPaths(sources));
+            Members members = new Members(DocTrees.instance(task));
+            for (CompilationUnitTree unit : task.parse()) {
+                members.scan(unit, null);
+            }
+            assertThat(members.bare).isEmpty();
+            assertThat(members.documented).isGreaterThan(700);
+        }
+    }
+
+    private static boolean exists(String type, String member) {
+        for (String prefix : List.of("mpi.", "mpi.ext.", "mpi.tool.")) {
+            Class<?> found = Class.forName(MPI.class.getModule(), prefix + type);
+            if (found != null) {
+                return Stream.<Member>concat(Stream.of(found.getMethods()), Stream.of(found.getFields()))
+                        .anyMatch(candidate -> candidate.getName().equals(member));
+            }
+        }
+        return false;
+    }
+
+    private static final class Members extends TreePathScanner<Void, Void> {
+        private final DocTrees trees;
+        private final List<String> bare = new ArrayList<>();
+        private int documented;
+
+        Members(DocTrees trees) {
+            this.trees = trees;
+        }
+
+        @Override
+        public Void visitClass(ClassTree type, Void unused) {
+            check(type.getModifiers(), type.getSimpleName());
+            return super.visitClass(type, null);
+        }
+
+        @Override
+        public Void visitMethod(MethodTree method, Void unused) {
+            check(method.getModifiers(), method.getName());
+            return null;
+        }
+
+        @Override
+        public Void visitVariable(VariableTree field, Void unused) {
+            check(field.getModifiers(), field.getName());
+            return null;
+        }
+
+        /** An override inherits its comment. */
+        private void check(ModifiersTree modifiers, CharSequence name) {
+            boolean visible = modifiers.getFlags().contains(Modifier.PUBLIC)
+                    || modifiers.getFlags().contains(Modifier.PROTECTED);
+            if (!visible || modifiers.toString().contains("@Override")) {
+                return;
+            }
+            if (trees.getDocComment(getCurrentPath()) == null) {
+                bare.add(getCurrentPath().getCompilationUnit().getSourceFile().getName() + ": " + name);
+            } else {
+                documented++;
+            }
+        }
+    }
+}
