@@ -1,16 +1,7 @@
 package io.verbena.system.api;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import mpi.MPI;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import io.verbena.system.harness.Testbed;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MethodTree;
@@ -19,13 +10,25 @@ import com.sun.source.tree.VariableTree;
 import com.sun.source.util.DocTrees;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePathScanner;
+import io.verbena.system.harness.Testbed;
+import java.io.IOException;
 import java.lang.reflect.Member;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
+import mpi.MPI;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Holds the API and what is written about it together. */
 class DocumentationTest {
     private static final Pattern MEMBER = Pattern.compile("`([A-Z]\\w+)\\.(\\w+)[`(]");
@@ -46,7 +49,8 @@ class DocumentationTest {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         try (Stream<Path> paths = Files.walk(Testbed.ROOT.resolve("mpi-api/src/main/java"));
                 StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {
-            List<Path> sources = paths.filter(path -> path.toString().endsWith(".java")).toList();
+            List<Path> sources =
+                    paths.filter(path -> path.toString().endsWith(".java")).toList();
             JavacTask task = (JavacTask)
                     compiler.getTask(null, files, null, null, null, files.getJavaFileObjectsFromPaths(sources));
             Members members = new Members(DocTrees.instance(task));
@@ -81,7 +85,10 @@ class DocumentationTest {
         @Override
         public Void visitClass(ClassTree type, Void unused) {
             check(type.getModifiers(), type.getSimpleName());
-            return super.visitClass(type, null);
+            // The public members of an abstract class reach users through its subclasses.
+            Set<Modifier> flags = type.getModifiers().getFlags();
+            boolean reached = flags.contains(Modifier.PUBLIC) || flags.contains(Modifier.ABSTRACT);
+            return reached ? super.visitClass(type, null) : null;
         }
 
         @Override

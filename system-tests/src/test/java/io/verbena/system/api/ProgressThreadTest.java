@@ -1,15 +1,17 @@
 package io.verbena.system.api;
 
-import mpi.Comm;
-import mpi.MPI;
-import mpi.MPIException;
-import io.verbena.junit.MpiTest;
-import org.junit.jupiter.api.Test;
 import static io.verbena.system.api.World.bytes;
 import static io.verbena.system.api.World.isSender;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.junit.MpiTest;
 import java.nio.ByteBuffer;
+import mpi.Comm;
+import mpi.MPI;
+import mpi.MPIException;
 import mpi.Request;
+import org.junit.jupiter.api.Test;
+
 /** The helper's own interval is so long here that, without the progress thread, the rounds would pass the time limit. */
 @MpiTest(mca = {"mpi_progress_thread=1", "mpi_helper_interval_us=10000000"})
 class ProgressThreadTest {

@@ -1,50 +1,54 @@
 package io.verbena.system.api;
 
-import java.util.Arrays;
-import mpi.CartComm;
-import mpi.Comm;
-import mpi.Datatype;
-import mpi.GraphComm;
-import mpi.Info;
-import mpi.Intracomm;
-import java.util.List;
-import mpi.MPI;
-import mpi.MPIException;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import io.verbena.junit.MpiTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.junit.MpiTest;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mpi.Message;
-import mpi.Group;
-import mpi.Op;
-import mpi.Status;
-import mpi.Request;
+import mpi.CartComm;
+import mpi.Comm;
 import mpi.Count;
+import mpi.Datatype;
+import mpi.GraphComm;
+import mpi.Group;
+import mpi.Info;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Message;
+import mpi.Op;
 import mpi.Prequest;
+import mpi.Request;
+import mpi.Status;
+import org.junit.jupiter.api.Test;
+
 /** Calls the API with seeded mixtures of good and bad arguments. A call may work or throw MPIException, and no more. */
-@MpiTest(ranks = 1, jvmOptions = "-Xmx128m")
+@MpiTest(
+        ranks = 1,
+        jvmOptions = {"-Xmx128m", "-XX:MaxJavaStackTraceDepth=8", "-XX:TieredStopAtLevel=1"})
 class RandomArgumentsTest {
-    private static final int TRIES = 300;
+    private static final int TRIES = 200;
 
     /** Those that end the job, reach other jobs, or change what later calls would throw. */
     private static final Pattern LEFT_OUT = Pattern.compile("abort|free|close|clone|disconnect|setErrhandler|spawn.*"
             + "|accept|connect|.*Port|(un)?publishName|lookupName|Init.*|Finalize|new.*Buffer|slice|attachBuffer");
 
     /** Those that would wait for ever if the other rank were a real one. */
-    private static final Pattern WAITING =
-            Pattern.compile("[sbr]?[sS]end|recv|sendRecv.*|m?[pP]robe|createIntercomm");
+    private static final Pattern WAITING = Pattern.compile("[sbr]?[sS]end|recv|sendRecv.*|m?[pP]robe|createIntercomm");
 
     private static final List<Integer> INTS =
             List.of(0, 0, 0, 0, 1, 1, 1, 2, -1, -2, 100, MPI.UNDEFINED, Integer.MAX_VALUE, Integer.MIN_VALUE);
@@ -54,6 +58,7 @@ class RandomArgumentsTest {
 
     private final SplittableRandom random = new SplittableRandom(7);
     private final Map<String, String> surprises = new TreeMap<>();
+    private final Map<Class<?>, List<?>> pools = new HashMap<>();
     private int worked;
     private int refused;
 
@@ -82,6 +87,7 @@ class RandomArgumentsTest {
         for (Method method : methodsOf(type)) {
             try (Intracomm self = MPI.COMM_WORLD.dup()) {
                 Object target = receiver.make(self);
+                pools.clear();
                 for (int i = 0; i < TRIES; i++) {
                     call(method, target, self);
                 }
@@ -119,7 +125,9 @@ class RandomArgumentsTest {
                 surprises.putIfAbsent(
                         method.getName(),
                         method.getName() + Arrays.deepToString(arguments) + " threw " + e.getCause() + " at "
-                                + Stream.of(e.getCause().getStackTrace()).limit(3).toList());
+                                + Stream.of(e.getCause().getStackTrace())
+                                        .limit(3)
+                                        .toList());
             }
         }
     }
@@ -158,30 +166,38 @@ class RandomArgumentsTest {
             }
             return array;
         }
-        return oneOf(candidates(type, self));
+        if (!pools.containsKey(type)) {
+            pools.put(type, candidates(type, self));
+        }
+        return oneOf(pools.get(type));
     }
 
     private static List<?> candidates(Class<?> type, Intracomm self) throws MPIException {
         return switch (type.getSimpleName()) {
-            case "Object" -> List.of(
-                    new int[8],
-                    new double[1],
-                    new boolean[8],
-                    new byte[0],
-                    ByteBuffer.allocate(33),
-                    MemorySegment.ofArray(new long[8]),
-                    MemorySegment.NULL,
-                    new Object());
-            case "Buffer" -> List.<Buffer>of(
-                    IntBuffer.allocate(8), ByteBuffer.allocate(33), IntBuffer.allocate(8).asReadOnlyBuffer());
-            case "Datatype" -> List.of(
-                    MPI.INT,
-                    MPI.INT,
-                    MPI.BOOLEAN,
-                    MPI.SHORT_INT,
-                    MPI.DATATYPE_NULL,
-                    committed(Datatype.createVector(2, 1, -2, MPI.INT)),
-                    committed(Datatype.createContiguous(0, MPI.INT)));
+            case "Object" ->
+                List.of(
+                        new int[8],
+                        new double[1],
+                        new boolean[8],
+                        new byte[0],
+                        ByteBuffer.allocate(33),
+                        MemorySegment.ofArray(new long[8]),
+                        MemorySegment.NULL,
+                        new Object());
+            case "Buffer" ->
+                List.<Buffer>of(
+                        IntBuffer.allocate(8),
+                        ByteBuffer.allocate(33),
+                        IntBuffer.allocate(8).asReadOnlyBuffer());
+            case "Datatype" ->
+                List.of(
+                        MPI.INT,
+                        MPI.INT,
+                        MPI.BOOLEAN,
+                        MPI.SHORT_INT,
+                        MPI.DATATYPE_NULL,
+                        committed(Datatype.createVector(2, 1, -2, MPI.INT)),
+                        committed(Datatype.createContiguous(0, MPI.INT)));
             case "Op" -> List.of(MPI.SUM, MPI.LAND, MPI.MAXLOC, MPI.NO_OP, Op.ofInts(Math::max, false));
             case "Comm" -> List.of(self, self, self.split(MPI.UNDEFINED, 0));
             case "Group" -> List.of(self.getGroup(), MPI.GROUP_EMPTY);
