@@ -26,7 +26,7 @@ import java.util.Set;
 
 /** Describes a device and its ports, from libibverbs and sysfs. */
 final class Inventory {
-    private static final List<String> STATES = List.of("NOP", "DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER");
+    static final List<String> STATES = List.of("NOP", "DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER");
 
     /** Data rates of a lane in Mbit/s, from SDR to XDR, and lanes of a link; each by the bit that the port reports. */
     private static final int[] LANE_RATES = {2000, 4000, 8000, 10_000, 13_640, 25_000, 50_000, 100_000, 200_000};

@@ -1,0 +1,171 @@
+package io.verbena.btl.openib;
+
+import java.nio.ByteBuffer;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.btl.openib.fake.FakeFabric;
+import io.verbena.btl.openib.fake.FakeHost;
+import java.util.List;
+import java.nio.LongBuffer;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.QueuePair;
+import java.util.Random;
+import io.verbena.btl.openib.verbs.Route;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static io.verbena.btl.openib.fake.FakePort.infiniband;
+import static io.verbena.btl.openib.fake.FakePort.iwarp;
+import static io.verbena.btl.openib.fake.FakePort.roce;
+/** How ports pair up, and on what terms they connect. */
+class ConnectingTest extends FakeJob {
+    private List<Route> routesFrom(String host) {
+        return fabric.joints.stream().filter(joint -> joint.host().equals(host)).map(FakeFabric.Joint::route).distinct().toList();
+    }
+
+    private FakeHost withLmc(String name, int lmc) {
+        return fabric.host(name).hca("mlx5_0", infiniband(SUBNET).lmc(lmc));
+    }
+
+    @Test
+    void connectsOnFirstUse() {
+        Rank first = startPair();
+        assertThat(first.to(1)).hasSize(1);
+        turn();
+        assertThat(fabric.joints).isEmpty();
+        exchange(0, 65_536);
+        assertThat(first.counter("connections")).isEqualTo(1);
+    }
+
+    @Test
+    void pairsPortsBySubnetWhenHostsHaveDifferentNumbers() {
+        Rank first = start(
+                fabric.host("a").hca("mlx5_0", infiniband(SUBNET), infiniband(OTHER_SUBNET)).hca("mlx5_1", infiniband(SUBNET), infiniband(OTHER_SUBNET + 1)),
+                fabric.host("b").hca("mlx5_0", infiniband(OTHER_SUBNET), infiniband(OTHER_SUBNET)).hca("mlx5_1", infiniband(SUBNET)));
+        assertThat(first.to(1)).extracting(path -> path.btl().port().orElseThrow()).containsExactly("mlx5_0:1", "mlx5_0:2");
+        assertThat(ranks.get(1).to(0)).extracting(path -> path.btl().port().orElseThrow()).containsExactly("mlx5_0:1", "mlx5_1:1");
+        exchange(8);
+        assertThat(ByteBuffer.wrap(ranks.get(1).context.self().card().get("ib_subnets")).asLongBuffer())
+                .isEqualTo(LongBuffer.wrap(new long[] {OTHER_SUBNET, OTHER_SUBNET, SUBNET}));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"rroce_enable=0, 0", "rroce_enable=1, 1", "allow_different_subnets=1, 1"})
+    void joinsDifferentSubnetsOnlyIfTold(String setting, int paths) {
+        set(setting, "/btl=openib");
+        Rank first = start(fabric.host("a").hca("mlx5_0", roce("10.1.0.1")), fabric.host("b").hca("mlx5_0", roce("10.2.0.1")));
+        assertThat(first.to(1)).hasSize(paths);
+        assertThat(first.warnings).hasSize(1 - paths).allMatch(text -> text.contains("cannot join hosts a ("));
+        exchange(8);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gid_index=auto, 3, ROCE_V2", "gid_index=2, 2, ROCE_V1", "gid_index=0, 0, ROCE_V1", "ipaddr_include=10.7.0.0/16, 5, ROCE_V2"})
+    void picksTheVersionAndVlanOfRoce(String setting, int index, PortInfo.Protocol protocol) {
+        set(setting);
+        start(fabric.host("a").hca("mlx5_0", roce("10.1.0.1", "10.7.0.1")), fabric.host("b").hca("mlx5_0", roce("10.1.0.2", "10.7.0.2")));
+        exchange(8);
+        assertThat(routesFrom("a")).singleElement().extracting(route -> route.source().index(), route -> route.destination().protocol()).containsExactly(index, protocol);
+    }
+
+    @Test
+    void givesConnectionsTheUsersTermsAndTheSmallerMtu() {
+        set("ib_service_level=5", "pkey=9", "ib_timeout=14", "ib_retry_count=3", "ib_min_rnr_timer=2", "receive_queues=P,128,8:S,1024,8");
+        start(fabric.host("a").hca("mlx5_0", infiniband(SUBNET).pkeys(0xffff, 9, 0x8009)), fabric.host("b").hca("mlx5_0", infiniband(SUBNET).pkeys(0x8009).mtu(2048)));
+        exchange(8, 1000);
+        assertThat(fabric.joints).filteredOn(joint -> joint.host().equals("a"))
+                .allMatch(joint -> joint.route().serviceLevel() == 5 && joint.shape().pkeyIndex() == 2)
+                .extracting(FakeFabric.Joint::reliability)
+                .containsExactly(new QueuePair.Reliability(2048, 14, 3, 0, 2, 16), new QueuePair.Reliability(2048, 14, 3, 7, 2, 16));
+    }
+
+    @Test
+    void outlastsLostDatagrams() {
+        fabric.datagramLoss = 1;
+        Rank first = startPair();
+        assertThat(offer(first, first.to(1).getFirst(), 8)).isFalse();
+        turn();
+        assertThat(fabric.joints).isEmpty();
+        fabric.datagramLoss = 0.3;
+        exchange(8);
+    }
+
+    @Test
+    void endsTheJobIfThePeerNeverAnswers() {
+        set("connect_timeout_ms=100");
+        fabric.datagramLoss = 1;
+        startPair();
+        assertThatThrownBy(() -> exchange(8)).isInstanceOf(Rank.Abort.class).hasMessageContaining("did not answer a request to connect in 100 ms");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void connectsIwarpWhicheverRankSendsFirst(int sender) {
+        start(fabric.host("a").hca("cxgb4_0", iwarp("10.1.0.1")), fabric.host("b").hca("cxgb4_0", iwarp("10.1.0.2")));
+        Rank first = ranks.get(sender);
+        until(() -> offer(first, first.to(1 - sender).getFirst(), 8));
+        chatter(new Random(sender), 2000);
+        assertAllArrives();
+        assertThat(fabric.joints).isNotEmpty().allMatch(joint -> joint.route() == null && joint.shape().shared() == null);
+    }
+
+    @Test
+    void refusesSharedQueuesOnIwarp() {
+        set("receive_queues=S,65536,64");
+        assertThatThrownBy(() -> start(fabric.host("a").hca("cxgb4_0", iwarp("10.1.0.1")))).hasMessageContaining("only P queues");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, 1, 1", "0, 1, 4, 4", "2, 1, 2, 2", "8, 1, 4, 4", "2, 3, 6, 2"})
+    void makesAModuleForEachLid(int maxLmc, int perLid, int modules, int lids) {
+        set("max_lmc=" + maxLmc, "btls_per_lid=" + perLid, "receive_queues=P,1024,8");
+        Rank first = start(withLmc("a", 2), withLmc("b", 2));
+        assertThat(first.to(1)).hasSize(modules);
+        exchange(8);
+        assertThat(routesFrom("a").stream().map(Route::sourceLidOffset).distinct()).hasSize(lids);
+        assertThat(routesFrom("a").stream().map(Route::destinationLid).distinct()).hasSize(lids);
+    }
+
+    @Test
+    void pairsPortsWithDifferentLmc() {
+        set("max_lmc=0", "receive_queues=P,1024,8");
+        assertThat(start(withLmc("a", 3), withLmc("b", 1)).to(1)).hasSize(2);
+        exchange(8);
+    }
+
+    /** Short messages take a pair's first path, and switches route by the destination's LID alone. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void startsDifferentPairsOfRanksOnDifferentLids(boolean downwards) {
+        set("max_lmc=0", "receive_queues=P,1024,8");
+        FakeHost a = withLmc("a", 2);
+        FakeHost b = withLmc("b", 2);
+        start(a, a, a, a, b, b, b, b);
+        for (int low = 0; low < 4; low++) {
+            Rank from = ranks.get(downwards ? low + 4 : low);
+            Endpoint path = from.to(downwards ? low : low + 4).getFirst();
+            until(() -> offer(from, path, 8));
+        }
+        assertAllArrives();
+        assertThat(routesFrom(downwards ? "b" : "a").stream().map(Route::destinationLid).distinct()).hasSize(4);
+    }
+
+    @Test
+    void asksForEachPathsServiceLevelOnce() {
+        set("ib_path_record_service_level=1", "max_lmc=0", "receive_queues=P,128,8:P,1024,8");
+        fabric.administrator = (source, destination) -> 1 + (source + 2 * destination) % 8;
+        FakeHost a = withLmc("a", 1);
+        start(a, withLmc("b", 1));
+        exchange(8, 1000);
+        assertThat(fabric.pathQueries).hasSize(4).doesNotHaveDuplicates();
+        assertThat(routesFrom("a")).hasSize(2).allMatch(route -> route.serviceLevel()
+                == fabric.administrator.applyAsInt(a.lid("mlx5_0", 1) + route.sourceLidOffset(), route.destinationLid()));
+    }
+
+    @Test
+    void saysWhenNoAdministratorAnswers() {
+        set("ib_path_record_service_level=1");
+        startPair();
+        assertThatThrownBy(() -> exchange(8)).hasMessageContainingAll("service level", "rank 0 on host a", "rank 1 on host b", "no answer", "btl_openib_ib_path_record_service_level");
+    }
+}

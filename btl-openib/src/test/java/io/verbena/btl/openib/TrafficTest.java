@@ -1,0 +1,175 @@
+package io.verbena.btl.openib;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.btl.openib.fake.FakeFabric;
+import io.verbena.btl.openib.fake.FakeHost;
+import java.util.List;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import io.verbena.spi.btl.Rdma;
+import io.verbena.spi.btl.Registration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static io.verbena.btl.openib.fake.FakePort.roce;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+/** Fragments and transfers under scarce buffers, and over ports that fail. */
+class TrafficTest extends FakeJob {
+    private final List<Boolean> outcomes = new ArrayList<>();
+    private final List<Long> found = new ArrayList<>();
+    private final Rdma.Completion done = (succeeded, previous) -> {
+        outcomes.add(succeeded);
+        found.add(previous);
+    };
+
+    private FakeHost twoPorts(String name, int number) {
+        return fabric.host(name).hca("mlx5_0", roce("10.1.0." + number).maxMessage(4096)).hca("mlx5_1", roce("10.2.0." + number));
+    }
+
+    private long total(String counter) {
+        return ranks.stream().mapToLong(rank -> rank.counter(counter)).sum();
+    }
+
+    private static Registration register(Endpoint path, ByteBuffer buffer) {
+        return path.btl().rdma().register(Memory.of(buffer), 0, buffer.capacity(), true);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "use_eager_rdma=0",
+        "use_eager_rdma=1 cpc_include=rdmacm",
+        "receive_queues=P,4096,2 use_eager_rdma=0",
+        "receive_queues=P,64,1,0:P,4096,3,1,1 eager_rdma_num=1",
+        "receive_queues=P,128,256,192,128:P,8192,8 use_eager_rdma=0 signal_interval=1024",
+        "receive_queues=S,4096,2 use_eager_rdma=0",
+        "receive_queues=S,128,64,60,1,1,1:S,4096,16,8,4,2,1 max_inline_data=0",
+        "receive_queues=X,128,16:X,4096,16 max_eager_rdma=1 eager_rdma_threshold=0",
+        "receive_queues=P,4096,2,1,1,0 free_list_max=2 free_list_num=1 cq_size=1"
+    })
+    void deliversEveryFragmentOnce(String pairs) {
+        set(pairs.split(" "));
+        start(twoPorts("a", 1), twoPorts("b", 2), twoPorts("c", 3));
+        chatter(new Random(pairs.hashCode()), 3000);
+        assertAllArrives();
+        assertThat(total("eager_rdma_sends") > 0).isEqualTo(!pairs.contains("use_eager_rdma=0"));
+        assertThat(total("inline_sends") > 0).isEqualTo(!pairs.contains("max_inline_data=0"));
+        assertThat(total("paths_lost")).isZero();
+    }
+
+    @Test
+    void givesRingsToTheFirstPeersThatAreBusy() {
+        set("max_eager_rdma=1", "eager_rdma_threshold=4", "max_btls=1");
+        Rank first = start(twoPorts("a", 1), twoPorts("b", 2), twoPorts("c", 3));
+        exchange(8, 8, 8);
+        assertThat(first.counter("eager_rdma_rings")).isZero();
+        for (Rank sender : List.of(ranks.get(2), ranks.get(1))) {
+            for (int count = 0; count < 10; count++) {
+                until(() -> offer(sender, sender.to(0).getFirst(), 8));
+                assertAllArrives();
+            }
+        }
+        assertThat(ranks.get(2).counter("eager_rdma_sends")).isPositive();
+        assertThat(ranks.get(1).counter("eager_rdma_sends")).isZero();
+    }
+
+    @Test
+    void growsASharedQueueThatRunsLow() {
+        set("receive_queues=S,1024,64,32,32,4,3", "use_eager_rdma=0");
+        startPair();
+        chatter(new Random(1), 1000);
+        assertAllArrives();
+        assertThat(total("srq_growths")).isPositive();
+    }
+
+    @Test
+    void cutsTransfersThatAreLongerThanTheDevicesLargest() {
+        Endpoint path = start(twoPorts("a", 1), twoPorts("b", 2)).to(1).getFirst();
+        byte[] bytes = new byte[1_000_001];
+        new Random(1).nextBytes(bytes);
+        ByteBuffer source = ByteBuffer.allocateDirect(bytes.length).put(0, bytes);
+        ByteBuffer echo = ByteBuffer.allocateDirect(bytes.length);
+        Registration far = register(ranks.get(1).to(0).getFirst(), ByteBuffer.allocateDirect(bytes.length));
+        Registration out = register(path, source);
+        Registration in = register(path, echo);
+        Rdma rdma = path.btl().rdma();
+        until(() -> rdma.put(path, out, 0, far.key(), far.address(), bytes.length, done));
+        until(() -> rdma.put(path, out, 0, far.key(), far.address(), 0, done));
+        until(() -> rdma.get(path, in, 0, far.key(), far.address(), bytes.length, done));
+        until(() -> outcomes.size() == 3);
+        assertThat(outcomes).containsOnly(true);
+        assertThat(echo.mismatch(source)).isEqualTo(-1);
+    }
+
+    @Test
+    void updatesWordsAtomically() {
+        Endpoint path = startPair().to(1).getFirst();
+        ByteBuffer word = ByteBuffer.allocateDirect(Long.BYTES);
+        Registration far = register(ranks.get(1).to(0).getFirst(), word);
+        Rdma rdma = path.btl().rdma();
+        until(() -> rdma.fetchAndAdd(path, far.key(), far.address(), 5, done));
+        until(() -> rdma.compareAndSwap(path, far.key(), far.address(), 4, 7, done));
+        until(() -> rdma.compareAndSwap(path, far.key(), far.address(), 5, 9, done));
+        until(() -> found.size() == 3);
+        assertThat(found).containsExactly(0L, 5L, 5L);
+        assertThat(MemorySegment.ofBuffer(word).get(JAVA_LONG, 0)).isEqualTo(9);
+    }
+
+    @Test
+    void losesAndRepeatsNothingWhereverAPortFails() {
+        long resent = 0;
+        long duplicates = 0;
+        for (int seed = 0; seed < 60; seed++) {
+            Random random = new Random(31L * seed);
+            fabric = new FakeFabric(seed);
+            set(seed % 2 == 0 ? "receive_queues=P,128,8:P,4096,8" : "receive_queues=S,128,16:S,4096,16", "use_eager_rdma=" + seed / 2 % 2, "cpc_include=" + (seed % 3 == 0 ? "rdmacm" : "udcm"));
+            FakeHost[] hosts = {twoPorts("a", 1), twoPorts("b", 2), twoPorts("c", 3)};
+            start(hosts);
+            exchange(8);
+            chatter(random, random.nextInt(300));
+            hosts[random.nextInt(hosts.length)].cut("mlx5_" + random.nextInt(2), 1, random.nextBoolean());
+            chatter(random, 300);
+            assertAllArrives();
+            assertThat(total("paths_lost")).as("seed %d", seed).isEqualTo(4);
+            assertThat(ranks).anyMatch(rank -> rank.warnings.toString().contains("moved"));
+            resent += total("resent");
+            duplicates += total("duplicates");
+            stop();
+        }
+        assertThat(duplicates).isPositive().isLessThan(resent);
+    }
+
+    @Test
+    void reportsATransferOverAFailedPortAsFailed() {
+        FakeHost a = twoPorts("a", 1);
+        Endpoint path = start(a, twoPorts("b", 2)).to(1).getFirst();
+        Registration far = register(ranks.get(1).to(0).getFirst(), ByteBuffer.allocateDirect(1 << 20));
+        Registration near = register(path, ByteBuffer.allocateDirect(1 << 20));
+        until(() -> path.btl().rdma().put(path, near, 0, far.key(), far.address(), 1 << 20, done));
+        turn();
+        a.cut("mlx5_0", 1, true);
+        until(() -> !outcomes.isEmpty());
+        assertThat(outcomes).containsExactly(false);
+        assertThat(path.isUsable()).isFalse();
+        assertThat(ranks.get(1).to(0).getFirst().isUsable()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, went down", "false, a cable or switch failed"})
+    void endsTheJobWhenTheLastPortFails(boolean announced, String cause) {
+        FakeHost a = twoPorts("a", 1);
+        start(a, twoPorts("b", 2));
+        exchange(8);
+        a.cut("mlx5_0", 1, announced);
+        a.cut("mlx5_1", 1, announced);
+        assertThatThrownBy(() -> {
+                    chatter(new Random(1), 100);
+                    assertAllArrives();
+                })
+                .isInstanceOf(Rank.Abort.class)
+                .hasMessageContainingAll("rank 0 on host a (port mlx5_", "rank 1 on host b (port mlx5_", "No other path", cause);
+    }
+}

@@ -1,0 +1,76 @@
+package io.verbena.btl.openib.binding;
+
+import java.util.Arrays;
+import java.nio.file.Files;
+import java.util.List;
+import io.verbena.btl.openib.transport.Path;
+import io.verbena.btl.openib.verbs.PortInfo;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.verbena.btl.openib.verbs.VerbsException;
+
+/** Asks the real OpenSM, on a fabric that ibsim simulates. Its policy gives the paths to two hosts levels of their own. */
+class PathRecordQueryTest {
+    private static final String FABRIC = """
+            Hca 1 "manager"
+            [1] "switch"[1]
+
+            Hca 1 "three"
+            [1] "switch"[2]
+
+            Hca 1 "six"
+            [1] "switch"[3]
+
+            Switch 8 "switch"
+            [1] "manager"[1]
+            [2] "three"[1]
+            [3] "six"[1]
+            """;
+
+    private static final String POLICY = """
+            qos-ulps
+            default : 0
+            any, target-port-guid 0x100003 : 3
+            any, target-port-guid 0x100005 : 6
+            end-qos-ulps
+            """;
+
+    /** Runs on the manager's host, and takes the LIDs of the three hosts. */
+    static final class Asker {
+        public static void main(String[] arguments) {
+            int[] lids = Arrays.stream(arguments).mapToInt(Integer::parseInt).toArray();
+            ask("three", lids[0], lids[0], lids[1], 0);
+            ask("six by its last LID", lids[0], lids[0] + 1, lids[2] + 3, 0xffff);
+            ask("nobody", lids[0], lids[0], 999, 0);
+            ask("no manager", lids[1], lids[0], lids[2], 0);
+        }
+
+        private static void ask(String label, int manager, int source, int destination, int pkey) {
+            PortInfo port = new PortInfo("ibsim0", 1, "ACTIVE", 2048, 0, 0, new PortInfo.Lids(source, 2, manager, 0), List.of(), List.of(), List.of());
+            try {
+                System.out.println(label + ": " + new NativeVerbs().queryServiceLevel(port, source, destination, pkey, label.equals("no manager") ? 300 : 60_000));
+            } catch (VerbsException e) {
+                System.out.println(label + ": " + e.what());
+            }
+        }
+    }
+
+    @Test
+    void getsTheLevelOfEachPathOrSaysWhyNot(@TempDir Path folder) throws Exception {
+        Tools.require("/usr/bin/ibsim", "/usr/sbin/opensm", "/usr/sbin/ibnetdiscover");
+        Files.writeString(folder.resolve("fabric"), FABRIC);
+        Files.writeString(folder.resolve("policy"), POLICY);
+        String script = """
+                ibnetdiscover -p >ports
+                lid() { awk -v name="'$1'" '$1 == "CA" && index($0, name) { print $2 }' ports; }
+                exec "$@" $(lid manager) $(lid three) $(lid six)
+                """;
+        List<String> lines = Tools.run(folder, System.getProperty("verbena.root") + "/testbed/simulated-fabric", "fabric",
+                "--lmc 2 --qos --qos_policy_file " + folder.resolve("policy"), "sh", "-ec", script, "sh",
+                System.getProperty("java.home") + "/bin/java", "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), Asker.class.getName());
+        assertThat(lines)
+                .contains("three: 3", "six by its last LID: 6")
+                .anyMatch(line -> line.startsWith("nobody: the subnet administrator knows no such path"))
+                .anyMatch(line -> line.matches("no manager: .* gave no answer in 300 ms"));
+    }
+}

@@ -1,0 +1,110 @@
+package io.verbena.btl.openib.fake;
+
+import io.verbena.runtime.buffer.Access;
+import java.util.ArrayDeque;
+import io.verbena.btl.openib.verbs.CompletionQueue;
+import java.util.function.Consumer;
+import io.verbena.btl.openib.verbs.DatagramQueue;
+import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.DeviceInfo;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.spi.memory.RawMemory;
+import io.verbena.btl.openib.verbs.VerbsException;
+
+/** An adapter as one rank has it open. */
+public final class FakeDevice implements Device {
+    static final int MAX_INLINE = 128;
+
+    public int registrations;
+    public long pinnedBytes;
+
+    final FakeHost host;
+    final ArrayDeque<Consumer<Events>> events = new ArrayDeque<>();
+    private final DeviceInfo info;
+    private final Map<Integer, FakeRegion> regions = new HashMap<>();
+
+    FakeDevice(FakeHost host, DeviceInfo info) {
+        this.host = host;
+        this.info = info;
+    }
+
+    private record FakeRegion(FakeDevice device, int localKey, long address, long length, Access access) implements Region {
+        @Override
+        public int remoteKey() {
+            return -localKey;
+        }
+
+        @Override
+        public void close() {
+            assertThat(device.regions.remove(localKey)).as("a region that is closed").isNotNull();
+            device.pinnedBytes -= length;
+        }
+    }
+
+    /** The bytes of a range, which must lie in the region of this local key, and have one of these kinds of access. */
+    MemorySegment range(int key, long address, long length, Access... anyOf) {
+        FakeRegion region = regions.get(key);
+        if (region == null || address < region.address || address + length > region.address + region.length
+                || !List.of(anyOf).contains(region.access)) {
+            throw new AssertionError(length + " bytes at " + address + " need " + List.of(anyOf) + " but have " + region);
+        }
+        return RawMemory.ALL.asSlice(address, length);
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public Region register(long address, long length, Access access) {
+        if (pinnedBytes + length > host.pinLimit) {
+            return null;
+        }
+        registrations++;
+        pinnedBytes += length;
+        FakeRegion region = new FakeRegion(this, host.fabric.nextNumber(), address, length, access);
+        regions.put(region.localKey, region);
+        return region;
+    }
+
+    @Override
+    public CompletionQueue createCompletionQueue(int entries) {
+        return new FakeCompletions(entries);
+    }
+
+    @Override
+    public SharedQueue createSharedQueue(int buffers) {
+        return new FakeReceives(this, buffers);
+    }
+
+    @Override
+    public QueuePair createQueuePair(QueuePair.Shape shape) {
+        if (shape.maxInline() > MAX_INLINE) {
+            throw new VerbsException("ibv_create_qp failed: Invalid argument", "");
+        }
+        return new FakeQueuePair(this, shape);
+    }
+
+    @Override
+    public DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth) {
+        return new FakeQueuePair(this, new QueuePair.Shape(port, pkeyIndex, completions, null, depth, depth, 0));
+    }
+
+    @Override
+    public void pollEvents(Events listener) {
+        while (!events.isEmpty()) {
+            events.remove().accept(listener);
+        }
+    }
+
+    @Override
+    public void close() {
+        host.fabric.queuePairs.values().removeIf(queuePair -> queuePair.device == this);
+        assertThat(host.opened.remove(this)).as("a device that is closed was open").isTrue();
+    }
+}

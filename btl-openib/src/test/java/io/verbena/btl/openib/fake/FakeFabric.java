@@ -1,0 +1,56 @@
+package io.verbena.btl.openib.fake;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.net.InetSocketAddress;
+import java.util.function.IntBinaryOperator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.verbena.btl.openib.verbs.QueuePair;
+import java.util.Random;
+import io.verbena.btl.openib.verbs.Route;
+
+/**
+ * An RDMA fabric in memory, for what Soft-RoCE lacks. It moves only in {@link #step()}, at a seeded pace, and throws an
+ * {@link AssertionError} for any use of verbs that a real device would punish.
+ */
+public final class FakeFabric {
+    /** Every reliable connection that was made, by its own end. */
+    public final List<Joint> joints = new ArrayList<>();
+    /** Every question to the subnet administrator, as "source>destination". */
+    public final List<String> pathQueries = new ArrayList<>();
+    /** The subnet administrator's service level for two LIDs; null if none answers. */
+    public IntBinaryOperator administrator;
+    public double datagramLoss;
+
+    final Random random;
+    final Map<Integer, FakeQueuePair> queuePairs = new LinkedHashMap<>();
+    final Map<InetSocketAddress, FakeConnectionManager> listeners = new HashMap<>();
+    private int lastNumber;
+
+    /** The route is null for a connection that rdmacm made. */
+    public record Joint(String host, String device, QueuePair.Shape shape, Route route, QueuePair.Reliability reliability) {}
+
+    public FakeFabric(long seed) {
+        random = new Random(seed);
+    }
+
+    public FakeHost host(String name) {
+        return new FakeHost(this, name);
+    }
+
+    /** Lets each queue pair do some of its work, or none. */
+    public void step() {
+        for (FakeQueuePair queuePair : queuePairs.values()) {
+            for (int turns = random.nextInt(4); turns > 0; turns--) {
+                queuePair.step();
+            }
+        }
+    }
+
+    /** A queue pair number, key, address or port that nothing else has. */
+    int nextNumber() {
+        return ++lastNumber;
+    }
+}

@@ -1,0 +1,52 @@
+package io.verbena.btl.openib.fake;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import io.verbena.btl.openib.verbs.Device;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+
+/** The receive buffers of one queue pair, or shared ones. */
+final class FakeReceives implements Device.SharedQueue {
+    record Posted(long id, MemorySegment bytes) {}
+
+    private final FakeDevice device;
+    private final int depth;
+    private final List<Posted> added = new ArrayList<>();
+    private final ArrayDeque<Posted> posted = new ArrayDeque<>();
+    private int limit;
+
+    FakeReceives(FakeDevice device, int depth) {
+        this.device = device;
+        this.depth = depth;
+    }
+
+    /** Null if there is none. */
+    Posted take() {
+        Posted next = posted.poll();
+        if (posted.size() < limit) {
+            limit = 0;
+            device.events.add(events -> events.onSharedQueueLow(this));
+        }
+        return next;
+    }
+
+    @Override
+    public void addReceive(long id, long address, int length, int localKey) {
+        added.add(new Posted(id, device.range(localKey, address, length, Device.Access.LOCAL_WRITE, Device.Access.ALL)));
+    }
+
+    @Override
+    public void commitReceives() {
+        posted.addAll(added);
+        added.clear();
+        if (posted.size() > depth) {
+            throw new AssertionError("a receive queue of " + depth + " overflowed");
+        }
+    }
+
+    @Override
+    public void armLimit(int buffers) {
+        limit = buffers;
+    }
+}
