@@ -1,26 +1,34 @@
 package io.verbena.btl.openib;
 
-import java.nio.ByteBuffer;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.verbena.spi.btl.Endpoint;
-import io.verbena.btl.openib.fake.FakeFabric;
-import io.verbena.btl.openib.fake.FakeHost;
-import java.util.List;
-import java.nio.LongBuffer;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.verbena.btl.openib.verbs.PortInfo;
-import io.verbena.btl.openib.verbs.QueuePair;
-import java.util.Random;
-import io.verbena.btl.openib.verbs.Route;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.verbena.btl.openib.fake.FakePort.infiniband;
 import static io.verbena.btl.openib.fake.FakePort.iwarp;
 import static io.verbena.btl.openib.fake.FakePort.roce;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.btl.openib.fake.FakeFabric;
+import io.verbena.btl.openib.fake.FakeHost;
+import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.Route;
+import io.verbena.spi.btl.Endpoint;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** How ports pair up, and on what terms they connect. */
 class ConnectingTest extends FakeJob {
     private List<Route> routesFrom(String host) {
-        return fabric.joints.stream().filter(joint -> joint.host().equals(host)).map(FakeFabric.Joint::route).distinct().toList();
+        return fabric.joints.stream()
+                .filter(joint -> joint.host().equals(host))
+                .map(FakeFabric.Joint::route)
+                .distinct()
+                .toList();
     }
 
     private FakeHost withLmc(String name, int lmc) {
@@ -40,12 +48,21 @@ class ConnectingTest extends FakeJob {
     @Test
     void pairsPortsBySubnetWhenHostsHaveDifferentNumbers() {
         Rank first = start(
-                fabric.host("a").hca("mlx5_0", infiniband(SUBNET), infiniband(OTHER_SUBNET)).hca("mlx5_1", infiniband(SUBNET), infiniband(OTHER_SUBNET + 1)),
-                fabric.host("b").hca("mlx5_0", infiniband(OTHER_SUBNET), infiniband(OTHER_SUBNET)).hca("mlx5_1", infiniband(SUBNET)));
-        assertThat(first.to(1)).extracting(path -> path.btl().port().orElseThrow()).containsExactly("mlx5_0:1", "mlx5_0:2");
-        assertThat(ranks.get(1).to(0)).extracting(path -> path.btl().port().orElseThrow()).containsExactly("mlx5_0:1", "mlx5_1:1");
+                fabric.host("a")
+                        .hca("mlx5_0", infiniband(SUBNET), infiniband(OTHER_SUBNET))
+                        .hca("mlx5_1", infiniband(SUBNET), infiniband(OTHER_SUBNET + 1)),
+                fabric.host("b")
+                        .hca("mlx5_0", infiniband(OTHER_SUBNET), infiniband(OTHER_SUBNET))
+                        .hca("mlx5_1", infiniband(SUBNET)));
+        assertThat(first.to(1))
+                .extracting(path -> path.btl().port().orElseThrow())
+                .containsExactly("mlx5_0:1", "mlx5_0:2");
+        assertThat(ranks.get(1).to(0))
+                .extracting(path -> path.btl().port().orElseThrow())
+                .containsExactly("mlx5_0:1", "mlx5_1:1");
         exchange(8);
-        assertThat(ByteBuffer.wrap(ranks.get(1).context.self().card().get("ib_subnets")).asLongBuffer())
+        assertThat(ByteBuffer.wrap(ranks.get(1).context.self().card().get("ib_subnets"))
+                        .asLongBuffer())
                 .isEqualTo(LongBuffer.wrap(new long[] {OTHER_SUBNET, OTHER_SUBNET, SUBNET}));
     }
 
@@ -53,30 +70,56 @@ class ConnectingTest extends FakeJob {
     @CsvSource({"rroce_enable=0, 0", "rroce_enable=1, 1", "allow_different_subnets=1, 1"})
     void joinsDifferentSubnetsOnlyIfTold(String setting, int paths) {
         set(setting, "/btl=openib");
-        Rank first = start(fabric.host("a").hca("mlx5_0", roce("10.1.0.1")), fabric.host("b").hca("mlx5_0", roce("10.2.0.1")));
+        Rank first = start(
+                fabric.host("a").hca("mlx5_0", roce("10.1.0.1")),
+                fabric.host("b").hca("mlx5_0", roce("10.2.0.1")));
         assertThat(first.to(1)).hasSize(paths);
         assertThat(first.warnings).hasSize(1 - paths).allMatch(text -> text.contains("cannot join hosts a ("));
         exchange(8);
     }
 
     @ParameterizedTest
-    @CsvSource({"gid_index=auto, 3, ROCE_V2", "gid_index=2, 2, ROCE_V1", "gid_index=0, 0, ROCE_V1", "ipaddr_include=10.7.0.0/16, 5, ROCE_V2"})
+    @CsvSource({
+        "gid_index=auto, 3, ROCE_V2",
+        "gid_index=2, 2, ROCE_V1",
+        "gid_index=0, 0, ROCE_V1",
+        "ipaddr_include=10.7.0.0/16, 5, ROCE_V2"
+    })
     void picksTheVersionAndVlanOfRoce(String setting, int index, PortInfo.Protocol protocol) {
         set(setting);
-        start(fabric.host("a").hca("mlx5_0", roce("10.1.0.1", "10.7.0.1")), fabric.host("b").hca("mlx5_0", roce("10.1.0.2", "10.7.0.2")));
+        start(
+                fabric.host("a").hca("mlx5_0", roce("10.1.0.1", "10.7.0.1")),
+                fabric.host("b").hca("mlx5_0", roce("10.1.0.2", "10.7.0.2")));
         exchange(8);
-        assertThat(routesFrom("a")).singleElement().extracting(route -> route.source().index(), route -> route.destination().protocol()).containsExactly(index, protocol);
+        assertThat(routesFrom("a"))
+                .singleElement()
+                .extracting(
+                        route -> route.source().index(),
+                        route -> route.destination().protocol())
+                .containsExactly(index, protocol);
     }
 
     @Test
     void givesConnectionsTheUsersTermsAndTheSmallerMtu() {
-        set("ib_service_level=5", "pkey=9", "ib_timeout=14", "ib_retry_count=3", "ib_min_rnr_timer=2", "receive_queues=P,128,8:S,1024,8");
-        start(fabric.host("a").hca("mlx5_0", infiniband(SUBNET).pkeys(0xffff, 9, 0x8009)), fabric.host("b").hca("mlx5_0", infiniband(SUBNET).pkeys(0x8009).mtu(2048)));
+        set(
+                "ib_service_level=5",
+                "pkey=9",
+                "ib_timeout=14",
+                "ib_retry_count=3",
+                "ib_min_rnr_timer=2",
+                "receive_queues=P,128,8:S,1024,8");
+        start(
+                fabric.host("a").hca("mlx5_0", infiniband(SUBNET).pkeys(0xffff, 9, 0x8009)),
+                fabric.host("b").hca("mlx5_0", infiniband(SUBNET).pkeys(0x8009).mtu(2048)));
         exchange(8, 1000);
-        assertThat(fabric.joints).filteredOn(joint -> joint.host().equals("a"))
-                .allMatch(joint -> joint.route().serviceLevel() == 5 && joint.shape().pkeyIndex() == 2)
+        assertThat(fabric.joints)
+                .filteredOn(joint -> joint.host().equals("a"))
+                .allMatch(joint ->
+                        joint.route().serviceLevel() == 5 && joint.shape().pkeyIndex() == 2)
                 .extracting(FakeFabric.Joint::reliability)
-                .containsExactly(new QueuePair.Reliability(2048, 14, 3, 0, 2, 16), new QueuePair.Reliability(2048, 14, 3, 7, 2, 16));
+                .containsExactly(
+                        new QueuePair.Reliability(2048, 14, 3, 0, 2, 16),
+                        new QueuePair.Reliability(2048, 14, 3, 7, 2, 16));
     }
 
     @Test
@@ -95,24 +138,31 @@ class ConnectingTest extends FakeJob {
         set("connect_timeout_ms=100");
         fabric.datagramLoss = 1;
         startPair();
-        assertThatThrownBy(() -> exchange(8)).isInstanceOf(Rank.Abort.class).hasMessageContaining("did not answer a request to connect in 100 ms");
+        assertThatThrownBy(() -> exchange(8))
+                .isInstanceOf(Rank.Abort.class)
+                .hasMessageContaining("did not answer a request to connect in 100 ms");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void connectsIwarpWhicheverRankSendsFirst(int sender) {
-        start(fabric.host("a").hca("cxgb4_0", iwarp("10.1.0.1")), fabric.host("b").hca("cxgb4_0", iwarp("10.1.0.2")));
+        start(
+                fabric.host("a").hca("cxgb4_0", iwarp("10.1.0.1")),
+                fabric.host("b").hca("cxgb4_0", iwarp("10.1.0.2")));
         Rank first = ranks.get(sender);
         until(() -> offer(first, first.to(1 - sender).getFirst(), 8));
         chatter(new Random(sender), 2000);
         assertAllArrives();
-        assertThat(fabric.joints).isNotEmpty().allMatch(joint -> joint.route() == null && joint.shape().shared() == null);
+        assertThat(fabric.joints)
+                .isNotEmpty()
+                .allMatch(joint -> joint.route() == null && joint.shape().shared() == null);
     }
 
     @Test
     void refusesSharedQueuesOnIwarp() {
         set("receive_queues=S,65536,64");
-        assertThatThrownBy(() -> start(fabric.host("a").hca("cxgb4_0", iwarp("10.1.0.1")))).hasMessageContaining("only P queues");
+        assertThatThrownBy(() -> start(fabric.host("a").hca("cxgb4_0", iwarp("10.1.0.1"))))
+                .hasMessageContaining("only P queues");
     }
 
     @ParameterizedTest
@@ -122,8 +172,10 @@ class ConnectingTest extends FakeJob {
         Rank first = start(withLmc("a", 2), withLmc("b", 2));
         assertThat(first.to(1)).hasSize(modules);
         exchange(8);
-        assertThat(routesFrom("a").stream().map(Route::sourceLidOffset).distinct()).hasSize(lids);
-        assertThat(routesFrom("a").stream().map(Route::destinationLid).distinct()).hasSize(lids);
+        assertThat(routesFrom("a").stream().map(Route::sourceLidOffset).distinct())
+                .hasSize(lids);
+        assertThat(routesFrom("a").stream().map(Route::destinationLid).distinct())
+                .hasSize(lids);
     }
 
     @Test
@@ -147,7 +199,10 @@ class ConnectingTest extends FakeJob {
             until(() -> offer(from, path, 8));
         }
         assertAllArrives();
-        assertThat(routesFrom(downwards ? "b" : "a").stream().map(Route::destinationLid).distinct()).hasSize(4);
+        assertThat(routesFrom(downwards ? "b" : "a").stream()
+                        .map(Route::destinationLid)
+                        .distinct())
+                .hasSize(4);
     }
 
     @Test
@@ -158,14 +213,23 @@ class ConnectingTest extends FakeJob {
         start(a, withLmc("b", 1));
         exchange(8, 1000);
         assertThat(fabric.pathQueries).hasSize(4).doesNotHaveDuplicates();
-        assertThat(routesFrom("a")).hasSize(2).allMatch(route -> route.serviceLevel()
-                == fabric.administrator.applyAsInt(a.lid("mlx5_0", 1) + route.sourceLidOffset(), route.destinationLid()));
+        assertThat(routesFrom("a"))
+                .hasSize(2)
+                .allMatch(route -> route.serviceLevel()
+                        == fabric.administrator.applyAsInt(
+                                a.lid("mlx5_0", 1) + route.sourceLidOffset(), route.destinationLid()));
     }
 
     @Test
     void saysWhenNoAdministratorAnswers() {
         set("ib_path_record_service_level=1");
         startPair();
-        assertThatThrownBy(() -> exchange(8)).hasMessageContainingAll("service level", "rank 0 on host a", "rank 1 on host b", "no answer", "btl_openib_ib_path_record_service_level");
+        assertThatThrownBy(() -> exchange(8))
+                .hasMessageContainingAll(
+                        "service level",
+                        "rank 0 on host a",
+                        "rank 1 on host b",
+                        "no answer",
+                        "btl_openib_ib_path_record_service_level");
     }
 }

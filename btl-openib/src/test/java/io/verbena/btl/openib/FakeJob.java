@@ -1,28 +1,31 @@
 package io.verbena.btl.openib;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import io.verbena.spi.btl.Btl;
-import java.time.Duration;
-import io.verbena.spi.btl.Endpoint;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import io.verbena.btl.openib.fake.FakeFabric;
 import io.verbena.btl.openib.fake.FakeHost;
 import io.verbena.btl.openib.fake.FakePort;
-import java.nio.file.Files;
-import java.util.HashMap;
+import io.verbena.mca.Settings;
+import io.verbena.spi.btl.Btl;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Payload;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.verbena.spi.memory.Memory;
-import java.lang.foreign.MemorySegment;
-import io.verbena.btl.openib.transport.Path;
-import io.verbena.spi.memory.Payload;
 import java.util.Random;
-import io.verbena.mca.Settings;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
-import java.io.UncheckedIOException;
 
 /** The base of tests that run a job on a fake fabric, with all its ranks in the test's thread. */
 abstract class FakeJob {
@@ -31,6 +34,7 @@ abstract class FakeJob {
 
     /** Parameters without the prefix btl_openib_ are written with a leading slash. */
     final Map<String, String> settings = new HashMap<>(Map.of("/mpi_peer_loss_grace_ms", "0"));
+
     final List<Rank> ranks = new ArrayList<>();
     FakeFabric fabric = new FakeFabric(1);
     String memlock = "unlimited";
@@ -54,7 +58,8 @@ abstract class FakeJob {
         write("proc/self/status", "CapEff:\t0000000000000000");
         write("proc/meminfo", "MemTotal:       67108864 kB");
         Map<String, String> named = new HashMap<>();
-        settings.forEach((name, value) -> named.put(name.startsWith("/") ? name.substring(1) : "btl_openib_" + name, value));
+        settings.forEach(
+                (name, value) -> named.put(name.startsWith("/") ? name.substring(1) : "btl_openib_" + name, value));
         Map<String, byte[]> store = new HashMap<>();
         for (int rank = 0; rank < hosts.length; rank++) {
             ranks.add(new Rank(store, List.of(hosts), rank, Settings.of(named), folder.resolve("proc")));
@@ -65,7 +70,9 @@ abstract class FakeJob {
 
     /** Starts a rank on each of two hosts, a and b, that have one InfiniBand port. */
     final Rank startPair() {
-        return start(fabric.host("a").hca("mlx5_0", FakePort.infiniband(SUBNET)), fabric.host("b").hca("mlx5_0", FakePort.infiniband(SUBNET)));
+        return start(
+                fabric.host("a").hca("mlx5_0", FakePort.infiniband(SUBNET)),
+                fabric.host("b").hca("mlx5_0", FakePort.infiniband(SUBNET)));
     }
 
     final Path write(String file, String text) {
@@ -131,11 +138,17 @@ abstract class FakeJob {
             Endpoint path = paths.get(random.nextInt(paths.size()));
             int length = random.nextInt(path.btl().maxSendSize() + 1) >> random.nextInt(14);
             until(() -> !path.isUsable() || offer(from, path, length));
+            if (random.nextInt(8) == 0) {
+                turn();
+            }
         }
     }
 
     final void assertAllArrives() {
-        until(() -> ranks.stream().allMatch(rank -> rank.received.size() >= expected.get(rank.rank()).size() && rank.modules.stream().allMatch(Btl::isFlushed)));
+        until(() -> ranks.stream()
+                .allMatch(rank ->
+                        rank.received.size() >= expected.get(rank.rank()).size()
+                                && rank.modules.stream().allMatch(Btl::isFlushed)));
         for (Rank rank : ranks) {
             assertThat(rank.received).hasSameSizeAs(expected.get(rank.rank()));
             expected.get(rank.rank()).forEach((id, bytes) -> assertArrayEquals(bytes, rank.received.get(id)));

@@ -1,21 +1,24 @@
 package io.verbena.btl.openib;
 
-import java.util.ArrayList;
-import io.verbena.spi.btl.Btl;
-import io.verbena.spi.job.Card;
-import io.verbena.spi.btl.Endpoint;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.btl.openib.fake.FakeHost;
+import io.verbena.mca.Settings;
+import io.verbena.spi.btl.Btl;
+import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.job.Card;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.job.WireUp;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import io.verbena.btl.openib.transport.Path;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.mca.Settings;
-import io.verbena.spi.job.WireUp;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 /** One rank of a {@link FakeJob}. */
 final class Rank implements WireUp, FragmentHandler {
     /** Stands for the end of the job. */
@@ -53,19 +56,27 @@ final class Rank implements WireUp, FragmentHandler {
     }
 
     List<Endpoint> to(int peer) {
-        return modules.stream().map(module -> module.endpoint(context.peers().get(peer))).filter(Objects::nonNull).toList();
+        return modules.stream()
+                .map(module -> module.endpoint(context.peers().get(peer)))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     long counter(String name) {
         return context.perfVariables().all().stream()
                 .filter(each -> each.name().equals("btl_openib_" + name))
-                .findFirst().orElseThrow().reader().applyAsLong(0);
+                .findFirst()
+                .orElseThrow()
+                .reader()
+                .applyAsLong(0);
     }
 
     @Override
     public void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
         assertThat(header1).as("the sender").isEqualTo(from.peer().rank());
-        assertThat(received.put(header0, data.asSlice(offset, length).toArray(JAVA_BYTE))).as("an earlier copy").isNull();
+        assertThat(received.put(header0, data.asSlice(offset, length).toArray(JAVA_BYTE)))
+                .as("an earlier copy")
+                .isNull();
     }
 
     @Override

@@ -1,18 +1,21 @@
 package io.verbena.btl.openib;
 
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.verbena.btl.openib.fake.FakeHost;
 import io.verbena.btl.openib.fake.FakePort;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.verbena.spi.memory.Memory;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The registration cache, and the limits on locked memory. */
 class RegistrationTest extends FakeJob {
@@ -47,7 +50,11 @@ class RegistrationTest extends FakeJob {
     }
 
     @ParameterizedTest
-    @CsvSource({"/mpi_leave_pinned=auto, 9, true", "/mpi_leave_pinned=0, 0, false", "/mpi_leave_pinned_pipeline=1, 9, false"})
+    @CsvSource({
+        "/mpi_leave_pinned=auto, 9, true",
+        "/mpi_leave_pinned=0, 0, false",
+        "/mpi_leave_pinned_pipeline=1, 9, false"
+    })
     void registersAReusedBufferOnceIfItMayStayPinned(String setting, int hits, boolean whole) {
         open(setting);
         Memory memory = buffer(MIB);
@@ -139,7 +146,9 @@ class RegistrationTest extends FakeJob {
         open();
         assertThat(rank.modules).isEmpty();
         assertThat(rank.warnings).singleElement().asString().contains("is 64 KiB", "runs without it");
-        assertThatThrownBy(() -> open("/btl=openib")).hasMessageFindingMatch("needs to lock \\d+ KiB").hasMessageContainingAll("is 64 KiB", "limits.conf", "LimitMEMLOCK");
+        assertThatThrownBy(() -> open("/btl=openib"))
+                .hasMessageFindingMatch("needs to lock \\d+ KiB")
+                .hasMessageContainingAll("is 64 KiB", "limits.conf", "LimitMEMLOCK");
     }
 
     @Test

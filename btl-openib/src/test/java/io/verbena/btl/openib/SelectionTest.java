@@ -1,18 +1,22 @@
 package io.verbena.btl.openib;
 
-import io.verbena.spi.btl.Btl;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
+import static io.verbena.btl.openib.fake.FakePort.infiniband;
+import static io.verbena.btl.openib.fake.FakePort.roce;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.verbena.btl.openib.fake.FakeHost;
 import io.verbena.btl.openib.fake.FakePort;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.btl.Btl;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
-import io.verbena.mca.VerbenaException;
-import static io.verbena.btl.openib.fake.FakePort.infiniband;
-import static io.verbena.btl.openib.fake.FakePort.roce;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Which ports a rank takes. */
 class SelectionTest extends FakeJob {
     private FakeHost mixedHost(String name) {
@@ -38,7 +42,8 @@ class SelectionTest extends FakeJob {
         Rank rank = start(host);
         assertThat(String.join(" ", rank.ports())).isEqualTo(ports);
         assertThat(rank.warnings).isEmpty();
-        assertThat(host.opened).allSatisfy(device -> assertThat(ports).contains(device.info().name() + ":"));
+        assertThat(host.opened)
+                .allSatisfy(device -> assertThat(ports).contains(device.info().name() + ":"));
     }
 
     @ParameterizedTest
@@ -58,19 +63,25 @@ class SelectionTest extends FakeJob {
             """)
     void refusesSettingsThatCannotBeMet(String pairs, String text) {
         set(pairs.split(" "));
-        assertThatThrownBy(() -> start(mixedHost("a"))).isInstanceOf(VerbenaException.class).hasMessageContaining(text);
+        assertThatThrownBy(() -> start(mixedHost("a")))
+                .isInstanceOf(VerbenaException.class)
+                .hasMessageContaining(text);
     }
 
     @Test
     void listsThePortsBesideANameThatDoesNotExist() {
         set("if_include=mthca0,mthca2,mthca10:2");
-        assertThat(start(mixedHost("a")).warnings).singleElement().asString()
+        assertThat(start(mixedHost("a")).warnings)
+                .singleElement()
+                .asString()
                 .contains("names mthca2,mthca10:2,", "host a", "mthca0:1,mthca0:2,mthca1:1,mthca1:2,mthca10:1");
     }
 
     @Test
     void warnsOnceOfDevicesWithNoActivePort() {
-        FakeHost host = fabric.host("a").hca("mlx5_0", infiniband(SUBNET).state("DOWN")).hca("mlx5_1", infiniband(SUBNET).state("INIT"));
+        FakeHost host = fabric.host("a")
+                .hca("mlx5_0", infiniband(SUBNET).state("DOWN"))
+                .hca("mlx5_1", infiniband(SUBNET).state("INIT"));
         Rank rank = start(host);
         assertThat(rank.modules).isEmpty();
         assertThat(rank.warnings).singleElement().asString().contains("mlx5_0:1 is DOWN", "mlx5_1:1 is INIT");
@@ -88,8 +99,12 @@ class SelectionTest extends FakeJob {
     @Test
     void warnsOfSeveralPortsOnTheFactoryPrefixInTheSameWordsEverywhere() {
         long factory = FakePort.FACTORY_PREFIX;
-        start(fabric.host("a").hca("mlx5_0", infiniband(factory), infiniband(factory)),
-                fabric.host("b").hca("mlx4_0", infiniband(factory)).hca("mlx5_1", infiniband(factory)).hca("mlx5_2", infiniband(factory)),
+        start(
+                fabric.host("a").hca("mlx5_0", infiniband(factory), infiniband(factory)),
+                fabric.host("b")
+                        .hca("mlx4_0", infiniband(factory))
+                        .hca("mlx5_1", infiniband(factory))
+                        .hca("mlx5_2", infiniband(factory)),
                 fabric.host("c").hca("mlx5_0", infiniband(factory), infiniband(SUBNET)));
         assertThat(ranks.get(0).warnings).singleElement().asString().contains("factory-default");
         assertThat(ranks.get(1).warnings).isEqualTo(ranks.get(0).warnings);
@@ -97,10 +112,18 @@ class SelectionTest extends FakeJob {
     }
 
     @ParameterizedTest
-    @CsvSource({"ipaddr_include=10.2.0.0/16, mlx5_1:1", "ipaddr_exclude=10.2.0.1, mlx5_0:1 mlx5_2:1", "allow_ib=0, mlx5_0:1 mlx5_1:1", "pkey=0x8005, mlx5_2:1"})
+    @CsvSource({
+        "ipaddr_include=10.2.0.0/16, mlx5_1:1",
+        "ipaddr_exclude=10.2.0.1, mlx5_0:1 mlx5_2:1",
+        "allow_ib=0, mlx5_0:1 mlx5_1:1",
+        "pkey=0x8005, mlx5_2:1"
+    })
     void filtersByAddressProtocolAndPartition(String setting, String ports) {
         set(setting);
-        Rank rank = start(fabric.host("a").hca("mlx5_0", roce("10.1.0.1")).hca("mlx5_1", roce("10.2.0.1")).hca("mlx5_2", infiniband(SUBNET).pkeys(0xffff, 5)));
+        Rank rank = start(fabric.host("a")
+                .hca("mlx5_0", roce("10.1.0.1"))
+                .hca("mlx5_1", roce("10.2.0.1"))
+                .hca("mlx5_2", infiniband(SUBNET).pkeys(0xffff, 5)));
         assertThat(String.join(" ", rank.ports())).isEqualTo(ports);
     }
 
@@ -117,21 +140,39 @@ class SelectionTest extends FakeJob {
         FakeHost host = fabric.host("a").hca("mlx5_0", infiniband(SUBNET).state("DOWN"));
         List.of(12, 10, 2, 11, 1).forEach(number -> host.hca("mlx5_" + number, infiniband(SUBNET)));
         start(Collections.nCopies(7, host).toArray(FakeHost[]::new));
-        assertThat(ranks.stream().map(rank -> String.join(",", rank.ports()).replaceAll("mlx5_|:1", ""))).containsExactly(expected.split(" "));
+        assertThat(ranks.stream().map(rank -> String.join(",", rank.ports()).replaceAll("mlx5_|:1", "")))
+                .containsExactly(expected.split(" "));
     }
 
     @ParameterizedTest
-    @CsvSource({"aaabbb, 1, 1", "ababab, 1, 1", "aaabbb, 1, 2", "ababab, 1, 2", "aaabbb, 2, 1", "ababab, 3, 2", "ababab, 1, -1"})
+    @CsvSource({
+        "aaabbb, 1, 1",
+        "ababab, 1, 1",
+        "aaabbb, 1, 2",
+        "ababab, 1, 2",
+        "aaabbb, 2, 1",
+        "ababab, 3, 2",
+        "ababab, 1, -1"
+    })
     void leavesNoRankWithoutAnHcaBySlotOrByNode(String placement, int groupSize, int ranksPerGroup) {
         set("max_num_hcas=" + groupSize, "map_num_procs_per_hca=" + ranksPerGroup, "receive_queues=P,1024,8");
         Map<String, FakeHost> hosts = new HashMap<>();
         for (String name : List.of("a", "b")) {
-            hosts.put(name, fabric.host(name).hca("mthca0", infiniband(SUBNET)).hca("mthca1", infiniband(SUBNET), infiniband(SUBNET)));
+            hosts.put(
+                    name,
+                    fabric.host(name)
+                            .hca("mthca0", infiniband(SUBNET))
+                            .hca("mthca1", infiniband(SUBNET), infiniband(SUBNET)));
         }
-        start(placement.chars().mapToObj(name -> hosts.get(Character.toString(name))).toArray(FakeHost[]::new));
+        start(placement
+                .chars()
+                .mapToObj(name -> hosts.get(Character.toString(name)))
+                .toArray(FakeHost[]::new));
         for (Rank rank : ranks) {
             boolean second = ranksPerGroup > 0 && rank.context.hosts().localRank() / ranksPerGroup % 2 == 1;
-            assertThat(String.join(" ", rank.ports())).isEqualTo(groupSize > 1 ? "mthca0:1 mthca1:1 mthca1:2" : second ? "mthca1:1 mthca1:2" : "mthca0:1");
+            assertThat(String.join(" ", rank.ports()))
+                    .isEqualTo(
+                            groupSize > 1 ? "mthca0:1 mthca1:1 mthca1:2" : second ? "mthca1:1 mthca1:2" : "mthca0:1");
             ranks.forEach(peer -> assertThat(rank.to(peer.rank()).isEmpty()).isEqualTo(peer.equals(rank)));
         }
         exchange(8);
@@ -149,6 +190,8 @@ class SelectionTest extends FakeJob {
     @Test
     void weighsPortsByTheMostSpecificBandwidth() {
         set("bandwidth_mthca0=400", "bandwidth_mthca0:2=100");
-        assertThat(start(mixedHost("a")).modules).extracting(Btl::bandwidth).containsExactly(400L, 100L, 100_000L, 100_000L);
+        assertThat(start(mixedHost("a")).modules)
+                .extracting(Btl::bandwidth)
+                .containsExactly(400L, 100L, 100_000L, 100_000L);
     }
 }

@@ -1,22 +1,26 @@
 package io.verbena.btl.openib;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.verbena.spi.btl.Endpoint;
-import io.verbena.btl.openib.fake.FakeFabric;
-import io.verbena.btl.openib.fake.FakeHost;
-import java.util.List;
-import io.verbena.spi.memory.Memory;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import io.verbena.spi.btl.Rdma;
-import io.verbena.spi.btl.Registration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.verbena.btl.openib.fake.FakePort.roce;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.btl.openib.fake.FakeFabric;
+import io.verbena.btl.openib.fake.FakeHost;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.btl.Rdma;
+import io.verbena.spi.btl.Registration;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Fragments and transfers under scarce buffers, and over ports that fail. */
 class TrafficTest extends FakeJob {
     private final List<Boolean> outcomes = new ArrayList<>();
@@ -27,7 +31,9 @@ class TrafficTest extends FakeJob {
     };
 
     private FakeHost twoPorts(String name, int number) {
-        return fabric.host(name).hca("mlx5_0", roce("10.1.0." + number).maxMessage(4096)).hca("mlx5_1", roce("10.2.0." + number));
+        return fabric.host(name)
+                .hca("mlx5_0", roce("10.1.0." + number).maxMessage(100_000))
+                .hca("mlx5_1", roce("10.2.0." + number));
     }
 
     private long total(String counter) {
@@ -39,17 +45,18 @@ class TrafficTest extends FakeJob {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "use_eager_rdma=0",
-        "use_eager_rdma=1 cpc_include=rdmacm",
-        "receive_queues=P,4096,2 use_eager_rdma=0",
-        "receive_queues=P,64,1,0:P,4096,3,1,1 eager_rdma_num=1",
-        "receive_queues=P,128,256,192,128:P,8192,8 use_eager_rdma=0 signal_interval=1024",
-        "receive_queues=S,4096,2 use_eager_rdma=0",
-        "receive_queues=S,128,64,60,1,1,1:S,4096,16,8,4,2,1 max_inline_data=0",
-        "receive_queues=X,128,16:X,4096,16 max_eager_rdma=1 eager_rdma_threshold=0",
-        "receive_queues=P,4096,2,1,1,0 free_list_max=2 free_list_num=1 cq_size=1"
-    })
+    @ValueSource(
+            strings = {
+                "use_eager_rdma=0",
+                "use_eager_rdma=1 cpc_include=rdmacm",
+                "receive_queues=P,4096,2,1 use_eager_rdma=0",
+                "receive_queues=P,64,1,0:P,4096,3,1,1 eager_rdma_num=1",
+                "receive_queues=P,128,256,192,128:P,8192,8 use_eager_rdma=0 signal_interval=1024",
+                "receive_queues=S,4096,2,1 use_eager_rdma=0",
+                "receive_queues=S,128,64,60,1,1,1:S,4096,16,8,4,2,1 max_inline_data=0",
+                "receive_queues=X,128,16:X,4096,16 max_eager_rdma=1 eager_rdma_threshold=0",
+                "receive_queues=P,4096,2,1,1,0 free_list_max=2 free_list_num=1 cq_size=1"
+            })
     void deliversEveryFragmentOnce(String pairs) {
         set(pairs.split(" "));
         start(twoPorts("a", 1), twoPorts("b", 2), twoPorts("c", 3));
@@ -105,6 +112,13 @@ class TrafficTest extends FakeJob {
     }
 
     @Test
+    void refusesFragmentsThatAreLongerThanTheDevicesLargest() {
+        set("max_send_size=128k");
+        assertThatThrownBy(() -> start(twoPorts("a", 1)))
+                .hasMessageContainingAll("mlx5_0:1", "100000", "btl_openib_max_send_size");
+    }
+
+    @Test
     void updatesWordsAtomically() {
         Endpoint path = startPair().to(1).getFirst();
         ByteBuffer word = ByteBuffer.allocateDirect(Long.BYTES);
@@ -125,7 +139,10 @@ class TrafficTest extends FakeJob {
         for (int seed = 0; seed < 60; seed++) {
             Random random = new Random(31L * seed);
             fabric = new FakeFabric(seed);
-            set(seed % 2 == 0 ? "receive_queues=P,128,8:P,4096,8" : "receive_queues=S,128,16:S,4096,16", "use_eager_rdma=" + seed / 2 % 2, "cpc_include=" + (seed % 3 == 0 ? "rdmacm" : "udcm"));
+            set(
+                    seed % 2 == 0 ? "receive_queues=P,128,8:P,4096,8" : "receive_queues=S,128,16:S,4096,16",
+                    "use_eager_rdma=" + seed / 2 % 2,
+                    "cpc_include=" + (seed % 3 == 0 ? "rdmacm" : "udcm"));
             FakeHost[] hosts = {twoPorts("a", 1), twoPorts("b", 2), twoPorts("c", 3)};
             start(hosts);
             exchange(8);
@@ -170,6 +187,7 @@ class TrafficTest extends FakeJob {
                     assertAllArrives();
                 })
                 .isInstanceOf(Rank.Abort.class)
-                .hasMessageContainingAll("rank 0 on host a (port mlx5_", "rank 1 on host b (port mlx5_", "No other path", cause);
+                .hasMessageContainingAll(
+                        "rank 0 on host a (port mlx5_", "rank 1 on host b (port mlx5_", "No other path", cause);
     }
 }

@@ -38,6 +38,12 @@ final class Routes {
             if (component.reach() == BtlComponent.Reach.SELF && !closed.contains(component)) {
                 closed.add(component);
             }
+            if (!closed.contains(component)
+                    && BtlComponent.FRAMEWORK.isRequested(context.settings(), component.name())) {
+                context.warn("btl " + component.name() + " was asked for, but cannot run on host "
+                        + context.self().card().host() + ": "
+                        + component.unavailable(context.settings()).orElse("") + ".");
+            }
         }
     }
 

@@ -13,7 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Path} has once it is used: a queue pair and a lane for each receive queue, a lane for rings, and a mailbox. */
+/** What a {@link PeerPath} has once it is used: a queue pair and a lane for each receive queue, a lane for rings, and a mailbox. */
 final class Connection {
     /** Beyond this many frames in flight, more would only take send buffers. */
     private static final int MOST_SENDS_TO_OWN_QUEUE = 128;
@@ -21,7 +21,7 @@ final class Connection {
     private static final int ROOM_FOR_TRANSFERS = 32;
     private static final int ROOM_FOR_CREDITS = 2;
 
-    final Path path;
+    final PeerPath path;
     final Counters counters;
     final Block mailbox;
     final RingLane ring;
@@ -41,7 +41,7 @@ final class Connection {
     /** A transfer whose later pieces wait for room. */
     private @Nullable Transfer unfinished;
 
-    Connection(Path path, Hca hca, int maxPiece) {
+    Connection(PeerPath path, Hca hca, int maxPiece) {
         this.path = path;
         this.hca = hca;
         this.maxPiece = maxPiece;

@@ -117,7 +117,7 @@ final class DeviceRdma implements Rdma {
             Completion done) {
         RegistrationCache.Use range = (RegistrationCache.Use) local;
         Objects.checkFromIndexSize(offset, length, range.length());
-        Path path = (Path) endpoint;
+        PeerPath path = (PeerPath) endpoint;
         Connection connection = path.readyOrWanted();
         if (connection == null || !connection.canStartTransfer()) {
             return failIfLost(path, kind, done);
@@ -129,7 +129,7 @@ final class DeviceRdma implements Rdma {
 
     private boolean update(
             Transfer.Kind kind, Endpoint endpoint, long key, long address, long operand, long value, Completion done) {
-        Path path = (Path) endpoint;
+        PeerPath path = (PeerPath) endpoint;
         Connection connection = path.readyOrWanted();
         BlockPool results = hca.sendPool(Long.BYTES);
         if (connection == null || !connection.canStartTransfer() || results.peek() == null) {
@@ -141,7 +141,7 @@ final class DeviceRdma implements Rdma {
     }
 
     /** A caller that was refused would try a lost path for ever, so the transfer is taken and reported as failed. */
-    private boolean failIfLost(Path path, Transfer.Kind kind, Completion done) {
+    private boolean failIfLost(PeerPath path, Transfer.Kind kind, Completion done) {
         if (path.isLost()) {
             path.link.failSoon(transfer().aim(kind, 0, 0, done));
         }

@@ -28,7 +28,7 @@ final class Links implements Connectable.Directory {
     }
 
     /** None if the peer is this process, has not opened this transport, or shares no subnet with us. */
-    List<Path> pathsTo(Peer peer) {
+    List<PeerPath> pathsTo(Peer peer) {
         PeerLink link = byPeer.get(peer);
         if (link == null) {
             RankCard theirs = peer.isSelf() ? null : RankCard.from(peer.card());
@@ -54,7 +54,7 @@ final class Links implements Connectable.Directory {
                     pair.localModule(),
                     theirs.ports().get(pair.remotePort()),
                     pair.remoteModule());
-            link.add(new Path(link, port.modules.get(pair.localModule()), span));
+            link.add(new PeerPath(link, port.modules.get(pair.localModule()), span));
         }
         if (link.paths().isEmpty()) {
             explainUnpaired(peer, own, theirs);
@@ -87,7 +87,7 @@ final class Links implements Connectable.Directory {
 
     @Override
     public @Nullable Connectable find(Peer peer, int index) {
-        List<Path> paths = pathsTo(peer);
+        List<PeerPath> paths = pathsTo(peer);
         return index < paths.size() && !paths.get(index).isLost() ? paths.get(index) : null;
     }
 
@@ -99,7 +99,7 @@ final class Links implements Connectable.Directory {
     }
 
     private static void loseThoseDown(PeerLink link) {
-        for (Path path : link.paths()) {
+        for (PeerPath path : link.paths()) {
             if (path.module.isDown()) {
                 link.lose(
                         path,
@@ -115,7 +115,7 @@ final class Links implements Connectable.Directory {
     boolean flush() {
         boolean flushed = true;
         for (PeerLink link : byPeer.values()) {
-            for (Path path : link.paths()) {
+            for (PeerPath path : link.paths()) {
                 Connection connection = path.ready();
                 flushed &= connection == null || connection.flush();
             }

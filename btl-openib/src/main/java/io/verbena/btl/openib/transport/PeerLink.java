@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 final class PeerLink {
     final Transport transport;
 
-    private final List<Path> paths = new ArrayList<>();
+    private final List<PeerPath> paths = new ArrayList<>();
     private final ArrayDeque<Parcel> waiting = new ArrayDeque<>();
 
     /** For each lost path that the peer has yet to halt, its transfers. */
-    private final IdentityHashMap<Path, List<Transfer>> abandoned = new IdentityHashMap<>();
+    private final IdentityHashMap<PeerPath, List<Transfer>> abandoned = new IdentityHashMap<>();
 
     /** Warnings are held until the peer has answered over another path. If it has died, the launcher has the true cause. */
-    private final IdentityHashMap<Path, String> warnings = new IdentityHashMap<>();
+    private final IdentityHashMap<PeerPath, String> warnings = new IdentityHashMap<>();
 
     /** Transfers that were started on a lost path, to be reported from a poll. */
     private final ArrayDeque<Transfer> stillborn = new ArrayDeque<>();
@@ -44,21 +44,21 @@ final class PeerLink {
         this.transport = transport;
     }
 
-    void add(Path path) {
+    void add(PeerPath path) {
         paths.add(path);
     }
 
-    List<Path> paths() {
+    List<PeerPath> paths() {
         return paths;
     }
 
-    Path path(int index) {
+    PeerPath path(int index) {
         return paths.get(index);
     }
 
     @Nullable
-    Path firstLivePath() {
-        for (Path path : paths) {
+    PeerPath firstLivePath() {
+        for (PeerPath path : paths) {
             if (!path.isLost()) {
                 return path;
             }
@@ -67,7 +67,7 @@ final class PeerLink {
     }
 
     private @Nullable Connection anyReady() {
-        for (Path path : paths) {
+        for (PeerPath path : paths) {
             if (path.ready() != null) {
                 return path.ready();
             }
@@ -76,7 +76,7 @@ final class PeerLink {
     }
 
     private boolean isInUse() {
-        for (Path path : paths) {
+        for (PeerPath path : paths) {
             if (!path.isIdle()) {
                 return true;
             }
@@ -84,9 +84,9 @@ final class PeerLink {
         return false;
     }
 
-    void wantPathAfter(Path unanswered) {
+    void wantPathAfter(PeerPath unanswered) {
         for (int step = 1; step < paths.size() && anyReady() == null; step++) {
-            Path other = paths.get((unanswered.index + step) % paths.size());
+            PeerPath other = paths.get((unanswered.index + step) % paths.size());
             if (!other.isLost()
                     && !other.span()
                             .remote()
@@ -159,7 +159,7 @@ final class PeerLink {
     }
 
     /** Gives a path up, and tells the peer. The cause is a clause; with {@code warn}, users hear of it if the job goes on. */
-    void lose(Path path, VerbenaException cause, boolean warn) {
+    void lose(PeerPath path, VerbenaException cause, boolean warn) {
         if (path.isLost()) {
             return;
         }
@@ -189,7 +189,7 @@ final class PeerLink {
     }
 
     /** The peer says that it has halted its end of a path. */
-    void onPeerLost(Path path) {
+    void onPeerLost(PeerPath path) {
         lose(path, new VerbenaException("the peer gave it up", "Look for the peer's own message."), false);
         String warning = warnings.remove(path);
         if (warning != null) {
@@ -201,7 +201,7 @@ final class PeerLink {
     }
 
     /** A peer closes only after every rank has flushed, so what is unconfirmed then has arrived or is of no use. */
-    void onHangUp(Path path, VerbsException cause) {
+    void onHangUp(PeerPath path, VerbsException cause) {
         if (transport.hasFlushed()) {
             path.halt(new ArrayList<>(), new ArrayList<>());
             if (firstLivePath() == null) {

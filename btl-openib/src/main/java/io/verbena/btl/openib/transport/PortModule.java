@@ -3,6 +3,7 @@ package io.verbena.btl.openib.transport;
 import io.verbena.btl.openib.config.DataParams;
 import io.verbena.btl.openib.connect.Connector;
 import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
@@ -31,6 +32,14 @@ final class PortModule implements Btl {
         hca = port.hca;
         Settings settings = transport.context.settings();
         bandwidth = port.local.bandwidth(settings, index);
+        if (Frame.sizeInRing(transport.queues.maxSendSize()) > port.local.info().maxMessage()) {
+            throw new VerbenaException(
+                    "Port " + port.card.name() + " of host "
+                            + transport.context.self().card().host() + " sends at most "
+                            + port.local.info().maxMessage() + " bytes at a time, too few for a fragment of "
+                            + transport.queues.maxSendSize() + " and its header.",
+                    "Lower " + DataParams.MAX_SEND_SIZE + " and " + DataParams.EAGER_LIMIT + ".");
+        }
         long wish = settings.get(DataParams.MAX_HW_MSG_SIZE);
         maxPiece =
                 (int) Math.min(port.local.info().maxMessage(), wish == 0 ? LONGEST_PIECE : Math.max(wish, Long.BYTES));
@@ -67,7 +76,7 @@ final class PortModule implements Btl {
 
     @Override
     public @Nullable Endpoint endpoint(Peer peer) {
-        for (Path path : transport.links.pathsTo(peer)) {
+        for (PeerPath path : transport.links.pathsTo(peer)) {
             if (path.module == this) {
                 return path;
             }

@@ -17,7 +17,7 @@ final class SendQueue {
 
     final QueuePair queuePair;
 
-    private final Path path;
+    private final PeerPath path;
     private final Counters counters;
     private final int maxInline;
     private final int signalInterval;
@@ -45,7 +45,7 @@ final class SendQueue {
         Transfer ending;
     }
 
-    SendQueue(Path path, QueuePair queuePair, int depth, int maxInline) {
+    SendQueue(PeerPath path, QueuePair queuePair, int depth, int maxInline) {
         this.path = path;
         this.queuePair = queuePair;
         this.maxInline = maxInline;

@@ -59,7 +59,7 @@ public final class Transport implements Poller {
     private final PinnedMemory pinned;
     private final List<OpenPort> ports = new ArrayList<>();
     private final List<DatagramConnector> datagramConnectors = new ArrayList<>();
-    private final SequencedSet<Path> connecting = new LinkedHashSet<>();
+    private final SequencedSet<PeerPath> connecting = new LinkedHashSet<>();
     private final SequencedSet<PeerLink> backlogged = new LinkedHashSet<>();
     private @Nullable ManagedConnector managedConnector;
     private Hca[] hcas = {};
@@ -210,7 +210,7 @@ public final class Transport implements Poller {
             work += datagramConnectors.get(index).poll();
         }
         for (int left = connecting.size(); left > 0; left--) {
-            Path path = connecting.removeFirst();
+            PeerPath path = connecting.removeFirst();
             if (path.advance(System.nanoTime())) {
                 work++;
             } else {
@@ -228,7 +228,7 @@ public final class Transport implements Poller {
         return work;
     }
 
-    void watch(Path path) {
+    void watch(PeerPath path) {
         connecting.add(path);
     }
 

@@ -1,36 +1,56 @@
 package io.verbena.btl.openib.binding;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.CompletionStatus;
 import io.verbena.btl.openib.verbs.DatagramQueue;
+import io.verbena.btl.openib.verbs.QueuePair;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.verbena.btl.openib.transport.Path;
-import io.verbena.btl.openib.verbs.QueuePair;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import java.lang.reflect.Field;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Has a C compiler work out every constant and offset of the binding from the real headers. */
 class AbiTest {
-    private static final List<String> HEADERS = List.of("errno.h", "fcntl.h", "stddef.h", "stdio.h", "netinet/in.h", "infiniband/verbs.h",
-            "infiniband/sa.h", "infiniband/umad_types.h", "infiniband/umad_sa.h", "rdma/rdma_cma.h");
+    private static final List<String> HEADERS = List.of(
+            "errno.h",
+            "fcntl.h",
+            "stddef.h",
+            "stdio.h",
+            "netinet/in.h",
+            "infiniband/verbs.h",
+            "infiniband/sa.h",
+            "infiniband/umad_types.h",
+            "infiniband/umad_sa.h",
+            "rdma/rdma_cma.h");
 
     @Test
     void agreesWithTheHeaders(@TempDir Path folder) throws Exception {
-        Tools.require("/usr/bin/gcc", "/usr/include/infiniband/verbs.h", "/usr/include/infiniband/umad_sa.h", "/usr/include/rdma/rdma_cma.h");
+        Tools.require(
+                "/usr/bin/gcc",
+                "/usr/include/infiniband/verbs.h",
+                "/usr/include/infiniband/umad_sa.h",
+                "/usr/include/rdma/rdma_cma.h");
         Map<String, Integer> ours = expressions();
         StringBuilder probe = new StringBuilder();
         HEADERS.forEach(header -> probe.append("#include <" + header + ">\n"));
         probe.append("int main(void) {\n");
-        ours.keySet().forEach(expression -> probe.append("printf(\"%s = %d\\n\", \"" + expression + "\", (int) " + expression + ");\n"));
+        ours.keySet()
+                .forEach(expression ->
+                        probe.append("printf(\"%s = %d\\n\", \"" + expression + "\", (int) " + expression + ");\n"));
         Files.writeString(folder.resolve("probe.c"), probe + "}\n");
         Tools.run(folder, "gcc", "-o", "probe", "probe.c");
         assertThat(Tools.run(folder, "./probe"))
                 .hasSizeGreaterThan(150)
-                .containsExactlyElementsOf(ours.entrySet().stream().map(entry -> entry.getKey() + " = " + entry.getValue()).toList());
+                .containsExactlyElementsOf(ours.entrySet().stream()
+                        .map(entry -> entry.getKey() + " = " + entry.getValue())
+                        .toList());
     }
 
     /** Each value of ours, by the C expression that it stands for. */
@@ -40,10 +60,13 @@ class AbiTest {
             values.put(constant.getName(), constant.getInt(null));
         }
         for (Class<?> layout : Abi.class.getDeclaredClasses()) {
-            String struct = "struct " + layout.getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+            String struct = "struct "
+                    + layout.getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
             for (Field field : layout.getDeclaredFields()) {
                 String member = field.getName().replace("__", ".").toLowerCase(Locale.ROOT);
-                values.put(member.equals("size") ? "sizeof(" + struct + ")" : "offsetof(" + struct + ", " + member + ")", field.getInt(null));
+                values.put(
+                        member.equals("size") ? "sizeof(" + struct + ")" : "offsetof(" + struct + ", " + member + ")",
+                        field.getInt(null));
             }
         }
         values.put("IBV_SEND_SIGNALED", QueuePair.SIGNALED);

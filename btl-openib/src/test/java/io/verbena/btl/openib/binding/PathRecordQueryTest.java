@@ -1,13 +1,15 @@
 package io.verbena.btl.openib.binding;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.List;
-import io.verbena.btl.openib.transport.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.btl.openib.verbs.PortInfo;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.verbena.btl.openib.verbs.VerbsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Asks the real OpenSM, on a fabric that ibsim simulates. Its policy gives the paths to two hosts levels of their own. */
 class PathRecordQueryTest {
@@ -46,9 +48,22 @@ class PathRecordQueryTest {
         }
 
         private static void ask(String label, int manager, int source, int destination, int pkey) {
-            PortInfo port = new PortInfo("ibsim0", 1, "ACTIVE", 2048, 0, 0, new PortInfo.Lids(source, 2, manager, 0), List.of(), List.of(), List.of());
+            PortInfo port = new PortInfo(
+                    "ibsim0",
+                    1,
+                    "ACTIVE",
+                    2048,
+                    0,
+                    0,
+                    new PortInfo.Lids(source, 2, manager, 0),
+                    List.of(),
+                    List.of(),
+                    List.of());
             try {
-                System.out.println(label + ": " + new NativeVerbs().queryServiceLevel(port, source, destination, pkey, label.equals("no manager") ? 300 : 60_000));
+                System.out.println(label + ": "
+                        + new NativeVerbs()
+                                .queryServiceLevel(
+                                        port, source, destination, pkey, label.equals("no manager") ? 300 : 60_000));
             } catch (VerbsException e) {
                 System.out.println(label + ": " + e.what());
             }
@@ -65,9 +80,20 @@ class PathRecordQueryTest {
                 lid() { awk -v name="'$1'" '$1 == "CA" && index($0, name) { print $2 }' ports; }
                 exec "$@" $(lid manager) $(lid three) $(lid six)
                 """;
-        List<String> lines = Tools.run(folder, System.getProperty("verbena.root") + "/testbed/simulated-fabric", "fabric",
-                "--lmc 2 --qos --qos_policy_file " + folder.resolve("policy"), "sh", "-ec", script, "sh",
-                System.getProperty("java.home") + "/bin/java", "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), Asker.class.getName());
+        List<String> lines = Tools.run(
+                folder,
+                System.getProperty("verbena.root") + "/testbed/simulated-fabric",
+                "fabric",
+                "--lmc 2 --qos --qos_policy_file " + folder.resolve("policy"),
+                "sh",
+                "-ec",
+                script,
+                "sh",
+                System.getProperty("java.home") + "/bin/java",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Asker.class.getName());
         assertThat(lines)
                 .contains("three: 3", "six by its last LID: 6")
                 .anyMatch(line -> line.startsWith("nobody: the subnet administrator knows no such path"))

@@ -1,17 +1,20 @@
 package io.verbena.btl.openib.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.mca.Settings;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.verbena.btl.openib.transport.Path;
-import io.verbena.mca.Settings;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class DeviceFilesTest {
     private static final String SITE = """
@@ -34,12 +37,18 @@ class DeviceFilesTest {
 
     private DeviceFiles read(String text, Map<String, String> others) throws IOException {
         Map<String, String> values = new HashMap<>(others);
-        values.put("btl_openib_device_param_files", Files.writeString(folder.resolve("site.ini"), text).toString());
+        values.put(
+                "btl_openib_device_param_files",
+                Files.writeString(folder.resolve("site.ini"), text).toString());
         return new DeviceFiles(Settings.of(values));
     }
 
     static List<String> asUsersSaveIt() {
-        return List.of(SITE, "\uFEFF" + SITE.replace("\n", "\r\n"), SITE.replace(" = ", "\t=\t").strip(), SITE.replace(" = ", "=").indent(2));
+        return List.of(
+                SITE,
+                "\uFEFF" + SITE.replace("\n", "\r\n"),
+                SITE.replace(" = ", "\t=\t").strip(),
+                SITE.replace(" = ", "=").indent(2));
     }
 
     @ParameterizedTest
@@ -54,18 +63,30 @@ class DeviceFilesTest {
 
     @Test
     void letsParametersBeatTheFile() throws IOException {
-        assertThat(read(SITE, Map.of("btl_openib_mtu", "1k", "btl_openib_use_eager_rdma", "1")).of(7, 7))
+        assertThat(read(SITE, Map.of("btl_openib_mtu", "1k", "btl_openib_use_eager_rdma", "1"))
+                        .of(7, 7))
                 .isEqualTo(new DeviceDefaults(1024, true, 128, false, null));
     }
 
     @ParameterizedTest
-    @CsvSource({"mtu = 1024, 1, before any [section]", "[a]/vendor_id = 1/mtu, 3, neither", "[a]/mtu = 1024, 1, no vendor_id", "[a]/vendor_id = acme, 2, hexadecimal", "[a]/vendor_id = 1/mtu = 1500, 3, 2048 or 4096"})
+    @CsvSource({
+        "mtu = 1024, 1, before any [section]",
+        "[a]/vendor_id = 1/mtu, 3, neither",
+        "[a]/mtu = 1024, 1, no vendor_id",
+        "[a]/vendor_id = acme, 2, hexadecimal",
+        "[a]/vendor_id = 1/mtu = 1500, 3, 2048 or 4096"
+    })
     void namesTheLineThatIsWrong(String lines, int line, String text) {
-        assertThatThrownBy(() -> read(lines.replace('/', '\n'), Map.of())).hasMessageContaining(text).hasMessageFindingMatch("site.ini(:|, line )" + line);
+        assertThatThrownBy(() -> read(lines.replace('/', '\n'), Map.of()))
+                .hasMessageContaining(text)
+                .hasMessageFindingMatch("site.ini(:|, line )" + line);
     }
 
     @Test
     void warnsOfAnUnknownKey() throws IOException {
-        assertThat(read("[a]\nvendor_id = 1\nmut = 1024", Map.of()).warnings()).singleElement().asString().contains("unknown key mut");
+        assertThat(read("[a]\nvendor_id = 1\nmut = 1024", Map.of()).warnings())
+                .singleElement()
+                .asString()
+                .contains("unknown key mut");
     }
 }

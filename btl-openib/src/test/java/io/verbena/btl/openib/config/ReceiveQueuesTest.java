@@ -1,13 +1,16 @@
 package io.verbena.btl.openib.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.verbena.mca.Settings;
 import org.junit.jupiter.api.Test;
-import io.verbena.mca.VerbenaException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReceiveQueuesTest {
     /** Takes other settings of openib as name=value. */
@@ -24,7 +27,8 @@ class ReceiveQueuesTest {
 
     @Test
     void fillsInOmittedAndEmptyFields() {
-        assertThat(read("P,128,256:P,256,,200,,9:S,1024,256: s , 2048 , 64 ,,5,32,7:", null).queues())
+        assertThat(read("P,128,256:P,256,,200,,9:S,1024,256: s , 2048 , 64 ,,5,32,7:", null)
+                        .queues())
                 .containsExactly(
                         new QueueSpec.PerPeer(128, 256, 192, 128, 4),
                         new QueueSpec.PerPeer(256, 256, 200, 112, 9),
@@ -69,7 +73,9 @@ class ReceiveQueuesTest {
             P,4096,16                 | max_send_size=8k  | btl_openib_max_send_size, 8192
             """)
     void refusesWhatIsWrong(String queues, String other, String text) {
-        assertThatThrownBy(() -> read(queues, other)).isInstanceOf(VerbenaException.class).hasMessageContaining(text);
+        assertThatThrownBy(() -> read(queues, other))
+                .isInstanceOf(VerbenaException.class)
+                .hasMessageContaining(text);
     }
 
     @ParameterizedTest

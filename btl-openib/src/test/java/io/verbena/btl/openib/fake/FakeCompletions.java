@@ -1,8 +1,8 @@
 package io.verbena.btl.openib.fake;
 
+import io.verbena.btl.openib.verbs.CompletionQueue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import io.verbena.btl.openib.verbs.CompletionQueue;
 import java.util.List;
 
 /** A completion queue that must never overflow. */

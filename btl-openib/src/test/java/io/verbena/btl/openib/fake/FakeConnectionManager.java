@@ -1,11 +1,13 @@
 package io.verbena.btl.openib.fake;
 
-import java.util.ArrayDeque;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.btl.openib.verbs.ConnectionManager;
-import java.util.HashMap;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 
 /** One rank's rdmacm. */

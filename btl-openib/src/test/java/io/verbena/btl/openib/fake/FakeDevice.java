@@ -1,19 +1,20 @@
 package io.verbena.btl.openib.fake;
 
-import io.verbena.runtime.buffer.Access;
-import java.util.ArrayDeque;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.btl.openib.verbs.CompletionQueue;
-import java.util.function.Consumer;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.spi.memory.RawMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.spi.memory.RawMemory;
-import io.verbena.btl.openib.verbs.VerbsException;
+import java.util.function.Consumer;
 
 /** An adapter as one rank has it open. */
 public final class FakeDevice implements Device {
@@ -32,7 +33,8 @@ public final class FakeDevice implements Device {
         this.info = info;
     }
 
-    private record FakeRegion(FakeDevice device, int localKey, long address, long length, Access access) implements Region {
+    private record FakeRegion(FakeDevice device, int localKey, long address, long length, Access access)
+            implements Region {
         @Override
         public int remoteKey() {
             return -localKey;
@@ -40,7 +42,9 @@ public final class FakeDevice implements Device {
 
         @Override
         public void close() {
-            assertThat(device.regions.remove(localKey)).as("a region that is closed").isNotNull();
+            assertThat(device.regions.remove(localKey))
+                    .as("a region that is closed")
+                    .isNotNull();
             device.pinnedBytes -= length;
         }
     }
@@ -48,9 +52,12 @@ public final class FakeDevice implements Device {
     /** The bytes of a range, which must lie in the region of this local key, and have one of these kinds of access. */
     MemorySegment range(int key, long address, long length, Access... anyOf) {
         FakeRegion region = regions.get(key);
-        if (region == null || address < region.address || address + length > region.address + region.length
+        if (region == null
+                || address < region.address
+                || address + length > region.address + region.length
                 || !List.of(anyOf).contains(region.access)) {
-            throw new AssertionError(length + " bytes at " + address + " need " + List.of(anyOf) + " but have " + region);
+            throw new AssertionError(
+                    length + " bytes at " + address + " need " + List.of(anyOf) + " but have " + region);
         }
         return RawMemory.ALL.asSlice(address, length);
     }
@@ -105,6 +112,8 @@ public final class FakeDevice implements Device {
     @Override
     public void close() {
         host.fabric.queuePairs.values().removeIf(queuePair -> queuePair.device == this);
-        assertThat(host.opened.remove(this)).as("a device that is closed was open").isTrue();
+        assertThat(host.opened.remove(this))
+                .as("a device that is closed was open")
+                .isTrue();
     }
 }

@@ -1,15 +1,15 @@
 package io.verbena.btl.openib.fake;
 
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.Route;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.net.InetSocketAddress;
-import java.util.function.IntBinaryOperator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.verbena.btl.openib.verbs.QueuePair;
 import java.util.Random;
-import io.verbena.btl.openib.verbs.Route;
+import java.util.function.IntBinaryOperator;
 
 /**
  * An RDMA fabric in memory, for what Soft-RoCE lacks. It moves only in {@link #step()}, at a seeded pace, and throws an
@@ -22,6 +22,7 @@ public final class FakeFabric {
     public final List<String> pathQueries = new ArrayList<>();
     /** The subnet administrator's service level for two LIDs; null if none answers. */
     public IntBinaryOperator administrator;
+
     public double datagramLoss;
 
     final Random random;
@@ -30,7 +31,8 @@ public final class FakeFabric {
     private int lastNumber;
 
     /** The route is null for a connection that rdmacm made. */
-    public record Joint(String host, String device, QueuePair.Shape shape, Route route, QueuePair.Reliability reliability) {}
+    public record Joint(
+            String host, String device, QueuePair.Shape shape, Route route, QueuePair.Reliability reliability) {}
 
     public FakeFabric(long seed) {
         random = new Random(seed);

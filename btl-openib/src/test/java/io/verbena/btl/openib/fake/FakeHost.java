@@ -1,16 +1,16 @@
 package io.verbena.btl.openib.fake;
 
-import java.util.ArrayList;
 import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
+import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.Verbs;
+import io.verbena.btl.openib.verbs.VerbsException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.verbena.btl.openib.verbs.PortInfo;
-import io.verbena.btl.openib.verbs.Verbs;
-import io.verbena.btl.openib.verbs.VerbsException;
 
 /** A host of a {@link FakeFabric}, and its adapters. */
 public final class FakeHost implements Verbs {
@@ -19,6 +19,7 @@ public final class FakeHost implements Verbs {
 
     /** The devices that ranks have open. */
     public final List<FakeDevice> opened = new ArrayList<>();
+
     public boolean forkSupport = true;
     /** The bytes that the kernel pins for one open device. */
     public long pinLimit = Long.MAX_VALUE;

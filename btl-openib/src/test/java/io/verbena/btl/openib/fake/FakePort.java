@@ -1,10 +1,10 @@
 package io.verbena.btl.openib.fake;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.net.InetAddress;
-import java.util.List;
 import io.verbena.btl.openib.verbs.PortInfo;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The description of a port, which its {@link FakeHost} completes with addresses. */
 public final class FakePort {
@@ -65,17 +65,34 @@ public final class FakePort {
     }
 
     PortInfo describe(String device, int number, int unique) {
-        List<PortInfo.Address> ips = addresses.stream().map(text -> new PortInfo.Address(InetAddress.ofLiteral(text), 24)).toList();
+        List<PortInfo.Address> ips = addresses.stream()
+                .map(text -> new PortInfo.Address(InetAddress.ofLiteral(text), 24))
+                .toList();
         List<PortInfo.Gid> gids = new ArrayList<>();
         if (protocol == PortInfo.Protocol.ROCE_V2) {
             addBothVersions(gids, FACTORY_PREFIX, unique);
             for (PortInfo.Address ip : ips) {
-                addBothVersions(gids, 0, 0xffff_0000_0000L | Integer.toUnsignedLong(ByteBuffer.wrap(ip.ip().getAddress()).getInt()));
+                addBothVersions(
+                        gids,
+                        0,
+                        0xffff_0000_0000L
+                                | Integer.toUnsignedLong(
+                                        ByteBuffer.wrap(ip.ip().getAddress()).getInt()));
             }
         } else {
             gids.add(new PortInfo.Gid(0, prefix, unique, protocol));
         }
-        return new PortInfo(device, number, state, mtu, 100_000, maxMessage, new PortInfo.Lids(unique << 7, lmc, 1, 0), gids, pkeys, ips);
+        return new PortInfo(
+                device,
+                number,
+                state,
+                mtu,
+                100_000,
+                maxMessage,
+                new PortInfo.Lids(unique << 7, lmc, 1, 0),
+                gids,
+                pkeys,
+                ips);
     }
 
     private static void addBothVersions(List<PortInfo.Gid> gids, long high, long low) {

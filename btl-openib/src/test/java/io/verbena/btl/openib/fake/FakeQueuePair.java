@@ -1,23 +1,25 @@
 package io.verbena.btl.openib.fake;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.CompletionStatus;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.Route;
+import io.verbena.spi.memory.RawMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-import java.lang.foreign.MemorySegment;
-import io.verbena.btl.openib.verbs.PortInfo;
 import java.util.function.Predicate;
-import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.spi.memory.RawMemory;
-import io.verbena.btl.openib.verbs.Route;
-import io.verbena.runtime.datatype.Shape;
 import java.util.function.Supplier;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 /** A queue pair. Work is carried out in one step and acknowledged in a later one, so a cut can fall between the two. */
 final class FakeQueuePair implements QueuePair, DatagramQueue {
     private static final int ENDLESS = 7;
@@ -50,7 +52,8 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         fabric = device.host.fabric;
         port = device.info().ports().get(shape.port() - 1);
         number = fabric.nextNumber();
-        receives = shape.shared() == null ? new FakeReceives(device, shape.receiveDepth()) : (FakeReceives) shape.shared();
+        receives =
+                shape.shared() == null ? new FakeReceives(device, shape.receiveDepth()) : (FakeReceives) shape.shared();
         fabric.queuePairs.put(number, this);
     }
 
@@ -89,7 +92,9 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
             return true;
         }
         if (way.source().protocol() != PortInfo.Protocol.INFINIBAND) {
-            return peer.port.gids().stream().anyMatch(gid -> gid.id() == way.destination().id() && gid.protocol() == way.source().protocol());
+            return peer.port.gids().stream()
+                    .anyMatch(gid -> gid.id() == way.destination().id()
+                            && gid.protocol() == way.source().protocol());
         }
         PortInfo.Lids lids = peer.port.lids();
         return way.source().prefix() == peer.port.gids().getFirst().prefix()
@@ -101,7 +106,9 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         halted = true;
         unacknowledged.addAll(unsent);
         unsent.clear();
-        for (CompletionStatus status = first; !unacknowledged.isEmpty(); status = CompletionStatus.IBV_WC_WR_FLUSH_ERR) {
+        for (CompletionStatus status = first;
+                !unacknowledged.isEmpty();
+                status = CompletionStatus.IBV_WC_WR_FLUSH_ERR) {
             complete(unacknowledged.remove(), status.code());
         }
     }
@@ -115,8 +122,12 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     }
 
     private void post(long id, int length, int flags, Predicate<FakeQueuePair> attempt) {
-        if (reliability == null || mustListenFirst || length > port.maxMessage() || ++posted - reclaimed > shape.sendDepth()) {
-            throw new AssertionError("a request of " + length + " bytes came too early, is too long, or found the queue full");
+        if (reliability == null
+                || mustListenFirst
+                || length > port.maxMessage()
+                || ++posted - reclaimed > shape.sendDepth()) {
+            throw new AssertionError(
+                    "a request of " + length + " bytes came too early, is too long, or found the queue full");
         }
         unsent.add(new Work(id, posted, (flags & SIGNALED) != 0, attempt));
         if (halted) {
@@ -130,7 +141,8 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
             return () -> device.range(key, address, length, Device.Access.values());
         }
         assertThat(length).as("inline bytes").isLessThanOrEqualTo(shape.maxInline());
-        MemorySegment copy = MemorySegment.ofArray(RawMemory.ALL.asSlice(address, length).toArray(JAVA_BYTE));
+        MemorySegment copy =
+                MemorySegment.ofArray(RawMemory.ALL.asSlice(address, length).toArray(JAVA_BYTE));
         return () -> copy;
     }
 
@@ -142,7 +154,8 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         FakeReceives.Posted buffer = receives.take();
         if (buffer != null) {
             buffer.bytes().asSlice(offset).copyFrom(message);
-            report(new FakeCompletions.Entry(buffer.id(), CompletionQueue.SUCCESS, number, offset + (int) message.byteSize(), () -> {}));
+            report(new FakeCompletions.Entry(
+                    buffer.id(), CompletionQueue.SUCCESS, number, offset + (int) message.byteSize(), () -> {}));
         }
         return buffer != null;
     }
@@ -177,7 +190,9 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     public void write(long id, long address, int length, int localKey, long remoteAddress, int remoteKey, int flags) {
         Supplier<MemorySegment> source = source(address, length, localKey, flags);
         post(id, length, flags, peer -> {
-            peer.device.range(-remoteKey, remoteAddress, length, Device.Access.ALL).copyFrom(source.get());
+            peer.device
+                    .range(-remoteKey, remoteAddress, length, Device.Access.ALL)
+                    .copyFrom(source.get());
             return true;
         });
     }
@@ -185,7 +200,9 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     @Override
     public void read(long id, long address, int length, int localKey, long remoteAddress, int remoteKey) {
         post(id, length, SIGNALED, peer -> {
-            target(address, length, localKey).copyFrom(peer.device.range(-remoteKey, remoteAddress, length, Device.Access.ALL, Device.Access.REMOTE_READ));
+            target(address, length, localKey)
+                    .copyFrom(peer.device.range(
+                            -remoteKey, remoteAddress, length, Device.Access.ALL, Device.Access.REMOTE_READ));
             return true;
         });
     }
@@ -196,11 +213,13 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     }
 
     @Override
-    public void compareAndSwap(long id, long address, int localKey, long remoteAddress, int remoteKey, long expected, long value) {
+    public void compareAndSwap(
+            long id, long address, int localKey, long remoteAddress, int remoteKey, long expected, long value) {
         update(id, address, localKey, remoteAddress, remoteKey, found -> found == expected ? value : found);
     }
 
-    private void update(long id, long address, int localKey, long remoteAddress, int remoteKey, LongUnaryOperator change) {
+    private void update(
+            long id, long address, int localKey, long remoteAddress, int remoteKey, LongUnaryOperator change) {
         post(id, Long.BYTES, SIGNALED, peer -> {
             MemorySegment word = peer.device.range(-remoteKey, remoteAddress, Long.BYTES, Device.Access.ALL);
             target(address, Long.BYTES, localKey).copyFrom(word);
@@ -228,7 +247,7 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     public long resolve(Route way) {
         assertThat(isIwarp()).as("iWARP has no datagrams").isFalse();
         resolved.add(way);
-        return resolved.size() - 1;
+        return resolved.size() - 1L;
     }
 
     @Override

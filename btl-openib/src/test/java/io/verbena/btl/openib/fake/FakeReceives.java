@@ -1,10 +1,10 @@
 package io.verbena.btl.openib.fake;
 
+import io.verbena.btl.openib.verbs.Device;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import io.verbena.btl.openib.verbs.Device;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
 
 /** The receive buffers of one queue pair, or shared ones. */
 final class FakeReceives implements Device.SharedQueue {
@@ -33,7 +33,8 @@ final class FakeReceives implements Device.SharedQueue {
 
     @Override
     public void addReceive(long id, long address, int length, int localKey) {
-        added.add(new Posted(id, device.range(localKey, address, length, Device.Access.LOCAL_WRITE, Device.Access.ALL)));
+        added.add(
+                new Posted(id, device.range(localKey, address, length, Device.Access.LOCAL_WRITE, Device.Access.ALL)));
     }
 
     @Override

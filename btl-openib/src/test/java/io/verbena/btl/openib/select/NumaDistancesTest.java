@@ -1,13 +1,15 @@
 package io.verbena.btl.openib.select;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.verbena.spi.topology.CpuSet;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.verbena.btl.openib.transport.Path;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NumaDistancesTest {
     @TempDir
@@ -20,7 +22,15 @@ class NumaDistancesTest {
 
     /** Node 3 has no HCA, and is nearer to node 1 than to node 0. */
     @ParameterizedTest
-    @CsvSource({"0, 0 0 1, a b", "4-7, 0 0 1, c", "9, 0 0 1, c", "0-11, 0 0 1, a b c", "3-4, 0 0 1, a b c", "0, -1 -1 -1, a b c", "4, -1 0 -1, b"})
+    @CsvSource({
+        "0, 0 0 1, a b",
+        "4-7, 0 0 1, c",
+        "9, 0 0 1, c",
+        "0-11, 0 0 1, a b c",
+        "3-4, 0 0 1, a b c",
+        "0, -1 -1 -1, a b c",
+        "4, -1 0 -1, b"
+    })
     void keepsTheHcasNearestToABoundRank(String cpus, String nodesOfHcas, String nearest) throws IOException {
         write("devices/system/node/online", "0-1,3");
         write("devices/system/node/node0/cpulist", "0-3");
@@ -31,7 +41,9 @@ class NumaDistancesTest {
         write("devices/system/node/node3/distance", "30 20 10");
         List<String> hcas = List.of("a", "b", "c");
         for (int index = 0; index < hcas.size(); index++) {
-            write("class/infiniband/" + hcas.get(index) + "/device/numa_node", nodesOfHcas.split(" ", -1)[index]);
+            write(
+                    "class/infiniband/" + hcas.get(index) + "/device/numa_node",
+                    nodesOfHcas.split(" ", -1)[index]);
         }
         assertThat(NumaDistances.nearest(sysfs, CpuSet.parse(cpus), hcas)).containsExactly(nearest.split(" "));
     }

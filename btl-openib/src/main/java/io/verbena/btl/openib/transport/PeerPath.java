@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One module's way to one peer. It is idle until either side wants it, then connects, and is ready until it is lost. */
-final class Path implements Endpoint, Connectable {
+final class PeerPath implements Endpoint, Connectable {
     private static final long FIRST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 1000;
 
@@ -46,7 +46,7 @@ final class Path implements Endpoint, Connectable {
     /** The sum of the pauses between requests. Unlike a clock, it stands still while this process is stopped. */
     private long waitedMillis;
 
-    Path(PeerLink link, PortModule module, Span span) {
+    PeerPath(PeerLink link, PortModule module, Span span) {
         this.link = link;
         this.module = module;
         this.span = span;
