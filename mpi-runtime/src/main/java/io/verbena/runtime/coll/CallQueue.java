@@ -157,7 +157,7 @@ final class CallQueue {
             begun++;
             if (!askedForShortcut && call.module == 0 && call.kind() == Collective.ALLREDUCE) {
                 askedForShortcut = true;
-                shortcut = modules[0].shortcut();
+                shortcut = team.isChecked() ? null : modules[0].shortcut();
             }
             if (logged != null) {
                 logChoice(call, logged);

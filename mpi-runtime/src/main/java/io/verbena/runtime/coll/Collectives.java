@@ -90,7 +90,12 @@ public final class Collectives {
             return false;
         }
         calls.skip();
-        shortcut.allreduce(runtime.engine(), source.segment(), target.segment(), count, type, predefined);
+        team.announce(shortcut);
+        try {
+            shortcut.allreduce(runtime.engine(), source.segment(), target.segment(), count, type, predefined);
+        } finally {
+            shortcut.finish();
+        }
         return true;
     }
 

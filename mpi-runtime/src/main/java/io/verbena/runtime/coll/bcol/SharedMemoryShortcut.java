@@ -9,7 +9,7 @@ import io.verbena.spi.job.ProcessContext;
 import java.lang.foreign.MemorySegment;
 
 /** One round of {@link SharedMemorySteps}' short allreduce, carried out at once instead of being written to a lane. */
-final class SharedMemoryShortcut implements Shortcut {
+final class SharedMemoryShortcut extends Shortcut {
     private final ProcessContext context;
     private final Ring ring;
     private final MemorySegment shared;
@@ -27,12 +27,12 @@ final class SharedMemoryShortcut implements Shortcut {
     }
 
     @Override
-    public long largest() {
+    protected long largest() {
         return largest;
     }
 
     @Override
-    public void allreduce(
+    protected void allreduce(
             ProgressEngine engine, MemorySegment in, MemorySegment out, long count, TypeMap type, PredefinedOp op) {
         long bytes = count * type.size();
         ring.nextRound();
@@ -65,8 +65,9 @@ final class SharedMemoryShortcut implements Shortcut {
         }
     }
 
-    private static void await(ProgressEngine engine, long flag, long round) {
+    private void await(ProgressEngine engine, long flag, long round) {
         for (long idle = 0; !Flags.isRaised(flag, round); ) {
+            engine.noteWait(this);
             idle = engine.step(idle);
         }
     }
