@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * of buffer and any count. As in Open MPI, datatypes with different bases throw {@link IllegalArgumentException}.
  */
 abstract class WinAccesses extends WinHandle {
+    private static final boolean PUT = true;
+    private static final boolean GET = false;
+
     /** Stores the origin's elements in the target's window. */
     public void put(
             @Nullable Buffer origin,
@@ -25,7 +28,7 @@ abstract class WinAccesses extends WinHandle {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        startPut(false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+        startCopy(PUT, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
     }
 
     /** The same, for any kind of buffer and any count. */
@@ -38,7 +41,7 @@ abstract class WinAccesses extends WinHandle {
             long targetCount,
             Datatype targetType)
             throws MPIException {
-        startPut(false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+        startCopy(PUT, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
     }
 
     /** Like {@code put}, with a request that is done when the buffer may be used again. */
@@ -52,7 +55,7 @@ abstract class WinAccesses extends WinHandle {
             Datatype targetType)
             throws MPIException {
         return Objects.requireNonNull(
-                startPut(true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+                startCopy(PUT, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
     }
 
     /** The same, for any kind of buffer and any count. */
@@ -66,7 +69,7 @@ abstract class WinAccesses extends WinHandle {
             Datatype targetType)
             throws MPIException {
         return Objects.requireNonNull(
-                startPut(true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+                startCopy(PUT, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
     }
 
     /** Loads elements of the target's window into the origin's buffer. */
@@ -79,7 +82,7 @@ abstract class WinAccesses extends WinHandle {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        startGet(false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+        startCopy(GET, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
     }
 
     /** The same, for any kind of buffer and any count. */
@@ -92,7 +95,7 @@ abstract class WinAccesses extends WinHandle {
             long targetCount,
             Datatype targetType)
             throws MPIException {
-        startGet(false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+        startCopy(GET, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
     }
 
     /** Like {@code get}, with a request that is done when the buffer may be used again. */
@@ -106,7 +109,7 @@ abstract class WinAccesses extends WinHandle {
             Datatype targetType)
             throws MPIException {
         return Objects.requireNonNull(
-                startGet(true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+                startCopy(GET, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
     }
 
     /** The same, for any kind of buffer and any count. */
@@ -120,7 +123,7 @@ abstract class WinAccesses extends WinHandle {
             Datatype targetType)
             throws MPIException {
         return Objects.requireNonNull(
-                startGet(true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+                startCopy(GET, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
     }
 
     /** Combines the origin's elements into the target's window with a predefined operation, each atomically. */
@@ -335,7 +338,9 @@ abstract class WinAccesses extends WinHandle {
         }
     }
 
-    private @Nullable Request startPut(
+    @SuppressWarnings("ReferenceEquality") // One type on both sides is the case worth a short cut.
+    private @Nullable Request startCopy(
+            boolean put,
             boolean request,
             @Nullable Object origin,
             long originCount,
@@ -347,36 +352,20 @@ abstract class WinAccesses extends WinHandle {
             throws MPIException {
         Library library = Library.enter();
         try {
+            Accesses accesses = live().accesses();
+            TypeMap there = Datatype.mapOf(targetType);
+            if (!request
+                    && originType == targetType
+                    && originCount == targetCount
+                    && accesses.copyNow(put, origin, originCount, there, targetRank, targetDisp)) {
+                return null;
+            }
+            TypeMap here = mapOf(originType, targetType);
+            Accesses.Call call = accesses.to(targetRank, targetDisp, targetCount, there);
             return requestOf(
-                    live().accesses()
-                            .to(targetRank, targetDisp, targetCount, Datatype.mapOf(targetType))
-                            .from(origin, originCount, mapOf(originType, targetType))
-                            .put(request),
-                    targetRank);
-        } catch (MpiError e) {
-            throw raise(e);
-        } finally {
-            library.exit();
-        }
-    }
-
-    private @Nullable Request startGet(
-            boolean request,
-            @Nullable Object origin,
-            long originCount,
-            Datatype originType,
-            int targetRank,
-            long targetDisp,
-            long targetCount,
-            Datatype targetType)
-            throws MPIException {
-        Library library = Library.enter();
-        try {
-            return requestOf(
-                    live().accesses()
-                            .to(targetRank, targetDisp, targetCount, Datatype.mapOf(targetType))
-                            .into(origin, originCount, mapOf(originType, targetType))
-                            .get(request),
+                    put
+                            ? call.from(origin, originCount, here).put(request)
+                            : call.into(origin, originCount, here).get(request),
                     targetRank);
         } catch (MpiError e) {
             throw raise(e);

@@ -33,6 +33,7 @@ final class Suites {
             ucx(),
             SWEEP,
             matching(),
+            data(),
             crowded(),
             heat(),
             sort(),
@@ -95,6 +96,30 @@ final class Suites {
         }
         return new Suite(
                 "matching", "Matching behind long queues", 2, Workload.KERNELS, DEFAULTS, ONE_HOST_PEERS, rows);
+    }
+
+    private static Suite data() {
+        return new Suite(
+                "data",
+                "Datatypes, windows and files",
+                2,
+                Workload.KERNELS,
+                DEFAULTS,
+                List.of(
+                        VADER,
+                        Contestant.openMpi(
+                                "osc sm, ROMIO", "--mca pml ob1 --mca btl self,vader --mca osc sm --mca io romio321")),
+                List.of(
+                        Row.sized("vector", "ping-pong of every second double,", 8 * KIB, 1.25, 1.25),
+                        Row.sized("vector", "ping-pong of every second double,", MIB, 1.25, 1.25),
+                        Row.sized("put-flush", "put and flush, allocated window,", 8, 1.25, 1.25),
+                        Row.sized("strided-write", "collective write of 4 MiB a rank, in pieces of", 64, 1.25, 1.25),
+                        Row.sized(
+                                "strided-write",
+                                "collective write of 4 MiB a rank, in pieces of",
+                                4 * KIB,
+                                1.25,
+                                1.25)));
     }
 
     private static Suite crowded() {

@@ -43,6 +43,9 @@ public final class Kernels {
             case "allreduce" -> new Allreduce(storage, size);
             case "posted" -> new DeepQueue(storage, size, true);
             case "unexpected" -> new DeepQueue(storage, size, false);
+            case "vector" -> new StridedVector(storage, size);
+            case "put-flush" -> new PutFlush(storage, size);
+            case "strided-write" -> new StridedWrite(storage, size);
             case "sort" -> new SampleSort(size);
             default -> throw new IllegalArgumentException("there is no kernel " + name);
         };

@@ -15,18 +15,17 @@ import org.jspecify.annotations.Nullable;
  * own copy of {@link MoverLoops}, and with it its own profile.
  */
 abstract class Mover {
-    private static final Class<?>[] KINDS = {
-        MemorySegment.NULL.getClass(),
-        MemorySegment.ofArray(new double[0]).getClass(),
-        MemorySegment.ofArray(new byte[0]).getClass(),
-        MemorySegment.ofArray(new int[0]).getClass(),
-        MemorySegment.ofArray(new long[0]).getClass(),
-        MemorySegment.ofArray(new float[0]).getClass(),
-        MemorySegment.ofArray(new short[0]).getClass(),
-        MemorySegment.ofArray(new char[0]).getClass()
-    };
+    private static final Class<?> NATIVE = MemorySegment.NULL.getClass();
+    private static final Class<?> DOUBLES = MemorySegment.ofArray(new double[0]).getClass();
+    private static final Class<?> BYTES = MemorySegment.ofArray(new byte[0]).getClass();
+    private static final Class<?> INTS = MemorySegment.ofArray(new int[0]).getClass();
+    private static final Class<?> LONGS = MemorySegment.ofArray(new long[0]).getClass();
+    private static final Class<?> FLOATS = MemorySegment.ofArray(new float[0]).getClass();
+    private static final Class<?> SHORTS = MemorySegment.ofArray(new short[0]).getClass();
+    private static final Class<?> CHARS = MemorySegment.ofArray(new char[0]).getClass();
+
     /** Those above, and mapped files. */
-    private static final int KIND_COUNT = KINDS.length + 1;
+    private static final int KIND_COUNT = 9;
 
     /** Filled on demand. A mover has only a final field, so a race merely makes one twice. */
     private static final @Nullable Mover[] MOVERS = new Mover[2 * KIND_COUNT * KIND_COUNT];
@@ -55,13 +54,22 @@ abstract class Mover {
         return mover;
     }
 
+    /** Comparisons with constants, which cost less than a search of a table. */
     private static int kindOf(MemorySegment segment) {
         Class<?> type = segment.getClass();
-        int kind = 0;
-        while (kind < KINDS.length && KINDS[kind] != type) {
-            kind++;
+        if (type == NATIVE) {
+            return 0;
         }
-        return kind;
+        if (type == DOUBLES || type == BYTES) {
+            return type == DOUBLES ? 1 : 2;
+        }
+        if (type == INTS || type == LONGS) {
+            return type == INTS ? 3 : 4;
+        }
+        if (type == FLOATS || type == SHORTS) {
+            return type == FLOATS ? 5 : 6;
+        }
+        return type == CHARS ? 7 : 8;
     }
 
     private static Mover inNewClass(boolean packing) {

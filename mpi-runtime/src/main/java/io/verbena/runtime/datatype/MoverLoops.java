@@ -18,7 +18,9 @@ final class MoverLoops extends Mover {
     @Override
     void copy(MemorySegment from, long source, MemorySegment to, long target, long length) {
         // Short runs are two overlapping pieces, since a loop of a few turns costs more than they do.
-        if (length > LONGEST_BY_WORDS) {
+        if (length == Long.BYTES) {
+            copy8(from, source, to, target);
+        } else if (length > LONGEST_BY_WORDS) {
             MemorySegment.copy(from, source, to, target, length);
         } else if (length > 32) {
             copy32(from, source, to, target);
@@ -26,7 +28,7 @@ final class MoverLoops extends Mover {
         } else if (length > 16) {
             copy16(from, source, to, target);
             copy16(from, source + length - 16, to, target + length - 16);
-        } else if (length >= 8) {
+        } else if (length > 8) {
             copy8(from, source, to, target);
             copy8(from, source + length - 8, to, target + length - 8);
         } else if (length >= 4) {

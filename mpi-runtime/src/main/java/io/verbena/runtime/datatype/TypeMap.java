@@ -107,6 +107,11 @@ public final class TypeMap implements Layout {
         return dense || count == 0 || (oneRun && count == 1);
     }
 
+    /** Whether any number of elements is one run from the origin. */
+    public boolean isPlain() {
+        return dense && trueLowerBound == 0;
+    }
+
     /** The Java primitive, {@code BYTE} to {@code DOUBLE}, in which package {@code mpi} counts this type's measures. */
     public Predefined base() {
         return base;

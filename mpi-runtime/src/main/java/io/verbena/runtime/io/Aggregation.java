@@ -46,8 +46,12 @@ final class Aggregation {
     /** One rank's pieces of one block: where they lie in the file, and their packed bytes. */
     private record Share(int rank, Stripes runs, Payload data, long skipped) {}
 
-    /** What each rank tells the others of its access. */
-    private record Outline(long start, long end, long bytes, long runs, long blockSize, long aggregators) {
+    /**
+     * What each rank tells the others of its access.
+     *
+     * @param reach how much of the file its pieces could be spread over, and still be worth merging
+     */
+    private record Outline(long start, long end, long bytes, long reach, long blockSize, long aggregators) {
         static final int FIELDS = 6;
 
         static Outline at(long[] all, int rank) {
@@ -84,7 +88,7 @@ final class Aggregation {
         return true;
     }
 
-    /** A rank that wants no aggregation offers no aggregators; one whose pieces are large reports no runs. */
+    /** A rank that wants no aggregation offers no aggregators. */
     private static long[] outline(IoRuntime runtime, FileAccess access, Hints hints) {
         View view = access.view;
         boolean willing = (access.write ? hints.aggregatesWrites() : hints.aggregatesReads())
@@ -95,10 +99,10 @@ final class Aggregation {
         }
         long sample = Math.min(access.length, 4 * runtime.smallPiece);
         long runLength = sample / view.runs(access.position, sample).runCount();
-        long runs = runLength > runtime.smallPiece ? 0 : access.length / runLength;
+        long reach = (long) ((double) access.length / runLength * runtime.smallPiece);
         long end = view.offsetOf(access.position + access.length - 1) + 1;
         return new long[] {
-            view.offsetOf(access.position), end, access.length, runs, hints.bufferSize(), hints.aggregators(),
+            view.offsetOf(access.position), end, access.length, reach, hints.bufferSize(), hints.aggregators(),
         };
     }
 
@@ -109,7 +113,7 @@ final class Aggregation {
         long start = Long.MAX_VALUE;
         long end = 0;
         long bytes = 0;
-        long runs = 0;
+        double reach = 0;
         boolean interleaved = false;
         for (Outline one : outlines.stream()
                 .sorted(Comparator.comparingLong(Outline::start))
@@ -121,16 +125,12 @@ final class Aggregation {
                 start = Math.min(start, one.start);
                 end = Math.max(end, one.end);
                 bytes += one.bytes;
-                runs += one.runs;
+                reach += (double) one.reach;
             }
         }
         // Sparse pieces would make many rounds of next to nothing, and ranks that read the same bytes gain nothing.
-        boolean pays = interleaved
-                && aggregators > 0
-                && runs > 0
-                && (end - start) / runs <= Math.max(PAGE, 2 * bytes / runs)
-                && bytes / 2 < end - start;
-        return pays ? new Outline(start, end, bytes, runs, blockSize, aggregators) : null;
+        boolean pays = interleaved && aggregators > 0 && (double) (end - start) <= reach && bytes / 2 < end - start;
+        return pays ? new Outline(start, end, bytes, (long) reach, blockSize, aggregators) : null;
     }
 
     private void run() {

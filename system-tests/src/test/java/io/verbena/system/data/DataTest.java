@@ -1,8 +1,7 @@
 package io.verbena.system.data;
 
-
-import io.verbena.system.harness.EveryTransport;
 import io.verbena.junit.MpiTest;
+import io.verbena.system.harness.EveryTransport;
 
 /** Datatypes, windows and files, in one job for each transport, since starting it costs more than the checks. */
 @MpiTest(ranks = 4, threadMultiple = true, launches = EveryTransport.class)

@@ -1,22 +1,23 @@
 package io.verbena.system.data;
 
+import static io.verbena.system.data.World.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static io.verbena.system.data.World.assertFails;
-import org.junit.jupiter.api.Test;
-import mpi.Status;
-import mpi.Struct;
-import java.util.Random;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import mpi.Datatype;
 import java.nio.IntBuffer;
-import mpi.Intracomm;
 import java.util.List;
+import java.util.Random;
+import mpi.Datatype;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Status;
+import mpi.Struct;
 import mpi.TypeContents;
+import org.junit.jupiter.api.Test;
+
 /** Datatypes in messages, collectives and packing. */
 interface DatatypeChecks {
     @Test
@@ -27,16 +28,39 @@ interface DatatypeChecks {
             int[] mine = World.ints(count * model.extent(), World.rank());
             int[] theirs = model.packed(World.ints(mine.length, World.neighbour(-1)), count);
             int[] packed = new int[theirs.length];
-            MPI.COMM_WORLD.sendRecv(mine, count, model.type(), World.neighbour(1), 0, packed, packed.length, MPI.INT, World.neighbour(-1), 0);
+            MPI.COMM_WORLD.sendRecv(
+                    mine,
+                    count,
+                    model.type(),
+                    World.neighbour(1),
+                    0,
+                    packed,
+                    packed.length,
+                    MPI.INT,
+                    World.neighbour(-1),
+                    0);
             assertArrayEquals(theirs, packed, "seed " + seed);
 
             IntBuffer into = World.direct(mine);
-            Status status = MPI.COMM_WORLD.sendRecv(mine, count, model.type(), World.neighbour(1), 0, into, count, model.type(), World.neighbour(-1), 0);
+            Status status = MPI.COMM_WORLD.sendRecv(
+                    mine,
+                    count,
+                    model.type(),
+                    World.neighbour(1),
+                    0,
+                    into,
+                    count,
+                    model.type(),
+                    World.neighbour(-1),
+                    0);
             assertArrayEquals(model.unpacked(theirs, mine, 0), World.contents(into), "seed " + seed);
             assertThat(status.getElements(model.type())).isEqualTo(packed.length);
 
             MPI.COMM_WORLD.bcast(into.put(0, mine), count, model.type(), 2);
-            assertArrayEquals(model.unpacked(model.packed(World.ints(mine.length, 2), count), mine, 0), World.contents(into), "seed " + seed);
+            assertArrayEquals(
+                    model.unpacked(model.packed(World.ints(mine.length, 2), count), mine, 0),
+                    World.contents(into),
+                    "seed " + seed);
         }
     }
 
@@ -47,8 +71,14 @@ interface DatatypeChecks {
             int[] data = World.ints(2 * model.extent(), seed);
             int[] expected = model.packed(data, 2);
             byte[] packed = new byte[MPI.COMM_WORLD.packSize(2, model.type())];
-            assertThat(MPI.COMM_WORLD.pack(data, 2, model.type(), packed, 0)).isEqualTo(expected.length * Integer.BYTES);
-            assertArrayEquals(expected, World.contents(ByteBuffer.wrap(packed).order(ByteOrder.nativeOrder()).asIntBuffer()), "seed " + seed);
+            assertThat(MPI.COMM_WORLD.pack(data, 2, model.type(), packed, 0))
+                    .isEqualTo(expected.length * Integer.BYTES);
+            assertArrayEquals(
+                    expected,
+                    World.contents(ByteBuffer.wrap(packed)
+                            .order(ByteOrder.nativeOrder())
+                            .asIntBuffer()),
+                    "seed " + seed);
 
             Datatype.packExternal("external32", data, 2, model.type(), packed, 0);
             assertArrayEquals(expected, World.contents(ByteBuffer.wrap(packed).asIntBuffer()), "seed " + seed);
@@ -62,7 +92,8 @@ interface DatatypeChecks {
     default void measuresCountBaseElementsAndContentsOutliveTheOldType() throws MPIException {
         Datatype resized = Datatype.createResized(MPI.INT, 4, 16);
         Datatype vector = Datatype.createVector(3, 2, 5, resized);
-        assertThat(List.of(resized.getLb(), resized.getExtent(), MPI.DOUBLE_INT.getSize(), MPI.DOUBLE_INT.getExtent())).containsExactly(1, 4, 12, 16);
+        assertThat(List.of(resized.getLb(), resized.getExtent(), MPI.DOUBLE_INT.getSize(), MPI.DOUBLE_INT.getExtent()))
+                .containsExactly(1, 4, 12, 16);
         resized.free();
         TypeContents contents = vector.getContents();
         assertThat(contents.getCombiner()).isEqualTo(TypeContents.Combiner.VECTOR);
@@ -78,7 +109,9 @@ interface DatatypeChecks {
             assertFails(MPI.ERR_TYPE, () -> comm.send(new int[11], 1, type, 0, 0));
             type.commit();
             assertFails(MPI.ERR_BUFFER, () -> comm.recv(MPI.newIntBuffer(10), 1, type, 0, 0));
-            assertFails(MPI.ERR_BUFFER, () -> comm.send(new int[99], 1, World.committed(Datatype.createVector(2, 1, -1, MPI.INT)), 0, 0));
+            assertFails(
+                    MPI.ERR_BUFFER,
+                    () -> comm.send(new int[99], 1, World.committed(Datatype.createVector(2, 1, -1, MPI.INT)), 0, 0));
             type.free();
             assertFails(MPI.ERR_TYPE, () -> comm.send(new int[11], 1, type, 0, 0));
         }
@@ -87,12 +120,14 @@ interface DatatypeChecks {
     @Test
     default void structsAreGatheredFieldByField() throws MPIException {
         Particle particle = new Particle();
-        assertThat(List.of(particle.kind, particle.place, particle.id, particle.getExtent())).containsExactly(0, 1, 17, 24);
+        assertThat(List.of(particle.kind, particle.place, particle.id, particle.getExtent()))
+                .containsExactly(0, 1, 17, 24);
         byte[] all = new byte[World.SIZE * particle.getExtent()];
         particle.<Particle.Fields>getData(all, World.rank()).fill(World.rank());
         MPI.COMM_WORLD.allGather(all, 1, particle.getType());
         for (int rank = 0; rank < World.SIZE; rank++) {
-            assertThat(particle.<Particle.Fields>getData(all, rank).values()).containsExactly((byte) rank, rank + 0.5, -rank);
+            assertThat(particle.<Particle.Fields>getData(all, rank).values())
+                    .containsExactly((byte) rank, rank + 0.5, -rank);
         }
     }
 
@@ -103,7 +138,9 @@ interface DatatypeChecks {
         final int id = addInt();
 
         @Override
-        protected Fields newData() { return new Fields(); }
+        protected Fields newData() {
+            return new Fields();
+        }
 
         final class Fields extends Struct.Data {
             void fill(int value) {
@@ -112,7 +149,9 @@ interface DatatypeChecks {
                 putInt(id, -value);
             }
 
-            List<Object> values() { return List.of(getByte(kind), getDouble(place, 1), getInt(id)); }
+            List<Object> values() {
+                return List.of(getByte(kind), getDouble(place, 1), getInt(id));
+            }
         }
     }
 }

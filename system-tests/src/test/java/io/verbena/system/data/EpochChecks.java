@@ -1,31 +1,33 @@
 package io.verbena.system.data;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.verbena.system.data.World.assertFails;
-import mpi.Win;
-import org.junit.jupiter.api.Test;
-import mpi.Group;
-import mpi.Comm;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
-import mpi.Intracomm;
-import java.util.List;
-import mpi.MPI;
-import mpi.MPIException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.Callable;
+import mpi.Comm;
+import mpi.Group;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Win;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** Making windows, and synchronizing them. */
 interface EpochChecks {
     @ParameterizedTest
     @EnumSource
     default void anAccessWaitsForItsTargetsPost(Exposed.Kind kind) throws MPIException {
         int next = World.neighbour(1);
-        try (Exposed part = Exposed.of(kind, 2); Group all = part.win().getGroup()) {
+        try (Exposed part = Exposed.of(kind, 2);
+                Group all = part.win().getGroup()) {
             Win win = part.win();
             for (int round = 1; round <= 20; round++) {
                 part.memory().put(0, round);
@@ -35,7 +37,13 @@ interface EpochChecks {
                 win.get(got, 1, MPI.INT, next, part.at(next, 0), 1, MPI.INT);
                 win.put(new int[] {-round}, 1, MPI.INT, next, part.at(next, 1), 1, MPI.INT);
                 win.complete();
-                if (round % 2 == 0) { win.waitFor(); } else { while (!win.test()) { Thread.onSpinWait(); } }
+                if (round % 2 == 0) {
+                    win.waitFor();
+                } else {
+                    while (!win.test()) {
+                        Thread.onSpinWait();
+                    }
+                }
                 assertThat(List.of(got[0], part.memory().get(1))).containsExactly(round, -round);
             }
         }
@@ -46,7 +54,9 @@ interface EpochChecks {
     default void anExclusiveLockKeepsOutLocalAndRemoteRanksAlike(Exposed.Kind kind) throws MPIException {
         try (Exposed part = Exposed.of(kind, 1)) {
             int[] value = new int[1];
-            for (int i = 0; i < 25; i++) { increment(part, value); }
+            for (int i = 0; i < 25; i++) {
+                increment(part, value);
+            }
             MPI.COMM_WORLD.barrier();
             part.win().lock(MPI.LOCK_SHARED, 0, 0);
             part.win().get(value, 1, MPI.INT, 0, part.at(0, 0), 1, MPI.INT);
@@ -60,7 +70,9 @@ interface EpochChecks {
     default void aTargetThatOnlyComputesIsStillServed(Exposed.Kind kind) throws MPIException {
         try (Exposed part = Exposed.of(kind, 1)) {
             MPI.COMM_WORLD.barrier();
-            if (World.rank() != 0) { increment(part, new int[1]); }
+            if (World.rank() != 0) {
+                increment(part, new int[1]);
+            }
             // Rank 0 calls no MPI until all others have been through; were they stuck, the test's time would run out.
             while (World.rank() == 0 && part.memory().get(0) < World.SIZE - 1) {
                 VarHandle.acquireFence();
@@ -96,7 +108,9 @@ interface EpochChecks {
             };
             part.win().lockAll(0);
             try (var pool = Executors.newFixedThreadPool(3)) {
-                for (var done : pool.invokeAll(List.of(work, work, work))) { done.get(); }
+                for (var done : pool.invokeAll(List.of(work, work, work))) {
+                    done.get();
+                }
             }
             part.win().unlockAll();
             part.win().fence(0);
@@ -109,7 +123,9 @@ interface EpochChecks {
         try (Comm host = MPI.COMM_WORLD.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL);
                 Win win = new Win(host.getRank(), 1, MPI.INFO_NULL, host, MPI.newLongBuffer(0), Win.FLAVOR_SHARED)) {
             win.lockAll(MPI.MODE_NOCHECK);
-            if (host.getRank() > 0) { win.getBuffer().putLong(0, 10L * host.getRank()); }
+            if (host.getRank() > 0) {
+                win.getBuffer().putLong(0, 10L * host.getRank());
+            }
             win.sync();
             host.barrier();
             win.sync();

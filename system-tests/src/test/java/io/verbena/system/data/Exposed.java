@@ -1,18 +1,23 @@
 package io.verbena.system.data;
 
-import mpi.Win;
-
 import java.nio.IntBuffer;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Win;
 
 /**
  * A window of ints whose calls throw, of any kind.
  *
  * @param bases each rank's displacement of its first int
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Exposed(Win win, IntBuffer memory, long[] bases, int unit) implements AutoCloseable {
-    enum Kind { DIRECT, ARRAY, ALLOCATED, DYNAMIC }
+    enum Kind {
+        DIRECT,
+        ARRAY,
+        ALLOCATED,
+        DYNAMIC
+    }
 
     static Exposed of(Kind kind, int count) throws MPIException {
         IntBuffer memory = kind == Kind.ARRAY ? IntBuffer.allocate(count) : MPI.newIntBuffer(count);
@@ -30,11 +35,17 @@ record Exposed(Win win, IntBuffer memory, long[] bases, int unit) implements Aut
             bases[World.rank()] = win.getAddress(memory);
             MPI.COMM_WORLD.allGather(bases, 1, MPI.LONG);
         }
-        return new Exposed(win, kind == Kind.ALLOCATED ? win.getBuffer().asIntBuffer() : memory, bases, kind == Kind.DYNAMIC ? Integer.BYTES : 1);
+        return new Exposed(
+                win,
+                kind == Kind.ALLOCATED ? win.getBuffer().asIntBuffer() : memory,
+                bases,
+                kind == Kind.DYNAMIC ? Integer.BYTES : 1);
     }
 
     /** The displacement of one of a rank's ints. */
-    long at(int rank, int index) { return bases[rank] + (long) index * unit; }
+    long at(int rank, int index) {
+        return bases[rank] + (long) index * unit;
+    }
 
     @Override
     public void close() throws MPIException {

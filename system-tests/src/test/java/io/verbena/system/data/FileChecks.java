@@ -1,27 +1,27 @@
 package io.verbena.system.data;
 
+import static io.verbena.system.data.World.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static io.verbena.system.data.World.assertFails;
-import mpi.File;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import mpi.Request;
-import mpi.Comm;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import mpi.Comm;
 import mpi.Datatype;
 import mpi.Errhandler;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
+import mpi.File;
 import mpi.MPI;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
+import mpi.Request;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-import java.lang.foreign.ValueLayout;
 /** Opening files, their pointers, and their errors. */
 interface FileChecks {
     @Test
@@ -82,7 +82,8 @@ interface FileChecks {
             file.writeOrdered(new int[] {rank, rank, rank}, rank, MPI.INT);
             assertThat(file.getPositionShared()).isEqualTo(86);
             int[] stored = World.stored(path);
-            assertThat(Arrays.copyOf(stored, 80)).containsExactlyInAnyOrder(IntStream.range(0, 80).toArray());
+            assertThat(Arrays.copyOf(stored, 80))
+                    .containsExactlyInAnyOrder(IntStream.range(0, 80).toArray());
             assertThat(Arrays.copyOfRange(stored, 80, stored.length)).containsExactly(1, 2, 2, 3, 3, 3);
 
             int[] back = new int[1];
@@ -107,7 +108,9 @@ interface FileChecks {
     @Test
     default void sizesChangeAndOffsetsPassFourGibibytes(@TempDir Path folder) throws Exception {
         Path path = World.shared(folder, "sparse");
-        try (File file = new File(MPI.COMM_WORLD, path.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR | MPI.MODE_DELETE_ON_CLOSE); Arena arena = Arena.ofConfined()) {
+        try (File file = new File(
+                        MPI.COMM_WORLD, path.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR | MPI.MODE_DELETE_ON_CLOSE);
+                Arena arena = Arena.ofConfined()) {
             file.preallocate(100);
             file.preallocate(10);
             assertThat(file.getSize()).isEqualTo(100);
@@ -115,7 +118,8 @@ interface FileChecks {
             long far = 5L << 30;
             file.writeAtAll(far + 2L * World.rank(), new boolean[] {true, false}, 2, MPI.BOOLEAN);
             MemorySegment back = arena.allocate(10).fill((byte) 7);
-            assertThat(file.iReadAt(far + 3, back, 10, MPI.BYTE).waitStatus().getCount(MPI.BYTE)).isEqualTo(5);
+            assertThat(file.iReadAt(far + 3, back, 10, MPI.BYTE).waitStatus().getCount(MPI.BYTE))
+                    .isEqualTo(5);
             assertThat(back.toArray(ValueLayout.JAVA_BYTE)).containsExactly(0, 1, 0, 1, 0, 7, 7, 7, 7, 7);
             file.setSize(3);
             assertThat(Files.size(path)).isEqualTo(3);
@@ -140,7 +144,8 @@ interface FileChecks {
         Path path = World.shared(folder, "missing");
         String name = path.toString();
         Comm world = MPI.COMM_WORLD;
-        assertThat(assertFails(MPI.ERR_NO_SUCH_FILE, () -> new File(world, name, MPI.MODE_RDONLY))).hasMessageContaining(name);
+        assertThat(assertFails(MPI.ERR_NO_SUCH_FILE, () -> new File(world, name, MPI.MODE_RDONLY)))
+                .hasMessageContaining(name);
         assertFails(MPI.ERR_NO_SUCH_FILE, () -> File.delete(name));
         assertFails(MPI.ERR_BAD_FILE, () -> new File(world, folder.toString(), MPI.MODE_RDONLY));
         assertFails(MPI.ERR_BAD_FILE, () -> new File(world, name + "\0x", MPI.MODE_CREATE | MPI.MODE_RDWR));
@@ -150,7 +155,10 @@ interface FileChecks {
         int exclusive = MPI.MODE_CREATE | MPI.MODE_EXCL | MPI.MODE_WRONLY;
         new File(world, name, exclusive).close();
         assertFails(MPI.ERR_FILE_EXISTS, () -> new File(world, name, exclusive));
-        assertThat(assertFails(MPI.ERR_NO_SUCH_FILE, () -> new File(world, World.rank() == 2 ? name + "2" : name, MPI.MODE_RDONLY))).hasMessageContaining(name + "2");
+        assertThat(assertFails(
+                        MPI.ERR_NO_SUCH_FILE,
+                        () -> new File(world, World.rank() == 2 ? name + "2" : name, MPI.MODE_RDONLY)))
+                .hasMessageContaining(name + "2");
     }
 
     @Test

@@ -1,24 +1,24 @@
 package io.verbena.system.data;
 
+import static io.verbena.system.data.World.assertFails;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static io.verbena.system.data.World.assertFails;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import mpi.DataRepresentation;
+import mpi.Datatype;
 import mpi.File;
+import mpi.Info;
+import mpi.MPI;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import mpi.DataRepresentation;
-import mpi.Info;
-import java.util.Random;
-
-import java.util.Arrays;
-import java.nio.ByteOrder;
-import mpi.Datatype;
-import java.util.stream.IntStream;
-import java.util.List;
-import mpi.MPI;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 
 /** Views, and the merging of their pieces. */
 interface FileViewChecks {
@@ -32,8 +32,12 @@ interface FileViewChecks {
                 RandomType memory = RandomType.of(random, false);
                 // The ranks' tiles take turns. Each writes other amounts, and some nothing.
                 int period = World.SIZE * tile.extent();
-                RandomType view = new RandomType(World.committed(Datatype.createResized(tile.type(), 0, period * Integer.BYTES)), tile.indices(), period);
-                int[] counts = random.ints(World.SIZE, 0, 1 + 600 / memory.indices().length).toArray();
+                RandomType view = new RandomType(
+                        World.committed(Datatype.createResized(tile.type(), 0, period * Integer.BYTES)),
+                        tile.indices(),
+                        period);
+                int[] counts = random.ints(World.SIZE, 0, 1 + 600 / memory.indices().length)
+                        .toArray();
                 int skipped = random.nextInt(5);
                 int[] places = view.indices(1 + 610 / tile.indices().length);
                 int[] expected = World.ints(places[places.length - 1] + period + 1, seed);
@@ -42,19 +46,28 @@ interface FileViewChecks {
                 file.writeAtAll(0, expected, World.rank() == 0 ? expected.length : 0, MPI.INT);
                 for (int rank = 0; rank < World.SIZE; rank++) {
                     int[] packed = memory.packed(World.ints(counts[rank] * memory.extent(), rank), counts[rank]);
-                    for (int i = 0; i < packed.length; i++) { expected[1 + rank * tile.extent() + places[skipped + i]] = packed[i]; }
+                    for (int i = 0; i < packed.length; i++) {
+                        expected[1 + rank * tile.extent() + places[skipped + i]] = packed[i];
+                    }
                 }
 
                 Info hints = new Info();
                 hints.set("cb_buffer_size", Integer.toString(seed % 5 == 0 ? 1 << 20 : 1001 + random.nextInt(4000)));
                 hints.set("cb_nodes", Integer.toString(1 + random.nextInt(5)));
-                file.setView((1L + World.rank() * tile.extent()) * Integer.BYTES, MPI.INT, view.type(), "native", hints);
+                file.setView(
+                        (1 + (long) World.rank() * tile.extent()) * Integer.BYTES,
+                        MPI.INT,
+                        view.type(),
+                        "native",
+                        hints);
                 int count = counts[World.rank()];
                 int[] data = World.ints(count * memory.extent(), World.rank());
                 int[] packed = memory.packed(data, count);
                 switch (seed % 4) {
                     case 0 -> file.writeAt(skipped, data, count, memory.type());
-                    case 1 -> file.iWriteAt(skipped, World.direct(packed), packed.length, MPI.INT).waitFor();
+                    case 1 ->
+                        file.iWriteAt(skipped, World.direct(packed), packed.length, MPI.INT)
+                                .waitFor();
                     case 2 -> file.writeAtAll(skipped, data, count, memory.type());
                     default -> file.writeAtAll(skipped, World.direct(packed), packed.length, MPI.INT);
                 }
@@ -66,7 +79,8 @@ interface FileViewChecks {
                 file.readAtAll(skipped, together, count, memory.type());
                 assertArrayEquals(memory.unpacked(packed, new int[data.length], 0), alone, "seed " + seed);
                 assertArrayEquals(alone, together, "seed " + seed);
-                assertThat(file.getByteOffset(skipped)).isEqualTo((1L + World.rank() * tile.extent() + places[skipped]) * Integer.BYTES);
+                assertThat(file.getByteOffset(skipped))
+                        .isEqualTo((1 + (long) World.rank() * tile.extent() + places[skipped]) * Integer.BYTES);
             }
         }
     }
@@ -77,7 +91,15 @@ interface FileViewChecks {
         int n = 50_000;
         int rank = World.rank();
         int[] mine = IntStream.range(0, n).map(i -> i * World.SIZE + rank).toArray();
-        Datatype dealt = World.committed(Datatype.createDarray(World.SIZE, rank, new int[] {World.SIZE * n}, new int[] {MPI.DISTRIBUTE_CYCLIC}, new int[] {1}, new int[] {World.SIZE}, MPI.ORDER_C, MPI.INT));
+        Datatype dealt = World.committed(Datatype.createDarray(
+                World.SIZE,
+                rank,
+                new int[] {World.SIZE * n},
+                new int[] {MPI.DISTRIBUTE_CYCLIC},
+                new int[] {1},
+                new int[] {World.SIZE},
+                MPI.ORDER_C,
+                MPI.INT));
         try (File file = World.create(path)) {
             file.setView(0, MPI.INT, dealt, "native");
             long reads = World.counter("io_read_calls");
@@ -135,9 +157,12 @@ interface FileViewChecks {
     @Test
     default void aViewThatIsOnlyReadMayOverlapAndGoBackwards(@TempDir Path folder) throws Exception {
         Path path = World.shared(folder, "table");
-        try (File file = World.create(path)) { file.writeAll(new int[] {0, 1, 2, 3, 4}, 5, MPI.INT); }
+        try (File file = World.create(path)) {
+            file.writeAll(new int[] {0, 1, 2, 3, 4}, 5, MPI.INT);
+        }
         try (File file = new File(MPI.COMM_WORLD, path.toString(), MPI.MODE_RDONLY)) {
-            file.setView(0, MPI.INT, World.committed(Datatype.createIndexedBlock(2, new int[] {1, 0}, MPI.INT)), "native");
+            file.setView(
+                    0, MPI.INT, World.committed(Datatype.createIndexedBlock(2, new int[] {1, 0}, MPI.INT)), "native");
             int[] back = new int[8];
             assertThat(file.readAll(back, 8, MPI.INT).getCount(MPI.INT)).isEqualTo(5);
             assertThat(back).containsExactly(1, 2, 0, 1, 4, 0, 0, 0);
@@ -148,10 +173,14 @@ interface FileViewChecks {
     default void representationsConvertTheFileAndNotTheBuffer(@TempDir Path folder) throws Exception {
         File.registerDataRep("plus-one", new DataRepresentation() {
             @Override
-            public void toFile(MemorySegment packed, Datatype type, long count) { add(packed, count, 1); }
+            public void toFile(MemorySegment packed, Datatype type, long count) {
+                add(packed, count, 1);
+            }
 
             @Override
-            public void fromFile(MemorySegment packed, Datatype type, long count) { add(packed, count, -1); }
+            public void fromFile(MemorySegment packed, Datatype type, long count) {
+                add(packed, count, -1);
+            }
         });
         Path path = World.shared(folder, "portable");
         int rank = World.rank();
@@ -174,6 +203,8 @@ interface FileViewChecks {
     }
 
     private static void add(MemorySegment ints, long count, int amount) {
-        for (long i = 0; i < count; i++) { ints.setAtIndex(JAVA_INT, i, ints.getAtIndex(JAVA_INT, i) + amount); }
+        for (long i = 0; i < count; i++) {
+            ints.setAtIndex(JAVA_INT, i, ints.getAtIndex(JAVA_INT, i) + amount);
+        }
     }
 }

@@ -1,26 +1,27 @@
 package io.verbena.system.data;
 
+import static io.verbena.system.data.World.assertFails;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static io.verbena.system.data.World.assertFails;
-import mpi.Win;
-import org.junit.jupiter.api.Test;
-import mpi.Comm;
-import java.util.Random;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import mpi.Datatype;
 import io.verbena.system.harness.EveryTransport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import mpi.Comm;
+import mpi.Datatype;
 import mpi.MPI;
 import mpi.MPIException;
-import java.lang.foreign.MemorySegment;
+import mpi.Win;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+
 /** The calls that move a window's data. */
 interface WindowChecks {
     @ParameterizedTest
@@ -28,7 +29,8 @@ interface WindowChecks {
     default void randomTypesArePutGotAndAccumulatedAsTheModelSays(Exposed.Kind kind) throws MPIException {
         int next = World.neighbour(1);
         int previous = World.neighbour(-1);
-        for (int seed = 8 * kind.ordinal(); seed < 8 * kind.ordinal() + 6; seed++) {
+        int first = 8 * List.of(Exposed.Kind.values()).indexOf(kind);
+        for (int seed = first; seed < first + 6; seed++) {
             RandomType model = RandomType.of(new Random(seed), false);
             int count = model.count(seed);
             int n = count * model.indices().length;
@@ -37,13 +39,34 @@ interface WindowChecks {
                 Win win = part.win();
                 part.memory().put(0, before);
                 win.fence(0);
-                win.put(World.direct(World.ints(n, World.rank())), n, model.element(), next, part.at(next, 3), count, model.type());
+                win.put(
+                        World.direct(World.ints(n, World.rank())),
+                        n,
+                        model.element(),
+                        next,
+                        part.at(next, 3),
+                        count,
+                        model.type());
                 win.fence(0);
-                assertArrayEquals(model.unpacked(World.ints(n, previous), before, 3), World.contents(part.memory()), "put, seed " + seed);
+                assertArrayEquals(
+                        model.unpacked(World.ints(n, previous), before, 3),
+                        World.contents(part.memory()),
+                        "put, seed " + seed);
                 win.fence(0);
 
                 int[] old = new int[n];
-                win.getAccumulate(World.ints(n, 7), n, model.element(), old, n, model.element(), next, part.at(next, 3), count, model.type(), MPI.SUM);
+                win.getAccumulate(
+                        World.ints(n, 7),
+                        n,
+                        model.element(),
+                        old,
+                        n,
+                        model.element(),
+                        next,
+                        part.at(next, 3),
+                        count,
+                        model.type(),
+                        MPI.SUM);
                 win.fence(0);
                 assertArrayEquals(World.ints(n, World.rank()), old, "old values, seed " + seed);
 
@@ -61,7 +84,9 @@ interface WindowChecks {
     @EnumSource
     default void everySizeIsPutAndGotFromEveryKindOfMemory(Exposed.Kind kind) throws MPIException {
         int next = World.neighbour(1);
-        try (Exposed part = Exposed.of(kind, 70_002); Arena confined = Arena.ofConfined(); Arena shared = Arena.ofShared()) {
+        try (Exposed part = Exposed.of(kind, 70_002);
+                Arena confined = Arena.ofConfined();
+                Arena shared = Arena.ofShared()) {
             Win win = part.win();
             win.lockAll(0);
             int seed = 0;
@@ -69,14 +94,23 @@ interface WindowChecks {
                 for (Arena arena : List.of(Arena.ofAuto(), confined, shared)) {
                     int[] values = World.ints(n, seed++);
                     MemorySegment back = arena.allocate(JAVA_INT, n);
-                    win.rPut(values, n, MPI.INT, next, part.at(next, 1), n, MPI.INT).waitFor();
+                    win.rPut(values, n, MPI.INT, next, part.at(next, 1), n, MPI.INT)
+                            .waitFor();
                     win.flush(next);
-                    win.rGet(back, n, MPI.INT, next, part.at(next, 1), n, MPI.INT).waitFor();
+                    win.rGet(back, n, MPI.INT, next, part.at(next, 1), n, MPI.INT)
+                            .waitFor();
                     assertArrayEquals(values, back.toArray(JAVA_INT));
 
                     values = World.ints(n, seed++);
                     int[] array = new int[n];
-                    win.put(back.copyFrom(MemorySegment.ofArray(values)), n, MPI.INT, next, part.at(next, 0), n, MPI.INT);
+                    win.put(
+                            back.copyFrom(MemorySegment.ofArray(values)),
+                            n,
+                            MPI.INT,
+                            next,
+                            part.at(next, 0),
+                            n,
+                            MPI.INT);
                     win.flushAll();
                     win.get(array, n, MPI.INT, next, part.at(next, 0), n, MPI.INT);
                     win.flushLocal(next);
@@ -100,10 +134,13 @@ interface WindowChecks {
                 part.win().get(new int[2000], 2000, MPI.INT, target, 2000, 2000, MPI.INT);
                 part.win().fence(0);
                 int ranksHere;
-                try (Comm host = MPI.COMM_WORLD.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL)) { ranksHere = host.getSize(); }
+                try (Comm host = MPI.COMM_WORLD.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL)) {
+                    ranksHere = host.getSize();
+                }
                 long remote = kind == Exposed.Kind.ALLOCATED && ranksHere == World.SIZE ? 0 : 16_000;
-                assertThat(World.counter("osc_rdma_bytes") - byRdma).isEqualTo(row.startsWith("openib") ? remote : 0);
-                assertThat(World.counter("osc_pt2pt_bytes") - byMessages).isEqualTo(row.startsWith("openib") ? 0 : remote);
+                assertThat(World.counter("osc_rdma_bytes") - byRdma).isEqualTo(row.contains("openib") ? remote : 0);
+                assertThat(World.counter("osc_pt2pt_bytes") - byMessages)
+                        .isEqualTo(row.contains("openib") ? 0 : remote);
             }
         }
     }
@@ -132,7 +169,19 @@ interface WindowChecks {
             win.flushAll();
             MPI.COMM_WORLD.allReduce(tickets, tickets.length, MPI.INT, MPI.SUM);
             int[] all = new int[3 + World.SIZE];
-            win.rGetAccumulate(null, 0, MPI.INT, all, all.length, MPI.INT, 0, part.at(0, 0), all.length, MPI.INT, MPI.NO_OP).waitFor();
+            win.rGetAccumulate(
+                            null,
+                            0,
+                            MPI.INT,
+                            all,
+                            all.length,
+                            MPI.INT,
+                            0,
+                            part.at(0, 0),
+                            all.length,
+                            MPI.INT,
+                            MPI.NO_OP)
+                    .waitFor();
             win.unlockAll();
             assertThat(tickets).containsOnly(1);
             assertThat(all).containsExactly(100, 100, 100, 24, 24, 24, 24);
@@ -144,7 +193,11 @@ interface WindowChecks {
         ByteBuffer memory = MPI.newByteBuffer(34);
         try (Win win = new Win(memory, 34, 1, MPI.INFO_NULL, MPI.COMM_WORLD)) {
             int rank = World.rank();
-            ByteBuffer pairs = MPI.newByteBuffer(32).putDouble(0, rank).putInt(8, rank).putDouble(16, 9 - rank).putInt(24, rank);
+            ByteBuffer pairs = MPI.newByteBuffer(32)
+                    .putDouble(0, rank)
+                    .putInt(8, rank)
+                    .putDouble(16, 9 - rank)
+                    .putInt(24, rank);
             boolean[] flags = new boolean[2];
             win.fence(0);
             win.accumulate(pairs, 2, MPI.DOUBLE_INT, 1, 0, 2, MPI.DOUBLE_INT, MPI.MAXLOC);
@@ -153,7 +206,8 @@ interface WindowChecks {
             win.get(pairs, 2, MPI.DOUBLE_INT, 1, 0, 2, MPI.DOUBLE_INT);
             win.get(flags, 2, MPI.BOOLEAN, 1, 32, 2, MPI.BOOLEAN);
             win.fence(0);
-            assertThat(List.<Object>of(pairs.getDouble(0), pairs.getInt(8), pairs.getDouble(16), pairs.getInt(24))).containsExactly(3.0, 3, 9.0, 0);
+            assertThat(List.<Object>of(pairs.getDouble(0), pairs.getInt(8), pairs.getDouble(16), pairs.getInt(24)))
+                    .containsExactly(3.0, 3, 9.0, 0);
             assertThat(flags).containsExactly(true, false);
         }
     }
@@ -169,15 +223,36 @@ interface WindowChecks {
             for (int target : new int[] {World.rank(), World.neighbour(1)}) {
                 // Only its owner knows the bounds of a dynamic window, so there the failure comes with the flush.
                 for (int n : new int[] {1, 1001}) {
-                    assertFails(MPI.ERR_RMA_RANGE, () -> { win.put(data, n, MPI.INT, target, part.at(target, 1001 - n), n, MPI.INT); win.flush(target); });
+                    assertFails(MPI.ERR_RMA_RANGE, () -> {
+                        win.put(data, n, MPI.INT, target, part.at(target, 1001 - n), n, MPI.INT);
+                        win.flush(target);
+                    });
                 }
-                assertFails(MPI.ERR_RMA_RANGE, () -> win.rGet(new int[2], 2, MPI.INT, target, part.at(target, 0), 1, ends).waitFor());
-                assertFails(MPI.ERR_RMA_RANGE, () -> { win.accumulate(data, 2, MPI.INT, target, part.at(target, 0), 1, ends, MPI.SUM); win.flush(target); });
+                assertFails(
+                        MPI.ERR_RMA_RANGE,
+                        () -> win.rGet(new int[2], 2, MPI.INT, target, part.at(target, 0), 1, ends)
+                                .waitFor());
+                assertFails(MPI.ERR_RMA_RANGE, () -> {
+                    win.accumulate(data, 2, MPI.INT, target, part.at(target, 0), 1, ends, MPI.SUM);
+                    win.flush(target);
+                });
                 assertFails(MPI.ERR_RMA_RANGE, () -> win.put(data, 1, MPI.INT, target, Long.MAX_VALUE, 1, MPI.INT));
                 assertFails(MPI.ERR_DISP, () -> win.put(data, 1, MPI.INT, target, -1, 1, MPI.INT));
-                assertFails(MPI.ERR_BUFFER, () -> win.put(new int[1], 2, MPI.INT, target, part.at(target, 0), 2, MPI.INT));
-                assertFails(MPI.ERR_BUFFER, () -> win.get(MPI.newIntBuffer(1), 2, MPI.INT, target, part.at(target, 0), 2, MPI.INT));
-                assertFails(MPI.ERR_BUFFER, () -> win.get(MPI.newIntBuffer(1).asReadOnlyBuffer(), 1, MPI.INT, target, part.at(target, 0), 1, MPI.INT));
+                assertFails(
+                        MPI.ERR_BUFFER, () -> win.put(new int[1], 2, MPI.INT, target, part.at(target, 0), 2, MPI.INT));
+                assertFails(
+                        MPI.ERR_BUFFER,
+                        () -> win.get(MPI.newIntBuffer(1), 2, MPI.INT, target, part.at(target, 0), 2, MPI.INT));
+                assertFails(
+                        MPI.ERR_BUFFER,
+                        () -> win.get(
+                                MPI.newIntBuffer(1).asReadOnlyBuffer(),
+                                1,
+                                MPI.INT,
+                                target,
+                                part.at(target, 0),
+                                1,
+                                MPI.INT));
                 assertFails(MPI.ERR_TYPE, () -> win.put(data, 2, MPI.INT, target, part.at(target, 0), 1, MPI.INT));
             }
             assertFails(MPI.ERR_RANK, () -> win.put(data, 1, MPI.INT, World.SIZE, 0, 1, MPI.INT));

@@ -2,35 +2,44 @@ package io.verbena.system.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import mpi.File;
-import mpi.tool.Tool;
 
-import java.util.Arrays;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import mpi.Datatype;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import mpi.Datatype;
+import mpi.File;
 import mpi.MPI;
 import mpi.MPIException;
-import java.nio.file.Path;
-import java.util.SplittableRandom;
+import mpi.tool.Tool;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
 /** What the checks share. */
 final class World {
     static final int SIZE = 4;
 
     private World() {}
 
-    static int rank() throws MPIException { return MPI.COMM_WORLD.getRank(); }
+    static int rank() throws MPIException {
+        return MPI.COMM_WORLD.getRank();
+    }
 
     /** The rank so many places further round the ring. */
-    static int neighbour(int steps) throws MPIException { return Math.floorMod(rank() + steps, SIZE); }
+    static int neighbour(int steps) throws MPIException {
+        return Math.floorMod(rank() + steps, SIZE);
+    }
 
-    static int[] ints(int count, long seed) { return new SplittableRandom(seed).ints(count).toArray(); }
+    static int[] ints(int count, long seed) {
+        return new SplittableRandom(seed).ints(count).toArray();
+    }
 
-    static IntBuffer direct(int... values) { return MPI.newIntBuffer(values.length).put(0, values); }
+    static IntBuffer direct(int... values) {
+        return MPI.newIntBuffer(values.length).put(0, values);
+    }
 
     static int[] contents(IntBuffer buffer) {
         int[] values = new int[buffer.capacity()];
@@ -53,11 +62,17 @@ final class World {
         return contents(ints);
     }
 
-    static int[] stored(Path file) throws IOException, MPIException { return stored(file, ByteOrder.nativeOrder()); }
+    static int[] stored(Path file) throws IOException, MPIException {
+        return stored(file, ByteOrder.nativeOrder());
+    }
 
-    static File create(Path file) throws MPIException { return new File(MPI.COMM_WORLD, file.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR); }
+    static File create(Path file) throws MPIException {
+        return new File(MPI.COMM_WORLD, file.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR);
+    }
 
-    static long counter(String name) throws MPIException { return Tool.performanceVariable(name).read(); }
+    static long counter(String name) throws MPIException {
+        return Tool.performanceVariable(name).read();
+    }
 
     static Datatype committed(Datatype type) throws MPIException {
         type.commit();
