@@ -34,7 +34,7 @@ public final class MemoryCache {
         @Nullable Entry[] entries = table.get();
         int home = System.identityHashCode(buffer) & (SLOTS - 1);
         if (entries != null) {
-            for (int way = 0; way < WAYS; way++) {
+            for (int way = WAYS - 1; way >= 0; way--) {
                 Entry entry = entries[home ^ way];
                 if (entry != null && entry.buffer == buffer) {
                     return entry.memory;
