@@ -29,12 +29,13 @@ train() { # in a scratch directory
     local rank=(java "${cache_options[@]}") probe=mpi.TrainingRun
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH MPIEXEC_TIMEOUT "${!OMPI_@}" "${!SLURM_@}" \
         "${!PBS_@}" "${!LSB_@}" PE_HOSTFILE
-    export OMPI_MCA_mca_base_param_files=none
-    local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 120 --mca pml ob1 --mca btl self,sm -np 1)
+    printf '%s\n' 'pml = ob1' 'btl = self,sm' >training.conf
+    export OMPI_MCA_mca_base_param_files=training.conf
+    local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 120 -np 1)
     echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
     (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=source.aot "${job[@]}" Source.java) &
     (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
-        "${rank[@]}" -XX:AOTCacheOutput=rank.aot $probe : -np 1 java $probe)
+        "${rank[@]}" -XX:AOTCacheOutput=rank.aot $probe : -np 1 java -cp . $probe)
     wait
 }
 

@@ -11,6 +11,7 @@ final class TrainingRun {
         MPI.Init(arguments);
         Intracomm world = MPI.COMM_WORLD;
         int rank = world.getRank();
+        world.barrier();
         for (int count : COUNTS) {
             for (Object buffer : new Object[] {new double[count], MPI.newDoubleBuffer(count)}) {
                 if (rank == 0) {

@@ -64,7 +64,7 @@ public final class CommandLineReader {
     /** The help or the version, if that is all the user wants. */
     public Optional<String> information() {
         if (any(options -> options.help)) {
-            return Optional.of(PartParser.usage());
+            return Optional.of(Usage.text());
         }
         return any(options -> options.version)
                 ? Optional.of("mpirun (Verbena) " + Version.NUMBER + "\n")
@@ -261,7 +261,7 @@ public final class CommandLineReader {
         };
     }
 
-    private static int number(String name, String text) {
+    static int number(String name, String text) {
         try {
             int number = Integer.parseInt(text);
             if (number >= 0) {

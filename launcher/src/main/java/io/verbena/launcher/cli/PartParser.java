@@ -1,5 +1,6 @@
 package io.verbena.launcher.cli;
 
+import io.verbena.launcher.flag.Flag;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Spelling;
@@ -9,8 +10,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** Splits words into the parts of a job, and each part into mpirun's flags, JVM options and the program. */
 final class PartParser {
@@ -45,21 +44,10 @@ final class PartParser {
         return parts;
     }
 
-    static String usage() {
-        return new CommandLine(new Options()).getUsageMessage(CommandLine.Help.Ansi.OFF);
-    }
-
     /** Takes words up to the next colon. */
     private static Written parsePart(Deque<String> rest) {
         Options options = new Options();
-        CommandLine parser = new CommandLine(options)
-                .setSeparator("=")
-                .setExpandAtFiles(false)
-                .setPosixClusteredShortOptionsAllowed(false)
-                .setAllowOptionsAsOptionParameters(true)
-                .setOverwrittenOptionsAllowed(true);
-        Map<String, OptionSpec> known = parser.getCommandSpec().optionsMap();
-        List<String> flags = new ArrayList<>();
+        Map<String, Flag> known = Flag.byName(options.flags());
         List<String> jvmOptions = new ArrayList<>();
         while (!rest.isEmpty() && rest.getFirst().startsWith("-")) {
             String flag = rest.removeFirst();
@@ -67,19 +55,22 @@ final class PartParser {
                 break;
             }
             int equals = flag.indexOf('=');
-            OptionSpec option = known.get(equals < 0 ? flag : flag.substring(0, equals));
+            Flag option = known.get(equals < 0 ? flag : flag.substring(0, equals));
             if (option != null) {
-                take(flag, option.arity().min() - (equals < 0 ? 0 : 1), rest, flags);
+                if (equals >= 0) {
+                    rest.addFirst(flag.substring(equals + 1));
+                }
+                if (equals >= 0 && option.values() == 0) {
+                    throw new VerbenaException(
+                            flag.substring(0, equals) + " takes no value.", "Write it alone, or leave it out.");
+                }
+                option.action().accept(take(flag, option.values(), rest));
             } else if (JavaCommand.takesValue(flag) || JVM_OPTIONS.stream().anyMatch(flag::startsWith)) {
-                take(flag, JavaCommand.takesValue(flag) ? 1 : 0, rest, jvmOptions);
+                jvmOptions.add(flag);
+                jvmOptions.addAll(take(flag, JavaCommand.takesValue(flag) ? 1 : 0, rest));
             } else {
-                throw unknown(flag, parser);
+                throw unknown(flag, List.copyOf(known.keySet()));
             }
-        }
-        try {
-            parser.parseArgs(flags.toArray(new String[0]));
-        } catch (CommandLine.ParameterException e) {
-            throw new VerbenaException(e.getMessage() + ".", "mpirun --help lists the options.", e);
         }
         List<String> program = new ArrayList<>();
         while (!rest.isEmpty()
@@ -89,16 +80,17 @@ final class PartParser {
         return new Written(options, withJvmOptions(program, jvmOptions));
     }
 
-    private static void take(String flag, int values, Deque<String> rest, List<String> into) {
+    private static List<String> take(String flag, int values, Deque<String> rest) {
         if (rest.size() < values) {
             throw new VerbenaException(
                     flag + " needs " + (values == 1 ? "a value." : "a name and a value."),
                     "mpirun --help lists the options.");
         }
-        into.add(flag);
+        List<String> taken = new ArrayList<>();
         for (int i = 0; i < values; i++) {
-            into.add(rest.removeFirst());
+            taken.add(rest.removeFirst());
         }
+        return taken;
     }
 
     private static List<String> withJvmOptions(List<String> program, List<String> options) {
@@ -114,9 +106,8 @@ final class PartParser {
         return JavaCommand.withOptions(program, options);
     }
 
-    private static VerbenaException unknown(String flag, CommandLine parser) {
-        Optional<String> nearest = Spelling.nearest(
-                flag, List.copyOf(parser.getCommandSpec().optionsMap().keySet()), 2);
+    private static VerbenaException unknown(String flag, List<String> known) {
+        Optional<String> nearest = Spelling.nearest(flag, known, 2);
         return new VerbenaException(
                 "there is no option " + flag + ".",
                 nearest.map(name -> "The nearest is " + name + ". ").orElse("") + "mpirun --help lists the options.");

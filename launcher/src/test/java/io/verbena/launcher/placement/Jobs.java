@@ -1,5 +1,6 @@
 package io.verbena.launcher.placement;
 
+import io.verbena.launcher.flag.Flag;
 import io.verbena.mca.Settings;
 import io.verbena.spi.topology.Topology;
 import java.util.ArrayList;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 
 /** Places jobs from mpirun's flags, on made-up hosts. mpirun runs on the host "head". */
 final class Jobs {
@@ -25,9 +25,13 @@ final class Jobs {
                     .filter(word -> !word.isEmpty())
                     .toList();
             boolean counted = text.startsWith("-np ");
-            PlacementOptions options = CommandLine.populateCommand(
-                    new PlacementOptions(),
-                    words.subList(counted ? 2 : 0, words.size()).toArray(String[]::new));
+            PlacementOptions options = new PlacementOptions();
+            Map<String, Flag> flags = Flag.byName(options.flags());
+            for (int at = counted ? 2 : 0; at < words.size(); ) {
+                Flag flag = flags.get(words.get(at++));
+                flag.action().accept(words.subList(at, at + flag.values()));
+                at += flag.values();
+            }
             parts.add(new Part(counted ? Integer.parseInt(words.get(1)) : 0, options));
         }
         return Placement.of(parts, Settings.of(parameters), environment, "head.example.org");
