@@ -21,7 +21,7 @@ final class Jobs {
     static Placement placement(String commandLine, Map<String, String> environment, Map<String, String> parameters) {
         List<Part> parts = new ArrayList<>();
         for (String text : commandLine.split(" : ", -1)) {
-            List<String> words = Stream.of(text.split(" ", -1))
+            List<String> words = Stream.of(text.replace("--host=", "--host ").split(" ", -1))
                     .filter(word -> !word.isEmpty())
                     .toList();
             boolean counted = text.startsWith("-np ");
