@@ -44,6 +44,11 @@ public final class Ob1Component implements PmlComponent {
     /** Called by {@link java.util.ServiceLoader}. */
     public Ob1Component() {}
 
+    /** Opens ob1 over these transports in place of the selected ones, as a benchmark of one of them needs. */
+    public static Pml openOver(ProcessContext context, List<BtlComponent> transports) {
+        return Ob1.open(context, transports);
+    }
+
     @Override
     public String name() {
         return "ob1";
