@@ -66,6 +66,12 @@ final class HostileNetwork {
         return true;
     }
 
+    /** Hands rank 0 a fragment that rank 1 never sent. */
+    void inject(long header0, long header1, MemorySegment data) {
+        Module module = modules.getFirst().getFirst();
+        module.handler.onFragment(module, header0, header1, data, 0, (int) data.byteSize());
+    }
+
     void settle() {
         int steps = 0;
         while (step()) {

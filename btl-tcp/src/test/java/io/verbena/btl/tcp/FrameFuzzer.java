@@ -1,0 +1,77 @@
+package io.verbena.btl.tcp;
+
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import io.verbena.spi.btl.Registration;
+
+/** Sends the input down a link as frames, to a rank that has offered the middle of a buffer for puts. */
+public final class FrameFuzzer {
+    private static final int OFFERED = 64;
+
+    /** A link that is dropped in mid-frame keeps a buffer, so ranks are replaced now and then. */
+    private static final int INPUTS_FOR_A_RANK = 500;
+
+    private static SocketChannel near;
+    private static SocketChannel far;
+    private static List<Rank> job = List.of();
+    private static int inputs;
+
+    private FrameFuzzer() {}
+
+    public static void fuzzerInitialize() throws IOException {
+        try (ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+            far = SocketChannel.open(server.getLocalAddress());
+            far.socket().setTcpNoDelay(true);
+            near = server.accept();
+            near.configureBlocking(false);
+        }
+    }
+
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        if (inputs++ % INPUTS_FOR_A_RANK == 0) {
+            job.forEach(rank -> rank.btl.close());
+            Map<String, byte[]> store = new HashMap<>();
+            Map<String, String> settings = Map.of("btl_tcp_if_include", "lo");
+            job = List.of(new Rank(store, 0, 2, settings), new Rank(store, 1, 2, settings));
+        }
+        Rank rank = job.getFirst();
+        MemorySegment buffer = Arena.ofAuto().allocate(3 * OFFERED);
+        Registration offer = rank.btl.rdma().register(Memory.of(buffer), OFFERED, OFFERED, true);
+        far.write(ByteBuffer.wrap(withKey(input, offer.key())));
+        TcpEndpoint endpoint = (TcpEndpoint) rank.to(1);
+        Inbox inbox = new Inbox(near, new Link(near, endpoint, (TcpBtl) rank.btl), endpoint, (TcpBtl) rank.btl);
+        try {
+            while (inbox.read()) {
+                rank.received.clear();
+            }
+        } catch (IOException clear) {
+            near.read(ByteBuffer.allocate(input.length));
+        }
+        offer.release();
+        assertThat(buffer.asSlice(0, OFFERED).toArray(JAVA_BYTE)).containsOnly(0);
+        assertThat(buffer.asSlice(2 * OFFERED).toArray(JAVA_BYTE)).containsOnly(0);
+    }
+
+    /** The key changes with every offer, so a first frame's word 0 is taken as relative to it. */
+    private static byte[] withKey(byte[] input, long key) {
+        byte[] frames = input.clone();
+        if (frames.length >= Frame.HEADER_BYTES) {
+            MemorySegment first = MemorySegment.ofArray(frames);
+            Frame.write(first, 0, Frame.kind(first, 0), Frame.length(first, 0), Frame.word0(first, 0) + key, Frame.word1(first, 0));
+        }
+        return frames;
+    }
+}

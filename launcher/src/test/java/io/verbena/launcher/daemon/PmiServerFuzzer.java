@@ -1,0 +1,51 @@
+package io.verbena.launcher.daemon;
+
+import java.nio.ByteBuffer;
+import java.io.IOException;
+import io.verbena.launcher.link.JobPlan;
+import java.util.List;
+import java.util.Map;
+import io.verbena.mca.Settings;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import io.verbena.launcher.link.Message;
+
+/** Sends the input to a daemon's PMI session, between a rank's init and its finalize. */
+public final class PmiServerFuzzer {
+    private static final JobPlan PLAN = new JobPlan(1, List.of(), List.of(new JobPlan.Seat(0, 0, List.of())), 1, 0);
+    private static ServerSocketChannel server;
+
+    private PmiServerFuzzer() {}
+
+    public static void fuzzerInitialize() throws IOException {
+        server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of("pmi"));
+    }
+
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        try (SocketChannel client = SocketChannel.open(server.getLocalAddress())) {
+            client.write(new ByteBuffer[] {
+                StandardCharsets.US_ASCII.encode("cmd=init pmiid=a\n"),
+                ByteBuffer.wrap(input),
+                StandardCharsets.US_ASCII.encode("\ncmd=finalize\n")
+            });
+        }
+        Message.Setup setup = new Message.Setup(0, "here", Map.of(), "", "", false, false);
+        Site site = new Site(setup, Settings.of(Map.of()), null, message -> {
+            if (message instanceof Message.Failure) {
+                // The job would end here, so the session need not wait for the rank's exit.
+                Thread.currentThread().interrupt();
+            }
+        });
+        Rank rank = new LocalJob(site, null, PLAN, 0).ranks().getFirst();
+        try {
+            new PmiSession(site, server.accept(), Map.of("a", rank)).serve();
+        } catch (InterruptedException jobEnded) {
+            // With a message that says why.
+        }
+        Thread.interrupted();
+    }
+}
