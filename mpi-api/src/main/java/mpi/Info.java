@@ -8,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys with values. Keys keep the order in which they were first set. */
+@SuppressWarnings("AvoidCommonTypeNames") // The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
     static final int MAX_KEY = 36;
     static final int MAX_VALUE = 256;

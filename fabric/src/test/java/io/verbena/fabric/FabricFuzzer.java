@@ -1,21 +1,21 @@
 package io.verbena.fabric;
 
-import io.verbena.fabric.text.DiscoveryReader;
-import io.verbena.fabric.model.FabricException;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.verbena.fabric.route.Offsetting;
-import java.nio.file.Path;
-import io.verbena.fabric.text.TablesReader;
-import io.verbena.fabric.text.TablesWriter;
 import io.verbena.fabric.check.Picture;
 import io.verbena.fabric.check.Report;
 import io.verbena.fabric.model.Fabric;
+import io.verbena.fabric.model.FabricException;
 import io.verbena.fabric.model.Tables;
+import io.verbena.fabric.route.Offsetting;
 import io.verbena.fabric.route.Router;
+import io.verbena.fabric.text.DiscoveryReader;
+import io.verbena.fabric.text.TablesReader;
+import io.verbena.fabric.text.TablesWriter;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Routes and checks the input: the output of ibnetdiscover, a form feed, and forwarding tables. */
 public final class FabricFuzzer {

@@ -1,21 +1,21 @@
 package io.verbena.btl.tcp;
 
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.verbena.spi.memory.Memory;
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.spi.btl.Registration;
+import io.verbena.spi.memory.Memory;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import io.verbena.spi.btl.Registration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Sends the input down a link as frames, to a rank that has offered the middle of a buffer for puts. */
 public final class FrameFuzzer {
@@ -32,7 +32,8 @@ public final class FrameFuzzer {
     private FrameFuzzer() {}
 
     public static void fuzzerInitialize() throws IOException {
-        try (ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+        try (ServerSocketChannel server =
+                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             far = SocketChannel.open(server.getLocalAddress());
             far.socket().setTcpNoDelay(true);
             near = server.accept();
@@ -70,7 +71,13 @@ public final class FrameFuzzer {
         byte[] frames = input.clone();
         if (frames.length >= Frame.HEADER_BYTES) {
             MemorySegment first = MemorySegment.ofArray(frames);
-            Frame.write(first, 0, Frame.kind(first, 0), Frame.length(first, 0), Frame.word0(first, 0) + key, Frame.word1(first, 0));
+            Frame.write(
+                    first,
+                    0,
+                    Frame.kind(first, 0),
+                    Frame.length(first, 0),
+                    Frame.word0(first, 0) + key,
+                    Frame.word1(first, 0));
         }
         return frames;
     }

@@ -1,17 +1,17 @@
 package io.verbena.launcher.daemon;
 
-import java.nio.ByteBuffer;
-import java.io.IOException;
 import io.verbena.launcher.link.JobPlan;
-import java.util.List;
-import java.util.Map;
+import io.verbena.launcher.link.Message;
 import io.verbena.mca.Settings;
+import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
-import io.verbena.launcher.link.Message;
+import java.util.List;
+import java.util.Map;
 
 /** Sends the input to a daemon's PMI session, between a rank's init and its finalize. */
 public final class PmiServerFuzzer {
@@ -21,8 +21,7 @@ public final class PmiServerFuzzer {
     private PmiServerFuzzer() {}
 
     public static void fuzzerInitialize() throws IOException {
-        server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(UnixDomainSocketAddress.of("pmi"));
+        server = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of("pmi"));
     }
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {

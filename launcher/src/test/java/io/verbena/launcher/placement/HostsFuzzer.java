@@ -1,12 +1,12 @@
 package io.verbena.launcher.placement;
 
-import java.nio.file.Files;
+import io.verbena.mca.VerbenaException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.verbena.mca.VerbenaException;
-import java.nio.charset.StandardCharsets;
 
 /** Reads the input as a hostfile, as a rankfile, and as Slurm's lists of nodes and of tasks on two lines. */
 public final class HostsFuzzer {

@@ -1,11 +1,11 @@
 package io.verbena.runtime.wireup;
 
+import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.Card;
+import io.verbena.spi.job.Service;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
-import io.verbena.spi.job.Service;
-import io.verbena.mca.VerbenaException;
-import java.io.ByteArrayInputStream;
 
 /** Plays the input to a rank as its launcher's answers, through wire-up and the reading of a peer's card. */
 public final class PmiClientFuzzer implements PmiLink {

@@ -1,19 +1,19 @@
 package io.verbena.pml.ob1;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.Map;
-import io.verbena.spi.memory.Memory;
-import java.lang.foreign.MemorySegment;
-import io.verbena.spi.memory.Payload;
-import io.verbena.mca.VerbenaException;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.BufferUnderflowException;
-import java.util.Random;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
 
 /** Delivers fragments made of the input to a rank that has a long send and a receive under way. */
 public final class HeaderFuzzer {

@@ -1,19 +1,19 @@
 package io.verbena.system.fuzz;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import io.verbena.system.harness.Testbed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
+import io.verbena.system.harness.Testbed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs Jazzer on each parser. A fuzzer lies among the tests of its parser's module, and lets only clear errors pass.
@@ -36,21 +36,45 @@ class FuzzTest {
 
     static Stream<Target> targets() {
         return Stream.of(
-                        new Target("system-tests", "system.fuzz.ParameterFuzzer", 1000,
+                        new Target(
+                                "system-tests",
+                                "system.fuzz.ParameterFuzzer",
+                                1000,
                                 "\uFEFF# c\r\nbtl = ^tcp,sm # c\r\n/* c */ --mca btl_sm_eager_limit 0x8000 -x A=\"b c\"\n",
                                 "btl_tcp_if_include = '10.1.0.0/16,lo'\ncoll_tuned_bcast_algorithm = 3\npml = ob1\nhwloc_base_binding_policy = core",
                                 "btl_tcp_if_inclde = lo\nmpi_show_mca_params = all\nrmaps_base_mapping_policy = ppr:2:socket:PE=2\nbtl_tcp_sndbuf = 32K"),
-                        new Target("launcher", "launcher.placement.HostsFuzzer", 3000,
+                        new Target(
+                                "launcher",
+                                "launcher.placement.HostsFuzzer",
+                                3000,
                                 "ada@a.example slots=2 max_slots=4 port=22 # c\n[::1] cpu = 1\nb\nb\n",
                                 "rank 0=a slot=0:0-1;1:*\nrank 1=+n0 slot=1,2\n",
                                 "n[01-03,07],r[1-2]g[0-1]\n8(x3),4(x5)"),
-                        new Target("launcher", "launcher.daemon.PmiServerFuzzer", 2000,
+                        new Target(
+                                "launcher",
+                                "launcher.daemon.PmiServerFuzzer",
+                                2000,
                                 "cmd=put key=a value=b\ncmd=barrier_in\ncmd=get key=a\ncmd=get_appnum\ncmd=warn message=YQ\n",
                                 "cmd=ask service=LOOK_UP words=YQ\ncmd=abort exitcode=3 message=YQ\n"),
-                        new Target("mpi-runtime", "runtime.wireup.PmiClientFuzzer", 5000,
-                                "rc=0 rank=0 size=2\nvallen_max=16\nkvsname=j\nappnum=0\nsize=2\nvalue=(vector,(0,1,2))\nrc=0\nrc=0\n"
-                                        + "value=AAFhAAAA.\nvalue=AQABawAAAAF4:\nwords=eWVz\nrc=0\n"),
-                        new Target("mpi-runtime", "runtime.coll.tuned.RulesFuzzer", 3000, "1 # c\n7\n1\n4\n2\n0 1 0 0\n1024 3 2 4096\n"),
+                        new Target("mpi-runtime", "runtime.wireup.PmiClientFuzzer", 5000, """
+                        rc=0 rank=0 size=2
+                        vallen_max=16
+                        kvsname=j
+                        appnum=0
+                        size=2
+                        value=(vector,(0,1,2))
+                        rc=0
+                        rc=0
+                        value=AAFhAAAA.
+                        value=AQABawAAAAF4:
+                        words=eWVz
+                        rc=0
+                        """),
+                        new Target(
+                                "mpi-runtime",
+                                "runtime.coll.tuned.RulesFuzzer",
+                                3000,
+                                "1 # c\n7\n1\n4\n2\n0 1 0 0\n1024 3 2 4096\n"),
                         new Target("btl-tcp", "btl.tcp.FrameFuzzer", 2000),
                         new Target("pml-ob1", "pml.ob1.HeaderFuzzer", 2000),
                         new Target("fabric", "fabric.FabricFuzzer", 1000, fabricAndItsTables()))
@@ -59,7 +83,10 @@ class FuzzTest {
 
     private static String fabricAndItsTables() {
         String script = "tree() { \"$0\" tree --hosts 5 --radix 4 --lmc 1; }; tree; printf '\\f'; \"$0\" route <(tree)";
-        return Command.of("bash", "-c", script, Testbed.bin("fabric")).run().assertHealthy().out();
+        return Command.of("bash", "-c", script, Testbed.bin("fabric"))
+                .run()
+                .assertHealthy()
+                .out();
     }
 
     @ParameterizedTest
@@ -82,8 +109,15 @@ class FuzzTest {
                 .with("--instrumentation_excludes=io.verbena.shaded.**", "--custom_hook_includes=io.verbena.**")
                 // FrameFuzzer connects to a loopback socket of its own.
                 .with("--disabled_hooks=com.code_intelligence.jazzer.sanitizers.ServerSideRequestForgery")
-                .with("-artifact_prefix=" + findings + "/" + target + "-", "-timeout=120", "-verbosity=0", "-print_final_stats=1")
-                .with(SECONDS > 0 ? new String[] {"-max_total_time=" + SECONDS} : new String[] {"-seed=1", "-runs=" + target.runs})
+                .with(
+                        "-artifact_prefix=" + findings + "/" + target + "-",
+                        "-timeout=120",
+                        "-verbosity=0",
+                        "-print_final_stats=1")
+                .with(
+                        SECONDS > 0
+                                ? new String[] {"-max_total_time=" + SECONDS}
+                                : new String[] {"-seed=1", "-runs=" + target.runs})
                 .with(corpus.toString())
                 .in(folder)
                 .limit(Duration.ofSeconds(SECONDS + 300L))
@@ -91,6 +125,8 @@ class FuzzTest {
         String log = result.err().replaceAll("(?m)^INFO: .*\n", "");
         assertThat(result.status()).as("%s", log).isZero();
         assertThat(log).containsPattern("number_of_executed_units: [1-9]\\d\\d");
-        log.lines().filter(line -> line.contains("executed_units")).forEach(line -> System.out.println(target + " " + line));
+        log.lines()
+                .filter(line -> line.contains("executed_units"))
+                .forEach(line -> System.out.println(target + " " + line));
     }
 }

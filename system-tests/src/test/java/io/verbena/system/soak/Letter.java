@@ -20,8 +20,7 @@ record Letter(int source, int target, int size, long key, End sent, End received
     /** How one side holds the message: in blocks with gaps between them, or in one run if {@code block} is 0. */
     record End(Storage storage, int block) {
         static End draw(SplittableRandom random, int block) {
-            return new End(
-                    Storage.draw(random), random.nextInt(4) == 0 ? block : 0);
+            return new End(Storage.draw(random), random.nextInt(4) == 0 ? block : 0);
         }
     }
 

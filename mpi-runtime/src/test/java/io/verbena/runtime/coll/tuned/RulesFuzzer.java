@@ -1,9 +1,9 @@
 package io.verbena.runtime.coll.tuned;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import io.verbena.mca.VerbenaException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Reads the input as a file of rules for collectives. */
 public final class RulesFuzzer {
