@@ -3,6 +3,7 @@ package io.verbena.btl.tcp;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -31,6 +32,9 @@ final class Frame {
 
     private static final ValueLayout.OfInt INT = JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final ValueLayout.OfLong LONG = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+    /** The most that the parameters of any peer allow. */
+    private static final int LONGEST_FRAGMENT = 64 << 20;
+
     private static final int LENGTH = 4;
     private static final int WORD_0 = 8;
     private static final int WORD_1 = 16;
@@ -48,8 +52,12 @@ final class Frame {
         return in.get(INT, at);
     }
 
-    static int length(MemorySegment in, long at) {
-        return in.get(INT, at + LENGTH);
+    static int length(MemorySegment in, long at) throws IOException {
+        int length = in.get(INT, at + LENGTH);
+        if (length < 0 || (length > LONGEST_FRAGMENT && kind(in, at) == FRAGMENT)) {
+            throw new IOException("it sent a frame of the impossible length " + length);
+        }
+        return length;
     }
 
     static long word0(MemorySegment in, long at) {

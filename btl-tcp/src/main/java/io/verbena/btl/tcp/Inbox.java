@@ -122,7 +122,7 @@ final class Inbox {
         }
     }
 
-    private Buffers.Chunk withRoomForFrame(Buffers.Chunk chunk) {
+    private Buffers.Chunk withRoomForFrame(Buffers.Chunk chunk) throws IOException {
         int needed =
                 Frame.HEADER_BYTES + (chunk.size() < Frame.HEADER_BYTES ? 0 : Frame.length(chunk.bytes, chunk.start));
         if (needed > chunk.capacity) {

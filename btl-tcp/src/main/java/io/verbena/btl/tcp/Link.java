@@ -78,7 +78,7 @@ final class Link {
         listAsUnflushed();
     }
 
-    void acknowledged(long count) {
+    void acknowledged(long count) throws IOException {
         outbox.acknowledged(count);
     }
 

@@ -84,7 +84,10 @@ final class Outbox {
         acksOwed++;
     }
 
-    void acknowledged(long count) {
+    void acknowledged(long count) throws IOException {
+        if (count > unacknowledged.size()) {
+            throw new IOException("it acknowledged puts that were never made");
+        }
         for (long i = 0; i < count; i++) {
             unacknowledged.remove().finish();
         }

@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ public final class FrameFuzzer {
     private static final int OFFERED = 64;
 
     /** A link that is dropped in mid-frame keeps a buffer, so ranks are replaced now and then. */
-    private static final int INPUTS_FOR_A_RANK = 500;
+    private static final int INPUTS_FOR_A_RANK = 100;
 
     private static SocketChannel near;
     private static SocketChannel far;
@@ -31,7 +32,7 @@ public final class FrameFuzzer {
 
     private FrameFuzzer() {}
 
-    public static void fuzzerInitialize() throws IOException {
+    private static void openSockets() throws IOException {
         try (ServerSocketChannel server =
                 ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             far = SocketChannel.open(server.getLocalAddress());
@@ -42,6 +43,9 @@ public final class FrameFuzzer {
     }
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        if (near == null) {
+            openSockets();
+        }
         if (inputs++ % INPUTS_FOR_A_RANK == 0) {
             job.forEach(rank -> rank.btl.close());
             Map<String, byte[]> store = new HashMap<>();
@@ -70,14 +74,8 @@ public final class FrameFuzzer {
     private static byte[] withKey(byte[] input, long key) {
         byte[] frames = input.clone();
         if (frames.length >= Frame.HEADER_BYTES) {
-            MemorySegment first = MemorySegment.ofArray(frames);
-            Frame.write(
-                    first,
-                    0,
-                    Frame.kind(first, 0),
-                    Frame.length(first, 0),
-                    Frame.word0(first, 0) + key,
-                    Frame.word1(first, 0));
+            ByteBuffer first = ByteBuffer.wrap(frames).order(ByteOrder.LITTLE_ENDIAN);
+            first.putLong(Long.BYTES, first.getLong(Long.BYTES) + key);
         }
         return frames;
     }

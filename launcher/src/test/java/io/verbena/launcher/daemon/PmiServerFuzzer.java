@@ -20,11 +20,14 @@ public final class PmiServerFuzzer {
 
     private PmiServerFuzzer() {}
 
-    public static void fuzzerInitialize() throws IOException {
+    private static void openSockets() throws IOException {
         server = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of("pmi"));
     }
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        if (server == null) {
+            openSockets();
+        }
         try (SocketChannel client = SocketChannel.open(server.getLocalAddress())) {
             client.write(new ByteBuffer[] {
                 StandardCharsets.US_ASCII.encode("cmd=init pmiid=a\n"),

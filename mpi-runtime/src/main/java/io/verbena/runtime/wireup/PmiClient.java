@@ -11,7 +11,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +30,8 @@ final class PmiClient implements WireUp {
     /** The launcher ends this process once it has read an abort. If it does not, the process ends itself. */
     private static final long ABORT_PATIENCE_NANOS = 1_000_000_000;
 
+    private static final int MOST_RANKS = 1 << 24;
+
     private final PmiConnection server;
     private final boolean ours;
     private final int rank;
@@ -47,10 +48,10 @@ final class PmiClient implements WireUp {
         this.rank = rank;
         this.size = size;
         // Slurm reads a request into a buffer that is no longer than the longest value.
-        pieceLength = Integer.parseInt(field("cmd=get_maxes", "vallen_max")) / 2;
+        pieceLength = number(field("cmd=get_maxes", "vallen_max"), 2, Integer.MAX_VALUE) / 2;
         jobName = field("cmd=get_my_kvsname", "kvsname");
-        appNumber = Math.max(0, Integer.parseInt(field("cmd=get_appnum", "appnum")));
-        universeSize = Math.max(size, Integer.parseInt(field("cmd=get_universe_size", "size")));
+        appNumber = Math.max(0, number(field("cmd=get_appnum", "appnum"), -1, Integer.MAX_VALUE));
+        universeSize = Math.max(size, number(field("cmd=get_universe_size", "size"), -1, Integer.MAX_VALUE));
         String mapping = server.ask(getRequest("PMI_process_mapping")).getOrDefault("value", "");
         int[] mapped = ProcessMapping.hosts(mapping, size);
         hosts = mapped != null ? mapped : exchangeHostNames();
@@ -60,7 +61,8 @@ final class PmiClient implements WireUp {
     static PmiClient ofDaemon(PmiLink link, String id) {
         PmiConnection server = new PmiConnection(link);
         Map<String, String> answer = checked(server, "cmd=init pmi_version=1 pmi_subversion=1 pmiid=" + id);
-        return new PmiClient(server, true, Integer.parseInt(answer.get("rank")), Integer.parseInt(answer.get("size")));
+        int size = number(answer.getOrDefault("size", ""), 1, MOST_RANKS);
+        return new PmiClient(server, true, number(answer.getOrDefault("rank", ""), 0, size - 1), size);
     }
 
     /** Joins a job of another launcher, which has told the rank and the size in {@code PMI_RANK} and {@code PMI_SIZE}. */
@@ -125,16 +127,25 @@ final class PmiClient implements WireUp {
         String value = MORE;
         for (int piece = 0; value.endsWith(MORE); piece++) {
             value = field(getRequest(key(rank, key, piece)), "value");
-            text.append(value, 0, value.length() - 1);
+            text.append(value, 0, Math.max(0, value.length() - 1));
         }
-        return Base64.getUrlDecoder().decode(text.toString());
+        try {
+            return Base64.getUrlDecoder().decode(text.toString());
+        } catch (IllegalArgumentException e) {
+            throw malformed("a damaged value for rank " + rank + "'s " + key);
+        }
     }
 
     @Override
     public @Nullable List<String> ask(Service service, List<String> arguments) {
-        return ours
-                ? Service.decode(field("cmd=ask service=" + service + " words=" + Service.encode(arguments), "words"))
-                : null;
+        if (!ours) {
+            return null;
+        }
+        try {
+            return Service.decode(field("cmd=ask service=" + service + " words=" + Service.encode(arguments), "words"));
+        } catch (IllegalArgumentException e) {
+            throw malformed("a damaged answer to " + service);
+        }
     }
 
     @Override
@@ -210,7 +221,29 @@ final class PmiClient implements WireUp {
     }
 
     private String field(String request, String name) {
-        return Objects.requireNonNull(checked(server, request).get(name), name);
+        String value = checked(server, request).get(name);
+        if (value == null) {
+            throw malformed("no " + name + " in its answer to \"" + request + "\"");
+        }
+        return value;
+    }
+
+    private static int number(String text, int least, int most) {
+        try {
+            int number = Integer.parseInt(text);
+            if (number >= least && number <= most) {
+                return number;
+            }
+        } catch (NumberFormatException e) {
+            // The same message serves.
+        }
+        throw malformed("\"" + text + "\" for a number from " + least + " to " + most);
+    }
+
+    private static VerbenaException malformed(String what) {
+        return new VerbenaException(
+                "the launcher sent " + what + ".",
+                "Check that it speaks PMI-1, or start the job with Verbena's mpirun.");
     }
 
     private static Map<String, String> checked(PmiConnection server, String request) {

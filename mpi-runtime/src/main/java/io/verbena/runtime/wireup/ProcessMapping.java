@@ -26,12 +26,12 @@ final class ProcessMapping {
                 int first = Integer.parseInt(numbers[at]);
                 int count = Integer.parseInt(numbers[at + 1]);
                 int each = Integer.parseInt(numbers[at + 2]);
-                if (count <= 0 || each <= 0) {
+                if (count <= 0 || each <= 0 || first > Integer.MAX_VALUE - count) {
                     return null;
                 }
                 for (int host = first; host < first + count && rank < size; host++) {
                     renumbered.putIfAbsent(host, renumbered.size());
-                    int end = Math.min(size, rank + each);
+                    int end = rank + Math.min(size - rank, each);
                     Arrays.fill(hosts, rank, end, renumbered.getOrDefault(host, 0));
                     rank = end;
                 }

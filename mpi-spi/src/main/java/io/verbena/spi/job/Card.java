@@ -1,5 +1,6 @@
 package io.verbena.spi.job;
 
+import io.verbena.mca.VerbenaException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -56,8 +57,11 @@ public final class Card {
                 card.entries.put(in.readUTF(), in.readNBytes(in.readInt()));
             }
             return card;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new VerbenaException(
+                    "A peer's addresses arrived damaged.",
+                    "Check that every rank runs the same version of Verbena.",
+                    e);
         }
     }
 }

@@ -2,8 +2,8 @@ package io.verbena.pml.ob1;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.verbena.mca.VerbenaException;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 
 /**
  * The two header words of a fragment, and the words that follow them in a control fragment.
@@ -80,7 +80,22 @@ final class Header {
 
     /** Reads one word of a control fragment's payload. */
     static long word(MemorySegment data, long offset, int length, int index) {
-        return data.get(
-                JAVA_LONG_UNALIGNED, offset + (long) Long.BYTES * Objects.checkIndex(index, length / Long.BYTES));
+        if (index >= length / Long.BYTES) {
+            throw malformed("is cut short");
+        }
+        return data.get(JAVA_LONG_UNALIGNED, offset + (long) Long.BYTES * index);
+    }
+
+    /** Checks that a range which a peer has named lies within a message. */
+    static void checkRange(long position, long length, long size) {
+        if (position < 0 || length < 0 || position > size - length) {
+            throw malformed("names " + length + " bytes at " + position + " of a message of " + size);
+        }
+    }
+
+    static VerbenaException malformed(String what) {
+        return new VerbenaException(
+                "pml ob1 received a fragment that " + what + ".",
+                "Check that every rank runs the same version of Verbena. If so, a transport has damaged it: try another btl.");
     }
 }

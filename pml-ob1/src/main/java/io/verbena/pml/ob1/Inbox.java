@@ -127,7 +127,7 @@ final class Inbox implements FragmentHandler {
                 intakes.get(Header.low(header1)).onPutDone(value, Header.word(data, offset, length, 0));
             case Header.LOST -> intakes.get(Header.low(header1)).onLost(value);
             case Header.HOLD -> Throttle.obey(route, value, header1 != 0);
-            default -> throw new IllegalStateException(route.peer + " sent a fragment of the unknown type " + type);
+            default -> throw Header.malformed("has the unknown type " + type + ", from " + route.peer);
         }
     }
 }

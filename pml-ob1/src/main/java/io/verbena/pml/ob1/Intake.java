@@ -8,7 +8,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 
 /** The receiver's side of a rendezvous: asks for the message in ranges, and counts them in. See {@link SendOperation}. */
 final class Intake {
@@ -35,6 +34,7 @@ final class Intake {
     }
 
     void start(Route from, int sendId, long wanted, boolean senderCanPut) {
+        Header.checkRange(0, wanted, receive.payload.size());
         route = from;
         id = inbox.intakes.add(this);
         ids = Header.pair(sendId, id);
@@ -51,6 +51,7 @@ final class Intake {
     }
 
     void onData(long position, MemorySegment data, long offset, int length) {
+        Header.checkRange(position, length, total);
         receive.store(position, data, offset, length);
         arrived += length;
         advance();
@@ -64,8 +65,11 @@ final class Intake {
 
     void onPutDone(long position, long moved) {
         int index = 0;
-        while (positions[Objects.checkIndex(index, pieces.size())] != position) {
+        while (index < pieces.size() && positions[index] != position) {
             index++;
+        }
+        if (index == pieces.size()) {
+            throw Header.malformed("reports a put that was not asked for");
         }
         pieces.remove(index).release();
         System.arraycopy(positions, index + 1, positions, index, pieces.size() - index);

@@ -3,7 +3,6 @@ package io.verbena.pml.ob1;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gives operations the small numbers by which a peer refers to them. */
@@ -23,7 +22,11 @@ final class Ledger<T> {
     }
 
     T get(int id) {
-        return Objects.requireNonNull(entries.get(id), "a peer named a transfer that is over");
+        T entry = id >= 0 && id < entries.size() ? entries.get(id) : null;
+        if (entry == null) {
+            throw Header.malformed("names no transfer that is under way");
+        }
+        return entry;
     }
 
     void remove(int id) {

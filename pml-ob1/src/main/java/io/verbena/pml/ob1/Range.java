@@ -6,7 +6,6 @@ import io.verbena.spi.btl.Registration;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a long message that its receiver has asked for. It is put if it can be, and otherwise copied. */
@@ -44,7 +43,7 @@ final class Range implements Rdma.Completion {
         range.position = range.start;
         range.end = range.start + Header.word(data, offset, length, 1);
         range.total = Header.word(data, offset, length, 2);
-        Objects.checkFromToIndex(range.start, range.end, send.payload.size());
+        Header.checkRange(range.start, range.end - range.start, send.payload.size());
         if (type == Header.PUT) {
             range.putThrough = from;
             range.key = Header.word(data, offset, length, 3);

@@ -44,11 +44,6 @@ record Letter(int source, int target, int size, long key, End sent, End received
         return (int) Math.pow(largest + 1.0, random.nextDouble()) - random.nextInt(2);
     }
 
-    /** The most bytes that a buffer for a message of this size takes. */
-    static int room(int size) {
-        return size * (1 + GAP) + GUARD;
-    }
-
     /** A new type, of which one element is the whole message at this end. */
     Datatype type(End end) throws MPIException {
         Datatype type = end.block == 0

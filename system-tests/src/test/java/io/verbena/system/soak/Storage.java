@@ -2,6 +2,7 @@ package io.verbena.system.soak;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -24,7 +25,7 @@ enum Storage {
         return List.of(values()).get(random.nextInt(values().length));
     }
 
-    Buffer allocate(int size, Arena step, MemorySegment kept) {
+    Buffer allocate(int size, Arena step, SegmentAllocator kept) {
         return switch (this) {
             case ARRAY -> {
                 byte[] array = new byte[size];
@@ -35,7 +36,7 @@ enum Storage {
                 yield new Buffer(direct, MemorySegment.ofBuffer(direct));
             }
             case ARENA -> segment(step.allocate(size));
-            case KEPT -> segment(kept.asSlice(0, size));
+            case KEPT -> segment(kept.allocate(size));
         };
     }
 

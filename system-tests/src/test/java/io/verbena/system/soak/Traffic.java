@@ -15,6 +15,7 @@ import mpi.MPIException;
 import mpi.Message;
 import mpi.Request;
 import mpi.Status;
+import mpi.Win;
 
 /** What one thread does. The threads with its number on all ranks draw the same steps, and check all that they receive. */
 final class Traffic {
@@ -30,6 +31,7 @@ final class Traffic {
     private final MemorySegment kept;
     private volatile String doing = "nothing";
     private volatile long steps;
+    private long keptInUse;
     private long bytes;
 
     private record Posted(Letter letter, Letter.End end, Storage.Buffer buffer, Request request) {}
@@ -43,7 +45,7 @@ final class Traffic {
         rank = own.getRank();
         ranks = own.getSize();
         random = new SplittableRandom(Pattern.word(seed << 16, thread));
-        kept = Arena.ofAuto().allocate(2L * LETTERS * Letter.room(largest));
+        kept = Arena.ofAuto().allocate(4L * largest);
     }
 
     long steps() {
@@ -60,6 +62,7 @@ final class Traffic {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes it.
     void step() throws MPIException {
+        keptInUse = 0;
         try (Arena arena = Arena.ofShared()) {
             switch (random.nextInt(12)) {
                 case 0 -> broadcast(arena);
@@ -67,6 +70,7 @@ final class Traffic {
                 case 2 -> allToAll(arena);
                 case 3 -> probedRing();
                 case 4 -> sumInHalves();
+                case 8 -> putAndGet(arena);
                 case 5, 6, 7 -> letters(shared, arena);
                 default -> letters(own, arena);
             }
@@ -108,8 +112,7 @@ final class Traffic {
             throws MPIException {
         Letter.End end = sends ? letter.sent() : letter.received();
         MemorySegment contents = sends ? letter.image(end) : letter.blank(end);
-        Storage.Buffer buffer = end.storage()
-                .allocate((int) contents.byteSize(), arena, kept.asSlice((long) posted.size() * Letter.room(largest)));
+        Storage.Buffer buffer = allocate(end.storage(), (int) contents.byteSize(), arena);
         buffer.bytes().copyFrom(contents);
         Datatype type = letter.type(end);
         Request request;
@@ -148,7 +151,7 @@ final class Traffic {
         int size = Letter.drawSize(random, largest);
         int root = random.nextInt(ranks);
         MemorySegment contents = Pattern.of(random.nextLong(), size);
-        Storage.Buffer buffer = Storage.draw(random).allocate(size, arena, kept);
+        Storage.Buffer buffer = allocate(Storage.draw(random), size, arena);
         if (rank == root) {
             buffer.bytes().copyFrom(contents);
         }
@@ -164,8 +167,8 @@ final class Traffic {
         doing = "an all-to-all";
         int size = Letter.drawSize(random, Math.max(1, largest / ranks));
         long key = random.nextLong();
-        Storage.Buffer from = Storage.draw(random).allocate(size * ranks, arena, kept);
-        Storage.Buffer into = Storage.draw(random).allocate(size * ranks, arena, kept.asSlice(kept.byteSize() / 2));
+        Storage.Buffer from = allocate(Storage.draw(random), size * ranks, arena);
+        Storage.Buffer into = allocate(Storage.draw(random), size * ranks, arena);
         for (long peer = 0; peer < ranks; peer++) {
             from.bytes().asSlice(peer * size).copyFrom(Pattern.of(key + peer * ranks + rank, size));
         }
@@ -176,6 +179,28 @@ final class Traffic {
                     into.bytes().asSlice(peer * size, size),
                     doing);
         }
+    }
+
+    private void putAndGet(Arena arena) throws MPIException {
+        doing = "a put and a get";
+        int size = Letter.drawSize(random, largest);
+        long key = random.nextLong();
+        int next = (rank + 1) % ranks;
+        MemorySegment exposed = arena.allocate(size);
+        Storage.Buffer from = allocate(Storage.draw(random), size, arena);
+        Storage.Buffer into = allocate(Storage.draw(random), size, arena);
+        from.bytes().copyFrom(Pattern.of(key + next, size));
+        Win window = new Win(exposed, size, 1, MPI.INFO_NULL, own);
+        window.fence(0);
+        window.put(from.object(), size, MPI.BYTE, next, 0, size, MPI.BYTE);
+        window.fence(MPI.MODE_NOSUCCEED);
+        check(Pattern.of(key + rank, size), exposed, doing);
+        own.barrier();
+        window.lock(MPI.LOCK_SHARED, next, 0);
+        window.get(into.object(), size, MPI.BYTE, next, 0, size, MPI.BYTE);
+        window.unlock(next);
+        window.free();
+        check(from.bytes(), into.bytes(), doing);
     }
 
     private void sumInHalves() throws MPIException {
@@ -196,6 +221,13 @@ final class Traffic {
         Arrays.setAll(expected, index -> Pattern.word(key, index) * allShares);
         comm.allReduce(values, values.length, MPI.LONG, MPI.SUM);
         check(MemorySegment.ofArray(expected), MemorySegment.ofArray(values), doing);
+    }
+
+    private Storage.Buffer allocate(Storage storage, int size, Arena arena) {
+        return storage.allocate(size, arena, (length, _) -> {
+            keptInUse += length;
+            return keptInUse <= kept.byteSize() ? kept.asSlice(keptInUse - length, length) : arena.allocate(length);
+        });
     }
 
     private void check(MemorySegment expected, MemorySegment found, Object what) {
