@@ -39,7 +39,7 @@ static int ascending(const void *a, const void *b) {
 static double warm(const struct kernel *kernel, double warm_seconds) {
     long repeats = 1;
     double units, times[BATCHES];
-    for (double spent = 0; spent < warm_seconds;) {
+    for (double spent = 0; spent < warm_seconds * (ranks > 2 ? ranks / 2.0 : 1);) {
         double seconds = batch(kernel, repeats, &units);
         spent += seconds;
         repeats = seconds < BATCH_SECONDS / 2 ? repeats * 2 : 1 + (long) (repeats * BATCH_SECONDS / seconds);

@@ -22,8 +22,10 @@ final class Stopwatch {
 
     /** The median batch, after a warm-up that also sizes the batches. */
     double warm(Kernel kernel) throws MPIException {
+        // Ranks that share cores need longer for the same work, their compilers' included.
+        double crowding = Math.max(1, MPI.COMM_WORLD.getSize() / 2.0);
         long repeats = 1;
-        for (double spent = 0; spent < warmSeconds; ) {
+        for (double spent = 0; spent < warmSeconds * crowding; ) {
             double seconds = batch(kernel, repeats);
             spent += seconds;
             repeats = seconds < BATCH_SECONDS / 2 ? repeats * 2 : 1 + (long) (repeats * BATCH_SECONDS / seconds);

@@ -1,55 +1,51 @@
 package io.verbena.runtime.op;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-
 import io.verbena.runtime.datatype.Predefined;
-import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
+import java.lang.foreign.MemorySegment;
 
 /** The loops over doubles. */
-final class DoubleLanes extends Lanes<DoubleBuffer, double[]> {
-    DoubleLanes(Operand left, Operand right) {
-        super(JAVA_DOUBLE_UNALIGNED, new double[BLOCK], left, right);
+final class DoubleLanes extends Lanes<double[]> {
+    DoubleLanes() {
+        super(Double.BYTES, new double[BLOCK / Double.BYTES], new double[BLOCK / Double.BYTES]);
     }
 
     @Override
-    DoubleBuffer view(ByteBuffer bytes) {
-        return bytes.asDoubleBuffer();
+    MemorySegment segmentOf(double[] array) {
+        return MemorySegment.ofArray(array);
     }
 
     @Override
-    void apply(
-            PredefinedOp op, Predefined type, DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
+    void apply(PredefinedOp op, Predefined type, double[] x, double[] y, double[] out, int from, int to) {
         switch (op) {
-            case MAX -> max(x, xAt, y, yAt, out, at);
-            case MIN -> min(x, xAt, y, yAt, out, at);
-            case SUM -> sum(x, xAt, y, yAt, out, at);
-            case PROD -> product(x, xAt, y, yAt, out, at);
+            case MAX -> max(x, y, out, from, to);
+            case MIN -> min(x, y, out, from, to);
+            case SUM -> sum(x, y, out, from, to);
+            case PROD -> product(x, y, out, from, to);
             default -> throw new IllegalArgumentException(op.name());
         }
     }
 
-    private static void max(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = Math.max(x.get(xAt + i), y.get(yAt + i));
+    private static void max(double[] x, double[] y, double[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = Math.max(x[i], y[i]);
         }
     }
 
-    private static void min(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = Math.min(x.get(xAt + i), y.get(yAt + i));
+    private static void min(double[] x, double[] y, double[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = Math.min(x[i], y[i]);
         }
     }
 
-    private static void sum(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) + y.get(yAt + i);
+    private static void sum(double[] x, double[] y, double[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] + y[i];
         }
     }
 
-    private static void product(DoubleBuffer x, int xAt, DoubleBuffer y, int yAt, double[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) * y.get(yAt + i);
+    private static void product(double[] x, double[] y, double[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] * y[i];
         }
     }
 }

@@ -1,54 +1,51 @@
 package io.verbena.runtime.op;
 
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-
 import io.verbena.runtime.datatype.Predefined;
-import java.nio.ByteBuffer;
-import java.nio.FloatBuffer;
+import java.lang.foreign.MemorySegment;
 
 /** The loops over floats. */
-final class FloatLanes extends Lanes<FloatBuffer, float[]> {
-    FloatLanes(Operand left, Operand right) {
-        super(JAVA_FLOAT_UNALIGNED, new float[BLOCK], left, right);
+final class FloatLanes extends Lanes<float[]> {
+    FloatLanes() {
+        super(Float.BYTES, new float[BLOCK / Float.BYTES], new float[BLOCK / Float.BYTES]);
     }
 
     @Override
-    FloatBuffer view(ByteBuffer bytes) {
-        return bytes.asFloatBuffer();
+    MemorySegment segmentOf(float[] array) {
+        return MemorySegment.ofArray(array);
     }
 
     @Override
-    void apply(PredefinedOp op, Predefined type, FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
+    void apply(PredefinedOp op, Predefined type, float[] x, float[] y, float[] out, int from, int to) {
         switch (op) {
-            case MAX -> max(x, xAt, y, yAt, out, at);
-            case MIN -> min(x, xAt, y, yAt, out, at);
-            case SUM -> sum(x, xAt, y, yAt, out, at);
-            case PROD -> product(x, xAt, y, yAt, out, at);
+            case MAX -> max(x, y, out, from, to);
+            case MIN -> min(x, y, out, from, to);
+            case SUM -> sum(x, y, out, from, to);
+            case PROD -> product(x, y, out, from, to);
             default -> throw new IllegalArgumentException(op.name());
         }
     }
 
-    private static void max(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = Math.max(x.get(xAt + i), y.get(yAt + i));
+    private static void max(float[] x, float[] y, float[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = Math.max(x[i], y[i]);
         }
     }
 
-    private static void min(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = Math.min(x.get(xAt + i), y.get(yAt + i));
+    private static void min(float[] x, float[] y, float[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = Math.min(x[i], y[i]);
         }
     }
 
-    private static void sum(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) + y.get(yAt + i);
+    private static void sum(float[] x, float[] y, float[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] + y[i];
         }
     }
 
-    private static void product(FloatBuffer x, int xAt, FloatBuffer y, int yAt, float[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) * y.get(yAt + i);
+    private static void product(float[] x, float[] y, float[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] * y[i];
         }
     }
 }

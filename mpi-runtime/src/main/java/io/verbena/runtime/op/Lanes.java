@@ -2,11 +2,7 @@ package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.ref.WeakReference;
-import java.nio.Buffer;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,55 +11,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * Feeds the vector loops of one primitive.
  *
- * <p>C2 vectorises a loop only if it can tell that the stores miss the loads, which it cannot for two segments or two
- * arrays at different offsets, and it does not vectorise floating-point accesses to segments at all. It does for
- * operands in direct buffers and a result in an array, if the number of turns is a constant. So every loop has that form: an operand on the heap is copied to
- * native memory, and a native result is copied from an array, a block at a time.
+ * <p>The one form of loop that C2 vectorises reliably is that over arrays with a common index. It cannot tell whether
+ * two segments overlap, and a loop over NIO buffers stays scalar once other code has used buffers of another kind. So
+ * operands that are not such arrays are copied to some, a block at a time, which stays in the first-level cache.
+ * {@code bench/run reductions} shows whether a change has kept the loops vectorised.
  *
- * @param <B> the buffer of the primitive
- * @param <A> its array
+ * @param <A> the primitive's array
  */
-abstract class Lanes<B extends Buffer, A> {
-    /** Elements in one run of a loop. A last, shorter run is padded. */
-    static final int BLOCK = 1024;
+abstract class Lanes<A> {
+    /** The bytes of an operand that are copied at once. */
+    static final int BLOCK = 8192;
 
-    /** A buffer holds under 2 GiB, so a large segment is seen through windows this far apart. */
-    private static final long WINDOW = 1L << 30;
+    private static final int MOST_KNOWN = 32;
 
-    private static final int MOST_VIEWS = 32;
-
-    private final ValueLayout layout;
     private final int shift;
-    private final A results;
-    private final Operand leftCopy;
-    private final Operand rightCopy;
-    private final B leftView;
-    private final B rightView;
-    /** Saves making the same views again. Each collection empties it, so it keeps no user's memory alive. */
-    private WeakReference<@Nullable List<View<B, A>>> views = new WeakReference<>(null);
+    private final A leftArray;
+    private final A rightArray;
+    private final MemorySegment leftBlock;
+    private final MemorySegment rightBlock;
 
-    /** A window of a native segment as a buffer, or the array of a heap segment if it is of this primitive. */
-    private record View<B, A>(
-            MemorySegment segment,
-            long base,
-            @Nullable B buffer,
-            @Nullable A array) {}
+    /** Saves asking segments again, which allocates. Each collection empties it, so it keeps no user's array alive. */
+    private WeakReference<@Nullable List<Known<A>>> known = new WeakReference<>(null);
 
-    Lanes(ValueLayout layout, A results, Operand leftCopy, Operand rightCopy) {
-        this.layout = layout;
-        this.shift = Long.numberOfTrailingZeros(layout.byteSize());
-        this.results = results;
-        this.leftCopy = leftCopy;
-        this.rightCopy = rightCopy;
-        this.leftView = view(leftCopy.bytes);
-        this.rightView = view(rightCopy.bytes);
+    /** A heap segment, and its array if that is of this primitive. */
+    private record Known<A>(MemorySegment segment, @Nullable A array) {}
+
+    Lanes(int elementBytes, A leftArray, A rightArray) {
+        shift = Integer.numberOfTrailingZeros(elementBytes);
+        this.leftArray = leftArray;
+        this.rightArray = rightArray;
+        leftBlock = segmentOf(leftArray);
+        rightBlock = segmentOf(rightArray);
     }
 
     /** Uses no field, since the constructor calls it. */
-    abstract B view(ByteBuffer bytes);
+    abstract MemorySegment segmentOf(A array);
 
-    /** Sets {@code out[at + i] = x[xAt + i] op y[yAt + i]} for {@code i < BLOCK}. */
-    abstract void apply(PredefinedOp op, Predefined type, B x, int xAt, B y, int yAt, A out, int at);
+    /** Sets {@code out[i] = x[i] op y[i]} for {@code from <= i < to}. */
+    abstract void apply(PredefinedOp op, Predefined type, A x, A y, A out, int from, int to);
 
     final void reduce(
             PredefinedOp op,
@@ -75,99 +60,56 @@ abstract class Lanes<B extends Buffer, A> {
             MemorySegment out,
             long outOffset,
             long bytes) {
-        for (long done = 0; done < bytes; done += WINDOW / 2) {
-            int length = (int) Math.min(bytes - done, WINDOW / 2);
-            reduceInWindows(
-                    op, type, left, leftOffset + done, right, rightOffset + done, out, outOffset + done, length);
+        long start = out.address() + outOffset;
+        if (!left.isNative()
+                && !right.isNative()
+                && !out.isNative()
+                && left.address() + leftOffset == start
+                && right.address() + rightOffset == start
+                && (start & ((1L << shift) - 1)) == 0) {
+            A x = arrayOf(left);
+            A y = arrayOf(right);
+            A result = arrayOf(out);
+            if (x != null && y != null && result != null) {
+                Objects.checkFromIndexSize(leftOffset, bytes, left.byteSize());
+                Objects.checkFromIndexSize(rightOffset, bytes, right.byteSize());
+                Objects.checkFromIndexSize(outOffset, bytes, out.byteSize());
+                // Many short runs have the loop compiled sooner than one long one.
+                for (long at = start; at < start + bytes; at += BLOCK) {
+                    apply(op, type, x, y, result, (int) (at >> shift), (int)
+                            (Math.min(at + BLOCK, start + bytes) >> shift));
+                }
+                return;
+            }
+        }
+        for (long done = 0; done < bytes; done += BLOCK) {
+            int length = (int) Math.min(bytes - done, BLOCK);
+            MemorySegment.copy(left, leftOffset + done, leftBlock, 0, length);
+            MemorySegment.copy(right, rightOffset + done, rightBlock, 0, length);
+            apply(op, type, leftArray, rightArray, rightArray, 0, length >> shift);
+            MemorySegment.copy(rightBlock, 0, out, outOffset + done, length);
         }
     }
 
-    private void reduceInWindows(
-            PredefinedOp op,
-            Predefined type,
-            MemorySegment left,
-            long leftOffset,
-            MemorySegment right,
-            long rightOffset,
-            MemorySegment out,
-            long outOffset,
-            int bytes) {
-        Objects.checkFromIndexSize(outOffset, bytes, out.byteSize());
-        int step = BLOCK << shift;
-        B x = null;
-        B y = null;
-        A array = null;
-        if (bytes >= step) {
-            x = bufferOf(left, leftOffset);
-            y = bufferOf(right, rightOffset);
-            array = out.isNative() || !isAligned(out.address() + outOffset) ? null : viewOf(out, 0).array;
+    // Equal segments may differ in size, and the array's class is compared with that of an A.
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality", "unchecked"})
+    private @Nullable A arrayOf(MemorySegment segment) {
+        List<Known<A>> list = known.get();
+        if (list == null) {
+            list = new ArrayList<>();
+            known = new WeakReference<>(list);
         }
-        for (int done = 0; done < bytes; done += step) {
-            int length = Math.min(bytes - done, step);
-            if (length < step) {
-                x = null;
-                y = null;
-                array = null;
-            }
-            if (x == null) {
-                leftCopy.load(left, leftOffset + done, length);
-            }
-            if (y == null) {
-                rightCopy.load(right, rightOffset + done, length);
-            }
-            apply(
-                    op,
-                    type,
-                    x == null ? leftView : x,
-                    x == null ? 0 : (int) ((leftOffset % WINDOW + done) >> shift),
-                    y == null ? rightView : y,
-                    y == null ? 0 : (int) ((rightOffset % WINDOW + done) >> shift),
-                    array == null ? results : array,
-                    array == null ? 0 : (int) ((out.address() + outOffset + done) >> shift));
-            if (array == null) {
-                MemorySegment.copy(results, 0, out, layout, outOffset + done, length >> shift);
+        for (int i = 0; i < list.size(); i++) {
+            if (list.get(i).segment == segment) {
+                return list.get(i).array;
             }
         }
-    }
-
-    private @Nullable B bufferOf(MemorySegment segment, long offset) {
-        // A read-only buffer is of another class, which would spoil the loops' profile.
-        return segment.isNative() && !segment.isReadOnly() && isAligned(offset)
-                ? viewOf(segment, offset & -WINDOW).buffer
-                : null;
-    }
-
-    private boolean isAligned(long offset) {
-        return (offset & ((1L << shift) - 1)) == 0;
-    }
-
-    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"
-    }) // Equal segments may differ in size and scope.
-    private View<B, A> viewOf(MemorySegment segment, long base) {
-        List<View<B, A>> known = views.get();
-        if (known == null) {
-            known = new ArrayList<>();
-            views = new WeakReference<>(known);
+        if (list.size() == MOST_KNOWN) {
+            list.clear();
         }
-        for (int i = 0; i < known.size(); i++) {
-            if (known.get(i).segment == segment && known.get(i).base == base) {
-                return known.get(i);
-            }
-        }
-        if (known.size() == MOST_VIEWS) {
-            known.clear();
-        }
-        known.add(newView(segment, base));
-        return known.getLast();
-    }
-
-    @SuppressWarnings("unchecked") // The array's class is compared with that of an A.
-    private View<B, A> newView(MemorySegment segment, long base) {
-        if (segment.isNative()) {
-            MemorySegment window = segment.asSlice(base, Math.min(segment.byteSize() - base, WINDOW + WINDOW / 2));
-            return new View<>(segment, base, view(window.asByteBuffer().order(ByteOrder.nativeOrder())), null);
-        }
-        Object array = segment.heapBase().orElse(null);
-        return new View<>(segment, base, null, results.getClass().isInstance(array) ? (A) array : null);
+        Object base = segment.heapBase().orElse(null);
+        A array = leftArray.getClass().isInstance(base) ? (A) base : null;
+        list.add(new Known<>(segment, array));
+        return array;
     }
 }

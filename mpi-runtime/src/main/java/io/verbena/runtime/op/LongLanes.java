@@ -1,101 +1,98 @@
 package io.verbena.runtime.op;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.verbena.runtime.datatype.Predefined;
-import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
+import java.lang.foreign.MemorySegment;
 
 /** The loops over longs. */
-final class LongLanes extends Lanes<LongBuffer, long[]> {
-    LongLanes(Operand left, Operand right) {
-        super(JAVA_LONG_UNALIGNED, new long[BLOCK], left, right);
+final class LongLanes extends Lanes<long[]> {
+    LongLanes() {
+        super(Long.BYTES, new long[BLOCK / Long.BYTES], new long[BLOCK / Long.BYTES]);
     }
 
     @Override
-    LongBuffer view(ByteBuffer bytes) {
-        return bytes.asLongBuffer();
+    MemorySegment segmentOf(long[] array) {
+        return MemorySegment.ofArray(array);
     }
 
     @Override
-    void apply(PredefinedOp op, Predefined type, LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
+    void apply(PredefinedOp op, Predefined type, long[] x, long[] y, long[] out, int from, int to) {
         switch (op) {
-            case MAX -> max(x, xAt, y, yAt, out, at);
-            case MIN -> min(x, xAt, y, yAt, out, at);
-            case SUM -> sum(x, xAt, y, yAt, out, at);
-            case PROD -> product(x, xAt, y, yAt, out, at);
-            case BAND -> and(x, xAt, y, yAt, out, at);
-            case BOR -> or(x, xAt, y, yAt, out, at);
-            case BXOR -> xor(x, xAt, y, yAt, out, at);
-            case LAND -> logicalAnd(x, xAt, y, yAt, out, at);
-            case LOR -> logicalOr(x, xAt, y, yAt, out, at);
-            case LXOR -> logicalXor(x, xAt, y, yAt, out, at);
+            case MAX -> max(x, y, out, from, to);
+            case MIN -> min(x, y, out, from, to);
+            case SUM -> sum(x, y, out, from, to);
+            case PROD -> product(x, y, out, from, to);
+            case BAND -> and(x, y, out, from, to);
+            case BOR -> or(x, y, out, from, to);
+            case BXOR -> xor(x, y, out, from, to);
+            case LAND -> logicalAnd(x, y, out, from, to);
+            case LOR -> logicalOr(x, y, out, from, to);
+            case LXOR -> logicalXor(x, y, out, from, to);
             default -> throw new IllegalArgumentException(op.name());
         }
     }
 
-    private static void max(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = Math.max(x.get(xAt + i), y.get(yAt + i));
+    private static void max(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = Math.max(x[i], y[i]);
         }
     }
 
-    private static void min(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = Math.min(x.get(xAt + i), y.get(yAt + i));
+    private static void min(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = Math.min(x[i], y[i]);
         }
     }
 
-    private static void sum(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) + y.get(yAt + i);
+    private static void sum(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] + y[i];
         }
     }
 
-    private static void product(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) * y.get(yAt + i);
+    private static void product(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] * y[i];
         }
     }
 
-    private static void and(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) & y.get(yAt + i);
+    private static void and(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] & y[i];
         }
     }
 
-    private static void or(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) | y.get(yAt + i);
+    private static void or(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] | y[i];
         }
     }
 
-    private static void xor(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            out[at + i] = x.get(xAt + i) ^ y.get(yAt + i);
+    private static void xor(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] ^ y[i];
         }
     }
 
-    private static void logicalAnd(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            long a = x.get(xAt + i);
-            long b = y.get(yAt + i);
-            out[at + i] = ((a | -a) & (b | -b)) >>> 63;
+    private static void logicalAnd(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            long a = x[i];
+            long b = y[i];
+            out[i] = ((a | -a) & (b | -b)) >>> 63;
         }
     }
 
-    private static void logicalOr(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            long either = x.get(xAt + i) | y.get(yAt + i);
-            out[at + i] = (either | -either) >>> 63;
+    private static void logicalOr(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            long either = x[i] | y[i];
+            out[i] = (either | -either) >>> 63;
         }
     }
 
-    private static void logicalXor(LongBuffer x, int xAt, LongBuffer y, int yAt, long[] out, int at) {
-        for (int i = 0; i < BLOCK; i++) {
-            long a = x.get(xAt + i);
-            long b = y.get(yAt + i);
-            out[at + i] = ((a | -a) ^ (b | -b)) >>> 63;
+    private static void logicalXor(long[] x, long[] y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            long a = x[i];
+            long b = y[i];
+            out[i] = ((a | -a) ^ (b | -b)) >>> 63;
         }
     }
 }

@@ -8,13 +8,11 @@ import org.jspecify.annotations.Nullable;
 final class Workspace {
     private static final AtomicReference<@Nullable Workspace> IDLE = new AtomicReference<>();
 
-    private final Operand left = new Operand();
-    private final Operand right = new Operand();
-    private final DoubleLanes doubles = new DoubleLanes(left, right);
-    private final FloatLanes floats = new FloatLanes(left, right);
-    private final LongLanes longs = new LongLanes(left, right);
-    private final IntLanes ints = new IntLanes(left, right);
-    final Composites composites = new Composites(left, right);
+    private final DoubleLanes doubles = new DoubleLanes();
+    private final FloatLanes floats = new FloatLanes();
+    private final LongLanes longs = new LongLanes();
+    private final IntLanes ints = new IntLanes();
+    final Composites composites = new Composites(new Operand(), new Operand());
 
     private Workspace() {}
 
@@ -27,7 +25,7 @@ final class Workspace {
         IDLE.setRelease(this);
     }
 
-    Lanes<?, ?> lanesOf(Predefined type) {
+    Lanes<?> lanesOf(Predefined type) {
         if (type == Predefined.DOUBLE) {
             return doubles;
         }

@@ -47,6 +47,36 @@ public final class Allreduce {
         }
     }
 
+    /** For commutative operations. Each rank reduces one part and sends it to all: two rounds, of many messages. */
+    public static void direct(Lane lane, long in, long out, long bytes) {
+        int size = lane.size();
+        Blocks parts = lane.parts().split(size, bytes, lane.unit());
+        long own = parts.offset(lane.rank());
+        long length = parts.size(lane.rank());
+        long inbox = lane.scratch((size - 1) * length);
+        for (int distance = 1; distance < size; distance++) {
+            lane.receive(lane.around(-distance), inbox + (distance - 1) * length, length);
+        }
+        for (int distance = 1; distance < size; distance++) {
+            int to = lane.around(distance);
+            lane.send(to, in + parts.offset(to), parts.size(to));
+        }
+        lane.awaitAll();
+        for (int distance = 1; distance < size; distance++) {
+            int from = lane.around(-distance);
+            lane.receive(from, out + parts.offset(from), parts.size(from));
+        }
+        long sum = in + own;
+        for (int distance = 1; distance < size; distance++) {
+            lane.combine(sum, inbox + (distance - 1) * length, out + own, length);
+            sum = out + own;
+        }
+        lane.copy(sum, out + own, length);
+        for (int distance = 1; distance < size; distance++) {
+            lane.send(lane.around(distance), out + own, length);
+        }
+    }
+
     /** Reduce-scatter by recursive halving, and all-gather by recursive doubling. It keeps rank order. */
     public static void rabenseifner(Lane lane, long in, long out, long bytes) {
         int size = lane.size();

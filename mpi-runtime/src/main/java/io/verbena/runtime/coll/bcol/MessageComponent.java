@@ -13,6 +13,12 @@ public final class MessageComponent implements BcolComponent {
             .level(6)
             .help("Largest message for which a level that uses ptpcoll takes the algorithm with the fewest rounds.");
 
+    private static final Param<Integer> FEW = Param.integer("bcol_ptpcoll_small_group")
+            .defaultValue(8)
+            .range(1, Integer.MAX_VALUE)
+            .level(6)
+            .help("Most members of a level that uses ptpcoll who exchange the parts of a long allreduce directly.");
+
     /** Called by {@link java.util.ServiceLoader}. */
     public MessageComponent() {}
 
@@ -23,7 +29,7 @@ public final class MessageComponent implements BcolComponent {
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(SMALL);
+        return List.of(SMALL, FEW);
     }
 
     @Override
@@ -33,6 +39,7 @@ public final class MessageComponent implements BcolComponent {
 
     @Override
     public Factory open(ProcessContext context) {
-        return new MessageSteps(context.settings().get(SMALL));
+        return new MessageSteps(
+                context.settings().get(SMALL), context.settings().get(FEW));
     }
 }

@@ -13,8 +13,10 @@ import io.verbena.runtime.coll.schedule.Tree;
 /** Steps made of the algorithms over messages. They have no state, so all subgroups share them. */
 final class MessageSteps implements Steps, BcolComponent.Factory {
     private final long small;
+    private final int fewRanks;
 
-    MessageSteps(long small) {
+    MessageSteps(long small, int fewRanks) {
+        this.fewRanks = fewRanks;
         this.small = small;
     }
 
@@ -59,6 +61,8 @@ final class MessageSteps implements Steps, BcolComponent.Factory {
     public void allreduce(Lane lane, long in, long out, long bytes) {
         if (bytes <= small) {
             Allreduce.recursiveDoubling(lane, in, out, bytes);
+        } else if (lane.size() <= fewRanks) {
+            Allreduce.direct(lane, in, out, bytes);
         } else if (Integer.bitCount(lane.size()) == 1 || bytes / lane.size() <= small) {
             Allreduce.rabenseifner(lane, in, out, bytes);
         } else {

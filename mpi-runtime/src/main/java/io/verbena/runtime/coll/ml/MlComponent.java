@@ -18,13 +18,13 @@ public final class MlComponent implements CollComponent {
                     + " take only the calls on which they are faster; once set, all that they can.");
 
     static final Param<Long> SEGMENT = Param.size("coll_ml_segment_size")
-            .defaultValue("256k")
+            .defaultValue("1m")
             .range("256", "1g")
             .level(6)
             .help("Bytes that one level of a hierarchy finishes before the next can start on them.");
 
     static final Param<Integer> BATCH = Param.integer("coll_ml_batch_segments")
-            .defaultValue(16)
+            .defaultValue(8)
             .range(1, 256)
             .level(9)
             .help("Segments that are planned at once, which bounds the memory that a call takes.");
