@@ -1,12 +1,8 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.spi.btl.FragmentHandler;
-import io.verbena.spi.memory.RawMemory;
-import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one socket, and cuts its bytes into frames. The body of a put is read straight to where it belongs. */
@@ -14,7 +10,7 @@ final class Inbox {
     /** While a put is expected, reading further than this would pull its body into our buffer, to be copied again. */
     private static final int CAUTIOUS_READ = 4096;
 
-    private final SocketChannel socket;
+    private final Stream stream;
     private final Link link;
     private final TcpEndpoint endpoint;
     private final FragmentHandler handler;
@@ -26,8 +22,8 @@ final class Inbox {
     private int putRemaining;
     private boolean putWantsAck;
 
-    Inbox(SocketChannel socket, Link link, TcpEndpoint endpoint, TcpBtl btl) {
-        this.socket = socket;
+    Inbox(Stream stream, Link link, TcpEndpoint endpoint, TcpBtl btl) {
+        this.stream = stream;
         this.link = link;
         this.endpoint = endpoint;
         handler = btl.handler();
@@ -38,14 +34,14 @@ final class Inbox {
     /** Reads once and delivers what that completes. Tells whether there was anything. */
     boolean read() throws IOException {
         if (putRemaining > 0) {
-            int count = read(buffers.window(rdma.addressOf(putKey, putOffset, putRemaining), putRemaining));
+            int count = stream.read(rdma.placeOf(putKey, putOffset, putRemaining), putRemaining);
             if (count > 0) {
                 advancePut(count);
             }
             return count > 0;
         }
         Buffers.Chunk chunk = partial != null ? partial : buffers.take();
-        int count = read(chunk.view(
+        int count = stream.read(chunk.view(
                 chunk.end,
                 chunk.end == 0 && rdma.expectsPuts() ? Math.min(CAUTIOUS_READ, chunk.capacity) : chunk.capacity));
         chunk.end += count;
@@ -59,14 +55,6 @@ final class Inbox {
             partial = withRoomForFrame(chunk);
         }
         return count > 0;
-    }
-
-    private int read(ByteBuffer into) throws IOException {
-        int count = socket.read(into);
-        if (count < 0) {
-            throw new EOFException("it hung up");
-        }
-        return count;
     }
 
     private void deliver(Buffers.Chunk chunk) throws IOException {
@@ -102,8 +90,7 @@ final class Inbox {
                 putWantsAck = kind == Frame.PUT_AND_ACK;
                 int here = Math.min(length, chunk.size());
                 if (here > 0) {
-                    MemorySegment.copy(
-                            chunk.bytes, chunk.start, RawMemory.ALL, rdma.addressOf(putKey, putOffset, length), here);
+                    rdma.placeOf(putKey, putOffset, length).copyFrom(chunk.bytes, chunk.start, here);
                     chunk.start += here;
                 }
                 advancePut(here);

@@ -24,8 +24,9 @@ final class Link {
         this.socket = socket;
         this.endpoint = endpoint;
         links = btl.links();
-        inbox = new Inbox(socket, this, endpoint, btl);
-        outbox = new Outbox(socket, btl.buffers());
+        Stream stream = new Stream(socket, btl);
+        inbox = new Inbox(stream, this, endpoint, btl);
+        outbox = new Outbox(stream, btl.buffers());
         bandwidth = btl.network().bandwidthOf(socket);
     }
 

@@ -2,8 +2,6 @@ package io.verbena.btl.tcp;
 
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +11,10 @@ import org.jspecify.annotations.Nullable;
  * from where they lie. While a piece is under way, the frames from {@link #splice} on wait for its end.
  */
 final class Outbox {
-    private final SocketChannel socket;
+    private final Stream stream;
     private final Buffers buffers;
     private final ArrayDeque<TcpRdma.Piece> pieces = new ArrayDeque<>();
     private final ArrayDeque<TcpRdma.Piece> unacknowledged = new ArrayDeque<>();
-    private final ByteBuffer[] gather = new ByteBuffer[2];
     private Buffers.@Nullable Chunk chunk;
     private TcpRdma.@Nullable Piece current;
     private int splice;
@@ -25,8 +22,8 @@ final class Outbox {
     private boolean broken;
     private boolean saidGoodbye;
 
-    Outbox(SocketChannel socket, Buffers buffers) {
-        this.socket = socket;
+    Outbox(Stream stream, Buffers buffers) {
+        this.stream = stream;
         this.buffers = buffers;
     }
 
@@ -106,7 +103,7 @@ final class Outbox {
             Buffers.Chunk held = chunkInUse();
             TcpRdma.Piece piece = current;
             int limit = piece == null ? held.end : splice;
-            long written = write(held.view(held.start, limit), piece);
+            long written = write(held, limit, piece);
             int ofFrames = (int) Math.min(written, limit - held.start);
             held.start += ofFrames;
             moved |= written > 0;
@@ -151,18 +148,15 @@ final class Outbox {
         }
     }
 
-    private long write(ByteBuffer frames, TcpRdma.@Nullable Piece piece) {
-        long all = (long) frames.remaining() + (piece == null ? 0 : piece.remaining());
+    private long write(Buffers.Chunk frames, int limit, TcpRdma.@Nullable Piece piece) {
+        long all = (long) limit - frames.start + (piece == null ? 0 : piece.remaining());
         if (broken) {
             return all;
         }
         try {
-            if (piece == null) {
-                return socket.write(frames);
-            }
-            gather[0] = frames;
-            gather[1] = buffers.window(piece.address(), piece.remaining());
-            return socket.write(gather);
+            return piece == null
+                    ? stream.write(frames, limit)
+                    : stream.write(frames, limit, piece.source(), piece.remaining());
         } catch (IOException e) {
             // The reading side finds out whether the peer said goodbye first, and ends the job if it did not.
             broken = true;

@@ -47,6 +47,7 @@ final class TcpBtl implements Btl, Poller {
     private final Map<Peer, TcpEndpoint> endpoints = new HashMap<>();
     private boolean listensToOtherHosts;
     private boolean finalizing;
+    private @Nullable SocketCalls socketCalls;
     private int idlePolls;
     private long nextLook = System.nanoTime();
 
@@ -132,6 +133,13 @@ final class TcpBtl implements Btl, Poller {
 
     Buffers buffers() {
         return buffers;
+    }
+
+    SocketCalls socketCalls() {
+        if (socketCalls == null) {
+            socketCalls = new SocketCalls();
+        }
+        return socketCalls;
     }
 
     Links links() {

@@ -42,7 +42,13 @@ final class TcpParams {
             .defaultValue("64k")
             .level(5)
             .help(
-                    "Messages in native memory that are at least this long, and over the eager limit, go between the buffer and the socket with no copy.");
+                    "Contiguous messages that are at least this long, and over the eager limit, go between the buffer and the socket with no copy.");
+    static final Param<Long> DIRECT_ARRAYS = Param.size("btl_tcp_min_direct_array_size")
+            .defaultValue("256k")
+            .level(6)
+            .help(
+                    "The same for messages in arrays; 0 always copies them. A garbage collection waits while the kernel copies from or into an array.");
+
     static final Param<Long> DIRECT_PIECE_SIZE = Param.size("btl_tcp_rdma_pipeline_frag_size")
             .defaultValue("4m")
             .range("1k", "1g")
@@ -136,6 +142,7 @@ final class TcpParams {
             EAGER_LIMIT,
             MAX_SEND_SIZE,
             DIRECT_MIN_SIZE,
+            DIRECT_ARRAYS,
             DIRECT_PIECE_SIZE,
             LINKS,
             BANDWIDTH,

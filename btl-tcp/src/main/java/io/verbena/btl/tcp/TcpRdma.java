@@ -4,7 +4,9 @@ import io.verbena.mca.Settings;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,10 +14,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Emulates put, so that long messages go between native memory and the socket with no copy. */
+/** Emulates put, so that long messages go between the user's buffer and the socket with no copy. */
 final class TcpRdma implements Rdma {
     private final Tuning tuning;
     private final int stripeSize;
+    private final long shortestArray;
     private final List<Range> ranges = new ArrayList<>();
     private final ArrayDeque<Range> idleRanges = new ArrayDeque<>();
     private final ArrayDeque<Piece> idlePieces = new ArrayDeque<>();
@@ -26,6 +29,7 @@ final class TcpRdma implements Rdma {
         tuning = new Tuning(
                 settings.get(TcpParams.DIRECT_MIN_SIZE), 0, settings.get(TcpParams.DIRECT_PIECE_SIZE), false);
         this.stripeSize = stripeSize;
+        shortestArray = new File(SocketCalls.DESCRIPTORS).isDirectory() ? settings.get(TcpParams.DIRECT_ARRAYS) : 0;
     }
 
     @Override
@@ -40,19 +44,22 @@ final class TcpRdma implements Rdma {
 
     @Override
     public boolean accepts(Memory memory) {
-        return memory.hasStableAddress();
+        return memory.hasStableAddress() || (memory.lifetime() == Lifetime.HEAP && shortestArray > 0);
     }
 
     @Override
-    public Registration register(Memory memory, long offset, long length, boolean writable) {
+    public @Nullable Registration register(Memory memory, long offset, long length, boolean writable) {
         Objects.checkFromIndexSize(offset, length, memory.size());
+        if (!memory.hasStableAddress() && length < shortestArray) {
+            return null;
+        }
         Range range = idleRanges.pollLast();
         if (range == null) {
             range = new Range(ranges.size());
             ranges.add(range);
         }
         range.memory = memory;
-        range.start = memory.segment().address() + offset;
+        range.start = offset;
         range.length = length;
         range.writable = writable && !memory.isReadOnly();
         writableRanges += range.writable ? 1 : 0;
@@ -64,7 +71,7 @@ final class TcpRdma implements Rdma {
     }
 
     /** Where the bytes of a peer's put belong. Asked before every read, so a released range is never written. */
-    long addressOf(long key, long offset, int length) throws IOException {
+    Place placeOf(long key, long offset, int length) throws IOException {
         int slot = (int) key;
         Range range = slot >= 0 && slot < ranges.size() ? ranges.get(slot) : null;
         if (range == null
@@ -75,7 +82,7 @@ final class TcpRdma implements Rdma {
                 || offset > range.length - length) {
             throw new IOException("it tried to write outside the memory that it was offered");
         }
-        return range.start + offset;
+        return range.target.set(range.memory.segment(), range.start + offset);
     }
 
     @Override
@@ -98,7 +105,7 @@ final class TcpRdma implements Rdma {
                 first.unfinished = Math.max(1, Math.ceilDiv(length, pieceSize));
             }
             piece.first = first;
-            piece.address = range.start + localOffset + offset;
+            piece.source.set(range.memory.segment(), range.start + localOffset + offset);
             piece.key = key;
             piece.remoteOffset = address + offset;
             piece.remaining = (int) Math.min(pieceSize, length - offset);
@@ -140,7 +147,7 @@ final class TcpRdma implements Rdma {
     private final class Range implements Registration {
         private long key;
 
-        @SuppressWarnings("UnusedVariable") // Keeps the buffer from being collected.
+        private final Place target = new Place();
         private Memory memory = Memory.EMPTY;
 
         private long start;
@@ -166,6 +173,7 @@ final class TcpRdma implements Rdma {
             writableRanges -= writable ? 1 : 0;
             writable = false;
             memory = Memory.EMPTY;
+            target.clear();
             key += 1L << Integer.SIZE;
             idleRanges.add(this);
         }
@@ -176,14 +184,14 @@ final class TcpRdma implements Rdma {
         private Piece first = this;
         private @Nullable Completion done;
         private long unfinished;
-        private long address;
+        private final Place source = new Place();
         private long key;
         private long remoteOffset;
         private int remaining;
         private boolean wantsAck;
 
-        long address() {
-            return address;
+        Place source() {
+            return source;
         }
 
         long key() {
@@ -203,11 +211,12 @@ final class TcpRdma implements Rdma {
         }
 
         void advance(int written) {
-            address += written;
+            source.advance(written);
             remaining -= written;
         }
 
         void finish() {
+            source.clear();
             if (--first.unfinished == 0) {
                 finished.add(first);
             }

@@ -60,6 +60,7 @@ final class Rank implements WireUp, FragmentHandler {
         Peer peer = context.peers()
                 .get(context.peers().addJob(theirs.id(), secret, theirs.size()).peerId(other.rank));
         peer.learn(other.context.self().card());
+        peer.job().countUser(1);
         return peer;
     }
 

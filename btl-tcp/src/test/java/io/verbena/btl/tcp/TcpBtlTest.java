@@ -94,17 +94,29 @@ class TcpBtlTest {
     @ValueSource(strings = {"1", "3"})
     void fragmentsAndPutsArriveWholeThroughNarrowSockets(String links) {
         List<Rank> job = job(
-                2, Map.of("btl_tcp_links", links, "btl_tcp_sndbuf", "40k", "btl_tcp_rdma_pipeline_frag_size", "300k"));
+                2,
+                Map.of(
+                        "btl_tcp_links",
+                        links,
+                        "btl_tcp_sndbuf",
+                        "40k",
+                        "btl_tcp_min_direct_array_size",
+                        "1",
+                        "btl_tcp_rdma_pipeline_frag_size",
+                        "300k"));
         Rank sender = job.get(0);
         Rank receiver = job.get(1);
         Random random = new Random(5);
         int sent = 0;
         for (int round = 0; round < 30; round++) {
-            byte[] data = bytes(round, random.nextInt(1 << random.nextInt(22)));
-            MemorySegment target = Arena.ofAuto().allocate(data.length + 2L);
-            Registration from = sender.btl
-                    .rdma()
-                    .register(Memory.of(Arena.ofAuto().allocateFrom(JAVA_BYTE, data)), 0, data.length, false);
+            byte[] data = bytes(round, 1 + random.nextInt(1 << random.nextInt(22)));
+            MemorySegment target = round % 2 == 0
+                    ? Arena.ofAuto().allocate(data.length + 2L)
+                    : MemorySegment.ofArray(new byte[data.length + 2]);
+            MemorySegment source = round % 3 == 0
+                    ? Arena.ofAuto().allocateFrom(JAVA_BYTE, data)
+                    : MemorySegment.ofArray(data).asReadOnly();
+            Registration from = sender.btl.rdma().register(Memory.of(source), 0, data.length, false);
             Registration into = receiver.btl.rdma().register(Memory.of(target), 1, data.length, true);
             AtomicInteger completions = new AtomicInteger();
             driveUntil(() -> sender.btl
@@ -119,6 +131,9 @@ class TcpBtlTest {
                             (ok, _) -> completions.incrementAndGet()));
             for (int i = 0; i < 10; i++) {
                 send(sender.to(1), sent++, random.nextInt(1 + (sender.btl.maxSendSize() >> random.nextInt(12))));
+            }
+            if (round % 5 == 1) {
+                System.gc(); // moves the arrays in mid-put
             }
             driveUntil(() -> completions.get() > 0);
             long last = sent++;
