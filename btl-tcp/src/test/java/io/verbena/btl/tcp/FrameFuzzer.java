@@ -57,7 +57,9 @@ public final class FrameFuzzer {
         Registration offer = rank.btl.rdma().register(Memory.of(buffer), OFFERED, OFFERED, true);
         far.write(ByteBuffer.wrap(withKey(input, offer.key())));
         TcpEndpoint endpoint = (TcpEndpoint) rank.to(1);
-        Inbox inbox = new Inbox(near, new Link(near, endpoint, (TcpBtl) rank.btl), endpoint, (TcpBtl) rank.btl);
+        Inbox inbox = new Inbox(
+                new Stream(near, (TcpBtl) rank.btl), new Link(near, endpoint, (TcpBtl) rank.btl), endpoint, (TcpBtl)
+                        rank.btl);
         try {
             while (inbox.read()) {
                 rank.received.clear();

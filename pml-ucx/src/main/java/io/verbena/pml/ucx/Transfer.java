@@ -109,10 +109,19 @@ final class Transfer extends Operation {
 
     @Override
     public void cancel() {
-        if (to == null && request != 0) {
-            cancelled = true;
-            Ucp.cancel(owner.worker(), request);
+        if (askToCancel() && hasEnded()) {
+            owner.collectNow(this);
         }
+    }
+
+    /** Only a receive can be cancelled. */
+    boolean askToCancel() {
+        if (to != null || request == 0) {
+            return false;
+        }
+        cancelled = true;
+        Ucp.cancel(owner.worker(), request);
+        return true;
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.verbena.spi.job.ProcessContext;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -127,10 +128,10 @@ final class Transfers {
 
     int poll() {
         int work = pollBackground();
-        // A listener may add to the end of the list, which this has passed.
+        // A listener may add to the end of the list, which this has passed, or shorten it.
         for (int i = testedCount - 1; i >= 0; i--) {
             Transfer transfer = tested[i];
-            if (transfer.hasEnded()) {
+            if (i < testedCount && transfer.hasEnded()) {
                 tested[i] = tested[--testedCount];
                 transfer.collect(match);
                 work++;
@@ -140,6 +141,17 @@ final class Transfers {
             ended.remove().collect(match);
         }
         return work;
+    }
+
+    /** Completes a transfer that UCX has ended, without waiting for the next poll. */
+    void collectNow(Transfer transfer) {
+        int index = Arrays.asList(tested).subList(0, testedCount).indexOf(transfer);
+        if (index >= 0) {
+            tested[index] = tested[--testedCount];
+        }
+        if (index >= 0 || ended.removeLastOccurrence(transfer)) {
+            transfer.collect(match);
+        }
     }
 
     Error failToReceive(long status) {
@@ -160,7 +172,7 @@ final class Transfers {
     void abandonAll() {
         for (Transfer transfer : all) {
             if (transfer.isWithUcx()) {
-                transfer.cancel();
+                transfer.askToCancel();
                 transfer.abandon();
             }
         }

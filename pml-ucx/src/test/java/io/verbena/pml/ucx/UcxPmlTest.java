@@ -236,7 +236,7 @@ class UcxPmlTest {
             receives.add(receiver.pml.receive(CONTEXT, 0, tag, payload(MemorySegment.ofArray(new byte[tag * 1000]))));
         }
         receives.forEach(Operation::cancel);
-        driveUntil(() -> receives.stream().allMatch(Operation::isDone));
+        assertThat(receives).allMatch(Operation::isDone);
         assertThat(receives).extracting(Operation::outcome).containsOnly(Outcome.CANCELLED);
         assertThat(sender.pml.describeTransports()).matches("pml ucx transports self/memory0?,.*(sysv|posix)/memory.*");
     }

@@ -6,6 +6,7 @@ import io.verbena.system.harness.Cluster;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
+import io.verbena.system.harness.UcxBed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,6 +94,23 @@ class SchedulersTest {
         Result result = direct(launcher, "abort").run();
         assertThat(result.status()).as("%s", result).isNotZero();
         assertThat(result.err()).contains("rank 1", "42");
+    }
+
+    /** Unlike mpirun, srun lets a job go on when a task ends with status 0, so only the transport can tell. */
+    @ParameterizedTest
+    @CsvSource({"-N2, ob1, tcp, lost its TCP connection", "-N2, ucx, tcp, UCX says", "-N1, ucx, sm, UCX says"})
+    void aDeadPeerIsAnErrorAndNoHang(String nodes, String pml, String ucxTransport, String cause) {
+        UcxBed.requireSystem();
+        Result result = on("srun --mpi=pmi2 -n2 " + nodes)
+                .with(Testbed.bin("mpijava"), "-cp", System.getProperty("java.class.path"), Deserter.class.getName())
+                .env("OMPI_MCA_pml", pml)
+                .env("OMPI_MCA_mpi_peer_loss_grace_ms", "0")
+                .env("UCX_TLS", ucxTransport + ",self")
+                .env("UCX_NET_DEVICES", "eth0")
+                .env("UCX_KEEPALIVE_INTERVAL", "200ms")
+                .run();
+        assertThat(result.status()).as("%s", result).isNotZero();
+        assertThat(result.err()).contains(cause, "to rank 1");
     }
 
     @Test
