@@ -4,6 +4,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.osc.Accesses;
+import io.verbena.runtime.osc.Window;
 import io.verbena.spi.progress.Operation;
 import java.nio.Buffer;
 import java.util.Objects;
@@ -352,16 +353,16 @@ abstract class WinAccesses extends WinHandle {
             throws MPIException {
         Library library = Library.enter();
         try {
-            Accesses accesses = live().accesses();
+            Window live = live();
             TypeMap there = Datatype.mapOf(targetType);
             if (!request
                     && originType == targetType
                     && originCount == targetCount
-                    && accesses.copyNow(put, origin, originCount, there, targetRank, targetDisp)) {
+                    && live.shortcut().tryCopy(put, origin, originCount, there, targetRank, targetDisp)) {
                 return null;
             }
             TypeMap here = mapOf(originType, targetType);
-            Accesses.Call call = accesses.to(targetRank, targetDisp, targetCount, there);
+            Accesses.Call call = live.accesses().to(targetRank, targetDisp, targetCount, there);
             return requestOf(
                     put
                             ? call.from(origin, originCount, here).put(request)

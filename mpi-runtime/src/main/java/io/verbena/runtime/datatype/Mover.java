@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * has seen a single class; code that has seen several runs some fifty times slower. So each pair of classes gets its
  * own copy of {@link MoverLoops}, and with it its own profile.
  */
-abstract class Mover {
+abstract class Mover implements ShortCopy {
     private static final Class<?> NATIVE = MemorySegment.NULL.getClass();
     private static final Class<?> DOUBLES = MemorySegment.ofArray(new double[0]).getClass();
     private static final Class<?> BYTES = MemorySegment.ofArray(new byte[0]).getClass();
@@ -104,8 +104,6 @@ abstract class Mover {
             }
         }
     }
-
-    abstract void copy(MemorySegment from, long source, MemorySegment to, long target, long length);
 
     abstract void gather(
             MemorySegment from, long source, MemorySegment to, long target, long stride, long block, int count);

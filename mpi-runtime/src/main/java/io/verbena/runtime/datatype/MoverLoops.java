@@ -16,7 +16,7 @@ final class MoverLoops extends Mover {
     }
 
     @Override
-    void copy(MemorySegment from, long source, MemorySegment to, long target, long length) {
+    public void copy(MemorySegment from, long source, MemorySegment to, long target, long length) {
         // Short runs are two overlapping pieces, since a loop of a few turns costs more than they do.
         if (length == Long.BYTES) {
             copy8(from, source, to, target);

@@ -7,7 +7,6 @@ import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Predefined;
-import io.verbena.runtime.datatype.ShortCopy;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Accesses {
     private static final long LONGEST_COMPARED = 2L * Long.BYTES;
-    private static final int SMALL_BITS = 31;
 
     private final OscRuntime runtime;
     private final Targets targets;
@@ -58,45 +56,6 @@ public final class Accesses {
         }
         call.aim(rank, displacement, count, type);
         return call;
-    }
-
-    /**
-     * Does a whole put or get if it is a plain copy to or from memory that this process maps, which saves short ones
-     * most of their time. Both sides have {@code count} elements of one type.
-     *
-     * @return false if nothing was done: make the call in full
-     */
-    public boolean copyNow(
-            boolean put, @Nullable Object buffer, long count, TypeMap type, int rank, long displacement) {
-        // Factors this small cannot overflow. The full call explains whatever is wrong.
-        if (rank < 0
-                || ((count | displacement | type.size()) >>> SMALL_BITS) != 0
-                || !type.isPlain()
-                || buffer instanceof boolean[]) {
-            return false;
-        }
-        Target target = targets.get(rank);
-        Region region = target.region;
-        if (region == null || target.admission != null || target.dispUnit >>> SMALL_BITS != 0) {
-            return false;
-        }
-        epochs.checkAccess(target);
-        Memory memory = BufferChecks.memoryOf(buffer, put ? Access.READ : Access.WRITE);
-        long bytes = count * type.size();
-        long start = displacement * target.dispUnit;
-        if (bytes > memory.size() || start + bytes > target.size) {
-            return false;
-        }
-        try {
-            if (put) {
-                ShortCopy.copy(memory.segment(), 0, region.memory().segment(), region.origin() + start, bytes);
-            } else {
-                ShortCopy.copy(region.memory().segment(), region.origin() + start, memory.segment(), 0, bytes);
-            }
-        } catch (IllegalStateException e) {
-            throw bufferLost(e);
-        }
-        return true;
     }
 
     /** What reports the failures of a request's call. */

@@ -46,6 +46,7 @@ public final class Window {
     private final RdmaPath rdma;
     private final Epochs epochs;
     private final Accesses accesses;
+    private final Shortcut shortcut;
 
     /** Only a created window uses the part's memory, and a dynamic one uses nothing of it. */
     public Window(OscRuntime runtime, Cohort cohort, Flavor flavor, Part part, Map<String, String> hints) {
@@ -77,6 +78,7 @@ public final class Window {
         Targets targets = new Targets(group(), this::newTarget);
         epochs = new Epochs(runtime.engine, cohort, targets, messages, server, isSet(hints, "no_locks"));
         accesses = new Accesses(runtime, targets, epochs, messages, rdma);
+        shortcut = new Shortcut(targets, epochs);
     }
 
     private static boolean isSet(Map<String, String> hints, String key) {
@@ -95,6 +97,10 @@ public final class Window {
 
     public Accesses accesses() {
         return accesses;
+    }
+
+    public Shortcut shortcut() {
+        return shortcut;
     }
 
     public Epochs epochs() {

@@ -266,6 +266,13 @@ interface WindowChecks {
     @Test
     default void memoryThatIsGoneCannotBeReached() throws MPIException {
         Exposed part = Exposed.of(Exposed.Kind.ALLOCATED, 1);
+        part.win().fence(0);
+        MemorySegment origin;
+        try (Arena confined = Arena.ofConfined()) {
+            origin = confined.allocate(JAVA_INT);
+            part.win().put(origin, 1, MPI.INT, World.rank(), 0, 1, MPI.INT);
+        }
+        assertFails(MPI.ERR_BUFFER, () -> part.win().put(origin, 1, MPI.INT, World.rank(), 0, 1, MPI.INT));
         part.close();
         assertThatThrownBy(() -> part.memory().get(0)).isInstanceOf(IllegalStateException.class);
         assertFails(MPI.ERR_WIN, () -> part.win().fence(0));
