@@ -21,6 +21,7 @@ import mpi.tool.Tool;
 public final class AlgorithmRace {
     private static final int SIZE_STEP = 8;
     private static final int ROUNDS = 3;
+    private static final int WARMING_ROUNDS = 10;
     private static final int SEGMENT = 64 << 10;
     private static final Set<String> PIPELINED =
             Set.of("chain", "pipeline", "split_binary_tree", "binary_tree", "binary", "segmented_ring");
@@ -69,7 +70,7 @@ public final class AlgorithmRace {
         long last = kind == CollectiveKernel.Kind.BARRIER ? Double.BYTES : largest;
         for (long bytes = Double.BYTES; bytes <= last; bytes *= SIZE_STEP) {
             // The entrants take turns, so that the JIT compiler's work and the machine's moods touch all alike.
-            for (int round = 0; round < ROUNDS; round++) {
+            for (int round = bytes == Double.BYTES ? -WARMING_ROUNDS : 0; round < ROUNDS; round++) {
                 for (Entrant entrant : entrants) {
                     double seconds = time(new CollectiveKernel(entrant.comm, kind, Storage.ARRAYS, (int) bytes));
                     if (group.getRank() == 0) {

@@ -21,6 +21,13 @@ public final class ProgressDeclarations implements Declarations {
             .range("0", "1g")
             .level(6)
             .help("Microseconds of yielding after which a waiting thread starts to sleep between polls.");
+    static final Param<Integer> CROWDED_YIELD_MICROS = Param.integer("mpi_wait_crowded_yield_us")
+            .defaultValue("200")
+            .range("0", "1g")
+            .level(6)
+            .help(
+                    "Stands in for mpi_wait_yield_us, unless that is set, on a host with more ranks than cores in a job of"
+                            + " several hosts. A sleep there may be an eighth of the time waited so far.");
     static final Param<Integer> SLEEP_MICROS = Param.integer("mpi_wait_sleep_us")
             .defaultValue("1000")
             .range("1", "1000000")
@@ -52,6 +59,13 @@ public final class ProgressDeclarations implements Declarations {
     @Override
     public List<Param<?>> parameters() {
         return List.of(
-                YIELD_WHEN_IDLE, SPIN_POLLS, YIELD_MICROS, SLEEP_MICROS, HELPER_MICROS, PROGRESS_THREAD, BIAS_AFTER);
+                YIELD_WHEN_IDLE,
+                SPIN_POLLS,
+                YIELD_MICROS,
+                CROWDED_YIELD_MICROS,
+                SLEEP_MICROS,
+                HELPER_MICROS,
+                PROGRESS_THREAD,
+                BIAS_AFTER);
     }
 }

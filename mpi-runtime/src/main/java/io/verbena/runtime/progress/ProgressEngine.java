@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is how a wait shares a crowded host.
 public final class ProgressEngine {
     private static final int SLEEP_FRACTION = 100;
+    private static final int CROWDED_SLEEP_FRACTION = 8;
 
     private final ProcessContext context;
     private final Progress progress;
@@ -39,6 +40,7 @@ public final class ProgressEngine {
     private final HelperThread helper;
     private final int spinPolls;
     private final long yieldNanos;
+    private final int sleepFraction;
     private final long maxSleepNanos;
 
     private @Nullable WaitWatcher watcher;
@@ -54,7 +56,13 @@ public final class ProgressEngine {
                 ? settings.get(ProgressDeclarations.YIELD_WHEN_IDLE)
                 : context.hosts().ranksOnThisMachine() > Runtime.getRuntime().availableProcessors();
         spinPolls = yieldAtOnce ? 0 : settings.get(ProgressDeclarations.SPIN_POLLS);
-        yieldNanos = settings.get(ProgressDeclarations.YIELD_MICROS) * 1000L;
+        // The other hosts may be containers on these very cores, which a yield does not reach and a sleep does.
+        boolean sleepSoon =
+                yieldAtOnce && context.hosts().spansMachines() && !settings.isSet(ProgressDeclarations.YIELD_MICROS);
+        yieldNanos =
+                settings.get(sleepSoon ? ProgressDeclarations.CROWDED_YIELD_MICROS : ProgressDeclarations.YIELD_MICROS)
+                        * 1000L;
+        sleepFraction = sleepSoon ? CROWDED_SLEEP_FRACTION : SLEEP_FRACTION;
         maxSleepNanos = settings.get(ProgressDeclarations.SLEEP_MICROS) * 1000L;
     }
 
@@ -185,7 +193,7 @@ public final class ProgressEngine {
         } else if (drive(true) > 0) {
             return 0;
         } else {
-            giveWay(Math.clamp(waited / SLEEP_FRACTION, 1, maxSleepNanos));
+            giveWay(Math.clamp(waited / sleepFraction, 1, maxSleepNanos));
         }
         return -since;
     }

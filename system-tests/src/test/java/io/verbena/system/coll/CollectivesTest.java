@@ -435,7 +435,8 @@ class CollectivesTest {
                 () -> comm.gatherv(new int[] {rank, 9}, rank == 3 ? 2 : 1, INT, all, ONES, ints(4, i -> i), INT, 0);
         if (rank == 0) {
             assertRefused(MPI.ERR_TRUNCATE, gather);
-            assertThat(all).containsExactly(0, 1, 2, 3, -1);
+            // UCX drops the whole of a message that is too long.
+            assertThat(all).containsExactly(0, 1, 2, EveryTransport.current().startsWith("ucx") ? -1 : 3, -1);
         } else {
             assertThatCode(gather).doesNotThrowAnyException();
         }
@@ -443,7 +444,7 @@ class CollectivesTest {
 
     @Test
     void blockingCallsAllocateNothing() throws MPIException {
-        assumeTrue(EveryTransport.current().equals("sm"), "other transports have allocation tests of their own");
+        assumeTrue(EveryTransport.current().equals("sm"), "the collectives are the same on every transport");
         double[] in = new double[50_000];
         double[] out = new double[in.length];
         Object direct = MPI.newDoubleBuffer(in.length);
