@@ -17,6 +17,9 @@ final class StartUp {
     private static final double MEGABYTES_TARGET = 80;
     private static final String IDLE_MILLIS = "2000";
 
+    /** The target is for default settings on both sides. Told which components to use, Open MPI starts sooner. */
+    private static final Contestant DEFAULTS = Contestant.openMpi("defaults", "--mca btl_tcp_if_include lo");
+
     private StartUp() {}
 
     /** The table, in Markdown. */
@@ -25,14 +28,15 @@ final class StartUp {
         Jobs.run(List.of(mpirun, "--make-cache"));
         List<String> java =
                 List.of(mpirun, "-np", "2", "java", "-cp", root + "/bench/target/bench.jar", Census.class.getName());
-        List<String> c = join(
-                List.of(("mpirun.openmpi " + Suites.VADER.flags() + " -np 2").split(" ")),
-                jobs.twin("census", "c/census.c", "openmpi"));
+        List<String> twin = jobs.twin("census", "c/census.c", "openmpi");
+        List<String> c = openMpi(DEFAULTS, twin);
+        List<String> vader = openMpi(Suites.VADER, twin);
         List<List<String>> commands = List.of(
                 c,
                 java,
                 join(List.of("env", "VERBENA_NO_CACHE=1"), java),
-                List.of(mpirun, "-np", "2", root + "/examples/Hello.java"));
+                List.of(mpirun, "-np", "2", root + "/examples/Hello.java"),
+                vader);
         double[] best = new double[commands.size()];
         Arrays.fill(best, Double.POSITIVE_INFINITY);
         for (int turn = 0; turn < rounds * TURNS_A_ROUND; turn++) {
@@ -43,9 +47,10 @@ final class StartUp {
             }
         }
         double resident = idleMegabytes(java);
-        return "| Start-up, two ranks | Verbena | " + Suites.VADER.name() + " |\n|---|--:|--:|\n"
-                + timeRow("a whole job", best[1], best[0], verdict(best[1] / best[0], TIME_TARGET))
-                + timeRow("the same without the AOT cache", best[2], best[0], "")
+        return "| Start-up, two ranks | Verbena | Open MPI |\n|---|--:|--:|\n"
+                + timeRow("a whole job, default settings", best[1], best[0], verdict(best[1] / best[0], TIME_TARGET))
+                + timeRow("the same, with Open MPI told to use ob1 and vader", best[1], best[4], "")
+                + timeRow("without the AOT cache", best[2], best[0], "")
                 + timeRow("Hello.java, which mpirun compiles first", best[3], best[0], "")
                 + String.format(
                         Locale.ROOT,
@@ -53,6 +58,10 @@ final class StartUp {
                         resident,
                         verdict(resident, MEGABYTES_TARGET),
                         idleMegabytes(c));
+    }
+
+    private static List<String> openMpi(Contestant settings, List<String> program) {
+        return join(List.of(("mpirun.openmpi " + settings.flags() + " -np 2").split(" ")), program);
     }
 
     /** Of the larger rank. */

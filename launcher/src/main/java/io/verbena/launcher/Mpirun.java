@@ -3,8 +3,12 @@ package io.verbena.launcher;
 import io.verbena.launcher.cli.CommandLineReader;
 import io.verbena.launcher.daemon.Spawner;
 import io.verbena.launcher.job.Conductor;
+import io.verbena.launcher.link.Threads;
 import io.verbena.launcher.program.Installation;
 import io.verbena.mca.VerbenaException;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.ServerSocketChannel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +25,17 @@ public final class Mpirun {
             bug.printStackTrace();
             Runtime.getRuntime().halt(1);
         });
+        Threads.start("warm-up", Mpirun::loadUnixSockets);
         Runtime.getRuntime().halt(run(List.of(arguments), ProcessBuilder::start));
+    }
+
+    /** The JDK sets up a random generator for them, which takes about as long as reading the command line. */
+    private static void loadUnixSockets() {
+        try {
+            ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
+        } catch (IOException e) {
+            // The daemon reports it, when it opens its own.
+        }
     }
 
     /** Runs a command line, and returns the exit status. */

@@ -2,6 +2,7 @@ package io.verbena.bench.launch;
 
 import com.sun.management.ThreadMXBean;
 import io.verbena.launcher.Mpirun;
+import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.runtime.session.PmlChoice;
@@ -17,6 +18,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
@@ -31,7 +33,7 @@ final class Simulation {
      * What a job cost.
      *
      * @param linkBytes by host, mpirun's included
-     * @param rankBytes what the mean rank allocated on the heap
+     * @param rankBytes what the last rank allocated on the heap
      */
     record Cost(int ranks, int hosts, LongSummaryStatistics linkBytes, long rankBytes, double cpuSeconds) {}
 
@@ -51,6 +53,7 @@ final class Simulation {
     private Simulation() {}
 
     static Cost run(int ranks, int ranksPerHost) throws InterruptedException {
+        Threads.useVirtualThreads();
         int hosts = Math.ceilDiv(ranks, ranksPerHost);
         String names = IntStream.range(0, hosts)
                 .mapToObj(host -> "simulated" + host + ":" + ranksPerHost)
@@ -70,12 +73,28 @@ final class Simulation {
                 ranks,
                 hosts,
                 all.stream().mapToLong(SimulatedHost::bytes).summaryStatistics(),
-                simulation.allocated.sum() / ranks,
+                simulation.allocated.sum(),
                 Census.cpuSeconds() - before);
     }
 
-    /** Goes through the steps of Init and Finalize, and between them looks up the peers of a barrier. */
+    /** The last rank gets a platform thread, since the JVM counts no allocations for a virtual one. */
     private void rank(Map<String, String> environment) {
+        int rank = Integer.parseInt(environment.getOrDefault("OMPI_COMM_WORLD_RANK", ""));
+        if (!Integer.toString(rank + 1).equals(environment.get("OMPI_COMM_WORLD_SIZE"))) {
+            wireUp(environment);
+            return;
+        }
+        CompletableFuture.runAsync(
+                        () -> {
+                            wireUp(environment);
+                            allocated.add(THREADS.getCurrentThreadAllocatedBytes());
+                        },
+                        work -> Thread.ofPlatform().daemon().start(work))
+                .join();
+    }
+
+    /** Goes through the steps of Init and Finalize, and between them looks up the peers of a barrier. */
+    private void wireUp(Map<String, String> environment) {
         WireUp wireUp = WireUps.connect(settings, environment);
         ProcessContext context = ProcessContext.join(settings, wireUp);
         Pml pml = PmlChoice.open(context);
@@ -90,7 +109,6 @@ final class Simulation {
         wireUp.fence();
         pml.close();
         wireUp.finish();
-        allocated.add(THREADS.getCurrentThreadAllocatedBytes());
     }
 
     private static byte[] address(int rank) {

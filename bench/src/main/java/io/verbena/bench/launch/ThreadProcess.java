@@ -21,7 +21,7 @@ final class ThreadProcess extends Process {
     ThreadProcess(InputStream output, OutputStream input, Work work) {
         this.output = output;
         this.input = input;
-        Thread.ofPlatform().daemon().start(() -> {
+        Thread.ofVirtual().start(() -> {
             try {
                 work.run();
                 status.complete(0);

@@ -8,6 +8,8 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     @Test
     void noHostCarriesMoreThanInProportionToTheJob() throws InterruptedException {
+        // Loading classes would count as the first job's allocations.
+        Simulation.run(1, 1);
         Simulation.Cost small = Simulation.run(20 * 4, 4);
         Simulation.Cost large = Simulation.run(100 * 4, 4);
         assertThat(large.linkBytes().getCount()).as("hosts, with mpirun's").isEqualTo(101);

@@ -7,20 +7,24 @@ public final class Threads {
         void run() throws InterruptedException;
     }
 
+    private static volatile boolean virtual;
+
     private Threads() {}
 
+    /** For a simulation of many hosts in one JVM, whose own cost would otherwise grow with the square of its threads. */
+    public static void useVirtualThreads() {
+        virtual = true;
+    }
+
     public static Thread start(String name, Work work) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (InterruptedException stopped) {
-                        Thread.currentThread().interrupt();
-                    }
-                },
-                name);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        Thread.Builder builder =
+                virtual ? Thread.ofVirtual() : Thread.ofPlatform().daemon();
+        return builder.name(name).start(() -> {
+            try {
+                work.run();
+            } catch (InterruptedException stopped) {
+                Thread.currentThread().interrupt();
+            }
+        });
     }
 }

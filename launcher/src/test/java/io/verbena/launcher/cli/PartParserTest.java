@@ -1,0 +1,55 @@
+package io.verbena.launcher.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.verbena.launcher.flag.Flag;
+import io.verbena.mca.VerbenaException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PartParserTest {
+    private static List<PartParser.Written> parse(String line) {
+        return PartParser.parse(List.of(line.split(" ")));
+    }
+
+    @Test
+    void flagsEndAtTheProgramAndPartsAtAColon() {
+        List<PartParser.Written> parts =
+                parse("-n 9 --np=2 -x A=b=c -x=B --mca a -1 -Xmx1g -mca=b 2 -tag-output A.java -np 3 : -- -b");
+        Options first = parts.getFirst().options();
+        assertThat(first.count).isEqualTo("2");
+        assertThat(first.exports).containsExactly("A=b=c", "B");
+        assertThat(first.mca).containsExactly("a", "-1", "b", "2");
+        assertThat(first.tag).isTrue();
+        assertThat(parts)
+                .map(PartParser.Written::words)
+                .containsExactly(List.of("java", "-Xmx1g", "A.java", "-np", "3"), List.of("-b"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -np                  | -np needs a value
+            --mca btl            | --mca needs a name and a value
+            --tag-output=no true | --tag-output takes no value
+            --tag-ouput true     | The nearest is --tag-output
+            -Xmx1g true          | is an option of the JVM
+            """)
+    void mistakesAreExplained(String line, String message) {
+        assertThatThrownBy(() -> parse(line))
+                .isInstanceOf(VerbenaException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void theHelpHasEveryFlagThatIsNotHidden() {
+        String help = Usage.text();
+        for (Flag flag : new Options().flags()) {
+            assertThat(help.contains(flag.names().split(" ", -1)[0]))
+                    .as(flag.names())
+                    .isEqualTo(!flag.help().isEmpty());
+        }
+    }
+}
