@@ -4,6 +4,7 @@ import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.PmlComponent;
+import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.openucx.jucx.ucp.UcpWorkerParams;
 
 /** This process's UCX context and worker, which jucx makes and frees. */
 final class Worker {
+    private static final int THREAD_MODE_SERIALIZED = 1;
     private static final Pattern RESOURCE = Pattern.compile("resource +\\d+ +:.* (\\S+/\\S+)");
 
     private final UcpContext context;
@@ -43,9 +45,7 @@ final class Worker {
                     .requestTagFeature()
                     .setTagSenderMask(Tags.SENDER_MASK)
                     .setEstimatedNumEps(process.wireUp().size()));
-            // Calls never overlap, but they come from several threads, and jucx has no word for that alone.
-            return new Worker(
-                    context, context.newWorker(new UcpWorkerParams().requestThreadSafety()), complaints.lines(), log);
+            return new Worker(context, context.newWorker(serialized()), complaints.lines(), log);
         } catch (UcxException e) {
             if (context != null) {
                 context.close();
@@ -57,6 +57,19 @@ final class Worker {
                     "Check UCX_TLS and UCX_NET_DEVICES against ucx_info -d, and the limit of ulimit -l. Or use --mca pml ob1.",
                     e);
         }
+    }
+
+    /** Calls come from several threads but never overlap, so UCX need take no lock. jucx has no setter for that mode. */
+    private static UcpWorkerParams serialized() {
+        UcpWorkerParams parameters = new UcpWorkerParams().requestThreadSafety();
+        try {
+            Field mode = UcpWorkerParams.class.getDeclaredField("threadMode");
+            mode.setAccessible(true);
+            mode.setInt(parameters, THREAD_MODE_SERIALIZED);
+        } catch (ReflectiveOperationException anotherJucx) {
+            // The locks stay, which only costs time.
+        }
+        return parameters;
     }
 
     /** The {@code ucp_worker_h}. */
