@@ -24,6 +24,7 @@ public final class Launch {
     Runnable precondition = () -> {};
     int slowdown = 1;
     boolean shared;
+    boolean threadMultiple;
 
     /** Makes a launch by the mpirun on the test's class path. The name appears in reports. */
     public Launch(String name) {
@@ -68,6 +69,12 @@ public final class Launch {
     /** Multiplies every time limit, for a slow machine. */
     public Launch slowerBy(int factor) {
         slowdown = factor;
+        return this;
+    }
+
+    /** Starts MPI at {@code THREAD_MULTIPLE} whatever a class asks for, so that more classes can share a job. */
+    public Launch threadMultiple() {
+        threadMultiple = true;
         return this;
     }
 

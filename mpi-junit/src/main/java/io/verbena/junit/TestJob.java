@@ -80,7 +80,7 @@ final class TestJob implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"),
                 RankMain.class.getName(),
-                Boolean.toString(test.threadMultiple())));
+                Boolean.toString(test.threadMultiple() || launch.threadMultiple)));
         return words;
     }
 

@@ -43,7 +43,8 @@ final class Range implements Rdma.Completion {
         range.position = range.start;
         range.end = range.start + Header.word(data, offset, length, 1);
         range.total = Header.word(data, offset, length, 2);
-        Header.checkRange(range.start, range.end - range.start, send.payload.size());
+        Header.checkRange(0, range.total, send.payload.size());
+        Header.checkRange(range.start, range.end - range.start, range.total);
         if (type == Header.PUT) {
             range.putThrough = from;
             range.key = Header.word(data, offset, length, 3);
@@ -68,14 +69,18 @@ final class Range implements Rdma.Completion {
     private boolean put(Endpoint through) {
         Payload payload = send.payload;
         Rdma rdma = Route.rdmaFor(through, payload);
+        // As on the receiver's side, so that the next message finds it cached however it is cut.
+        boolean whole = rdma != null && rdma.tuning().registerWhole();
+        long skipped = whole ? start : 0;
         if (rdma != null && registration == null) {
-            registration = rdma.register(payload.memory(), payload.offset() + start, end - start, false);
+            registration = rdma.register(
+                    payload.memory(), payload.offset() + start - skipped, whole ? total : end - start, false);
         }
         if (rdma == null || registration == null) {
             endPut(false);
             return copy();
         }
-        return rdma.put(through, registration, 0, key, address, end - start, this);
+        return rdma.put(through, registration, skipped, key, address, end - start, this);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.verbena.junit.Launch;
 import io.verbena.junit.Launches;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The table of transports. {@code @MpiTest(launches = EveryTransport.class)} runs a class on every row, or on those that
@@ -30,6 +31,21 @@ public final class EveryTransport implements Launches {
                         .requiring(UcxBed::requireCurrent));
     }
 
+    /** Real verbs, for the classes that are marked {@link AlsoInGuest} or name these rows. */
+    private static List<Launch> guestTable() {
+        return List.of(
+                inGuest("openib").mca("pml", "ob1").mca("btl", "self,openib").mca("btl_openib_if_include", "rxe0,rxe1"),
+                inGuest("ucx-verbs")
+                        .mca("pml", "ucx")
+                        .environment("UCX_TLS", "rc_verbs,ud_verbs,self")
+                        .environment("UCX_NET_DEVICES", "rxe0:1")
+                        .environment("UCX_UD_ETH_DGID_CHECK", "n")
+                        .requiring(() -> {
+                            Guest.require();
+                            UcxBed.requireSystem();
+                        }));
+    }
+
     /** In a rank, the name of the row that it runs on. */
     public static String current() {
         return System.getProperty(CURRENT, "");
@@ -40,6 +56,9 @@ public final class EveryTransport implements Launches {
         Transports only = testClass.getAnnotation(Transports.class);
         String chosen = System.getProperty("verbena.transports", "");
         List<Launch> rows = new ArrayList<>(table());
+        if (only != null || testClass.isAnnotationPresent(AlsoInGuest.class)) {
+            rows.addAll(guestTable());
+        }
         keep(rows, only == null ? List.of() : List.of(only.value()));
         keep(rows, chosen.isEmpty() ? List.of() : List.of(chosen.split(",", -1)));
         return rows;
@@ -48,8 +67,25 @@ public final class EveryTransport implements Launches {
     private static void keep(List<Launch> rows, List<String> names) {
         assertThat(names)
                 .as("transports")
-                .isSubsetOf(table().stream().map(Launch::name).toList());
+                .isSubsetOf(Stream.concat(table().stream(), guestTable().stream())
+                        .map(Launch::name)
+                        .toList());
         rows.removeIf(row -> !names.isEmpty() && !names.contains(row.name()));
+    }
+
+    /** The job stays up for the next class, so its helper threads are slowed: an emulated wake-up is dear. */
+    private static Launch inGuest(String name) {
+        Launch launch = row(name)
+                .mpirun(List.of(Guest.SCRIPT, Testbed.bin("mpirun")))
+                .environment("RDMA_GUEST_TIMEOUT", "7200")
+                .environment("RDMA_GUEST_MEM", "3G")
+                .mca("mpi_helper_interval_us", "100000")
+                .requiring(Guest::require)
+                .slowerBy(10)
+                .threadMultiple()
+                .sharedBetweenClasses();
+        Guest.JVM_OPTIONS.forEach(launch::jvmOption);
+        return launch;
     }
 
     private static Launch row(String name) {
