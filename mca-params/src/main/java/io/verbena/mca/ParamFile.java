@@ -115,7 +115,11 @@ final class ParamFile {
             }
             at++;
         }
-        return line.substring(start, at).strip();
+        int end = at;
+        while (end > start && isSpace(end - 1)) {
+            end--;
+        }
+        return line.substring(start, end);
     }
 
     private void parseOption() {
@@ -210,7 +214,8 @@ final class ParamFile {
     }
 
     private boolean isSpace(int index) {
-        return Character.isWhitespace(line.charAt(index));
+        // Text that is copied from a web page has no-break spaces.
+        return Character.isWhitespace(line.charAt(index)) || Character.isSpaceChar(line.charAt(index));
     }
 
     private boolean isComment() {

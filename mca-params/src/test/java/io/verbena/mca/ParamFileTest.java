@@ -42,7 +42,7 @@ class ParamFileTest {
                 String value =
                         pick(random, "32k", "^tcp,openib", "10.0.0.0/8", "P,128,256:S,65536,256", "/a//b", "a#b");
                 String quote = pick(random, "", "\"", "'");
-                String space = pick(random, " ", "\t", "  ");
+                String space = pick(random, " ", "\t", "  ", "\u00a0");
                 text.append(pick(random, "", space))
                         .append(pick(
                                 random,
