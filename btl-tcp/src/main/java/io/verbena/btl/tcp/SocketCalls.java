@@ -7,7 +7,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.memory.RawMemory;
 import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -26,15 +25,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * libc's {@code send} and {@code recv}, straight from and into arrays, which a channel would copy through native memory.
- * The collector waits for these calls, so none of them blocks. Loaded with the first long message in an array.
+ * libc's calls for long messages, with which a channel would copy an array through native memory, and make garbage for
+ * the rest. The collector waits for these calls, so none of them blocks. Loaded with the first long message.
  */
 @SuppressWarnings("restricted")
 final class SocketCalls {
-    static final String DESCRIPTORS = "/proc/self/fd";
+    private static final String DESCRIPTORS = "/proc/self/fd";
 
-    private static final int EINTR = 4;
-    private static final int EAGAIN = 11;
     private static final int MSG_DONTWAIT = 0x40;
     private static final int MSG_NOSIGNAL = 0x4000;
     private static final int MSG_MORE = 0x8000;
@@ -42,24 +39,29 @@ final class SocketCalls {
     private static final short AF_INET6 = 10;
     private static final int SOCKADDR_BYTES = 128;
 
+    // A struct msghdr, followed by its two struct iovec, each an address and a length.
+    private static final int MESSAGE_PARTS = 16;
+    private static final int MESSAGE_PART_COUNT = 24;
+    private static final int PARTS = 56;
+    private static final int PART_BYTES = 16;
+
     private static final Linker LINKER = Linker.nativeLinker();
     private static final MemorySegment SEND = function("send");
     private static final MemorySegment RECEIVE = function("recv");
+    private static final MemorySegment SEND_PARTS = function("sendmsg");
+    private static final MemorySegment RECEIVE_PARTS = function("recvmsg");
     private static final MemorySegment OWN_NAME = function("getsockname");
     private static final MemorySegment PEER_NAME = function("getpeername");
-    private static final MemorySegment DESCRIBE = function("strerror");
 
     /** One signature serves all, since each takes time to link and a function ignores what it has no parameter for. */
     private static final MethodHandle CALL = LINKER.downcallHandle(
-            FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT),
-            Linker.Option.critical(true),
-            Linker.Option.captureCallState("errno"));
+            FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT), Linker.Option.critical(true));
 
     private record Ends(
             @Nullable SocketAddress own, @Nullable SocketAddress peer) {}
 
     private final Map<Ends, Integer> seen = new HashMap<>();
-    private final MemorySegment errno = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
+    private final MemorySegment message = Arena.ofAuto().allocate(PARTS + 2 * PART_BYTES, Long.BYTES);
     private final MemorySegment name = Arena.ofAuto().allocate(SOCKADDR_BYTES, Long.BYTES);
     private final MemorySegment nameLength = Arena.ofAuto().allocate(JAVA_INT);
 
@@ -85,8 +87,8 @@ final class SocketCalls {
         String[] entries = new File(DESCRIPTORS).list();
         if (entries == null) {
             throw new VerbenaException(
-                    "cannot list " + DESCRIPTORS + " to send or receive an array over TCP.",
-                    "Raise ulimit -n, or set " + TcpParams.DIRECT_ARRAYS + " to 0.");
+                    "cannot list " + DESCRIPTORS + " to move a long message over TCP.",
+                    "Raise ulimit -n, and see that procfs is mounted.");
         }
         seen.clear();
         for (String entry : entries) {
@@ -115,32 +117,50 @@ final class SocketCalls {
     }
 
     /** Returns how many bytes the socket took. With {@code more}, they wait to share a packet with the next. */
-    int send(int descriptor, MemorySegment from, int length, boolean more) throws IOException {
+    int send(int descriptor, MemorySegment from, int length, boolean more) {
         Objects.checkFromIndexSize(0, length, from.byteSize());
         return count(call(SEND, descriptor, from, length, MSG_DONTWAIT | MSG_NOSIGNAL | (more ? MSG_MORE : 0)));
     }
 
     /** Returns how many bytes came, or -1 at the end of the stream. */
-    int receive(int descriptor, MemorySegment into, int length) throws IOException {
+    int receive(int descriptor, MemorySegment into, int length) {
         Objects.checkFromIndexSize(0, length, into.byteSize());
         long result = call(RECEIVE, descriptor, into, length, MSG_DONTWAIT);
         return result == 0 ? -1 : count(result);
     }
 
-    private int count(long result) throws IOException {
-        if (result >= 0) {
-            return (int) result;
-        }
-        int error = errno.get(JAVA_INT, 0);
-        if (error == EAGAIN || error == EINTR) {
-            return 0;
-        }
-        throw new IOException(RawMemory.ALL.getString(call(DESCRIBE, error, MemorySegment.NULL, 0, 0)));
+    /** Sends two ranges of native memory in one call. */
+    int send(int descriptor, long first, int firstLength, long second, int secondLength) {
+        setPart(0, first, firstLength);
+        setPart(1, second, secondLength);
+        return count(call(SEND_PARTS, descriptor, message, MSG_DONTWAIT | MSG_NOSIGNAL, 0));
+    }
+
+    int receive(int descriptor, long address, int length) {
+        setPart(0, address, length);
+        long result = call(RECEIVE_PARTS, descriptor, message, MSG_DONTWAIT, 0);
+        return result == 0 ? -1 : count(result);
+    }
+
+    /** Makes this the message's last part. */
+    private void setPart(long index, long address, int length) {
+        message.set(JAVA_LONG, MESSAGE_PARTS, message.address() + PARTS);
+        message.set(JAVA_LONG, MESSAGE_PART_COUNT, index + 1);
+        message.set(JAVA_LONG, PARTS + index * PART_BYTES, address);
+        message.set(JAVA_LONG, PARTS + index * PART_BYTES + Long.BYTES, length);
+    }
+
+    /**
+     * Takes any error for "not now", since capturing errno makes garbage. A connection that has broken reports that
+     * once, and then reads as ended.
+     */
+    private static int count(long result) {
+        return (int) Math.max(0, result);
     }
 
     private long call(MemorySegment function, int first, MemorySegment second, long third, int fourth) {
         try {
-            return (long) CALL.invokeExact(function, errno, first, second, third, fourth);
+            return (long) CALL.invokeExact(function, first, second, third, fourth);
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable impossible) {

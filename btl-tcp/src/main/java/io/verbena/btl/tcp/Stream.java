@@ -11,14 +11,11 @@ import java.nio.channels.SocketChannel;
 final class Stream {
     private final SocketChannel socket;
     private final TcpBtl btl;
-    private final Buffers buffers;
-    private final ByteBuffer[] gather = new ByteBuffer[2];
     private int descriptor = -1;
 
     Stream(SocketChannel socket, TcpBtl btl) {
         this.socket = socket;
         this.btl = btl;
-        buffers = btl.buffers();
     }
 
     int read(ByteBuffer into) throws IOException {
@@ -26,9 +23,11 @@ final class Stream {
     }
 
     int read(Place into, int length) throws IOException {
-        return into.isNative()
-                ? read(buffers.window(into.address(), length))
-                : unlessEnded(calls().receive(descriptor, into.rest(), length));
+        SocketCalls libc = calls();
+        return unlessEnded(
+                into.isNative()
+                        ? libc.receive(descriptor, into.address(), length)
+                        : libc.receive(descriptor, into.rest(), length));
     }
 
     private static int unlessEnded(int count) throws EOFException {
@@ -45,13 +44,11 @@ final class Stream {
 
     /** The same, with a body after them. */
     long write(Buffers.Chunk frames, int limit, Place body, int length) throws IOException {
-        if (body.isNative()) {
-            gather[0] = frames.view(frames.start, limit);
-            gather[1] = buffers.window(body.address(), length);
-            return socket.write(gather);
-        }
         SocketCalls libc = calls();
         int waiting = limit - frames.start;
+        if (body.isNative()) {
+            return libc.send(descriptor, frames.bytes.address() + frames.start, waiting, body.address(), length);
+        }
         MemorySegment first = frames.start == 0 ? frames.bytes : frames.bytes.asSlice(frames.start);
         long written = waiting == 0 ? 0 : libc.send(descriptor, first, waiting, length > 0);
         return written < waiting ? written : written + libc.send(descriptor, body.rest(), length, false);

@@ -46,8 +46,7 @@ final class TcpParams {
     static final Param<Long> DIRECT_ARRAYS = Param.size("btl_tcp_min_direct_array_size")
             .defaultValue("256k")
             .level(6)
-            .help(
-                    "The same for messages in arrays; 0 always copies them. A garbage collection waits while the kernel copies from or into an array.");
+            .help("The same for messages in arrays; 0 always copies them.");
 
     static final Param<Long> DIRECT_PIECE_SIZE = Param.size("btl_tcp_rdma_pipeline_frag_size")
             .defaultValue("4m")

@@ -6,7 +6,6 @@ import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
-import java.io.File;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,7 +28,7 @@ final class TcpRdma implements Rdma {
         tuning = new Tuning(
                 settings.get(TcpParams.DIRECT_MIN_SIZE), 0, settings.get(TcpParams.DIRECT_PIECE_SIZE), false);
         this.stripeSize = stripeSize;
-        shortestArray = new File(SocketCalls.DESCRIPTORS).isDirectory() ? settings.get(TcpParams.DIRECT_ARRAYS) : 0;
+        shortestArray = settings.get(TcpParams.DIRECT_ARRAYS);
     }
 
     @Override

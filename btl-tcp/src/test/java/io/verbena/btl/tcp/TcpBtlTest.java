@@ -21,6 +21,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -255,16 +256,37 @@ class TcpBtlTest {
     @Test
     void aPeerThatHangsUpWithoutGoodbyeEndsTheJob() throws IOException {
         Rank rank = job(2, Map.of()).getLast();
-        try (Socket peer =
-                new Socket(rank.address().getAddress(), rank.address().getPort())) {
-            driveUntil(() -> available(peer) == Handshake.GREETING_BYTES);
-            ByteBuffer greeting = ByteBuffer.wrap(peer.getInputStream().readNBytes(Handshake.GREETING_BYTES));
-            peer.getOutputStream()
-                    .write(Handshake.hello(greeting, rank.context.peers().get(0), rank.context.self())
-                            .array());
-            driveUntil(() -> rank.counter("btl_tcp_connections") == 1);
+        connectAsRankZero(rank).close();
+        assertThatThrownBy(() -> driveUntil(() -> false)).hasMessageContaining("lost its TCP connection to rank 0");
+    }
+
+    @Test
+    void aConnectionThatIsResetInMidPutEndsTheJob() throws IOException {
+        Rank rank = job(2, Map.of()).getLast();
+        byte[] target = new byte[1 << 20];
+        Registration into = rank.btl.rdma().register(Memory.of(MemorySegment.ofArray(target)), 0, target.length, true);
+        try (Socket peer = connectAsRankZero(rank)) {
+            byte[] header = new byte[Frame.HEADER_BYTES];
+            Frame.write(MemorySegment.ofArray(header), 0, Frame.PUT, target.length, into.key(), 0);
+            peer.getOutputStream().write(header);
+            byte[] part = new byte[10_000];
+            Arrays.fill(part, (byte) 1);
+            peer.getOutputStream().write(part);
+            driveUntil(() -> target[part.length - 1] == 1);
+            peer.setSoLinger(true, 0);
         }
         assertThatThrownBy(() -> driveUntil(() -> false)).hasMessageContaining("lost its TCP connection to rank 0");
+    }
+
+    private Socket connectAsRankZero(Rank rank) throws IOException {
+        Socket peer = new Socket(rank.address().getAddress(), rank.address().getPort());
+        driveUntil(() -> available(peer) == Handshake.GREETING_BYTES);
+        ByteBuffer greeting = ByteBuffer.wrap(peer.getInputStream().readNBytes(Handshake.GREETING_BYTES));
+        peer.getOutputStream()
+                .write(Handshake.hello(greeting, rank.context.peers().get(0), rank.context.self())
+                        .array());
+        driveUntil(() -> rank.counter("btl_tcp_connections") == 1);
+        return peer;
     }
 
     private static int available(Socket socket) {
