@@ -55,6 +55,19 @@ interface MistakeChecks {
     }
 
     @Test
+    default void theRootOfAShortBroadcastMaySendLessThanTheOthersExpect() throws MPIException {
+        try (Comm comm = fresh()) {
+            // Enough calls for the communicator to move to shared memory.
+            for (int length = 1; length <= 200; length++) {
+                byte[] text = World.bytes(length, 0);
+                byte[] room = comm.getRank() == 0 ? text : new byte[256];
+                comm.bcast(room, room.length, MPI.BYTE, 0);
+                World.assertSame(Arrays.copyOf(text, room.length), room);
+            }
+        }
+    }
+
+    @Test
     default void theLargestTagWorks() throws MPIException {
         try (Comm comm = fresh()) {
             int tag = (Integer) comm.getAttr(MPI.TAG_UB);

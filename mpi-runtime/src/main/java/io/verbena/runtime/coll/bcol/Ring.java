@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll.bcol;
 
+import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.coll.schedule.Lane;
 import io.verbena.spi.memory.Memory;
 
@@ -18,11 +19,7 @@ import io.verbena.spi.memory.Memory;
  * planning, which runs ahead of the steps.
  */
 final class Ring {
-    /** Two cache lines, since processors fetch them in pairs. */
-    static final int LINE = 128;
-
-    private static final int FLAG_BYTES = 16;
-    private static final int INLINE_BYTES = 64 - FLAG_BYTES;
+    static final int LINE = Flags.LINE;
 
     private final Memory memory;
     private final long address;
@@ -109,7 +106,7 @@ final class Ring {
 
     /** The same, as an offset in the memory. */
     long dataOffset(int writer, long bytes) {
-        return offset(writer, slot) + (bytes <= INLINE_BYTES ? FLAG_BYTES : LINE);
+        return offset(writer, slot) + Flags.dataOffset(bytes);
     }
 
     /** The address of a writer's flag of this round. */
@@ -128,6 +125,12 @@ final class Ring {
 
     void await(Lane lane, int writer) {
         lane.awaitFlag(flag(writer), round, tolerance);
+    }
+
+    /** Waits for a writer whose whole call is this round, and copies what it wrote, which may be less than fits. */
+    void take(Lane lane, int writer, long to, long room) {
+        lane.awaitFlag(flag(writer), round);
+        lane.take(flag(writer), place + offset(writer, slot), to, room, tolerance);
     }
 
     /** Notes that all others' flags have been waited for, and that each finishes the round before ahead of its flag. */

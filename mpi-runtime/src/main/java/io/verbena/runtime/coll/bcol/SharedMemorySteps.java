@@ -76,6 +76,8 @@ final class SharedMemorySteps implements Steps {
                 down.acquire(lane);
                 lane.copy(data + at, down.data(root, length), length);
                 down.publish(lane);
+            } else if (lane.schedule().isBroadcastOf(length)) {
+                down.take(lane, root, data, length);
             } else {
                 down.await(lane, root);
                 lane.copy(down.data(root, length), data + at, length);

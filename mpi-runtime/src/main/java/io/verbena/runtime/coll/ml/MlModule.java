@@ -64,7 +64,7 @@ final class MlModule implements CollModule {
         if (schedule.elementBytes() > largestElement) {
             return Plan.DECLINED;
         }
-        schedule.setCallBytes(bytes);
+        schedule.setCallBytes(bytes, call.kind() == Collective.BCAST);
         return pipelines.plan(Objects.requireNonNull(hierarchies.get(kind)), call) ? Plan.COMPLETE : Plan.PARTIAL;
     }
 

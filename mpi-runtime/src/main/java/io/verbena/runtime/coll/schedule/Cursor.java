@@ -58,6 +58,7 @@ final class Cursor {
             case Step.RECEIVE -> track(schedule.receive(index, number, first, second));
             case Step.COPY -> schedule.copy(first, second, third);
             case Step.COMBINE -> schedule.combine(first, second, third, steps[at + 4]);
+            case Step.TAKE -> take(Flags.callBytes(first), second, third, steps[at + 4], number);
             case Step.MARK -> marks++;
             case Step.RAISE_FLAG -> Flags.raise(first, second, third);
             case Step.AWAIT -> {
@@ -87,6 +88,14 @@ final class Cursor {
             }
         }
         return true;
+    }
+
+    private void take(long offered, long flag, long to, long room, int tolerance) {
+        if (offered > room) {
+            schedule.failUnequal(room, offered, tolerance);
+        } else if (offered > 0) {
+            schedule.copy(flag + Flags.dataOffset(offered), to, offered);
+        }
     }
 
     private void track(@Nullable Operation message) {

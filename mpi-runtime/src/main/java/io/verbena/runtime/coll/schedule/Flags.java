@@ -13,7 +13,18 @@ import java.lang.invoke.VarHandle;
 public final class Flags {
     private static final VarHandle LONG = JAVA_LONG.varHandle();
 
+    private static final int FLAG_BYTES = 16;
+    private static final int INLINE_BYTES = 64 - FLAG_BYTES;
+
+    /** Two cache lines, since processors fetch them in pairs. */
+    public static final int LINE = 128;
+
     private Flags() {}
+
+    /** How far behind its flag some data lies. Short data shares the flag's cache line. */
+    public static int dataOffset(long bytes) {
+        return bytes <= INLINE_BYTES ? FLAG_BYTES : LINE;
+    }
 
     /** Publishes all earlier writes. The release store pairs with the acquiring load of {@link #isRaised}. */
     public static void raise(long address, long value, long callBytes) {

@@ -218,6 +218,16 @@ public final class Lane {
         add(Step.AWAIT_FLAG, tolerance, address, value, schedule.callBytes());
     }
 
+    /**
+     * Copies the data behind a raised flag, as many bytes as the other process's call has. More than fit is an error.
+     *
+     * @param flag the place of the flag at that address
+     */
+    public void take(long address, long flag, long to, long room, int tolerance) {
+        add(Step.TAKE, tolerance, address, flag, to);
+        steps[length - 1] = room;
+    }
+
     private void add(int code, int number, long first, long second, long third) {
         int at = length;
         if (at == steps.length) {

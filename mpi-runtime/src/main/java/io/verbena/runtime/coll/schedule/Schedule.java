@@ -38,6 +38,7 @@ public final class Schedule {
     private int size;
     private int firstTag;
     private long callBytes;
+    private boolean broadcast;
     private @Nullable Reduction reduction;
     private TypeMap type = TypeMap.BYTE;
     private @Nullable MpiError failure;
@@ -100,8 +101,14 @@ public final class Schedule {
     }
 
     /** Sets the size of the call, which must be the same on every rank, for flags to carry and check. */
-    public void setCallBytes(long callBytes) {
+    public void setCallBytes(long callBytes, boolean broadcast) {
         this.callBytes = callBytes;
+        this.broadcast = broadcast;
+    }
+
+    /** Whether the call is a broadcast of just so many bytes. Open MPI lets its root send fewer, and programs do. */
+    public boolean isBroadcastOf(long bytes) {
+        return broadcast && bytes == callBytes;
     }
 
     long callBytes() {

@@ -14,6 +14,7 @@ final class Step {
     static final int AWAIT_MARK = 7;
     static final int RAISE_FLAG = 8;
     static final int AWAIT_FLAG = 9;
+    static final int TAKE = 10;
 
     private Step() {}
 }
