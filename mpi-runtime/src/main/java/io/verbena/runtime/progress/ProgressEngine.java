@@ -8,7 +8,6 @@ import io.verbena.spi.progress.Progress;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A wait spins, then yields, then sleeps. It lends the token to other threads meanwhile, so a scratch object that
  * threads share does not keep its contents across a wait.
  */
-@SuppressWarnings("ThreadPriorityCheck") // Yielding is how a wait shares a crowded host.
 public final class ProgressEngine {
     private static final int SLEEP_FRACTION = 100;
     private static final int CROWDED_SLEEP_FRACTION = 8;
@@ -201,18 +199,13 @@ public final class ProgressEngine {
     private void giveWay(long sleepNanos) {
         int depth = token.suspend();
         if (sleepNanos == 0) {
-            Thread.yield();
+            Pause.briefly();
         } else {
-            // An interrupted thread would not sleep, and MPI calls cannot be interrupted.
-            boolean interrupted = Thread.interrupted();
-            LockSupport.parkNanos(sleepNanos);
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Pause.sleep(sleepNanos);
         }
         // A rival that is asleep would otherwise never find the token free.
         while (token.hasRivals() && token.isFree()) {
-            Thread.yield();
+            Pause.briefly();
         }
         token.resume(depth);
     }

@@ -2,14 +2,12 @@ package io.verbena.runtime.progress;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one lock that guards the runtime and every component. Re-entrant, and built for the case of no rival: a thread
  * that takes it many times in a row is given a {@link Bias}, which the next other thread revokes.
  */
-@SuppressWarnings("ThreadPriorityCheck") // Yielding is how a wait shares a crowded host.
 final class ProgressToken {
     private static final VarHandle OWNER;
     private static final VarHandle RIVALS;
@@ -164,9 +162,9 @@ final class ProgressToken {
         if (tries < SPINS) {
             Thread.onSpinWait();
         } else if (tries < YIELDS) {
-            Thread.yield();
+            Pause.briefly();
         } else {
-            LockSupport.parkNanos(PARK_NANOS);
+            Pause.sleep(PARK_NANOS);
         }
     }
 }

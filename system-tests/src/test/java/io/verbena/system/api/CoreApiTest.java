@@ -5,4 +5,5 @@ import io.verbena.system.harness.EveryTransport;
 
 /** One job for each transport, since starting it costs more than all the checks. */
 @MpiTest(ranks = 4, threadMultiple = true, launches = EveryTransport.class)
-class CoreApiTest implements MessageChecks, RequestChecks, MistakeChecks, CommunicatorChecks, TopologyChecks, JvmChecks {}
+class CoreApiTest
+        implements MessageChecks, RequestChecks, MistakeChecks, CommunicatorChecks, TopologyChecks, JvmChecks {}

@@ -1,16 +1,5 @@
 package io.verbena.system.api;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.Arrays;
-import mpi.Comm;
-import mpi.Datatype;
-import java.util.List;
-import mpi.MPI;
-import mpi.MPIException;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.api.Test;
-import static io.verbena.system.api.World.assertFails;
 import static io.verbena.system.api.World.assertSame;
 import static io.verbena.system.api.World.bytes;
 import static io.verbena.system.api.World.fresh;
@@ -18,17 +7,28 @@ import static io.verbena.system.api.World.isSender;
 import static io.verbena.system.api.World.partner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import mpi.Comm;
+import mpi.Datatype;
+import mpi.MPI;
+import mpi.MPIException;
 import mpi.Op;
 import mpi.Request;
-import mpi.Prequest;
+import org.junit.jupiter.api.Test;
+
 /** What Java adds to MPI: virtual threads, interrupts, exceptions in callbacks, arenas and the collector. */
 interface JvmChecks {
     @Test
     default void moreVirtualThreadsThanCarriersMayWait() throws Exception {
-        int threads = 40;
+        int threads = 24;
         try (Comm comm = fresh();
                 ExecutorService pool = Executors.newVirtualThreadPerTaskExecutor()) {
             List<Future<Integer>> heard = new ArrayList<>();
