@@ -3,7 +3,9 @@ package io.verbena.runtime.osc;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Memory;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +14,14 @@ final class Exposure {
     /** Attached regions start on multiples of this, and never touch, so that an overrun is caught. */
     private static final long SPACING = 64;
 
+    private static final Object NATIVE = new Object();
+
     final Guard guard;
     private final TreeMap<Long, Region> regions = new TreeMap<>();
+
+    /** The same by where they lie: under their array or {@link #NATIVE}, and then their address. */
+    private final IdentityHashMap<Object, TreeMap<Long, Region>> byStorage = new IdentityHashMap<>();
+
     private final @Nullable Region only;
     /** Never goes back, so that a stale address cannot reach other memory. */
     private long nextAddress;
@@ -45,22 +53,26 @@ final class Exposure {
     }
 
     void attach(Memory memory, long size) {
-        for (Region region : regions.values()) {
-            long distance =
-                    memory.segment().address() - region.memory().segment().address();
-            if (sameStorage(memory, region.memory())
-                    && (distance == 0 || (distance < region.size() && -distance < size))) {
-                throw new MpiError(ErrorClass.RMA_ATTACH, "the buffer overlaps one that is attached already");
-            }
+        long address = memory.segment().address();
+        TreeMap<Long, Region> neighbours = byStorage.computeIfAbsent(storageOf(memory), _ -> new TreeMap<>());
+        Map.Entry<Long, Region> below = neighbours.floorEntry(address + Math.max(1, size) - 1);
+        if (below != null && reaches(below, address)) {
+            throw new MpiError(ErrorClass.RMA_ATTACH, "the buffer overlaps one that is attached already");
         }
-        regions.put(nextAddress, new Region(memory, -nextAddress, nextAddress, size, guard));
+        Region region = new Region(memory, -nextAddress, nextAddress, size, guard);
+        regions.put(nextAddress, region);
+        neighbours.put(address, region);
         nextAddress += (size / SPACING + 2) * SPACING;
     }
 
     void detach(Memory memory) {
         Region region = regionAt(memory);
-        if (!region.memory().segment().equals(memory.segment())) {
+        TreeMap<Long, Region> neighbours = Objects.requireNonNull(byStorage.get(storageOf(memory)));
+        if (neighbours.remove(memory.segment().address()) == null) {
             throw new MpiError(ErrorClass.BASE, "the buffer starts inside an attached one; detach that one");
+        }
+        if (neighbours.isEmpty()) {
+            byStorage.remove(storageOf(memory));
         }
         regions.remove(region.start());
     }
@@ -74,18 +86,20 @@ final class Exposure {
     }
 
     private Region regionAt(Memory memory) {
-        for (Region region : regions.values()) {
-            long distance =
-                    memory.segment().address() - region.memory().segment().address();
-            if (sameStorage(memory, region.memory()) && distance >= 0 && distance < Math.max(1, region.size())) {
-                return region;
-            }
+        long address = memory.segment().address();
+        TreeMap<Long, Region> neighbours = byStorage.get(storageOf(memory));
+        Map.Entry<Long, Region> below = neighbours == null ? null : neighbours.floorEntry(address);
+        if (below == null || !reaches(below, address)) {
+            throw new MpiError(ErrorClass.BASE, "the buffer is not attached to this window");
         }
-        throw new MpiError(ErrorClass.BASE, "the buffer is not attached to this window");
+        return below.getValue();
     }
 
-    /** Whether the two addresses can be compared: both are native, or offsets into one array. */
-    private static boolean sameStorage(Memory one, Memory other) {
-        return one.segment().heapBase().equals(other.segment().heapBase());
+    private static boolean reaches(Map.Entry<Long, Region> attached, long address) {
+        return address < attached.getKey() + Math.max(1, attached.getValue().size());
+    }
+
+    private static Object storageOf(Memory memory) {
+        return memory.segment().heapBase().orElse(NATIVE);
     }
 }

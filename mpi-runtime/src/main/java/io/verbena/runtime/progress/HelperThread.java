@@ -20,6 +20,9 @@ final class HelperThread extends Thread {
     private volatile boolean stopped;
     private boolean biasOffered;
 
+    /** Changes whenever an application thread drives progress. A hint: it is read without the token. */
+    int polls;
+
     HelperThread(ProcessContext context, ProgressToken token) {
         super("verbena-progress");
         setDaemon(true);
@@ -40,18 +43,33 @@ final class HelperThread extends Thread {
         try {
             while (!stopped) {
                 int seen = token.acquisitions();
+                int pollsSeen = polls;
                 LockSupport.parkNanos(intervalNanos);
                 if (token.acquisitions() == seen) {
                     driveWhileAway(seen);
                 } else if (!biasOffered && token.acquisitions() > CALLS_WORTH_A_BIAS) {
                     biasOffered = true;
                     token.biasWith(ProcessBarrier.open());
+                } else if (polls == pollsSeen) {
+                    driveBetweenCalls();
                 }
             }
         } catch (VerbenaException e) {
             throw context.fail(e);
         } catch (RuntimeException | Error e) {
             throw context.fail(ProgressEngine.brokenBy(e));
+        }
+    }
+
+    /** A loop of calls that never wait, such as queries, is never away and yet serves nobody. */
+    private void driveBetweenCalls() {
+        token.acquire();
+        try {
+            if (!stopped) {
+                context.progress().sweep();
+            }
+        } finally {
+            token.release();
         }
     }
 

@@ -211,6 +211,7 @@ public final class ProgressEngine {
     }
 
     private int drive(boolean thoroughly) {
+        helper.polls++;
         try {
             return thoroughly ? progress.sweep() : progress.poll();
         } catch (VerbenaException e) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -80,6 +82,48 @@ interface EpochChecks {
             }
             part.win().fence(0);
             assertThat(part.memory().get(0)).isEqualTo(World.rank() == 0 ? World.SIZE - 1 : 0);
+        }
+    }
+
+    @Test
+    default void aTargetWhoseCallsNeverWaitIsStillServed() throws MPIException {
+        ByteBuffer memory = MPI.newByteBuffer(World.SIZE);
+        try (Win win = new Win(memory, World.SIZE, 1, MPI.INFO_NULL, MPI.COMM_WORLD)) {
+            if (World.rank() == 1) {
+                win.lock(MPI.LOCK_SHARED, 0, 0);
+                win.put(new byte[] {7}, 1, MPI.BYTE, 0, 0, 1, MPI.BYTE);
+                win.unlock(0);
+            }
+            while (World.rank() == 0 && win.getBuffer().get(0) == 0) {
+                VarHandle.acquireFence();
+            }
+            win.fence(0);
+            assertThat(memory.get(0)).isEqualTo((byte) (World.rank() == 0 ? 7 : 0));
+        }
+    }
+
+    @Test
+    default void slicesAreAttachedFoundAndDetached() throws MPIException {
+        try (Win win = new Win(MPI.INFO_NULL, MPI.COMM_SELF)) {
+            win.setErrhandler(MPI.ERRORS_RETURN);
+            for (IntBuffer all : List.of(MPI.newIntBuffer(30), IntBuffer.allocate(30))) {
+                IntBuffer middle = all.slice(10, 10);
+                win.attach(middle, 10);
+                assertFails(MPI.ERR_RMA_ATTACH, () -> win.attach(all, 11));
+                assertFails(MPI.ERR_RMA_ATTACH, () -> win.attach(all.slice(19, 5), 5));
+                win.attach(all, 10);
+                long address = win.getAddress(all.slice(12, 1));
+                assertThat(address).isEqualTo(win.getAddress(middle) + 2 * Integer.BYTES);
+                assertFails(MPI.ERR_BASE, () -> win.getAddress(all.slice(20, 1)));
+                assertFails(MPI.ERR_BASE, () -> win.detach(all.slice(12, 1)));
+                win.fence(0);
+                win.put(new int[] {5}, 1, MPI.INT, 0, address, 1, MPI.INT);
+                win.fence(0);
+                win.detach(middle);
+                win.put(new int[] {6}, 1, MPI.INT, 0, address, 1, MPI.INT);
+                assertFails(MPI.ERR_RMA_RANGE, () -> win.fence(0));
+                assertThat(all.get(12)).isEqualTo(5);
+            }
         }
     }
 
