@@ -2,6 +2,7 @@ package io.verbena.system.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.system.dynamic.Party;
 import io.verbena.system.harness.Cluster;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
@@ -61,6 +62,15 @@ class SchedulersTest {
             assertThat(log).contains("rank " + rank + " on n" + (2 + rank % 3) + " ");
         }
         assertThat(log).contains("not enough slots", "not in the Slurm allocation");
+    }
+
+    @Test
+    void aSpawnedJobTakesTheFreeSlotsOfTheAllocation() {
+        Result result = on("salloc --quiet -N2 -n2")
+                .with(Testbed.bin("mpirun"), "-np", "1")
+                .java(Party.class, "spawn", "1")
+                .run();
+        assertThat(result.assertHealthy().outLines()).containsExactly("children on [n3]", "children on [n3]");
     }
 
     @ParameterizedTest
