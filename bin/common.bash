@@ -93,5 +93,5 @@ run_tool() { # MAIN-CLASS ARGUMENT...; replaces this shell
     fi
     exec "$jdk/bin/java" "${cached[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
         -Xlog:disable --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-        -Dverbena.home="$root" -Dverbena.lib="$lib" -cp "$lib/*" "$@"
+        -Djdk.reflect.useNativeAccessorOnly=true -Dverbena.home="$root" -Dverbena.lib="$lib" -cp "$lib/*" "$@"
 }
