@@ -62,22 +62,25 @@ abstract class Lanes<A> {
             long bytes) {
         long start = out.address() + outOffset;
         if (!left.isNative()
-                && !right.isNative()
                 && !out.isNative()
                 && left.address() + leftOffset == start
-                && right.address() + rightOffset == start
                 && (start & ((1L << shift) - 1)) == 0) {
             A x = arrayOf(left);
-            A y = arrayOf(right);
             A result = arrayOf(out);
-            if (x != null && y != null && result != null) {
+            A y = !right.isNative() && right.address() + rightOffset == start ? arrayOf(right) : null;
+            // A native right operand may pass through the result, if that is not the left one.
+            boolean throughResult = right.isNative() && !isSame(x, result);
+            if (x != null && result != null && (y != null || throughResult)) {
                 Objects.checkFromIndexSize(leftOffset, bytes, left.byteSize());
                 Objects.checkFromIndexSize(rightOffset, bytes, right.byteSize());
                 Objects.checkFromIndexSize(outOffset, bytes, out.byteSize());
-                // Many short runs have the loop compiled sooner than one long one.
-                for (long at = start; at < start + bytes; at += BLOCK) {
-                    apply(op, type, x, y, result, (int) (at >> shift), (int)
-                            (Math.min(at + BLOCK, start + bytes) >> shift));
+                for (long done = 0; done < bytes; done += BLOCK) {
+                    long length = Math.min(bytes - done, BLOCK);
+                    if (y == null) {
+                        MemorySegment.copy(right, rightOffset + done, out, outOffset + done, length);
+                    }
+                    apply(op, type, x, y == null ? result : y, result, (int) ((start + done) >> shift), (int)
+                            ((start + done + length) >> shift));
                 }
                 return;
             }
@@ -89,6 +92,11 @@ abstract class Lanes<A> {
             apply(op, type, leftArray, rightArray, rightArray, 0, length >> shift);
             MemorySegment.copy(rightBlock, 0, out, outOffset + done, length);
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Arrays with equal contents are different memory.
+    private static boolean isSame(@Nullable Object one, @Nullable Object other) {
+        return one == other;
     }
 
     // Equal segments may differ in size, and the array's class is compared with that of an A.

@@ -1,5 +1,7 @@
 package io.verbena.system.coll;
 
+import static io.verbena.system.coll.EveryForm.check;
+import static io.verbena.system.coll.EveryForm.room;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static mpi.MPI.INT;
 import static mpi.MPI.SUM;
@@ -9,13 +11,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.verbena.junit.MpiTest;
+import io.verbena.system.coll.EveryForm.Data;
 import io.verbena.system.harness.EveryTransport;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Method;
+import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import mpi.CartComm;
@@ -56,52 +58,6 @@ class CollectivesTest {
 
     private static int[] ints(int length, IntUnaryOperator values) {
         return IntStream.range(0, length).map(values).toArray();
-    }
-
-    /** Calls a method by name in its blocking and its non-blocking form, on each kind of buffer. */
-    private static void check(Comm on, String name, int[] expected, Object... arguments) throws Exception {
-        for (String method : List.of(name, "i" + Character.toUpperCase(name.charAt(0)) + name.substring(1))) {
-            for (Holder holder : Holder.values()) {
-                try (Arena arena = Arena.ofConfined()) {
-                    Object[] actual = arguments.clone();
-                    Object last = arguments;
-                    for (int i = 0; i < actual.length; i++) {
-                        if (actual[i] instanceof Data data) {
-                            actual[i] = holder.of(arena, data.values);
-                            last = actual[i];
-                        }
-                    }
-                    if (find(on, method, actual).invoke(on, actual) instanceof Request request) {
-                        request.waitFor();
-                    }
-                    assertThat(Holder.read(last)).as("%s on %s", method, holder).isEqualTo(expected);
-                }
-            }
-        }
-    }
-
-    private static Method find(Comm on, String name, Object[] arguments) {
-        return Arrays.stream(on.getClass().getMethods())
-                .filter(method -> method.getName().equals(name) && method.getParameterCount() == arguments.length)
-                .filter(method -> IntStream.range(0, arguments.length).allMatch(i -> {
-                    Class<?> type = method.getParameterTypes()[i];
-                    return type.isPrimitive() ? arguments[i] instanceof Integer : type.isInstance(arguments[i]);
-                }))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    /** A buffer argument. */
-    private static final class Data {
-        final int[] values;
-
-        Data(int... values) {
-            this.values = values;
-        }
-    }
-
-    private static Data room(int length) {
-        return new Data(ints(length, _ -> -1));
     }
 
     private int[] atRoot(int root, int[] there, int... elsewhere) {
@@ -308,6 +264,25 @@ class CollectivesTest {
         comm.reduce(all, all.length, INT, SUM, 3);
         comm.bcast(all, all.length, INT, 3);
         assertThat(Arrays.mismatch(all, ints(all.length, i -> 16 * i))).isNegative();
+    }
+
+    @Test
+    void addsLongRunsOfDoublesInDirectBuffersAndArrays() throws MPIException {
+        double[] own =
+                IntStream.range(0, 150_001).mapToDouble(i -> i + rank / 4.0).toArray();
+        double[] expected =
+                IntStream.range(0, own.length).mapToDouble(i -> 4.0 * i + 1.5).toArray();
+        DoubleBuffer in = MPI.newDoubleBuffer(own.length).put(own);
+        DoubleBuffer out = MPI.newDoubleBuffer(own.length + 1);
+        double[] sum = new double[own.length];
+        comm.allReduce(own, sum, own.length, MPI.DOUBLE, SUM);
+        assertThat(Arrays.mismatch(sum, expected)).isNegative();
+        comm.allReduce(in, out, own.length, MPI.DOUBLE, SUM);
+        assertThat(out.slice(0, own.length).mismatch(DoubleBuffer.wrap(expected)))
+                .isNegative();
+        assertThat(out.get(own.length)).isZero();
+        comm.allReduce(in, own.length, MPI.DOUBLE, SUM);
+        assertThat(in.clear().mismatch(DoubleBuffer.wrap(expected))).isNegative();
     }
 
     @Test

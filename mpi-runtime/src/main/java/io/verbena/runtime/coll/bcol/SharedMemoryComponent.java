@@ -9,10 +9,11 @@ public final class SharedMemoryComponent implements BcolComponent {
     public static final String NAME = "basesmuma";
 
     static final Param<Long> SLOT_SIZE = Param.size("bcol_basesmuma_slot_size")
-            .defaultValue("64k")
+            .defaultValue("256k")
             .range("1k", "16m")
             .level(6)
-            .help("Bytes that a rank passes through shared memory in one round of a collective.");
+            .help("Bytes that a rank passes through shared memory in one round of a collective. On a host with"
+                    + " many ranks it shrinks, as far as 64k, to suit bcol_basesmuma_max_memory.");
 
     static final Param<Integer> SLOTS = Param.integer("bcol_basesmuma_slots")
             .defaultValue(4)
@@ -27,7 +28,7 @@ public final class SharedMemoryComponent implements BcolComponent {
                     + " most this much in all. Larger ones are shared out.");
 
     static final Param<Long> HOST_LIMIT = Param.size("bcol_basesmuma_max_memory")
-            .defaultValue("16m")
+            .defaultValue("32m")
             .level(5)
             .help("Shared memory for the collectives of all communicators on a host. A rank's first subgroup always"
                     + " gets some; those that would go over its share of this limit use messages.");

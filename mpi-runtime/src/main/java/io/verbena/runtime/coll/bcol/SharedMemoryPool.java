@@ -5,6 +5,11 @@ import io.verbena.spi.job.ProcessContext;
 
 /** The sizes of shared regions, and how much of its share of the host's memory this process has used. */
 final class SharedMemoryPool implements BcolComponent.Factory {
+    private static final long LEAST_SLOT = 64 << 10;
+
+    /** Slots shrink so that about this many subgroups fit a rank's share. */
+    private static final int SUBGROUPS = 8;
+
     final ProcessContext context;
     final Settings settings;
     final int slots;
@@ -12,15 +17,21 @@ final class SharedMemoryPool implements BcolComponent.Factory {
     final long small;
 
     private final long share;
+
+    /** Unlike the slots of this host, the same on all hosts. */
+    private final long leastSlot;
+
     private long used;
 
     SharedMemoryPool(ProcessContext context) {
         this.context = context;
         settings = context.settings();
         slots = settings.get(SharedMemoryComponent.SLOTS);
-        slotBytes = (int) (settings.get(SharedMemoryComponent.SLOT_SIZE) & -Ring.LINE);
-        small = Math.min(slotBytes, settings.get(SharedMemoryComponent.SMALL));
         share = settings.get(SharedMemoryComponent.HOST_LIMIT) / context.hosts().localSize();
+        long most = settings.get(SharedMemoryComponent.SLOT_SIZE) & -Ring.LINE;
+        leastSlot = Math.min(most, LEAST_SLOT);
+        slotBytes = (int) (Math.clamp(share / SUBGROUPS / slots, leastSlot, most) & -Ring.LINE);
+        small = Math.min(slotBytes, settings.get(SharedMemoryComponent.SMALL));
     }
 
     @Override
@@ -30,7 +41,7 @@ final class SharedMemoryPool implements BcolComponent.Factory {
 
     @Override
     public long largestElement(int size) {
-        return slotBytes / size;
+        return leastSlot / size;
     }
 
     boolean take(long bytes) {

@@ -159,7 +159,7 @@ final class SharedMemorySteps implements Steps {
             if (at > 0) {
                 long done = shares.offset(own) + at - cell;
                 long length = piece(shares, own, at - cell, cell);
-                long result = own == root ? out + done : slot + own * cell;
+                long result = wanted ? out + done : slot + own * cell;
                 for (int distance = 1; distance < size; distance++) {
                     lane.combine(
                             distance == 1 ? in + done : result,
@@ -167,6 +167,7 @@ final class SharedMemorySteps implements Steps {
                             result,
                             length);
                 }
+                lane.copy(result, slot + own * cell, own == root ? 0 : length);
                 up.finishPrevious(lane);
             }
             for (int distance = 1; distance < size; distance++) {
@@ -177,12 +178,10 @@ final class SharedMemorySteps implements Steps {
             if (at >= shares.size(0) && !wanted) {
                 break;
             }
-            for (int distance = 0; distance < size; distance++) {
+            for (int distance = 1; distance < size; distance++) {
                 int member = lane.around(distance);
-                if (member != own) {
-                    up.await(lane, member);
-                }
-                if (wanted && at > 0 && member != root) {
+                up.await(lane, member);
+                if (wanted && at > 0) {
                     lane.copy(
                             up.data(member, slotBytes) + member * cell,
                             out + shares.offset(member) + at - cell,

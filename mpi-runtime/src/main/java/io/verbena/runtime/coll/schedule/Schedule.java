@@ -3,9 +3,11 @@ package io.verbena.runtime.coll.schedule;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.op.NativeSum;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
@@ -228,6 +230,19 @@ public final class Schedule {
     }
 
     void combine(long left, long right, long out, long bytes) {
+        Memory x = places.memory(left);
+        Memory y = places.memory(right);
+        Memory sum = places.memory(out);
+        // Only our own memory, as one operand, can be what another core has just written.
+        if ((x.lifetime() == Lifetime.LIBRARY || y.lifetime() == Lifetime.LIBRARY)
+                && NativeSum.serves(Objects.requireNonNull(reduction), type, x, y, sum)) {
+            NativeSum.add(x, Places.offset(left), y, Places.offset(right), sum, Places.offset(out), bytes);
+        } else {
+            reduce(left, right, out, bytes);
+        }
+    }
+
+    private void reduce(long left, long right, long out, long bytes) {
         MemorySegment lower = places.memory(left).segment();
         MemorySegment upper = places.memory(right).segment();
         MemorySegment result = places.memory(out).segment();

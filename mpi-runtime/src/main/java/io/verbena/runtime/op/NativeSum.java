@@ -1,0 +1,60 @@
+package io.verbena.runtime.op;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import io.verbena.runtime.datatype.Predefined;
+import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.RawMemory;
+import java.lang.ref.Reference;
+import java.util.Objects;
+
+/**
+ * Adds doubles in native memory where they lie. C2 leaves this loop scalar, but on data that comes from another core
+ * it waits for memory anyway, and so beats the vector loop of {@link Lanes} with its three copies.
+ */
+public final class NativeSum {
+    private NativeSum() {}
+
+    /** Whether this is the operation, and nobody can free the memory under it. */
+    public static boolean serves(Reduction op, TypeMap type, Memory left, Memory right, Memory out) {
+        return op == PredefinedOp.SUM
+                && type.uniform() == Predefined.DOUBLE
+                && left.hasStableAddress()
+                && right.hasStableAddress()
+                && out.hasStableAddress()
+                && !out.isReadOnly();
+    }
+
+    /** Call only if it {@linkplain #serves serves}. */
+    public static void add(
+            Memory left, long leftOffset, Memory right, long rightOffset, Memory out, long outOffset, long bytes) {
+        long x = addressOf(left, leftOffset, bytes);
+        long y = addressOf(right, rightOffset, bytes);
+        long sum = addressOf(out, outOffset, bytes);
+        try {
+            for (long done = 0; done < bytes; done += Lanes.BLOCK) {
+                add(x + done, y + done, sum + done, (int) Math.min(bytes - done, Lanes.BLOCK) / Double.BYTES);
+            }
+        } finally {
+            Reference.reachabilityFence(left);
+            Reference.reachabilityFence(right);
+            Reference.reachabilityFence(out);
+        }
+    }
+
+    private static long addressOf(Memory memory, long offset, long bytes) {
+        return memory.segment().address() + Objects.checkFromIndexSize(offset, bytes, memory.size());
+    }
+
+    private static void add(long x, long y, long sum, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = (long) i * Double.BYTES;
+            RawMemory.ALL.set(
+                    JAVA_DOUBLE_UNALIGNED,
+                    sum + at,
+                    RawMemory.ALL.get(JAVA_DOUBLE_UNALIGNED, x + at)
+                            + RawMemory.ALL.get(JAVA_DOUBLE_UNALIGNED, y + at));
+        }
+    }
+}
