@@ -56,7 +56,7 @@ public final class EveryTransport implements Launches {
         Transports only = testClass.getAnnotation(Transports.class);
         String chosen = System.getProperty("verbena.transports", "");
         List<Launch> rows = new ArrayList<>(table());
-        if (only != null || testClass.isAnnotationPresent(AlsoInGuest.class)) {
+        if (only != null || !chosen.isEmpty() || testClass.isAnnotationPresent(AlsoInGuest.class)) {
             rows.addAll(guestTable());
         }
         keep(rows, only == null ? List.of() : List.of(only.value()));
