@@ -87,7 +87,7 @@ class OpenibTest {
                 .as("%s", result)
                 .contains("one-port-down=done")
                 .doesNotContain("last-port-down=done");
-        assertThat(result.out() + result.err())
+        assertThat(result.out())
                 .contains(
                         "rank 0 host localhost pml ob1 btl self,openib ports rxe0:1,rxe1:1\n",
                         "rank 1 host localhost pml ob1 btl self,openib ports rxe2:1,rxe3:1\n");
@@ -97,8 +97,8 @@ class OpenibTest {
         assertThat(seen(result, "put")).isGreaterThan(8 * MIB);
         assertThat(seen(result, "packets on rxe0")).isGreaterThan(MIB / 4096);
         assertThat(seen(result, "packets on rxe1")).isGreaterThan(MIB / 4096);
-        assertThat(seen(result, "misses on reuse")).isZero();
-        assertThat(seen(result, "hits on reuse")).isGreaterThanOrEqualTo(10);
+        assertThat(seen(result, "misses on reuse")).as("once for each device").isBetween(1L, 2L);
+        assertThat(seen(result, "hits on reuse")).isGreaterThanOrEqualTo(8);
         assertThat(seen(result, "paths lost")).isEqualTo(1);
     }
 
@@ -108,8 +108,8 @@ class OpenibTest {
                 withMemlock(8192),
                 "btl=self,openib btl_openib_if_include=rxe0:1 btl_openib_cpc_include=rdmacm btl_openib_receive_queues=P,128,16:P,65536,8 mpi_leave_pinned=0 btl_openib_use_eager_rdma=0",
                 "short long fork");
-        assertThat(result.status()).as("%s", result).isZero();
-        assertThat(result.err().lines()).allMatch(line -> line.endsWith("ports rxe0:1"));
+        assertThat(result.assertHealthy().outLines())
+                .contains("rank 0 host localhost pml ob1 btl self,openib ports rxe0:1", "fork=done");
         assertThat(seen(result, "ring sends")).isZero();
         assertThat(seen(result, "put")).isBetween(MIB, 8 * MIB);
         assertThat(seen(result, "registrations")).isGreaterThanOrEqualTo(7);

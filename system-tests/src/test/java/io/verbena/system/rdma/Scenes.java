@@ -83,7 +83,6 @@ final class Scenes {
 
     private void reuse() throws MPIException {
         ByteBuffer buffer = MPI.newByteBuffer(MIB / 8);
-        pass(buffer);
         long misses = counter("rcache_misses");
         long hits = counter("rcache_hits");
         for (int round = 0; round < 10; round++) {
