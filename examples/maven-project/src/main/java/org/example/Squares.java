@@ -9,6 +9,8 @@ import org.slf4j.LoggerFactory;
 /** Adds up the squares of 1 to 1000, each rank taking its share. */
 public final class Squares {
     public static void main(String[] args) throws MPIException {
+        // This netty predates JDK 25, which warns of its use of sun.misc.Unsafe.
+        System.setProperty("io.netty.noUnsafe", "true");
         MPI.Init(args);
         long sum = sum(MPI.COMM_WORLD, 1000);
         if (MPI.COMM_WORLD.getRank() == 0) {
