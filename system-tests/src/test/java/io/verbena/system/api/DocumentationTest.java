@@ -63,8 +63,9 @@ class DocumentationTest {
     }
 
     private static boolean exists(String type, String member) {
-        for (String prefix : List.of("mpi.", "mpi.ext.", "mpi.tool.")) {
-            Class<?> found = Class.forName(MPI.class.getModule(), prefix + type);
+        for (String prefix : List.of("mpi.", "mpi.ext.", "mpi.tool.", "java.lang.")) {
+            Module module = (prefix.startsWith("mpi") ? MPI.class : Object.class).getModule();
+            Class<?> found = Class.forName(module, prefix + type);
             if (found != null) {
                 return Stream.<Member>concat(Stream.of(found.getMethods()), Stream.of(found.getFields()))
                         .anyMatch(candidate -> candidate.getName().equals(member));

@@ -19,12 +19,12 @@ public final class EveryTransport implements Launches {
         return List.of(
                 row("sm").mca("pml", "ob1").mca("btl", "self,sm"),
                 row("tcp").mca("pml", "ob1").mca("btl", "self,tcp"),
-                row("mixed").mca("pml", "ob1").mca("btl", "self,sm,tcp").mca("mpi_posed_hosts", "a,a,b,b"),
-                row("ucx-sm")
+                quickRow("mixed").mca("pml", "ob1").mca("btl", "self,sm,tcp").mca("mpi_posed_hosts", "a,a,b,b"),
+                quickRow("ucx-sm")
                         .mca("pml", "ucx")
                         .environment("UCX_TLS", "sm,self")
                         .requiring(UcxBed::requireSystem),
-                row("ucx-tcp")
+                quickRow("ucx-tcp")
                         .mca("pml", "ucx")
                         .environment("UCX_TLS", "tcp,self")
                         .mca("pml_ucx_library_dir", UcxBed.CURRENT.toString())
@@ -86,6 +86,11 @@ public final class EveryTransport implements Launches {
                 .sharedBetweenClasses();
         Guest.JVM_OPTIONS.forEach(launch::jvmOption);
         return launch;
+    }
+
+    /** Without the optimizing compiler, which takes more of a short job's time than it gives back. */
+    private static Launch quickRow(String name) {
+        return row(name).jvmOption("-XX:TieredStopAtLevel=1");
     }
 
     private static Launch row(String name) {
