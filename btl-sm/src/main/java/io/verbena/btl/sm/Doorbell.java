@@ -1,7 +1,9 @@
 package io.verbena.btl.sm;
 
 import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.SharedFile;
+import java.nio.ByteBuffer;
 
 /**
  * Where peers tell a rank that they have made a ring for it.
@@ -9,12 +11,15 @@ import io.verbena.spi.memory.SharedFile;
  * <pre>
  * 0    entries taken, by fetch-and-add
  * 64   1 once the owner has closed
+ * 72   a random mark, and after it the mark's address in the owner
  * 128  entries: | ring number + 1, stored last with release | job | rank |
  * </pre>
  */
 final class Doorbell {
     private static final int TAKEN = 0;
     private static final int CLOSED = 64;
+    private static final int MARK = 72;
+    private static final int MARK_ADDRESS = 80;
     private static final int ENTRIES = 128;
     private static final int ENTRY = 3 * Long.BYTES;
 
@@ -47,6 +52,22 @@ final class Doorbell {
         Shared.set(entry + 2 * Long.BYTES, caller.rank());
         Shared.setRelease(entry, ring + 1);
         return true;
+    }
+
+    /** For the owner: leaves something by which peers can tell its memory from another process's. */
+    void sign() {
+        Shared.set(
+                base + MARK,
+                ByteBuffer.wrap(ProcessContext.randomBytes(Long.BYTES)).getLong());
+        Shared.set(base + MARK_ADDRESS, base + MARK);
+    }
+
+    long mark() {
+        return Shared.get(base + MARK);
+    }
+
+    long markAddress() {
+        return Shared.get(base + MARK_ADDRESS);
     }
 
     boolean hasCall() {

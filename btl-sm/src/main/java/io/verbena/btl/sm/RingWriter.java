@@ -9,6 +9,8 @@ final class RingWriter {
     /** Longer fragments go to a slot, so that a ring always holds several records. */
     private static final int INLINE_FRACTION = 8;
 
+    private static final int CLAIMED_BYTES = 8 * Shared.LINE;
+
     private final long base;
     private final int size;
     private final int sizeBits;
@@ -52,7 +54,23 @@ final class RingWriter {
         Shared.set(cell + Ring.HEADER0, header0);
         Shared.set(cell + Ring.HEADER1, header1);
         publish(inline ? Ring.INLINE : Ring.IN_SLOT, length, bytes);
+        if (bytes == Shared.LINE && position % CLAIMED_BYTES == 0) {
+            claimLinesAhead();
+        }
         return true;
+    }
+
+    /**
+     * A store to a line that the reader has cached stalls all later stores. Stores in a row wait together, so a stream of
+     * short records then waits once for several lines.
+     */
+    private void claimLinesAhead() {
+        long end = position + 2 * CLAIMED_BYTES;
+        if (consumed >= end - size) {
+            for (long line = end - CLAIMED_BYTES; line < end; line += Shared.LINE) {
+                Shared.set(cellAt(line), 0);
+            }
+        }
     }
 
     /** Whether the reader has finished with everything before a position. */

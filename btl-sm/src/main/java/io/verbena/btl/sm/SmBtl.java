@@ -43,6 +43,7 @@ final class SmBtl implements Btl, Poller {
         geometry = Geometry.of(settings, file.handle(), context.hosts().localSize(), maxSendSize);
         file.reserve(0, geometry.doorbellBytes());
         doorbell = new Doorbell(file, geometry);
+        doorbell.sign();
         slots = new Slots(file, geometry);
         context.self().card().put(CARD_KEY, geometry.encode());
         context.progress().add(this);

@@ -47,6 +47,27 @@ public final class SmComponent implements BtlComponent {
             .level(6)
             .help("How many processes of other jobs, met by spawn or connect, may send to one rank in its lifetime.");
 
+    /** Open MPI's choices. */
+    enum Mechanism {
+        XPMEM,
+        CMA,
+        KNEM,
+        NONE,
+        EMULATED
+    }
+
+    static final Param<Mechanism> SINGLE_COPY = Param.enumeration("btl_sm_single_copy_mechanism", Mechanism.class)
+            .defaultValue("cma")
+            .level(3)
+            .synonym("btl_vader_single_copy_mechanism")
+            .help("With cma, for which xpmem and knem stand too, the kernel copies long messages between native buffers"
+                    + " where it allows that. With none or emulated, all go through shared memory.");
+    static final Param<Long> SINGLE_COPY_SIZE = Param.size("btl_sm_single_copy_min_size")
+            .defaultValue("32k")
+            .range("8k", "1024g")
+            .level(5)
+            .help("Shortest message that the kernel copies, if it is also above the eager limit.");
+
     /** Called by {@link java.util.ServiceLoader}. */
     public SmComponent() {}
 
@@ -62,7 +83,15 @@ public final class SmComponent implements BtlComponent {
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(EXCLUSIVITY, EAGER_LIMIT, MAX_SEND_SIZE, SEGMENT_SIZE, RING_SIZE, MAX_OTHER_PEERS);
+        return List.of(
+                EXCLUSIVITY,
+                EAGER_LIMIT,
+                MAX_SEND_SIZE,
+                SEGMENT_SIZE,
+                RING_SIZE,
+                MAX_OTHER_PEERS,
+                SINGLE_COPY,
+                SINGLE_COPY_SIZE);
     }
 
     @Override

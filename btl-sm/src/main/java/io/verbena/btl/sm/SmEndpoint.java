@@ -4,6 +4,7 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.btl.SingleCopy;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
@@ -18,6 +19,7 @@ final class SmEndpoint implements Endpoint {
     private final Peer peer;
     private final Geometry theirs;
     private final SharedFile theirFile;
+    private final @Nullable SingleCopy singleCopy;
     private @Nullable RingWriter writer;
     private @Nullable Doorbell theirDoorbell;
 
@@ -27,6 +29,15 @@ final class SmEndpoint implements Endpoint {
         this.peer = peer;
         this.theirs = theirs;
         theirFile = SharedFile.attach(context.settings(), theirs.handle());
+        singleCopy = switch (context.settings().get(SmComponent.SINGLE_COPY)) {
+            case NONE, EMULATED -> null;
+            default -> new CrossMemory(theirFile, theirs, context.settings().get(SmComponent.SINGLE_COPY_SIZE));
+        };
+    }
+
+    @Override
+    public @Nullable SingleCopy singleCopy() {
+        return singleCopy;
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
+import org.jspecify.annotations.Nullable;
 
 /** One {@link Btl} module's way to one peer. Call with the progress token held. */
 public interface Endpoint {
@@ -23,6 +24,11 @@ public interface Endpoint {
      * @throws BufferLostException from {@link Payload#pack}; nothing was taken, and the endpoint stays usable
      */
     boolean send(long header0, long header1, Payload payload, long position, int length);
+
+    /** Null unless the peer's memory may be within reach. */
+    default @Nullable SingleCopy singleCopy() {
+        return null;
+    }
 
     /** False once this path has failed for good while others to the peer remain. It then refuses every offer. */
     default boolean isUsable() {

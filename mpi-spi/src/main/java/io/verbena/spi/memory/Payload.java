@@ -65,6 +65,11 @@ public final class Payload {
         return origin;
     }
 
+    /** The address of a contiguous stream that stays put while an operation holds it, and otherwise 0. */
+    public long stableAddress() {
+        return layout == null && memory.hasStableAddress() ? memory.segment().address() + origin : 0;
+    }
+
     /**
      * Copies a piece of the stream out.
      *
@@ -76,7 +81,7 @@ public final class Payload {
         }
         try {
             if (layout == null) {
-                MemorySegment.copy(memory.segment(), origin + position, to, toOffset, length);
+                Copies.out(memory.segment(), origin + position, to, toOffset, length);
             } else {
                 layout.pack(memory.segment(), origin, position, to, toOffset, length);
             }
@@ -96,7 +101,7 @@ public final class Payload {
         }
         try {
             if (layout == null) {
-                MemorySegment.copy(from, fromOffset, memory.segment(), origin + position, length);
+                Copies.in(from, fromOffset, memory.segment(), origin + position, length);
             } else {
                 layout.unpack(memory.segment(), origin, position, from, fromOffset, length);
             }

@@ -42,6 +42,11 @@ public final class SharedFile implements AutoCloseable {
         this.keptOpen = keptOpen;
     }
 
+    /** The id of the process that made it, as {@code /proc} numbers them. */
+    public int creator() {
+        return Integer.parseInt(Path.of(handle).getName(1).toString());
+    }
+
     /** Makes an empty file, which others can attach to until it is closed. */
     public static SharedFile create(Settings settings) {
         String directory = settings.get(DIRECTORY);

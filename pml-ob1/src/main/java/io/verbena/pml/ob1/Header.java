@@ -12,13 +12,16 @@ import java.lang.foreign.MemorySegment;
  * type      word 0, above the type    word 1            payload
  * MATCH     context, sequence         source, tag       the whole message
  * VOID      context, sequence         source, tag       none: the sender's buffer was lost
- * OFFER     context, sequence         source, tag       size, send id, whether it can be registered
+ * OFFER     context, sequence         source, tag       size, send id, whether it can be registered, address or 0
  * COPY      -                         send id, recv id  position, length, total wanted
  * PUT       -                         send id, recv id  position, length, total wanted, key, address
  * DATA      position                  recv id           a piece of the message
  * PUT_DONE  position                  recv id           bytes moved, which is all of the piece or none
  * LOST      length                    recv id           none: these bytes will never come
  * HOLD      generation                1 or 0            none: stop or resume eager sends
+ * WRITE     -                         send id, recv id  position, length, total wanted, address
+ * WRITTEN   length                    recv id           none: these bytes are in place
+ * TAKEN     -                         send id, recv id  position, length, total wanted: the receiver has read these
  * </pre>
  *
  * The first three are matched in the order of their sequence numbers. The rest may arrive in any order.
@@ -33,8 +36,12 @@ final class Header {
     static final int PUT_DONE = 6;
     static final int LOST = 7;
     static final int HOLD = 8;
+    static final int WRITE = 9;
+    static final int WRITTEN = 10;
+    static final int TAKEN = 11;
 
-    static final int OFFER_WORDS = 3;
+    static final int OFFER_WORDS = 4;
+    static final int WRITE_WORDS = 4;
     static final int COPY_WORDS = 3;
     static final int PUT_WORDS = 5;
 

@@ -121,10 +121,12 @@ final class Inbox implements FragmentHandler {
         int type = Header.type(header0);
         long value = Header.value(header0);
         switch (type) {
-            case Header.COPY, Header.PUT -> Range.serve(outbox, from, type, header1, data, offset, length);
+            case Header.COPY, Header.PUT, Header.WRITE, Header.TAKEN ->
+                Range.serve(outbox, from, type, header1, data, offset, length);
             case Header.DATA -> intakes.get(Header.low(header1)).onData(value, data, offset, length);
             case Header.PUT_DONE ->
                 intakes.get(Header.low(header1)).onPutDone(value, Header.word(data, offset, length, 0));
+            case Header.WRITTEN -> intakes.get(Header.low(header1)).onWritten(value);
             case Header.LOST -> intakes.get(Header.low(header1)).onLost(value);
             case Header.HOLD -> Throttle.obey(route, value, header1 != 0);
             default -> throw Header.malformed("has the unknown type " + type + ", from " + route.peer);

@@ -3,6 +3,7 @@ package io.verbena.pml.ob1;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.btl.SingleCopy;
 import io.verbena.spi.memory.Payload;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ final class Intake {
         this.route = route;
     }
 
-    void start(Route from, int sendId, long wanted, boolean senderCanPut) {
+    void start(Route from, int sendId, long wanted, boolean senderCanPut, long senderAddress) {
         Header.checkRange(0, wanted, receive.payload.size());
         route = from;
         id = inbox.intakes.add(this);
@@ -42,11 +43,36 @@ final class Intake {
         asked = 0;
         arrived = 0;
         Rdma rdma = senderCanPut ? Route.rdmaFor(from.endpoints[from.leastBusy()], receive.payload) : null;
-        if (rdma == null || wanted == 0 || wanted < rdma.tuning().minSize()) {
+        SingleCopy direct = senderAddress == 0 ? null : from.endpoints[0].singleCopy();
+        if (direct != null && wanted >= direct.minSize() && receive.payload.stableAddress() != 0) {
+            copyHalves(direct, senderAddress, receive.payload.stableAddress());
+        } else if (rdma == null || wanted == 0 || wanted < rdma.tuning().minSize()) {
             askForCopy(wanted);
         } else if (!rdma.tuning().registerWhole() && rdma.tuning().copyLength() > 0) {
             askForCopy(Math.min(wanted, rdma.tuning().copyLength()));
         }
+        advance();
+    }
+
+    /** Has the sender write the last half while this side reads the first, so that two cores share one copy. */
+    private void copyHalves(SingleCopy direct, long senderAddress, long address) {
+        long half = total / 2 & -PAGE;
+        asked = half;
+        Control write = request(total - half);
+        write.words[3] = address + half;
+        inbox.outbox.send(route, write.set(Header.of(Header.WRITE, 0), ids, Header.WRITE_WORDS, null));
+        asked = 0;
+        if (direct.read(senderAddress, address, half)) {
+            arrived += half;
+            inbox.outbox.send(route, request(half).set(Header.of(Header.TAKEN, 0), ids, Header.COPY_WORDS, null));
+        } else {
+            askForCopy(half);
+        }
+        asked = total;
+    }
+
+    void onWritten(long length) {
+        arrived += length;
         advance();
     }
 

@@ -3,6 +3,7 @@ package io.verbena.pml.ob1;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.btl.SingleCopy;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import java.lang.foreign.MemorySegment;
@@ -30,7 +31,7 @@ final class Range implements Rdma.Completion {
         this.send = send;
     }
 
-    /** Serves a COPY or PUT fragment. */
+    /** Serves a COPY, PUT, WRITE or TAKEN fragment. */
     static void serve(Outbox outbox, Endpoint from, int type, long ids, MemorySegment data, long offset, int length) {
         SendOperation send = outbox.offered.get(Header.high(ids));
         Range range = outbox.idleRanges.take();
@@ -49,8 +50,22 @@ final class Range implements Rdma.Completion {
             range.putThrough = from;
             range.key = Header.word(data, offset, length, 3);
             range.address = Header.word(data, offset, length, 4);
+        } else if (type == Header.WRITE) {
+            range.write(from.singleCopy(), Header.word(data, offset, length, 3));
+        } else if (type == Header.TAKEN) {
+            range.position = range.end;
         }
         outbox.start(send.route(), range);
+    }
+
+    /** What cannot be written is left to be copied. */
+    private void write(@Nullable SingleCopy direct, long theirAddress) {
+        long ours = send.payload.stableAddress();
+        if (direct != null && ours != 0 && direct.write(theirAddress, ours + start, end - start)) {
+            position = end;
+            outbox.send(
+                    send.route(), outbox.newControl().set(Header.of(Header.WRITTEN, end - start), receiveId, 0, null));
+        }
     }
 
     /** Hands over what the BTLs will take; true once nothing is left to hand over. */

@@ -40,7 +40,8 @@ final class ReceiveOperation extends Operation {
                     route,
                     (int) Header.word(data, offset, length, 1),
                     wanted,
-                    Header.word(data, offset, length, 2) != 0);
+                    Header.word(data, offset, length, 2) != 0,
+                    Header.word(data, offset, length, 3));
             return;
         }
         if (type == Header.VOID) {

@@ -16,6 +16,9 @@ import io.verbena.spi.progress.Outcome;
  *   &lt;--------------------- PUT a range   registers a piece; a few are in flight on each module
  *   put ===============================&gt;
  *   PUT_DONE --------------------------&gt; releases the piece, and asks for the next
+ *   &lt;--------------- WRITE the last half   between native buffers on one host, both sides copy at once
+ *   WRITTEN ---------------------------&gt;
+ *   &lt;-------------- TAKEN the first half
  * </pre>
  */
 final class SendOperation extends Operation {
@@ -73,6 +76,7 @@ final class SendOperation extends Operation {
         words[0] = payload.size();
         words[1] = id;
         words[2] = Route.rdmaFor(route.endpoints[route.leastBusy()], payload) == null ? 0 : 1;
+        words[3] = route.endpoints[0].singleCopy() == null ? 0 : payload.stableAddress();
         if (route.sendOrdered(
                 Header.OFFER, context, header1, outbox.scratch.words(Header.OFFER_WORDS), payload.size())) {
             return true;

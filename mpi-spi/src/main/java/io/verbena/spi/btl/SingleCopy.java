@@ -1,0 +1,16 @@
+package io.verbena.spi.btl;
+
+/**
+ * Copies straight between this process's native memory and one peer's, on the calling thread. Both ranges must have been
+ * lent for the purpose, until the copy has been reported. Call with the progress token held.
+ */
+public interface SingleCopy {
+    /** Shorter messages are better sent in fragments. */
+    long minSize();
+
+    /** Returns false if it could not be done, or only in part. */
+    boolean read(long theirAddress, long ourAddress, long length);
+
+    /** Like {@link #read}, from our memory to theirs. */
+    boolean write(long theirAddress, long ourAddress, long length);
+}
