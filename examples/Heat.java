@@ -31,6 +31,11 @@ public class Heat {
 
     private double[][] next;
 
+    /** The neighbours of the cells in the row that is being worked on. */
+    private final double[] left;
+
+    private final double[] right;
+
     private Heat(int size) throws MPIException {
         this.size = size;
         rank = world.getRank();
@@ -38,6 +43,8 @@ public class Heat {
         rows = firstRow(rank + 1) - firstRow(rank);
         now = new double[rows + 2][size + 2];
         next = new double[rows + 2][size + 2];
+        left = new double[size + 2];
+        right = new double[size + 2];
         for (int row = 1; row <= rows; row++) {
             for (int column = 1; column <= size; column++) {
                 now[row][column] = initial((column - 0.5) / size, (firstRow(rank) + row - 0.5) / size);
@@ -122,9 +129,12 @@ public class Heat {
         world.sendRecv(now[rows], width, MPI.DOUBLE, below, 1, now[0], width, MPI.DOUBLE, above, 1);
     }
 
-    private static void diffuse(double[] above, double[] row, double[] below, double[] result) {
+    private void diffuse(double[] above, double[] row, double[] below, double[] result) {
+        // The JIT vectorises the loop only if every array has the same index, since any two might be one.
+        System.arraycopy(row, 0, left, 1, size);
+        System.arraycopy(row, 2, right, 1, size);
         for (int i = 1; i < row.length - 1; i++) {
-            result[i] = row[i] + DIFFUSIVITY * (above[i] + below[i] + row[i - 1] + row[i + 1] - 4 * row[i]);
+            result[i] = row[i] + DIFFUSIVITY * (above[i] + below[i] + left[i] + right[i] - 4 * row[i]);
         }
     }
 

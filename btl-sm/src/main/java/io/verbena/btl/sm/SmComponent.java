@@ -63,10 +63,11 @@ public final class SmComponent implements BtlComponent {
             .help("With cma, for which xpmem and knem stand too, the kernel copies long messages between native buffers"
                     + " where it allows that. With none or emulated, all go through shared memory.");
     static final Param<Long> SINGLE_COPY_SIZE = Param.size("btl_sm_single_copy_min_size")
-            .defaultValue("32k")
+            .defaultValue("1m")
             .range("8k", "1024g")
             .level(5)
-            .help("Shortest message that the kernel copies, if it is also above the eager limit.");
+            .help("Shortest message that the kernel copies, if it is also above the eager limit. Below about 1m, data"
+                    + " that was just written travels faster through shared memory.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public SmComponent() {}

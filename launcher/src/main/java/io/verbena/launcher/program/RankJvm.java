@@ -64,6 +64,10 @@ public final class RankJvm {
         if (cache != null && java.java().equals(JavaCommand.JAVA) && suitsCache(userOptions)) {
             words.add("-XX:AOTCache=" + cache);
         }
+        if (userOptions.stream().noneMatch(RankJvm::mayChooseCollector)) {
+            // G1 fences after a store to an old object, and so waits for the last message to reach the other core.
+            words.add("-XX:+UseParallelGC");
+        }
         words.addAll(HeapShare.jvmOptions(settings, ranksOnHost, userOptions));
         if (!Installation.home().isEmpty()) {
             words.add("-Dverbena.home=" + Installation.home());
@@ -80,6 +84,12 @@ public final class RankJvm {
         }
         words.addAll(java.arguments());
         return words;
+    }
+
+    /** A JVM that is given two collectors does not start, so a file of options counts as a choice. */
+    private static boolean mayChooseCollector(String options) {
+        return options.contains("@")
+                || options.matches("(?s).*-XX:([+-]Use\\w+GC\\b|[+-]?G1|MaxGCPause|Flags|VMOptionsFile).*");
     }
 
     private static boolean suitsCache(List<String> userOptions) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -81,6 +82,17 @@ class CommandsTest {
                 .run();
         assertThat(result.assertHealthy().outLines())
                 .containsExactly("2 1 " + List.of(AWKWARD), "2 1 " + List.of(AWKWARD));
+    }
+
+    @Test
+    void ranksGetTheParallelCollectorUnlessTheUserChooses(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("options"), "-XX:+UseG1GC");
+        Map.of("-Xmx64m", "Parallel", "-XX:+UseSerialGC", "Serial", "@" + file, "G1")
+                .forEach((option, collector) -> assertThat(
+                                Command.mpirun("-np", "1", "java", option, "-Xlog:gc", "--version")
+                                        .run()
+                                        .out())
+                        .contains("Using " + collector));
     }
 
     @Test

@@ -61,14 +61,26 @@ class SingleCopyTest {
 
     @Test
     void everyByteArrivesAndNoOtherChanges() {
-        assertIntact(Command.mpirun("-np", "2").java(Exchange.class).run());
+        assertIntact(Command.mpirun("-np", "2", "--mca", "btl_sm_single_copy_min_size", "32k")
+                .java(Exchange.class)
+                .run());
     }
 
     /** There each rank's id means nothing, or another process, to its peer. */
     @Test
     void ranksInPidNamespacesOfTheirOwnFallBackOnSharedMemory() {
         Testbed.requireRoot();
-        assertIntact(Command.mpirun("-np", "2", "unshare", "--pid", "--fork", "--kill-child", Testbed.bin("mpijava"))
+        assertIntact(Command.mpirun(
+                        "-np",
+                        "2",
+                        "--mca",
+                        "btl_sm_single_copy_min_size",
+                        "32k",
+                        "unshare",
+                        "--pid",
+                        "--fork",
+                        "--kill-child",
+                        Testbed.bin("mpijava"))
                 .with(
                         "-cp",
                         Testbed.ROOT.resolve("system-tests/target/test-classes").toString(),
