@@ -26,6 +26,9 @@ public final class Bench implements Callable<Integer> {
             description = "Turns that each contestant gets (default: ${DEFAULT-VALUE}).")
     int rounds = 3;
 
+    @CommandLine.Option(names = "--slowest", description = "Also print each one's slowest round.")
+    boolean slowest;
+
     @CommandLine.Option(
             names = "--plots",
             paramLabel = "DIR",
@@ -84,12 +87,18 @@ public final class Bench implements Callable<Integer> {
 
     private void run(Jobs jobs, Suite suite) throws IOException, InterruptedException {
         Results results = new Results(suite);
+        Results worst = new Results(suite, Math::max);
         for (int round = 0; round < rounds; round++) {
             for (Contestant contestant : suite.contestants()) {
-                results.add(contestant, jobs.time(suite, contestant));
+                double[] seconds = jobs.time(suite, contestant);
+                results.add(contestant, seconds);
+                worst.add(contestant, seconds);
             }
         }
         System.out.println(results.table());
+        if (slowest) {
+            System.out.println("Slowest rounds:\n\n" + worst.table());
+        }
         if (suite.equals(Suites.SWEEP)) {
             Path folder = Files.createDirectories(plots != null ? plots : root.resolve("bench/target"));
             Files.writeString(folder.resolve("latency.svg"), Plot.latency(results));

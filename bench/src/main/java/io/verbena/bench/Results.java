@@ -8,14 +8,23 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.DoubleBinaryOperator;
 
 /** Each contestant's best time for each row of a suite. */
 final class Results {
     private final Suite suite;
     private final Map<Contestant, double[]> best = new HashMap<>();
 
+    private final DoubleBinaryOperator choice;
+
     Results(Suite suite) {
+        this(suite, Math::min);
+    }
+
+    /** {@code choice} picks which of two rounds' times to keep. */
+    Results(Suite suite, DoubleBinaryOperator choice) {
         this.suite = suite;
+        this.choice = choice;
     }
 
     Suite suite() {
@@ -24,7 +33,7 @@ final class Results {
 
     void add(Contestant contestant, double[] seconds) {
         double[] kept = best.computeIfAbsent(contestant, first -> seconds.clone());
-        Arrays.setAll(kept, row -> Math.min(kept[row], seconds[row]));
+        Arrays.setAll(kept, row -> choice.applyAsDouble(kept[row], seconds[row]));
     }
 
     double seconds(Contestant contestant, int row) {
