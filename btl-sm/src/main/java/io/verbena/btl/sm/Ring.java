@@ -5,20 +5,21 @@ package io.verbena.btl.sm;
  *
  * <pre>
  * 0    bytes consumed: the reader's release pairs with the writer's acquire when it looks for room
- * 128  cells of 64 bytes; a record takes whole cells and never wraps
+ * 128  cells of 32 bytes; a record never wraps, and takes one cell or else ends with a cache line
  *
  * record:  | mark | header 0 | header 1 | payload, or the offset of its slot |
  * mark:    | lap: 40 bits | kind: 2 | length: 22 |
  * </pre>
  *
  * The writer stores the mark last, with release, and the reader spins on it with acquire, so a short fragment costs one
- * cache line. A mark from an earlier lap is no record. Old payload could pass for a mark, so the writer clears the cell
+ * cache line, and one of 8 bytes half a line. A mark from an earlier lap is no record. Old payload could pass for a mark, so the writer clears the cell
  * after a record if it held any.
  */
 final class Ring {
     static final int CONSUMED = 0;
     static final int CELLS = 128;
 
+    static final int CELL = 32;
     static final int HEADER0 = 8;
     static final int HEADER1 = 16;
     static final int PAYLOAD = 24;
@@ -54,7 +55,10 @@ final class Ring {
         return (int) mark & ((1 << LENGTH_BITS) - 1);
     }
 
-    static int bytesOfInline(int length) {
-        return (PAYLOAD + length + Shared.LINE - 1) & -Shared.LINE;
+    /** Where the record ends that starts at a position and holds {@code length} bytes of payload. */
+    static long endOfInline(long position, int length) {
+        return length <= CELL - PAYLOAD
+                ? position + CELL
+                : (position + PAYLOAD + length + Shared.LINE - 1) & -Shared.LINE;
     }
 }

@@ -54,7 +54,7 @@ final class RingReader {
                     RawMemory.ALL,
                     data,
                     length);
-            position += kind == Ring.INLINE ? Ring.bytesOfInline(length) : Shared.LINE;
+            position = kind == Ring.INLINE ? Ring.endOfInline(position, length) : position + Ring.CELL;
         }
         Shared.setRelease(base + Ring.CONSUMED, position);
         return true;

@@ -28,24 +28,24 @@ final class RingWriter {
         this.slots = slots;
         sizeBits = Integer.numberOfTrailingZeros(size);
         inlineLimit = size / INLINE_FRACTION;
-        dirty = new boolean[size / Shared.LINE];
+        dirty = new boolean[size / Ring.CELL];
     }
 
     boolean write(long header0, long header1, Payload payload, long from, int length) {
         boolean inline = length <= inlineLimit;
-        int bytes = inline ? Ring.bytesOfInline(length) : Shared.LINE;
-        if (!makeRoom(bytes)) {
+        int inRing = inline ? length : Long.BYTES;
+        if (!makeRoom(inRing)) {
             return false;
         }
         long cell = cellAt(position);
+        long end = Ring.endOfInline(position, inRing);
         if (inline) {
-            if (bytes > Shared.LINE) {
-                int first = indexAt(position);
-                Arrays.fill(dirty, first + 1, first + bytes / Shared.LINE, true);
+            if (end - position > Ring.CELL) {
+                Arrays.fill(dirty, indexAt(position) + 1, indexAt(end - 1) + 1, true);
             }
             payload.pack(from, RawMemory.ALL, cell + Ring.PAYLOAD, length);
         } else {
-            long slot = slots.fill(payload, from, length, this, position + bytes);
+            long slot = slots.fill(payload, from, length, this, end);
             if (slot < 0) {
                 return false;
             }
@@ -53,8 +53,8 @@ final class RingWriter {
         }
         Shared.set(cell + Ring.HEADER0, header0);
         Shared.set(cell + Ring.HEADER1, header1);
-        publish(inline ? Ring.INLINE : Ring.IN_SLOT, length, bytes);
-        if (bytes == Shared.LINE && position % CLAIMED_BYTES == 0) {
+        publish(inline ? Ring.INLINE : Ring.IN_SLOT, length, end);
+        if (inRing <= Shared.LINE - Ring.PAYLOAD && position % CLAIMED_BYTES == 0) {
             claimLinesAhead();
         }
         return true;
@@ -82,21 +82,21 @@ final class RingWriter {
     }
 
     /** Finds room for a record and for the cell after it, skipping to the next lap if the record would wrap. */
-    private boolean makeRoom(int bytes) {
-        int toEnd = size - ((int) position & (size - 1));
-        int skipped = bytes > toEnd ? toEnd : 0;
-        if (!hasConsumed(position + skipped + bytes + Shared.LINE - size)) {
+    private boolean makeRoom(int length) {
+        long nextLap = (position | (size - 1)) + 1;
+        long start = Ring.endOfInline(position, length) > nextLap ? nextLap : position;
+        if (!hasConsumed(Ring.endOfInline(start, length) + Ring.CELL - size)) {
             return false;
         }
-        if (skipped > 0) {
-            publish(Ring.SKIP, 0, skipped);
+        if (start != position) {
+            publish(Ring.SKIP, 0, start);
         }
         return true;
     }
 
-    private void publish(int kind, int length, int bytes) {
+    private void publish(int kind, int length, long end) {
         long start = position;
-        position += bytes;
+        position = end;
         int next = indexAt(position);
         if (dirty[next]) {
             dirty[next] = false;
@@ -106,7 +106,7 @@ final class RingWriter {
     }
 
     private int indexAt(long at) {
-        return ((int) at & (size - 1)) >>> 6;
+        return ((int) at & (size - 1)) / Ring.CELL;
     }
 
     private long cellAt(long at) {

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 
 class RingTest {
     private static final int SIZE = 4096;
-    private static final int LONGEST = 2000;
+    /** Bounds that give records of one cell, of one line, of several, and in slots. */
+    private static final int[] LENGTHS = {10, 10, 10, 48, 48, 400, 400, 2000};
 
     private final SharedFile file = SharedFile.create(Settings.of(Map.of()));
     private final Geometry geometry = new Geometry(file.handle(), 1, 2048, 3, SIZE);
@@ -45,7 +46,7 @@ class RingTest {
             long lap = Ring.lap(
                     Shared.get(base + Ring.CONSUMED) + (long) random.nextInt(3) * SIZE,
                     Integer.numberOfTrailingZeros(SIZE));
-            ByteBuffer bytes = ByteBuffer.allocate(random.nextInt(random.nextInt(10) == 0 ? LONGEST : 400))
+            ByteBuffer bytes = ByteBuffer.allocate(random.nextInt(LENGTHS[random.nextInt(LENGTHS.length)]))
                     .order(ByteOrder.nativeOrder());
             while (bytes.remaining() >= Long.BYTES) {
                 bytes.putLong(Ring.mark(lap, Ring.INLINE, random.nextInt(40)));
