@@ -1,7 +1,7 @@
 package io.verbena.runtime.coll.sbgp;
 
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.topology.TopologyDeclarations;
+import io.verbena.spi.topology.Topology;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,9 +24,8 @@ public final class BySubnet implements SbgpComponent {
     @Override
     public long key(ProcessContext context) {
         long lowest = ALONE;
-        for (File device : list(TopologyDeclarations.sysfs(context.settings())
-                .resolve("class/infiniband")
-                .toFile())) {
+        for (File device : list(
+                Topology.sysfs(context.settings()).resolve("class/infiniband").toFile())) {
             for (File port : list(new File(device, "ports"))) {
                 long prefix = prefixOf(port.toPath());
                 lowest = Long.compareUnsigned(prefix, lowest) < 0 ? prefix : lowest;
