@@ -57,8 +57,27 @@ public final class Graph implements VirtualTopology {
         return Arrays.copyOfRange(edges, rank == 0 ? 0 : ends[rank - 1], ends[rank]);
     }
 
+    /** Throws {@link MpiError}, for every node alike, if an edge has no reverse: its messages would never match. */
     @Override
     public int[] destinations(int rank) {
+        long[] forwards = new long[edges.length];
+        long[] backwards = new long[edges.length];
+        for (int node = 0, edge = 0; node < ends.length; node++) {
+            for (; edge < ends[node]; edge++) {
+                forwards[edge] = (long) node * ends.length + edges[edge];
+                backwards[edge] = (long) edges[edge] * ends.length + node;
+            }
+        }
+        Arrays.sort(forwards);
+        Arrays.sort(backwards);
+        int at = Arrays.mismatch(forwards, backwards);
+        if (at >= 0) {
+            long pair = Math.min(forwards[at], backwards[at]);
+            throw new MpiError(
+                    ErrorClass.TOPOLOGY,
+                    "nodes " + pair / ends.length + " and " + pair % ends.length + " do not list each other equally"
+                            + " often, as a neighbourhood collective needs; for one-way edges use createDistGraph");
+        }
         return sources(rank);
     }
 }

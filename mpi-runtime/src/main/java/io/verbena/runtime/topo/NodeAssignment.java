@@ -53,7 +53,7 @@ final class NodeAssignment {
                 traffic.add(rank, edges.ranks()[i], edges.weights()[i]);
             }
             if (topology instanceof Graph graph) {
-                for (int neighbour : graph.destinations(rank)) {
+                for (int neighbour : graph.sources(rank)) {
                     traffic.add(rank, neighbour, 1);
                 }
             }

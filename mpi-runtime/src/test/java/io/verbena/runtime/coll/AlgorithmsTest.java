@@ -1,11 +1,14 @@
 package io.verbena.runtime.coll;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.mca.Param;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.tuned.TunedComponent;
 import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,9 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -104,6 +109,45 @@ class AlgorithmsTest {
                 job.run(mixture(size, 1, 5, 20));
             }
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GATHERV", "SCATTERV", "NEIGHBOR_ALLGATHER", "NEIGHBOR_ALLTOALL"})
+    void aBlockThatIsEmptyAtOneEndLeavesNobodyWaiting(Collective kind) {
+        try (Simulation job = new Simulation(2)) {
+            passBlock(job, kind, 0, 1);
+            assertThatThrownBy(() -> passBlock(job, kind, 1, 0))
+                    .isInstanceOfSatisfying(
+                            MpiError.class, e -> assertThat(e.errorClass()).isEqualTo(ErrorClass.TRUNCATE));
+        }
+    }
+
+    /** Rank 0 sends some longs to rank 1, and nothing else moves. */
+    private static void passBlock(Simulation job, Collective kind, int sent, int room) {
+        runOnAll(job, kind, (call, rank) -> {
+            call.setRoot(kind == Collective.GATHERV ? 1 : 0);
+            call.setNeighbors(new Neighbors(new int[rank], rank == 0 ? new int[] {1} : new int[0], false));
+            if (rank == 0) {
+                int[] counts = kind == Collective.SCATTERV ? new int[] {0, sent} : new int[] {sent};
+                call.send().consecutive(new long[sent], Access.READ, counts.length, counts, TypeMap.LONG);
+            } else {
+                call.receive().consecutive(new long[room], Access.WRITE, 2, new int[] {room, 0}, TypeMap.LONG);
+            }
+        });
+    }
+
+    /** Makes one call, which each rank describes, and throws what the first that fails does. */
+    private static void runOnAll(Simulation job, Collective kind, ObjIntConsumer<Call> describe) {
+        List<Call> calls = new ArrayList<>();
+        for (int rank = 0; rank < job.size; rank++) {
+            Call call = job.world(rank).newCall(kind);
+            describe.accept(call, rank);
+            calls.add(job.world(rank).start(call));
+        }
+        job.drive();
+        assertThat(calls).as("calls that can never end").allMatch(Call::isDone);
+        assertThat(job.network.isQuiet()).as("no message is left over").isTrue();
+        calls.forEach(call -> call.run(call));
     }
 
     /** Far more calls than there are tags for, of all kinds, shuffled. */

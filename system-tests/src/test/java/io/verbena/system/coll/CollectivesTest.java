@@ -195,6 +195,10 @@ class CollectivesTest {
                     alone ? 3 : 1,
                     INT,
                     SUM);
+            // Each has room for a block, and gets none.
+            inter.gather(null, 0, INT, new int[3], 1, INT, rootIsRank0);
+            inter.scatter(null, 0, INT, new int[1], 1, INT, rootIsRank0);
+            inter.allGather(null, 0, INT, new int[3], 1, INT);
             inter.setErrhandler(MPI.ERRORS_RETURN);
             assertRefused(MPI.ERR_ARG, () -> inter.allReduce(new int[1], 1, INT, SUM));
         }
@@ -248,6 +252,17 @@ class CollectivesTest {
                     room(rank),
                     1,
                     INT);
+        }
+    }
+
+    @Test
+    void refusesNeighboursThatDisagree() throws MPIException {
+        int[] two = new int[2];
+        try (CartComm ring = comm.createCart(new int[] {4}, new boolean[] {true}, false);
+                GraphComm oneWay = comm.createGraph(new int[] {1, 2, 3, 4}, new int[] {1, 2, 3, 0}, true)) {
+            ring.neighborAllGather(null, 0, INT, two, 1, INT);
+            assertRefused(MPI.ERR_TRUNCATE, () -> ring.neighborAllGather(two, 1, INT, null, 0, INT));
+            assertRefused(MPI.ERR_TOPOLOGY, () -> oneWay.neighborAllGather(two, 0, INT, null, 0, INT));
         }
     }
 

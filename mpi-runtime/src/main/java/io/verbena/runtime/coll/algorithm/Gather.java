@@ -14,13 +14,13 @@ public final class Gather {
             if (invited) {
                 lane.awaitSignal(root);
             }
-            lane.send(root, in, bytes);
+            lane.sendBlock(root, in, bytes);
             return;
         }
         int previous = Lane.NO_TICKET;
         for (int step = 1; step < lane.size(); step++) {
             int from = lane.around(step);
-            int ticket = lane.receive(from, out + blocks.offset(from), blocks.size(from));
+            int ticket = lane.receiveBlock(from, out + blocks.offset(from), blocks.size(from));
             if (invited) {
                 lane.signal(from);
                 lane.await(previous);

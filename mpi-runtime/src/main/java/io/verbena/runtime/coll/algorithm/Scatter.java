@@ -11,12 +11,12 @@ public final class Scatter {
     /** The root sends to each rank, either all at once or one after another. */
     public static void linear(Lane lane, long in, Blocks blocks, long out, long bytes, int root, boolean atOnce) {
         if (lane.rank() != root) {
-            lane.await(lane.receive(root, out, bytes));
+            lane.await(lane.receiveBlock(root, out, bytes));
             return;
         }
         for (int step = 1; step < lane.size(); step++) {
             int to = lane.around(step);
-            int ticket = lane.send(to, in + blocks.offset(to), blocks.size(to));
+            int ticket = lane.sendBlock(to, in + blocks.offset(to), blocks.size(to));
             lane.await(atOnce ? Lane.NO_TICKET : ticket);
         }
         lane.deliver(in + blocks.offset(root), blocks.size(root), out, bytes);

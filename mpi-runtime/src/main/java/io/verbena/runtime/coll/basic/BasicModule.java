@@ -66,7 +66,8 @@ final class BasicModule implements CollModule {
         int[] sources = neighbors.sources();
         for (int i = 0; i < sources.length; i++) {
             if (sources[i] >= 0) {
-                lane.receive(sources[i], call.receive().at(i), call.receive().size(i));
+                lane.receiveBlock(
+                        sources[i], call.receive().at(i), call.receive().size(i));
             }
         }
         int[] destinations = neighbors.destinations();
@@ -75,7 +76,8 @@ final class BasicModule implements CollModule {
             int edge = neighbors.cartesian() ? i ^ 1 : i;
             int block = call.kind() == Collective.NEIGHBOR_ALLGATHER ? 0 : edge;
             if (destinations[edge] >= 0) {
-                lane.send(destinations[edge], call.send().at(block), call.send().size(block));
+                lane.sendBlock(
+                        destinations[edge], call.send().at(block), call.send().size(block));
             }
         }
     }

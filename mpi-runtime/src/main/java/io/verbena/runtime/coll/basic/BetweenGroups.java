@@ -30,7 +30,7 @@ final class BetweenGroups {
             case ALLGATHER, ALLGATHERV -> {
                 receiveBlocks(lane, receive);
                 for (int to = 0; to < remoteSize; to++) {
-                    lane.send(lane.remote(to), send.place(), send.bytes());
+                    lane.sendBlock(lane.remote(to), send.place(), send.bytes());
                 }
             }
             case ALLTOALL, ALLTOALLV, ALLTOALLW -> {
@@ -51,6 +51,7 @@ final class BetweenGroups {
         Operand receive = call.receive();
         switch (call.kind()) {
             case BCAST -> lane.send(lane.remote(0), receive.place(), receive.bytes());
+            case REDUCE -> lane.receive(lane.remote(0), receive.place(), receive.bytes());
             case SCATTER, SCATTERV -> sendBlocks(lane, call.send());
             default -> receiveBlocks(lane, receive);
         }
@@ -66,8 +67,8 @@ final class BetweenGroups {
                 Bcast.binomial(lane, receive.place(), receive.bytes(), 0);
             }
             case REDUCE -> lane.send(root, sumAtLeader(lane, send), leader ? send.bytes() : 0);
-            case SCATTER, SCATTERV -> lane.receive(root, receive.place(), receive.bytes());
-            default -> lane.send(root, send.place(), send.bytes());
+            case SCATTER, SCATTERV -> lane.receiveBlock(root, receive.place(), receive.bytes());
+            default -> lane.sendBlock(root, send.place(), send.bytes());
         }
     }
 
@@ -95,13 +96,13 @@ final class BetweenGroups {
 
     private static void receiveBlocks(Lane lane, Operand receive) {
         for (int from = 0; from < receive.blocks().count(); from++) {
-            lane.receive(lane.remote(from), receive.at(from), receive.size(from));
+            lane.receiveBlock(lane.remote(from), receive.at(from), receive.size(from));
         }
     }
 
     private static void sendBlocks(Lane lane, Operand send) {
         for (int to = 0; to < send.blocks().count(); to++) {
-            lane.send(lane.remote(to), send.at(to), send.size(to));
+            lane.sendBlock(lane.remote(to), send.at(to), send.size(to));
         }
     }
 }

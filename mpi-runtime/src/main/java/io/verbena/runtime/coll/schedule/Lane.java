@@ -126,6 +126,16 @@ public final class Lane {
         return bytes == 0 ? NO_TICKET : message(Step.RECEIVE, from, into, bytes);
     }
 
+    /** Like {@link #send}, for a block whose size each end has from its own caller. It goes even if it is empty. */
+    public int sendBlock(int to, long from, long bytes) {
+        return message(Step.SEND, to, from, bytes);
+    }
+
+    /** Posts the receive of a {@link #sendBlock}. Were empty ones left out, ends that disagree would wait for ever. */
+    public int receiveBlock(int from, long into, long bytes) {
+        return message(Step.RECEIVE, from, into, bytes);
+    }
+
     /** Sends a message that has no data. */
     public void signal(int to) {
         message(Step.SEND, to, 0, 0);
