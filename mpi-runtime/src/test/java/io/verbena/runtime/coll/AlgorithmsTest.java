@@ -7,6 +7,7 @@ import io.verbena.mca.Param;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.tuned.TunedComponent;
 import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.datatype.TypeMaps;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.util.ArrayList;
@@ -134,6 +135,19 @@ class AlgorithmsTest {
                 call.receive().consecutive(new long[room], Access.WRITE, 2, new int[] {room, 0}, TypeMap.LONG);
             }
         });
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REDUCE", "ALLREDUCE"})
+    void sharesOutADatatypeThatHasNoData(Collective kind) {
+        TypeMap empty = TypeMaps.contiguous(0, TypeMap.LONG);
+        try (Simulation job = forcing(3, kind, "rabenseifner", 0)) {
+            runOnAll(job, kind, (call, _) -> {
+                call.schedule().setReduction(Arithmetic.SUM, empty);
+                call.send().even(null, Access.READ, 1, 5, empty);
+                call.receive().even(null, Access.WRITE, 1, 5, empty);
+            });
+        }
     }
 
     /** Makes one call, which each rank describes, and throws what the first that fails does. */

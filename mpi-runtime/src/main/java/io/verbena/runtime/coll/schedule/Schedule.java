@@ -87,9 +87,9 @@ public final class Schedule {
         return reduction;
     }
 
-    /** The bytes of one packed element of the reduction, which must not be cut; 1 if there is no reduction. */
+    /** The bytes of one packed element of the reduction, which must not be cut; 1 if there is none, or it is empty. */
     public long elementBytes() {
-        return type.size();
+        return Math.max(1, type.size());
     }
 
     /** Whether ranks' contributions may be combined in any order. */
