@@ -9,6 +9,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,11 +127,15 @@ public final class Operand {
         if (isSame(buffer, other.buffer)) {
             return true;
         }
-        if (memory.lifetime() == Lifetime.HEAP || other.memory.lifetime() == Lifetime.HEAP) {
+        MemorySegment ours = memory.segment();
+        MemorySegment theirs = other.memory.segment();
+        long distance = theirs.address() - ours.address();
+        if (distance >= capacity || -distance >= other.capacity || !pieces.overlap(other.pieces, distance)) {
             return false;
         }
-        long distance = other.memory.segment().address() - memory.segment().address();
-        return distance < capacity && -distance < other.capacity && pieces.overlap(other.pieces, distance);
+        // An address on the heap is only an offset, in an array that the two may or may not share.
+        return (ours.isNative() && theirs.isNative())
+                || ours.asOverlappingSlice(theirs).isPresent();
     }
 
     @SuppressWarnings("ReferenceEquality") // Buffers with equal contents are different memory.

@@ -10,6 +10,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.datatype.TypeMaps;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -148,6 +149,20 @@ class AlgorithmsTest {
                 call.receive().even(null, Access.WRITE, 1, 5, empty);
             });
         }
+    }
+
+    @Test
+    void readsFromACopyIfBothBuffersAreViewsOfOneArray() {
+        long[][] arrays = {{1, 2, 0}, {10, 20, 0}};
+        try (Simulation job = new Simulation(2, "coll", "tuned")) {
+            runOnAll(job, Collective.ALLREDUCE, (call, rank) -> {
+                LongBuffer tail = LongBuffer.wrap(arrays[rank]).slice(1, 2);
+                call.schedule().setReduction(Arithmetic.SUM, TypeMap.LONG);
+                call.send().even(arrays[rank], Access.READ, 1, 2, TypeMap.LONG);
+                call.receive().even(tail, Access.WRITE, 1, 2, TypeMap.LONG);
+            });
+        }
+        assertThat(arrays).isDeepEqualTo(new long[][] {{1, 11, 22}, {10, 11, 22}});
     }
 
     /** Makes one call, which each rank describes, and throws what the first that fails does. */
