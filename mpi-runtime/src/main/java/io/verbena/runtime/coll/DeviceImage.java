@@ -18,7 +18,7 @@ final class DeviceImage {
         deviceAddress = buffer.segment().address() + lowest;
         bytes = pieces.highest() - lowest;
         host = schedule.memory(schedule.scratch(bytes));
-        device.copyToHost(deviceAddress, host.segment().address(), bytes);
+        read();
         pieces.shift(-lowest);
     }
 
@@ -30,6 +30,10 @@ final class DeviceImage {
 
     Memory memory() {
         return host;
+    }
+
+    void read() {
+        device.copyToHost(deviceAddress, host.segment().address(), bytes);
     }
 
     void writeBack() {

@@ -154,6 +154,7 @@ public final class Operand {
         staged = mustCopy
                 || !pieces.areContiguous()
                 || buffer instanceof boolean[]
+                || (written && image != null && pieces.haveGaps())
                 || (!blocking && memory.lifetime() == Lifetime.CONFINED);
         if (listed) {
             pieces.list(blocks, staged);
@@ -170,6 +171,10 @@ public final class Operand {
     /** Brings the results to the user's buffer, if they are not there. */
     void finish() {
         if (written && staged) {
+            if (image != null) {
+                // The gaps go back too, and another call may have filled them since this one began.
+                image.read();
+            }
             pieces.unpack(runtime.buffers(), buffer, schedule.memory(place));
         }
         if (written && image != null) {

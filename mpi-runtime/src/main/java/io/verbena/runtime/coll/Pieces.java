@@ -43,6 +43,15 @@ final class Pieces {
         return contiguous;
     }
 
+    /** Whether any byte between the lowest and the highest belongs to no piece, given that none overlap. */
+    boolean haveGaps() {
+        long total = 0;
+        for (int i = 0; i < length; i++) {
+            total += bytes(i);
+        }
+        return total < highest() - lowest();
+    }
+
     /** Where the first piece's run starts. */
     long start() {
         return length == 0 ? 0 : origins[0] + layout(0).trueLowerBound();

@@ -23,6 +23,7 @@ import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
 import mpi.ext.GpuSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,9 +49,11 @@ class GpuBuffersTest {
         assertThat(result.assertHealthy().outLines())
                 .containsExactlyInAnyOrder(
                         "0 sum [3, 30, 300] mixed [2, 20, 200] sparse [3, 10, 300] local [4, 40, 400]",
-                                "0 overrun refused",
+                        "0 overrun refused",
+                        "0 interleaved [1, 2, 1, 2] [1, 2, 1, 2]",
                         "1 sum [3, 30, 300] mixed [2, 20, 200] sparse [3, 20, 300] local [5, 50, 500]",
-                                "1 overrun refused");
+                        "1 overrun refused",
+                        "1 interleaved [1, 2, 1, 2] [1, 2, 1, 2]");
     }
 
     @Test
@@ -115,12 +118,29 @@ class GpuBuffersTest {
             System.out.println(
                     line + " mixed " + contents(mixed) + " sparse " + contents(sparse) + " local " + contents(sum));
 
+            interleave(comm, rank, ends);
+
             comm.setErrhandler(MPI.ERRORS_RETURN);
             try {
                 comm.allReduce(sparse.reinterpret(4000), 1000, MPI.INT, MPI.SUM);
             } catch (MPIException e) {
                 System.out.println(rank + (e.getErrorClass() == MPI.ERR_BUFFER ? " overrun refused" : " " + e));
             }
+        }
+
+        /** Two calls in flight fill each other's gaps: those of a datatype, and those between blocks. */
+        private void interleave(Intracomm comm, int rank, Datatype ends) throws Throwable {
+            MemorySegment strided = onDevice(new int[4]);
+            MemorySegment listed = onDevice(new int[4]);
+            Request[] requests = new Request[4];
+            for (int i = 0; i < 2; i++) {
+                int[] own = {i + 1, 0, i + 1};
+                requests[i] = comm.iAllReduce(own, strided.asSlice(4L * i), 1, ends, MPI.MAX);
+                requests[2 + i] =
+                        comm.iAllGatherv(own, 1, MPI.INT, listed, new int[] {1, 1}, new int[] {i, i + 2}, MPI.INT);
+            }
+            Request.waitAll(requests);
+            System.out.println(rank + " interleaved " + contents(strided) + " " + contents(listed));
         }
 
         private MemorySegment onDevice(int[] values) throws Throwable {
