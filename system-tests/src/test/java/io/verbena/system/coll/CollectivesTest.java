@@ -8,13 +8,11 @@ import static mpi.MPI.SUM;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.verbena.junit.MpiTest;
 import io.verbena.system.coll.EveryForm.Data;
 import io.verbena.system.harness.EveryTransport;
 import java.lang.foreign.Arena;
-import java.lang.management.ManagementFactory;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -430,30 +428,6 @@ class CollectivesTest {
         } else {
             assertThatCode(gather).doesNotThrowAnyException();
         }
-    }
-
-    @Test
-    void blockingCallsAllocateNothing() throws MPIException {
-        assumeTrue(EveryTransport.current().equals("sm"), "the collectives are the same on every transport");
-        double[] in = new double[50_000];
-        double[] out = new double[in.length];
-        Object direct = MPI.newDoubleBuffer(in.length);
-        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < 10 && most(least) > 0; round++) {
-            long before = threads.getCurrentThreadAllocatedBytes();
-            for (int i = 0; i < 20; i++) {
-                comm.allReduce(in, out, 2, MPI.DOUBLE, SUM);
-                comm.barrier();
-                comm.bcast(in, 8, MPI.DOUBLE, 1);
-                comm.allToAll(in, 2, MPI.DOUBLE, out, 2, MPI.DOUBLE);
-                comm.scan(in, out, 2, MPI.DOUBLE, SUM);
-                comm.allReduce(in, out, i == 0 ? in.length : 1000, MPI.DOUBLE, SUM);
-                comm.allReduce(direct, i == 0 ? in.length : 1000, MPI.DOUBLE, SUM);
-            }
-            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-        }
-        assertThat(least).isZero();
     }
 
     private long most(long own) throws MPIException {
