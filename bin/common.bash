@@ -81,6 +81,15 @@ prepare() { # [JDK TO TRY FIRST]
     use_unicode
 }
 
+# Where the user exports a name that these scripts use too, such as root or name, the ranks must get the user's value.
+become() { # COMMAND...; replaces this shell
+    mapfile -d '' </proc/self/environ
+    for REPLY in "${MAPFILE[@]}"; do
+        [[ $REPLY =~ ^[[:lower:]][[:lower:]_]*= ]] && unset -v "${REPLY%%=*}" && export "$REPLY"
+    done 2>/dev/null
+    exec "$@"
+}
+
 run_tool() { # MAIN-CLASS ARGUMENT...; replaces this shell
     local name cached=()
     # These are meant for the application's JVMs. The launcher gives them back under their own names.
@@ -91,7 +100,7 @@ run_tool() { # MAIN-CLASS ARGUMENT...; replaces this shell
         cached=(-XX:AOTCache="$cache/${tool_cache-launcher}.aot")
         [[ -r $cache/rank.aot ]] && cached+=(-Dverbena.rankCache="$cache/rank.aot")
     fi
-    exec "$jdk/bin/java" "${cached[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
+    become "$jdk/bin/java" "${cached[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
         -Xlog:disable --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
         -Djdk.reflect.useNativeAccessorOnly=true -Dverbena.home="$root" -Dverbena.lib="$lib" -cp "$lib/*" "$@"
 }

@@ -106,6 +106,14 @@ class CommandsTest {
     }
 
     @Test
+    void theScriptsLeaveTheUsersVariablesAlone() {
+        Command command = Command.mpirun("-np", "1", "sh", "-c", "echo $name $root $lib $cached");
+        List.of("name", "root", "lib", "cached").forEach(variable -> command.env(variable, "my-" + variable));
+
+        assertThat(command.run().assertHealthy().out()).isEqualTo("my-name my-root my-lib my-cached\n");
+    }
+
+    @Test
     void onlyRanksTakeOptionsFromTheEnvironment() {
         Result result = Command.mpirun("-np", "1", "--report-transports", "show.jar")
                 .env("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC -Dp=3")
