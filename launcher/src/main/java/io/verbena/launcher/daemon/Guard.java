@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Owns a daemon's private directory and signals its processes, from a shell that outlives the daemon.
@@ -41,7 +43,8 @@ final class Guard {
             done
             send KILL $ranks
             for file; do
-                if [ -d "$file" ]; then rmdir "$file"; elif ! [ "$file" -nt "$directory" ]; then rm -f "$file"; fi
+                if [ -d "$file" ]; then rmdir "$file"
+                else [ "$file" -nt "$directory/stamp" ] || [ "$file" -ot "$directory/stamp" ] || rm -f "$file"; fi
             done
             rm -rf "$directory"
             [ "$agents" = ' ' ] || { sleep 1; send KILL $agents; }
@@ -53,6 +56,9 @@ final class Guard {
     private final Spawner spawner;
     private final Path directory;
     private final Process shell;
+
+    /** The time of files that are unchanged. Even a file system or a shell that counts whole seconds tells it from now. */
+    private final FileTime stamp = FileTime.from(System.currentTimeMillis() / 60_000 - 1, TimeUnit.MINUTES);
 
     Guard(Settings settings, Spawner spawner) {
         this.spawner = spawner;
@@ -108,9 +114,16 @@ final class Guard {
         order("suspend " + ProcessHandle.current().pid());
     }
 
-    /** Has a file removed at the end unless it is changed from now on, or a directory unless it then holds files. */
-    void removeAtEnd(Path path) throws IOException {
-        Files.setLastModifiedTime(path, Files.getLastModifiedTime(directory));
+    /**
+     * Has a file removed at the end unless it is changed from now on, or a directory unless it then holds files. The path
+     * must hold no line break.
+     */
+    synchronized void removeAtEnd(Path path) throws IOException {
+        Path reference = directory.resolve("stamp");
+        if (!Files.exists(reference)) {
+            Files.setLastModifiedTime(Files.createFile(reference), stamp);
+        }
+        Files.setLastModifiedTime(path, stamp);
         order("file " + path);
     }
 

@@ -69,6 +69,11 @@ final class ShippedFiles {
 
     /** The file appears whole or not at all, since hosts that share the directory all try. */
     private void copy(Path source, Path target) throws IOException {
+        if (target.toString().contains("\n")) {
+            throw new VerbenaException(
+                    target + " cannot be preloaded: its path holds a line break.",
+                    "Rename the file, or give --wdir another directory.");
+        }
         Path folder = Objects.requireNonNull(target.getParent());
         createFolder(folder);
         Path partial = Files.createTempFile(folder, ".verbena-", "");

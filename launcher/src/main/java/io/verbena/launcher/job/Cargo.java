@@ -184,10 +184,9 @@ final class Cargo {
         for (Path file : filesIn(source)) {
             String name = base.relativize(file).toString();
             Path other = preloadedFrom.put(name, file);
-            if (name.contains("\n") || (other != null && !other.equals(file))) {
+            if (other != null && !other.equals(file)) {
                 throw new VerbenaException(
-                        file + " cannot be preloaded: its name holds a line break, or is that of another file.",
-                        "Rename it.");
+                        file + " and " + other + " would both be preloaded as " + name + ".", "Rename one of them.");
             }
             add(Program.PRELOADED + name, file);
             names.add(name);

@@ -111,4 +111,34 @@ class InputOutputTest {
                         .outLines())
                 .hasSameElementsAs(expected);
     }
+
+    @Test
+    void onlyPreloadedFilesThatAreUnchangedAreRemoved() throws IOException {
+        Path work = Files.createDirectory(directory.resolve("work"));
+        for (String name : List.of("read", "written", "replaced")) {
+            Files.writeString(directory.resolve(name), "old\n");
+        }
+        Result result = Command.mpirun("-np", "1", "--wdir", "work", "--preload-files", "read,written,replaced")
+                .with("sh", "-c", """
+                        echo new >>written; echo new >replaced; touch -d 2001-01-01 replaced
+                        until [ -e "$VERBENA_INQUIRY_FILE" ]; do kill -s URG $PPID; sleep 0.05; done
+                        """)
+                .in(directory)
+                .run();
+
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(work.toFile().list()).containsExactlyInAnyOrder("written", "replaced");
+    }
+
+    @Test
+    void aLineBreakInTheWorkingDirectoryRemovesNoOtherFile() throws IOException {
+        Path other = Files.createFile(directory.resolve("a"));
+        Files.createDirectory(directory.resolve("a\nb"));
+        Command.mpirun("-np", "1", "--wdir", "a\nb", "--preload-files", "a", "true")
+                .in(directory)
+                .run()
+                .assertFailed(1, "line break");
+
+        assertThat(other).exists();
+    }
 }
