@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** One job as one daemon sees it. */
@@ -21,7 +21,7 @@ final class LocalJob {
     private final KeyValueSpace values;
     private final List<Rank> ranks = new ArrayList<>();
     private final Map<Integer, Consumer<List<String>>> asking = new ConcurrentHashMap<>();
-    private final AtomicBoolean joined = new AtomicBoolean();
+    private final AtomicInteger mostInits = new AtomicInteger();
     private final CountDownLatch started = new CountDownLatch(1);
     private volatile boolean stopping;
 
@@ -48,9 +48,9 @@ final class LocalJob {
         return ranks;
     }
 
-    void noteInit() {
-        if (!joined.getAndSet(true)) {
-            site.send(new Message.Joined(plan.number()));
+    void noteInit(int inits) {
+        if (mostInits.getAndAccumulate(inits, Math::max) < inits) {
+            site.send(new Message.Joined(plan.number(), inits));
         }
     }
 

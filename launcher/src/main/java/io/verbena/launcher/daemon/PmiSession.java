@@ -65,7 +65,6 @@ final class PmiSession {
             answer("cmd=response_to_init rc=-1 msg=another_process_has_called_Init_as_rank_" + named.number());
         } else {
             rank = named;
-            named.job().noteInit();
             answer("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0 rank=" + named.number() + " size="
                     + named.job().plan().ranks().size());
         }

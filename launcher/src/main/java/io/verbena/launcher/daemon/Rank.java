@@ -1,5 +1,6 @@
 package io.verbena.launcher.daemon;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.spi.report.RankState;
@@ -31,6 +32,7 @@ final class Rank {
     private @Nullable Thread watcher;
     private volatile @Nullable Thread session;
     private volatile boolean inMpi;
+    private final AtomicInteger inits = new AtomicInteger();
 
     Rank(Site site, OutputWindow window, LocalJob job, int number) {
         this.site = site;
@@ -60,6 +62,7 @@ final class Rank {
         }
         inMpi = true;
         session = Thread.currentThread();
+        job.noteInit(inits.incrementAndGet());
         return true;
     }
 
@@ -137,7 +140,7 @@ final class Rank {
             // An abort that is still in the socket says more than the status does.
             lastSession.join(LINGER.dividedBy(4));
         }
-        site.send(verdict(status, lastSession != null));
+        site.send(verdict(status));
         long deadline = System.nanoTime() + LINGER.toNanos();
         out.join(LINGER);
         err.join(Duration.ofNanos(deadline - System.nanoTime()));
@@ -146,7 +149,7 @@ final class Rank {
         err.join(LINGER);
     }
 
-    private Message verdict(int status, boolean joined) {
+    private Message verdict(int status) {
         int signal = status - SIGNALLED;
         if (signal > 0 && signal <= SIGNALS.size()) {
             String name = SIGNALS.get(signal - 1);
@@ -162,7 +165,7 @@ final class Rank {
         }
         return inMpi
                 ? new Message.Failure(1, this + " exited without calling MPI.Finalize().")
-                : new Message.Exited(job.plan().number(), toString(), joined);
+                : new Message.Exited(job.plan().number(), toString(), inits.get());
     }
 
     private void pump(Process started, boolean error) throws InterruptedException {

@@ -87,7 +87,7 @@ public final class Conductor {
         try {
             serve(launch());
         } catch (VerbenaException e) {
-            fail(new Message.Failure(ProgramException.statusOf(e), String.valueOf(e.getMessage())));
+            failFor(e);
         } catch (Ended e) {
             // The failure has been noted.
         }
@@ -248,10 +248,12 @@ public final class Conductor {
             stored++;
         } else if (message instanceof Message.Fence fence) {
             send(new Message.FenceDone(fence.job(), fence.values()));
-        } else if (message instanceof Message.Joined joined && failure == null) {
-            job(joined.job()).joined();
-        } else if (message instanceof Message.Exited exited && failure == null) {
+        } else if (message instanceof Message.Joined joined) {
+            job(joined.job()).joined(joined.inits());
+            failFor(job(joined.job()).desertion());
+        } else if (message instanceof Message.Exited exited) {
             job(exited.job()).exited(exited);
+            failFor(job(exited.job()).desertion());
         } else if (message instanceof Message.InputTaken taken && input != null) {
             input.taken(taken.wanted());
         } else if (message instanceof Message.Ask ask) {
@@ -273,6 +275,12 @@ public final class Conductor {
         }
     }
 
+    private void failFor(@Nullable VerbenaException cause) {
+        if (cause != null) {
+            fail(new Message.Failure(ProgramException.statusOf(cause), String.valueOf(cause.getMessage())));
+        }
+    }
+
     private void fail(Message.Failure cause) {
         failure = failure == null ? cause : failure;
     }
@@ -288,7 +296,7 @@ public final class Conductor {
         try {
             findings.writeProfile();
         } catch (VerbenaException e) {
-            fail(new Message.Failure(1, String.valueOf(e.getMessage())));
+            failFor(e);
         }
         // A reader that has stalled is waited for, unless the user or the clock has asked for the end.
         display.close(() -> hurried);

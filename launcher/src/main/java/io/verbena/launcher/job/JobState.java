@@ -12,8 +12,10 @@ final class JobState {
     private final JobPlan plan;
     private final JobMap map;
     private int running;
-    private boolean usesMpi;
-    private @Nullable String leftWithoutInit;
+    private int mostInits;
+
+    /** Of the ranks that have exited, the first of those that called Init least often. */
+    private Message.@Nullable Exited earliest;
 
     JobState(JobPlan plan, JobMap map) {
         this.map = map;
@@ -37,24 +39,28 @@ final class JobState {
         return running == 0;
     }
 
-    void joined() {
-        usesMpi = true;
-        checkThatInitCanEnd();
+    void joined(int inits) {
+        mostInits = Math.max(mostInits, inits);
     }
 
     void exited(Message.Exited exit) {
         running--;
-        if (!exit.joined() && leftWithoutInit == null) {
-            leftWithoutInit = exit.who();
+        if (earliest == null || exit.inits() < earliest.inits()) {
+            earliest = exit;
         }
-        checkThatInitCanEnd();
     }
 
-    private void checkThatInitCanEnd() {
-        if (usesMpi && leftWithoutInit != null) {
-            throw new VerbenaException(
-                    leftWithoutInit + " exited without calling MPI.Init(), in which other ranks wait for it.",
-                    "Call Init and Finalize in every rank, or in none.");
+    /** The failure of a job whose ranks wait in Init for one that has gone; otherwise null. */
+    @Nullable
+    VerbenaException desertion() {
+        if (earliest == null || earliest.inits() >= mostInits) {
+            return null;
         }
+        return new VerbenaException(
+                earliest.who() + " exited without calling MPI.Init()" + (earliest.inits() == 0 ? "" : " again")
+                        + ", in which other ranks wait for it.",
+                earliest.inits() == 0
+                        ? "Call Init and Finalize in every rank, or in none."
+                        : "Have the script run each MPI program in every rank.");
     }
 }

@@ -97,8 +97,8 @@ public sealed interface Message extends Serializable {
 
     record Stored() implements Message {}
 
-    /** A rank of the job has called Init, so all must. */
-    record Joined(int job) implements Message {}
+    /** A rank of the job has called Init this many times, so all must. A script may run several programs in turn. */
+    record Joined(int job, int inits) implements Message {}
 
     /** The ranks of the sender and of all daemons below it are in the fence. */
     record Fence(int job, Map<String, String> values) implements Message {}
@@ -119,7 +119,7 @@ public sealed interface Message extends Serializable {
     record Warning(String source, String text) implements Message {}
 
     /** A rank has ended without a failure of its own. */
-    record Exited(int job, String who, boolean joined) implements Message {}
+    record Exited(int job, String who, int inits) implements Message {}
 
     /** Everything must end, and mpirun exit with this status. */
     record Failure(int status, String text) implements Message {}

@@ -60,6 +60,14 @@ class JobEndTest {
                 .assertFailed(1, "the program of rank 1", "without calling MPI.Finalize()");
     }
 
+    @Test
+    void aSecondProgramThatOneRankRunsAloneEndsTheJob() {
+        mpirun("-np", "2", "sh", "-c", "\"$@\"; [ $OMPI_COMM_WORLD_RANK = 1 ] || \"$@\"", "sh", Testbed.bin("mpijava"))
+                .with("-cp", System.getProperty("java.class.path"), Probe.class.getName(), "ring")
+                .run()
+                .assertFailed(1, "rank 1 on host", "without calling MPI.Init() again");
+    }
+
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143", "KILL, 137"})
     void aSignalToMpirunLeavesNothing(String signal, int status) {
