@@ -94,10 +94,8 @@ final class RankCommands {
             words = RankJvm.command(
                     JavaCommand.parse(words, directory), directory, environment, site.settings(), localSize);
         }
-        String searchPath = (program.searchPath().isEmpty() ? "" : program.searchPath() + ":")
-                + environment.getOrDefault("PATH", "/usr/bin:/bin");
-        words.set(
-                0, Executables.require(words.getFirst(), searchPath, directory).toString());
+        Path executable = Executables.require(words.getFirst(), program.searchPath(), environment, directory);
+        words.set(0, executable.toString());
         return new Resolved(words, directory);
     }
 

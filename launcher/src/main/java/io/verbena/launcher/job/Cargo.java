@@ -40,15 +40,15 @@ final class Cargo {
         void carry(Message.FilePiece piece) throws InterruptedException;
     }
 
-    private final Map<String, String> environment;
+    private final Map<String, String> jobEnvironment;
     private final Map<String, Item> items = new LinkedHashMap<>();
     private final Map<String, Path> preloadedFrom = new HashMap<>();
     private final Map<String, Integer> daemonsReached = new HashMap<>();
     private int compilations;
 
-    /** Takes the environment that the ranks will have, for its {@code CLASSPATH}. */
-    Cargo(Map<String, String> environment) {
-        this.environment = environment;
+    /** Takes the environment that the ranks will have, for its {@code PATH} and {@code CLASSPATH}. */
+    Cargo(Map<String, String> jobEnvironment) {
+        this.jobEnvironment = jobEnvironment;
     }
 
     /** Takes on what a part of the job needs, and returns its program as the hosts are to run it. */
@@ -56,17 +56,15 @@ final class Cargo {
         Program program = app.program();
         Path here = Path.of(program.directory());
         List<String> words = new ArrayList<>(program.words());
+        Map<String, String> environment = program.environmentOver(jobEnvironment);
         if (JavaCommand.isJava(words)) {
             JavaCommand java = JavaCommand.parse(words, here);
-            words = loadJava(java, holderOf(java, here), app.shipped()).words();
+            words = loadJava(java, holderOf(java, here), environment, app.shipped())
+                    .words();
         } else if (app.shipped()) {
-            String searchPath = program.searchPath() + ":" + environment.getOrDefault("PATH", "");
-            words.set(
-                    0,
-                    ship(
-                            Executables.require(words.getFirst(), searchPath, holderOf(words.getFirst(), here))
-                                    .normalize(),
-                            ""));
+            String name = words.getFirst();
+            Path executable = Executables.require(name, program.searchPath(), environment, holderOf(name, here));
+            words.set(0, ship(executable.normalize(), ""));
         }
         List<String> preloaded = new ArrayList<>();
         for (String name : app.preloadFiles()) {
@@ -119,7 +117,7 @@ final class Cargo {
                 : Path.of("").toAbsolutePath();
     }
 
-    private JavaCommand loadJava(JavaCommand java, Path here, boolean shipped) {
+    private JavaCommand loadJava(JavaCommand java, Path here, Map<String, String> environment, boolean shipped) {
         String classPath = java.classPath() != null ? java.classPath() : environment.get("CLASSPATH");
         String target = java.target();
         if (shipped) {

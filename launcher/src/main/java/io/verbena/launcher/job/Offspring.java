@@ -7,7 +7,6 @@ import io.verbena.launcher.program.JavaCommand;
 import io.verbena.mca.VerbenaException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -20,8 +19,6 @@ final class Offspring {
     static Request.App inherit(Request.App app, Program parent) {
         Program own = app.program();
         Program home = own.directoryRequired() ? own : parent;
-        Map<String, String> environment = new HashMap<>(parent.environment());
-        environment.putAll(own.environment());
         return new Request.App(
                 app.placement(),
                 new Program(
@@ -29,7 +26,7 @@ final class Offspring {
                         home.directory(),
                         home.directoryRequired(),
                         own.searchPath(),
-                        environment,
+                        own.environmentOver(parent.environment()),
                         own.preloaded()),
                 app.shipped(),
                 app.preloadFiles());
@@ -43,17 +40,22 @@ final class Offspring {
                     "the working directory " + directory + " does not exist.", "Check the hint wdir.");
         }
         if (!JavaCommand.isJava(program.words())) {
-            String path = program.environment().getOrDefault("PATH", environment.getOrDefault("PATH", ""));
-            Executables.require(program.words().getFirst(), program.searchPath() + ":" + path, directory);
+            Executables.require(
+                    program.words().getFirst(), program.searchPath(), program.environmentOver(environment), directory);
         }
     }
 
-    /** Gives a {@code java} command that names a class and no class path that of its parent, shipped files included. */
-    static Program withClassPath(Program child, Program parent, Map<String, String> environment) {
-        if (!JavaCommand.isJava(child.words()) || !JavaCommand.isJava(parent.words())) {
+    /**
+     * Gives a {@code java} command that names a class and no class path that of its parent, shipped files included.
+     *
+     * @param asked the part as the rank gave it
+     * @param child its program as {@link Cargo} returned it, in which {@code CLASSPATH} has become an option
+     */
+    static Program withClassPath(Request.App asked, Program child, Program parent, Map<String, String> environment) {
+        if (asked.shipped() || !JavaCommand.isJava(child.words()) || !JavaCommand.isJava(parent.words())) {
             return child;
         }
-        JavaCommand java = JavaCommand.parse(child.words(), Path.of(child.directory()));
+        JavaCommand java = JavaCommand.parse(asked.program().words(), Path.of(child.directory()));
         if (java.form() != JavaCommand.Form.CLASS || java.classPath() != null) {
             return child;
         }

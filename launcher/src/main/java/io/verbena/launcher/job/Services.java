@@ -81,7 +81,8 @@ final class Services {
         try {
             for (Request.App app : new CommandLineReader(arguments, variables).spawnedApps()) {
                 parts.add(app.placement());
-                programs.add(Offspring.withClassPath(cargo.load(Offspring.inherit(app, parent)), parent, environment));
+                Program loaded = cargo.load(Offspring.inherit(app, parent));
+                programs.add(Offspring.withClassPath(app, loaded, parent, environment));
             }
             placement = first.forSpawn(parts, ranksByHost());
             if (placement.hosts().stream().allMatch(Host::local)) {

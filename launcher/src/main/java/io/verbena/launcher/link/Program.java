@@ -1,6 +1,7 @@
 package io.verbena.launcher.link;
 
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,4 +28,11 @@ public record Program(
 
     /** Where, among the files sent, those of {@code --preload-files} are. */
     public static final String PRELOADED = "preloaded/";
+
+    /** The variables of the job, with this part's own over them. */
+    public Map<String, String> environmentOver(Map<String, String> job) {
+        Map<String, String> all = new HashMap<>(job);
+        all.putAll(environment);
+        return all;
+    }
 }

@@ -2,6 +2,7 @@ package io.verbena.launcher.program;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a command as a shell does. */
@@ -19,9 +20,10 @@ public final class Executables {
         return null;
     }
 
-    /** As {@link #search}, with the working directory last, for a rank's program. */
-    public static Path require(String name, String searchPath, Path directory) {
-        Path found = search(name, searchPath + ":", directory);
+    /** Finds a rank's program: in the directories of {@code --path}, then on its {@code PATH}, then in its working directory. */
+    public static Path require(String name, String searchPath, Map<String, String> environment, Path directory) {
+        String path = environment.getOrDefault("PATH", "/usr/bin:/bin");
+        Path found = search(name, (searchPath.isEmpty() ? "" : searchPath + ":") + path + ":", directory);
         if (found != null) {
             return found;
         }

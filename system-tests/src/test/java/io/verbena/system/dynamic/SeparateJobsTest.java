@@ -50,8 +50,9 @@ class SeparateJobsTest {
     }
 
     @Test
-    void spawnedJobsShareTheSlots() {
+    void spawnedJobsShareTheSlotsAndTheClassPath() {
         assertThat(mpirun("--host localhost:2", "1", "spawn", "1")
+                        .env("CLASSPATH", "elsewhere")
                         .run()
                         .assertHealthy()
                         .outLines())

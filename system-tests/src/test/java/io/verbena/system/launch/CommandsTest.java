@@ -124,6 +124,23 @@ class CommandsTest {
     }
 
     @Test
+    void aPartsOwnClassPathBeatsTheJobs() {
+        Command.mpirun("-np", "1", "-x", "CLASSPATH=my classes", "java", "demo.Show", ":", "-np", "1", "show.jar")
+                .env("CLASSPATH", "elsewhere")
+                .in(directory)
+                .run()
+                .assertHealthy();
+    }
+
+    @Test
+    void aPreloadedProgramIsLookedForLikeAnyOther(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("echo"), "#!/bin/sh\necho wrong\n").toFile().setExecutable(true);
+
+        assertThat(Command.mpirun("-np", "1", "--preload-binary", "echo", "right").in(folder).run().assertHealthy().out())
+                .isEqualTo("right\n");
+    }
+
+    @Test
     void aSourceThatDoesNotCompileIsReportedOnce() throws IOException {
         Files.writeString(directory.resolve("Bad.java"), "void main() { nothing(); }");
         Result result =
