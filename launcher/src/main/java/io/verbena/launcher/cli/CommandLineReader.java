@@ -7,10 +7,8 @@ import io.verbena.launcher.placement.Part;
 import io.verbena.launcher.program.ClassPathEntries;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
-import io.verbena.launcher.program.Words;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
-import io.verbena.mca.UserFile;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.Version;
 import io.verbena.mca.catalog.ClassPaths;
@@ -55,7 +53,7 @@ public final class CommandLineReader {
                     "--app takes the programs from its file, but the command line names one too.",
                     "Move it into the file.");
         }
-        parts = first.appfile == null ? written : readAppfile(first.appfile, words);
+        parts = first.appfile == null ? written : Appfile.read(first.appfile, words, first);
         for (Written part : parts) {
             all.add(part.options());
         }
@@ -116,40 +114,6 @@ public final class CommandLineReader {
     /** The parts of a job that a rank spawns, which has the settings of the first. */
     public List<Request.App> spawnedApps() {
         return parts.stream().map(part -> app(part, true, new ArrayList<>())).toList();
-    }
-
-    /** The command line's own flags hold for each line of the file. */
-    private static List<Written> readAppfile(String file, List<String> commandLine) {
-        List<Written> parts = new ArrayList<>();
-        List<String> lines = UserFile.readLines(Path.of(file));
-        for (int i = 0; i < lines.size(); i++) {
-            String where = file + ", line " + (i + 1);
-            List<String> words = Words.split(lines.get(i), where);
-            if (words.isEmpty() || words.getFirst().startsWith("//")) {
-                continue;
-            }
-            words.addAll(0, commandLine);
-            try {
-                for (Written part : PartParser.parse(words)) {
-                    if (part.words().isEmpty()
-                            || (part.options().appfile != null
-                                    && !part.options().appfile.equals(file))) {
-                        throw new VerbenaException(
-                                "a line must name a program, and no other appfile.",
-                                "Write, for example, -np 2 Hello.java.");
-                    }
-                    count(part.options());
-                    parts.add(part);
-                }
-            } catch (VerbenaException e) {
-                throw new VerbenaException(where + ": " + e.what(), e.fix(), e);
-            }
-        }
-        if (parts.isEmpty()) {
-            throw new VerbenaException(
-                    "the appfile " + file + " names no program.", "Write a line such as -np 2 Hello.java.");
-        }
-        return parts;
     }
 
     private Request.App app(Written part, boolean ownExports, List<String> warnings) {
@@ -249,7 +213,7 @@ public final class CommandLineReader {
         return found;
     }
 
-    private static int count(Options options) {
+    static int count(Options options) {
         return options.count == null ? 0 : number("-np", options.count);
     }
 

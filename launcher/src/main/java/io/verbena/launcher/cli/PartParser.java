@@ -36,9 +36,17 @@ final class PartParser {
     private PartParser() {}
 
     static List<Written> parse(List<String> words) {
+        return parse(List.of(), words);
+    }
+
+    /** Reads each part as if it began with the common flags. */
+    static List<Written> parse(List<String> common, List<String> words) {
         List<Written> parts = new ArrayList<>();
         Deque<String> rest = new ArrayDeque<>(words);
         do {
+            for (String word : common.reversed()) {
+                rest.addFirst(word);
+            }
             parts.add(parsePart(rest));
         } while (rest.pollFirst() != null);
         return parts;

@@ -40,6 +40,9 @@ final class HostSelection {
             HostList pool = flags.hostfile != null ? hostfile(flags.hostfile) : fallback;
             if (!flags.hosts.isEmpty()) {
                 lists.add(dashHost(flags.hosts, pool));
+                if (flags.sharesHosts) {
+                    whole.add(lists.getLast());
+                }
             } else if (pool != null) {
                 lists.add(pool);
                 whole.add(pool);

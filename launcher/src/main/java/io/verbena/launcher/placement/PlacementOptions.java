@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class PlacementOptions {
     final List<String> hosts = new ArrayList<>();
 
+    /** Whether several parts have {@link #hosts} from one mention, and so share its slots. */
+    boolean sharesHosts;
+
     @Nullable
     String hostfile;
 
@@ -52,6 +55,14 @@ public final class PlacementOptions {
     boolean displayAllocation;
     /** With no flag given. */
     public PlacementOptions() {}
+
+    /** For a part that was read after the flags of {@code common}: a {@code --host} of its own replaces theirs. */
+    public void inheritHosts(PlacementOptions common) {
+        sharesHosts = hosts.size() == common.hosts.size();
+        if (!sharesHosts) {
+            hosts.subList(0, common.hosts.size()).clear();
+        }
+    }
 
     /** The flags that fill in this object, in the order of the help. */
     public List<Flag> flags() {

@@ -14,19 +14,27 @@ public final class Words {
      * @param where the line's origin, for the error
      */
     public static List<String> split(String line, String where) {
+        return split(line, where, /* slashComments= */ false);
+    }
+
+    /** With {@code slashComments}, so does {@code //} at the start of the line or as a word of its own. */
+    public static List<String> split(String line, String where, boolean slashComments) {
         List<String> words = new ArrayList<>();
         StringBuilder word = null;
         char quote = 0;
         for (int i = 0; i < line.length(); i++) {
             char c = line.charAt(i);
-            if (quote == 0 && (Character.isWhitespace(c) || Character.isSpaceChar(c))) {
+            if (quote == 0 && isSpace(c)) {
                 if (word != null) {
                     words.add(word.toString());
                 }
                 word = null;
                 continue;
             }
-            if (word == null && c == '#') {
+            boolean slashes = slashComments
+                    && line.startsWith("//", i)
+                    && (words.isEmpty() || i + 2 == line.length() || isSpace(line.charAt(i + 2)));
+            if (word == null && (c == '#' || slashes)) {
                 break;
             }
             word = word == null ? new StringBuilder() : word;
@@ -51,6 +59,10 @@ public final class Words {
             words.add(word.toString());
         }
         return words;
+    }
+
+    private static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c);
     }
 
     /** Returns text that a shell reads as exactly this word. */

@@ -2,11 +2,19 @@ package io.verbena.launcher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.verbena.launcher.flag.Flag;
+import io.verbena.launcher.placement.Placement;
+import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -41,6 +49,27 @@ class PartParserTest {
         assertThatThrownBy(() -> parse(line))
                 .isInstanceOf(VerbenaException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void thePartsOfAnAppfileShareTheCommandLinesFlagsAndSlots(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("app"), """
+                //it's a comment
+                x //y '//' // and so's this
+                y : z
+                --host d z
+                """);
+        List<Request.App> apps = new CommandLineReader(
+                        List.of("-np", "1", "--host", "a,b,c", "--app", file.toString()), Map.of())
+                .request()
+                .apps();
+        Placement placement = Placement.of(
+                apps.stream().map(Request.App::placement).toList(), Settings.of(Map.of()), Map.of(), "head");
+
+        assertThat(apps.getFirst().program().words()).containsExactly("x", "//y", "//");
+        assertThat(placement.map(_ -> fail()).ranks())
+                .map(rank -> rank.host().name())
+                .containsExactly("a", "b", "c", "d");
     }
 
     @Test
