@@ -88,7 +88,7 @@ public final class RankJvm {
 
     /** A JVM that is given two collectors does not start, so a file of options counts as a choice. */
     private static boolean mayChooseCollector(String options) {
-        return options.contains("@")
+        return options.matches("(?s)(.*\\s)?[\"']?@.*")
                 || options.matches("(?s).*-XX:([+-]Use\\w+GC\\b|[+-]?G1|MaxGCPause|Flags|VMOptionsFile).*");
     }
 

@@ -87,7 +87,7 @@ class CommandsTest {
     @Test
     void ranksGetTheParallelCollectorUnlessTheUserChooses(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("options"), "-XX:+UseG1GC");
-        Map.of("-Xmx64m", "Parallel", "-XX:+UseSerialGC", "Serial", "@" + file, "G1")
+        Map.of("-Dmail=a@b", "Parallel", "-XX:+UseSerialGC", "Serial", "@" + file, "G1")
                 .forEach((option, collector) -> assertThat(
                                 Command.mpirun("-np", "1", "java", option, "-Xlog:gc", "--version")
                                         .run()
@@ -134,9 +134,15 @@ class CommandsTest {
 
     @Test
     void aPreloadedProgramIsLookedForLikeAnyOther(@TempDir Path folder) throws IOException {
-        Files.writeString(folder.resolve("echo"), "#!/bin/sh\necho wrong\n").toFile().setExecutable(true);
+        Files.writeString(folder.resolve("echo"), "#!/bin/sh\necho wrong\n")
+                .toFile()
+                .setExecutable(true);
 
-        assertThat(Command.mpirun("-np", "1", "--preload-binary", "echo", "right").in(folder).run().assertHealthy().out())
+        assertThat(Command.mpirun("-np", "1", "--preload-binary", "echo", "right")
+                        .in(folder)
+                        .run()
+                        .assertHealthy()
+                        .out())
                 .isEqualTo("right\n");
     }
 
