@@ -61,7 +61,7 @@ final class HostNames {
 
     private boolean isLocal(String name) {
         if (!isAddress(name)) {
-            return shorten(name).equalsIgnoreCase(localName) || name.equalsIgnoreCase("localhost");
+            return shorten(name).equalsIgnoreCase(localName) || shorten(name).equalsIgnoreCase("localhost");
         }
         InetAddress address = literal(name);
         try {

@@ -24,8 +24,8 @@ final class Limits {
         }
         if (value < least || value > most) {
             throw new VerbenaException(
-                    what + " must be a number, but it is \"" + text + "\".",
-                    "Give a whole number from " + least + " to " + most + ".");
+                    what + " must be a number from " + least + " to " + most + ", but it is \"" + text + "\".",
+                    "Give a whole number in that range.");
         }
         return value;
     }

@@ -46,7 +46,7 @@ class HostSourcesTest {
             --hostfile | a              | b slot=2                 | "slot=2" is not understood
             --hostfile | a              | b:4                      | does not give slots
             --hostfile | a              | b slots=3 max_slots=2    | more than max_slots
-            --hostfile | a              | b port=70000             | port must be
+            --hostfile | a              | b port=70000             | port must be a number from 1 to 65535
             --hostfile | a              | -oProxyCommand=x         | not a host name
             --hostfile | a              | -l@b                     | not a user name
             --rankfile | rank 0=a       | rank 0=b                 | already placed

@@ -18,6 +18,7 @@ class PlacementTest {
             --host a,b:2,a                                      | a a b b
             --host a:* --map-by slot:PE=4                       | a a
             --host localhost,127.0.0.1,HEAD.other.org,a.b.c     | head head head a
+            --host localhost.localdomain                        | head
             -np 3 --host a:2,b:2                                | a a b
             -np 5 --host a:3,b,c:3 --map-by node                | a b c a c
             -np 4 --host a:2,b:2 --map-by node --rank-by slot   | a a b b
