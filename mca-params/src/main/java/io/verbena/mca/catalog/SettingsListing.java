@@ -52,11 +52,19 @@ final class SettingsListing {
 
     /** Defaults are comments: a default that is set counts as the user's choice, and some such choices clash. */
     private static String fileLine(Param<?> param, String text, Source source) {
-        String quote = text.contains("\"") ? "'" : text.contains(" ") || text.contains("'") ? "\"" : "";
         boolean replayed = source.kind() != Source.Kind.DEFAULT
                 && !param.name().startsWith("mpi_show_mca_params")
                 && !param.name().startsWith("mca_base_");
-        return (replayed ? "" : "# ") + param + "=" + quote + text + quote + "  # " + source + "\n";
+        return (replayed ? "" : "# ") + assignment(param, text) + "  # " + source + "\n";
+    }
+
+    private static String assignment(Param<?> param, String text) {
+        if (text.contains("\"") && text.contains("'")) {
+            // Only the words of an option can be pieced together from several quotations.
+            return "--mca " + param + " '" + text.replace("'", "'\"'\"'") + "'";
+        }
+        String quote = text.contains("\"") ? "'" : text.contains(" ") || text.contains("'") ? "\"" : "";
+        return param + "=" + quote + text + quote;
     }
 
     static Set<Source.Kind> wantedSources(Settings settings) {

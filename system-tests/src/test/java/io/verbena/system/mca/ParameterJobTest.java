@@ -2,6 +2,9 @@ package io.verbena.system.mca;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.mca.Settings;
+import io.verbena.mca.SettingsLoader;
+import io.verbena.mca.catalog.StartUpCheck;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
@@ -9,6 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
 import java.util.Random;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -84,6 +90,29 @@ class ParameterJobTest {
                 .containsOnlyOnce("] btl_sm_eager_limit=1024 (file (" + file + ":4))")
                 .contains("] pml=ob1 (environment)", "] mpi_show_mca_params=file,enviro (command line)")
                 .doesNotContain("mtl", "(default)");
+    }
+
+    @Test
+    void aListingInAFileCanBeReadBack() {
+        String file = home + "/listing";
+        Map<String, String> values = Map.of(
+                "plm_rsh_agent",
+                "ssh : rsh",
+                "plm_rsh_args",
+                "-o 'ProxyCommand=a \"b # c\"'",
+                "plm_slurm_args",
+                "-J \"a\"");
+        Map<String, String> given = new HashMap<>(values);
+        given.putAll(Map.of("mpi_show_mca_params", "all", "mpi_show_mca_params_file", file));
+        StartUpCheck.run(Settings.of(given));
+
+        assertThat(new SettingsLoader(Map.of(), new Properties())
+                        .tune(file)
+                        .load()
+                        .winners())
+                .filteredOn(setting -> setting.source().isFile())
+                .map(setting -> Map.entry(setting.name(), setting.text()))
+                .containsExactlyInAnyOrderElementsOf(values.entrySet());
     }
 
     @Test
