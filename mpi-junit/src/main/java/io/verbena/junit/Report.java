@@ -2,10 +2,15 @@ package io.verbena.junit;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** What a rank says of an order, as a marked line on its standard output. */
 record Report(int order, int rank, Kind kind, String text) {
-    static final String MARK = "@mpi-junit ";
+    private static final String MARK = "@mpi-junit ";
+
+    /** A test's own output may come before it on the line, and may hold the mark too. */
+    static final Pattern LINE = Pattern.compile(MARK + "(\\d+) (\\d+) ([A-Z]+) ([A-Za-z0-9+/=]*)$");
 
     enum Kind {
         PASSED,
@@ -22,12 +27,12 @@ record Report(int order, int rank, Kind kind, String text) {
                 + Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    static Report parse(String line) {
-        String[] words = line.substring(MARK.length()).split(" ", -1);
+    /** Takes a match of {@link #LINE}. */
+    static Report of(MatchResult line) {
         return new Report(
-                Integer.parseInt(words[0]),
-                Integer.parseInt(words[1]),
-                Kind.valueOf(words[2]),
-                new String(Base64.getDecoder().decode(words[3]), StandardCharsets.UTF_8));
+                Integer.parseInt(line.group(1)),
+                Integer.parseInt(line.group(2)),
+                Kind.valueOf(line.group(3)),
+                new String(Base64.getDecoder().decode(line.group(4)), StandardCharsets.UTF_8));
     }
 }

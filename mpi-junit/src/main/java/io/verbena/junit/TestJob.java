@@ -18,6 +18,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
@@ -216,12 +217,13 @@ final class TestJob implements AutoCloseable {
     private void readOutput() {
         try (Stream<String> lines = mpirun.inputReader(StandardCharsets.UTF_8).lines()) {
             lines.forEach(line -> {
-                int mark = line.indexOf(Report.MARK);
+                Matcher report = Report.LINE.matcher(line);
+                int mark = report.find() ? report.start() : -1;
                 if (mark != 0) {
                     System.out.println(mark < 0 ? line : line.substring(0, mark));
                 }
                 if (mark >= 0) {
-                    reports.add(Optional.of(Report.parse(line.substring(mark))));
+                    reports.add(Optional.of(Report.of(report)));
                 }
             });
         } finally {

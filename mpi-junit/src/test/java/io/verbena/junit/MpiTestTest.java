@@ -40,6 +40,7 @@ class MpiTestTest {
 
         @Test
         void aPasses() throws MPIException {
+            System.out.println("@mpi-junit is only text here");
             assertThat(MPI.COMM_WORLD.getSize()).isEqualTo(2);
             assertThat(System.getenv("OMPI_MCA_btl")).isEqualTo("self,sm");
         }
