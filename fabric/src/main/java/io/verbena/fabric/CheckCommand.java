@@ -6,6 +6,7 @@ import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
 import io.verbena.fabric.text.DiscoveryReader;
 import io.verbena.fabric.text.TablesReader;
+import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -66,7 +67,10 @@ final class CheckCommand implements Callable<Integer> {
             if (picture != null) {
                 save(Path.of(picture), Picture.draw(fabric, report.allToAll()));
             }
-            report.print(new PrintStream(out, true, StandardCharsets.UTF_8));
+            // A PrintStream would hide a failure to write.
+            ByteArrayOutputStream text = new ByteArrayOutputStream();
+            report.print(new PrintStream(text, true, StandardCharsets.UTF_8));
+            text.writeTo(out);
         }
         return report.isSound() ? 0 : 1;
     }

@@ -6,7 +6,10 @@ import io.verbena.fabric.model.Tables;
 import io.verbena.fabric.route.Offsetting;
 import io.verbena.fabric.route.Router;
 import io.verbena.fabric.text.DiscoveryWriter;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +40,18 @@ class CheckTest {
         tables.set(0, lid, atFirst);
         tables.set(1, lid, atSecond);
         return check(tables);
+    }
+
+    @Test
+    void aReportThatCannotBeWrittenIsAFailure() throws IOException {
+        assertThat(check(Router.route(Samples.twoSwitches(2, 4), Offsetting.NONE))
+                        .status())
+                .isZero();
+        String[] words = {"check", folder + "/fabric", folder + "/tables"};
+        try (OutputStream full = new FileOutputStream("/dev/full")) {
+            assertThat(FabricCommand.run(words, full, new PrintStream(OutputStream.nullOutputStream())))
+                    .isEqualTo(2);
+        }
     }
 
     @Test
