@@ -57,7 +57,7 @@ public final class SettingsLoader {
     /**
      * Adds {@code --mca NAME VALUE}.
      *
-     * @throws VerbenaException if the name was already given another value
+     * @throws VerbenaException if the name is malformed, or was given before
      */
     public SettingsLoader mca(String name, String value) {
         if (!ParamFile.isName(name)) {

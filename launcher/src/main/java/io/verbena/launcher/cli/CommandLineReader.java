@@ -11,7 +11,6 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.Version;
-import io.verbena.mca.catalog.ClassPaths;
 import io.verbena.mca.catalog.Validation;
 import io.verbena.spi.report.DiagnosisParams;
 import java.nio.file.Path;
@@ -26,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +71,7 @@ public final class CommandLineReader {
     public Request request() {
         List<Request.App> apps = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
-        StringJoiner classPath = new StringJoiner(":");
+        List<Path> classPath = new ArrayList<>();
         for (Written part : parts) {
             if (part.words().isEmpty()) {
                 throw new VerbenaException(
@@ -84,14 +82,12 @@ public final class CommandLineReader {
             apps.add(app);
             if (JavaCommand.isJava(part.words())) {
                 Path start = Path.of(app.program().directory());
-                for (Path entry : ClassPathEntries.expand(
-                        JavaCommand.parse(part.words(), start).applicationPath(environment), start)) {
-                    classPath.add(entry.toString());
-                }
+                classPath.addAll(ClassPathEntries.expand(
+                        JavaCommand.parse(part.words(), start).applicationPath(environment), start));
             }
         }
         Settings settings = settings();
-        warnings.addAll(Validation.check(settings, ClassPaths.loader(classPath.toString())));
+        warnings.addAll(Validation.check(settings, ClassPathEntries.loader(classPath)));
         String prefix = single("--prefix", options -> options.prefix);
         String timeout = single("--timeout", options -> options.timeout);
         return new Request(

@@ -1,6 +1,5 @@
 package io.verbena.launcher.daemon;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.spi.report.RankState;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's process: its output, its input, and the verdict on how it ended. */
@@ -106,7 +106,7 @@ final class Rank {
         }
     }
 
-    /** Waits until the deadline for it to exit, kills it, and waits for the last of its output. */
+    /** Kills it unless it has exited by the deadline. */
     void endBy(long deadlineNanos) throws InterruptedException {
         Process started = started();
         if (started != null && !exited.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {

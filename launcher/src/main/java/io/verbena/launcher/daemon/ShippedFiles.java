@@ -82,7 +82,7 @@ final class ShippedFiles {
             Files.move(partial, target);
             site.guard().removeAtEnd(target);
         } catch (FileAlreadyExistsException byAnotherHost) {
-            Files.delete(partial);
+            // The caller compares it.
         } finally {
             Files.deleteIfExists(partial);
         }

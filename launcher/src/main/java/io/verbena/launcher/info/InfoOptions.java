@@ -1,7 +1,10 @@
 package io.verbena.launcher.info;
 
+import io.verbena.launcher.program.ClassPathEntries;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
+import io.verbena.mca.catalog.Catalog;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -140,6 +143,13 @@ final class InfoOptions {
             names = {"--pretty-print", "-pretty-print", "--internal", "-internal", "--show-failed", "-show-failed"},
             hidden = true)
     boolean alwaysOn;
+
+    Catalog catalog() {
+        List<Path> entries = classPath.isEmpty()
+                ? List.of()
+                : ClassPathEntries.expand(classPath, Path.of("").toAbsolutePath());
+        return Catalog.load(ClassPathEntries.loader(entries));
+    }
 
     SettingsLoader addTo(SettingsLoader sources) {
         for (int i = 0; i < settings.size(); i += 2) {

@@ -7,7 +7,6 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
-import io.verbena.mca.catalog.ClassPaths;
 import io.verbena.mca.catalog.Validation;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -43,7 +42,7 @@ public final class OmpiInfo {
                         .join()
                         .exitValue();
             } else if (options.doctor) {
-                return Doctor.run(Catalog.load(ClassPaths.loader(options.classPath)), options.addTo(sources), out);
+                return Doctor.run(options.catalog(), options.addTo(sources), out);
             } else {
                 report(options, sources, out, err);
             }
@@ -60,7 +59,7 @@ public final class OmpiInfo {
     }
 
     private static void report(InfoOptions options, SettingsLoader sources, PrintWriter out, PrintWriter err) {
-        Catalog catalog = Catalog.load(ClassPaths.loader(options.classPath));
+        Catalog catalog = options.catalog();
         if (options.markdown) {
             out.print(ParameterPage.render(catalog));
             return;

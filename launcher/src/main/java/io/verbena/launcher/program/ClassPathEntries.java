@@ -1,5 +1,9 @@
 package io.verbena.launcher.program;
 
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,5 +31,19 @@ public final class ClassPathEntries {
             }
         }
         return entries;
+    }
+
+    /** Returns a loader over the library and these entries, with which a command sees third-party components. */
+    public static ClassLoader loader(List<Path> entries) {
+        URL[] urls = new URL[entries.size()];
+        try {
+            for (int i = 0; i < urls.length; i++) {
+                urls[i] = entries.get(i).toUri().toURL();
+            }
+        } catch (MalformedURLException e) {
+            throw new UncheckedIOException(e);
+        }
+        ClassLoader library = ClassPathEntries.class.getClassLoader();
+        return urls.length == 0 ? library : new URLClassLoader(urls, library);
     }
 }
