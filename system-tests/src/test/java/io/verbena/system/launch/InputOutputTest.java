@@ -55,6 +55,12 @@ class InputOutputTest {
         assertThat(directory.resolve("out")).hasBinaryContent(bytes);
     }
 
+    @Test
+    void aClosedInputIsAnEmptyOne() {
+        Command command = Command.of("sh", "-c", "\"$0\" -np 1 wc -c <&-", Testbed.bin("mpirun"));
+        assertThat(command.run().assertHealthy().out()).isEqualTo("0\n");
+    }
+
     @ParameterizedTest
     @CsvSource({"1, '[1,1]<stdout>:x'", "all, '[1,0]<stdout>:x [1,1]<stdout>:x'", "none, ''"})
     void inputGoesWhereAsked(String who, String lines) {
