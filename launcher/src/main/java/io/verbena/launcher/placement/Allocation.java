@@ -38,7 +38,7 @@ record Allocation(Scheduler scheduler, HostList hosts) {
 
     /** Has a line for each slot or, if {@code counted}, lines of host, slots and further columns. */
     private static HostList nodeFile(String source, String file, boolean counted, HostNames names) {
-        HostList hosts = new HostList(source, names);
+        HostList hosts = new HostList(source + " (" + file + ")", names);
         for (Line line : Line.readAll(Path.of(file))) {
             List<String> words = line.words();
             String slots = !counted ? "1" : words.size() > 1 ? words.get(1) : "";

@@ -120,6 +120,13 @@ class HostSourcesTest {
                 .allSatisfy(environment -> assertThat(hostsIn(environment, "")).isEqualTo("a a b"));
     }
 
+    @Test
+    void anEmptyNodeFileIsNamed() {
+        String file = file("");
+        assertThatThrownBy(() -> hostsIn(Map.of("PBS_JOBID", "1", "PBS_NODEFILE", file), ""))
+                .hasMessageContainingAll("no host", file);
+    }
+
     private static String hostsIn(Map<String, String> environment, String flags) {
         return Jobs.hosts(Jobs.placement(flags, environment, Map.of()).map(host -> Jobs.TWO_SOCKETS));
     }
