@@ -139,7 +139,8 @@ public final class DeviceFiles {
 
     /** A title may hold a #, and a semicolon starts a comment only at the start of a line. */
     private static String withoutComment(String raw) {
-        String line = raw.strip();
+        // Text that is copied from a web page has no-break spaces.
+        String line = raw.replace('\u00a0', ' ').strip();
         int hash = line.indexOf('#', line.startsWith("[") ? line.indexOf(']') : 0);
         return line.startsWith(";") ? "" : (hash < 0 ? line : line.substring(0, hash)).strip();
     }

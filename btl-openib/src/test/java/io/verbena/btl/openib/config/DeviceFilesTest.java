@@ -48,6 +48,7 @@ class DeviceFilesTest {
                 SITE,
                 "\uFEFF" + SITE.replace("\n", "\r\n"),
                 SITE.replace(" = ", "\t=\t").strip(),
+                SITE.replace(' ', '\u00a0'),
                 SITE.replace(" = ", "=").indent(2));
     }
 
