@@ -17,7 +17,7 @@ public final class GeneralizedRequest extends Request {
     /** What the library asks of the application. An exception makes the call that asked fail. */
     @FunctionalInterface
     public interface Callbacks {
-        /** Fills in the status of the finished work. May be called more than once. */
+        /** Fills in the status of the finished work, or throws if it has failed. May be called more than once. */
         void query(Status status) throws MPIException;
 
         /** Called once, when the work is done and the request has been completed or freed. */
@@ -29,13 +29,12 @@ public final class GeneralizedRequest extends Request {
 
     /** Makes an active request. */
     public GeneralizedRequest(Callbacks callbacks) throws MPIException {
-        this(new Work(Objects.requireNonNull(callbacks, "callbacks")));
-        Library.get();
-    }
-
-    private GeneralizedRequest(Work work) {
-        super(work, null, null);
-        this.work = work;
+        super(null, null, null);
+        work = new Work(Objects.requireNonNull(callbacks, "callbacks"));
+        Library.run(_ -> {
+            operation = work;
+            OpenRequests.add(this);
+        });
     }
 
     /** Says that the work is over. Any thread may call, once. */
@@ -50,9 +49,19 @@ public final class GeneralizedRequest extends Request {
         }
     }
 
+    @Override
+    void abandon() {
+        work.owesQuery = false;
+        super.abandon();
+    }
+
     static final class Work extends Operation {
         private final Callbacks callbacks;
         private boolean finished;
+
+        /** Only the query can report a failure, so a wait runs it even if it returns no status. */
+        private boolean owesQuery = true;
+
         private @Nullable MpiError queryFailure;
 
         Work(Callbacks callbacks) {
@@ -70,6 +79,7 @@ public final class GeneralizedRequest extends Request {
         /** A failure is raised when the request is completed, so that it does not stay active. */
         Status status() {
             Status status = new Status();
+            owesQuery = false;
             try {
                 callbacks.query(status);
             } catch (MPIException | RuntimeException e) {
@@ -89,6 +99,9 @@ public final class GeneralizedRequest extends Request {
 
         @Override
         protected void recycle() {
+            if (owesQuery) {
+                status();
+            }
             try {
                 callbacks.free();
             } catch (MPIException | RuntimeException e) {

@@ -243,4 +243,20 @@ interface RequestChecks {
         assertThat(worker.get()).isFalse();
         assertThat(calls).containsExactly("cancel false", "query", "free");
     }
+
+    @Test
+    default void aGeneralizedRequestReportsItsFailureToAWaitThatWantsNoStatus() throws MPIException {
+        MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+        GeneralizedRequest.Callbacks failing = _ -> {
+            throw new MPIException("the work failed");
+        };
+        GeneralizedRequest awaited = new GeneralizedRequest(failing);
+        awaited.markDone();
+        assertThat(assertFails(MPI.ERR_OTHER, awaited::waitFor)).hasMessageContaining("the work failed");
+        assertThat(awaited.isNull()).isTrue();
+
+        GeneralizedRequest neverQueried = new GeneralizedRequest(failing);
+        neverQueried.free();
+        neverQueried.markDone();
+    }
 }
