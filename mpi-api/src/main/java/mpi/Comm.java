@@ -114,17 +114,13 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
                 throw new MpiError(ErrorClass.COMM, "each side must be an intracommunicator");
             }
             Groups.checkRank(side.local().group(), localLeader);
-            if (side.rank() == localLeader) {
+            // The checks are part of the leader's swap, whose failure its whole side hears of.
+            Bridge.Leaders leaders = own -> {
                 Groups.checkRank(live().remote().group(), remoteLeader);
                 library.pointToPoint.checkTag(tag);
-            }
-            return localComm.child(
-                    new Intercomm(),
-                    Bridge.join(
-                            library.communicators,
-                            side,
-                            localLeader,
-                            own -> Relay.swap(live(), remoteLeader, tag, own)));
+                return Relay.swap(live(), remoteLeader, tag, own);
+            };
+            return localComm.child(new Intercomm(), Bridge.join(library.communicators, side, localLeader, leaders));
         });
     }
 

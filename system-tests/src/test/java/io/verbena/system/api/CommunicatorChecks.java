@@ -155,6 +155,16 @@ interface CommunicatorChecks {
     }
 
     @Test
+    default void aLeadersMistakeInJoiningFailsItsWholeSide() throws MPIException {
+        try (Intracomm world = fresh();
+                Intracomm side = world.split(world.getRank() / 2, 0)) {
+            int otherLeader = world.getRank() < 2 ? 2 : 0;
+            assertFails(MPI.ERR_RANK, () -> world.createIntercomm(side, 0, 4, 9));
+            assertFails(MPI.ERR_TAG, () -> world.createIntercomm(side, 0, otherLeader, -1));
+        }
+    }
+
+    @Test
     default void attributesAreCopiedByValueOrByTheirCallbacks() throws MPIException {
         List<Object> deleted = new ArrayList<>();
         int plain = Comm.createKeyval();
