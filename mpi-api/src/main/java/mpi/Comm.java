@@ -138,7 +138,7 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
 
     @Override
     public final void close() throws MPIException {
-        if (!isNull() && !isPredefined()) {
+        if (!isNull() && !isPredefined() && Library.isRunning()) {
             free();
         }
     }

@@ -5,7 +5,7 @@ public interface Freeable extends AutoCloseable {
     /** Frees the handle. Any later use of it is an error. */
     void free() throws MPIException;
 
-    /** Frees the handle. Unlike {@link #free()}, this does nothing to a library handle that has been freed already. */
+    /** Frees the handle. Unlike {@link #free()}, this does nothing to a library handle that has been freed already, or after Finalize. */
     @Override
     default void close() throws MPIException {
         free();

@@ -100,7 +100,7 @@ public final class Group implements Freeable {
 
     @Override
     public void close() throws MPIException {
-        if (!isNull()) {
+        if (!isNull() && Library.isRunning()) {
             free();
         }
     }

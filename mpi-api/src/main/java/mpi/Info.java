@@ -126,7 +126,7 @@ public final class Info implements Freeable, Cloneable {
 
     @Override
     public void close() throws MPIException {
-        if (!isNull() && !predefined) {
+        if (!isNull() && !predefined && Library.isRunning()) {
             free();
         }
     }

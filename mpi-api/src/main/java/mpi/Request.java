@@ -166,7 +166,7 @@ public class Request implements Freeable {
 
     @Override
     public final void close() throws MPIException {
-        if (!isNull()) {
+        if (!isNull() && Library.isRunning()) {
             free();
         }
     }

@@ -56,7 +56,12 @@ class LifeCycleTest {
             int hook = Comm.createKeyval(
                     null, (_, _, _) -> System.out.println("finalizing at size " + MPI.COMM_WORLD.getSize()));
             MPI.COMM_SELF.setAttr(hook, "any");
-            MPI.Finalize();
+            try (Comm copy = MPI.COMM_WORLD.dup();
+                    var _ = copy.getGroup();
+                    var _ = copy.getInfo();
+                    var _ = copy.recvInit(new int[1], 1, MPI.INT, 0, 0)) {
+                MPI.Finalize();
+            }
             report(MPI.COMM_WORLD::getSize);
             report(() -> MPI.Init(args));
         }
