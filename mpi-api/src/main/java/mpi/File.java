@@ -11,8 +11,8 @@ import java.util.Map;
  * A file that the ranks of a communicator have opened together.
  *
  * <p>Each rank sees the file through its {@linkplain #setView view}, at first as plain bytes. Offsets and positions
- * count the view's elementary types; sizes and the view's displacement count bytes. A collective call that fails does
- * so on every rank. Unlike those of other handles, errors are thrown by default.
+ * count the view's elementary types; sizes and the view's displacement count bytes. A blocking collective call that
+ * fails does so on every rank. Unlike those of other handles, errors are thrown by default.
  */
 public final class File extends FileAccesses implements AutoCloseable {
     /**

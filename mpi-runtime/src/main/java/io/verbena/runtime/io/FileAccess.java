@@ -96,19 +96,24 @@ public final class FileAccess extends Operation implements Epilogue {
         copy = null;
     }
 
+    /** Ends the copy, if there still is one. What a read has brought goes to the user's buffer. */
+    void deliver() {
+        StagedCopy staged = copy;
+        if (staged != null && failure == null && !write) {
+            attempt(() -> {
+                convert();
+                copy = null;
+                staged.finish(length);
+            });
+        }
+        discard();
+    }
+
     @Override
     public void run(Operation done) {
+        deliver();
         if (failure != null) {
-            discard();
             throw failure;
-        }
-        if (!write) {
-            convert();
-        }
-        StagedCopy staged = copy;
-        copy = null;
-        if (staged != null) {
-            staged.finish(length);
         }
     }
 

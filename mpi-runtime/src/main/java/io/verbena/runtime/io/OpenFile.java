@@ -161,6 +161,8 @@ public final class OpenFile {
             });
         }
         if (together) {
+            // A conversion may fail too, and the others must hear of it.
+            access.deliver();
             cohort.agree(access.failure);
         }
         access.finish();

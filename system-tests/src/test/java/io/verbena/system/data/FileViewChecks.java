@@ -197,6 +197,8 @@ interface FileViewChecks {
                 } else {
                     assertThat(World.stored(path)).containsExactly(1, 2, 3, 4);
                     assertFails(MPI.ERR_CONVERSION, () -> file.write(new byte[1], 1, MPI.BYTE));
+                    Datatype tooShortOnOneRank = rank == 1 ? MPI.BYTE : MPI.INT;
+                    assertFails(MPI.ERR_CONVERSION, () -> file.readAtAll(0, back, 1, tooShortOnOneRank));
                 }
             }
         }
