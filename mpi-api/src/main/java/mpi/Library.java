@@ -91,7 +91,7 @@ final class Library {
         session.finish();
         inspector.finish();
         if (connections != null) {
-            connections.awaitChildren();
+            connections.leave();
         }
         running = null;
     }

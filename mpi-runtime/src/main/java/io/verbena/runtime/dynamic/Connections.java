@@ -136,15 +136,18 @@ public final class Connections {
         }
     }
 
-    /** Closes the ports and withdraws the names. The other jobs are told that this one is ending in good order. */
+    /** Closes the ports and withdraws the names. */
     public void close() {
         names.close();
         ports.values().forEach(Port::close);
-        lifelines.sayGoodbye();
     }
 
-    /** Call after the session has finished. */
-    public void awaitChildren() {
+    /**
+     * Tells the other jobs that this one has ended in good order, and waits for the mpiruns that it started. Call after
+     * the session has finished: until then another rank may still die, or wait for a job that does.
+     */
+    public void leave() {
+        lifelines.sayGoodbye();
         spawning.awaitChildren();
     }
 

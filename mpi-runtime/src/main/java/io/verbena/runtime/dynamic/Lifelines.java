@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Notices the death of a connected job, which no launcher would report and shared memory does not show. The line on
- * which two leaders met stays open, and one that finalizes says goodbye on it.
+ * which two leaders met stays open, and one whose whole job has finalized says goodbye on it.
  */
 final class Lifelines {
     private final ProcessContext context;
@@ -25,7 +25,8 @@ final class Lifelines {
     void watch(Line line, Communicator made) {
         Peer other = made.peer(0);
         if (other.job().id() == context.peers().ownJob().id()) {
-            line.close();
+            // If a side holds ranks of several jobs, the other leader may be watching all the same.
+            part(line);
             return;
         }
         String description = "the job on host " + other.card().host();
@@ -48,11 +49,15 @@ final class Lifelines {
     void sayGoodbye() {
         for (Line line : List.copyOf(lines)) {
             lines.remove(line);
-            try (line) {
-                line.signal();
-            } catch (IOException alreadyGone) {
-                // Nobody is left to tell.
-            }
+            part(line);
+        }
+    }
+
+    private static void part(Line line) {
+        try (line) {
+            line.signal();
+        } catch (IOException alreadyGone) {
+            // Nobody is left to tell.
         }
     }
 }

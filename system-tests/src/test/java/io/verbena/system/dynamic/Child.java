@@ -43,6 +43,7 @@ public final class Child {
                 talkToAll(cousins, true);
                 cousins.disconnect();
             }
+            case "regroup" -> regroup(parent, false);
             case "look-up" -> send(parent, 0, Intracomm.lookupName(args[1]));
             default -> throw new IllegalArgumentException(args[0]);
         }
@@ -68,6 +69,21 @@ public final class Child {
             int[] sum = {rank};
             all.allReduce(sum, 1, MPI.INT, MPI.SUM);
             assertThat(sum[0]).isEqualTo(size * (size - 1) / 2);
+        }
+    }
+
+    /** Has a child and the first of two parents, who leads them, accept the second parent. */
+    static void regroup(Intercomm inter, boolean isParent) throws MPIException {
+        try (Intracomm family = inter.merge(isParent);
+                Intracomm side = family.split(family.getRank() / 2, 0)) {
+            int rank = family.getRank();
+            String port = rank == 1 ? Intracomm.openPort() : null;
+            if (port != null) {
+                send(family, 2, port);
+            }
+            Intercomm regrouped = rank == 2 ? side.connect(receive(family, 1), 0) : side.accept(port, 1);
+            talkToAll(regrouped, rank == 2);
+            regrouped.disconnect();
         }
     }
 

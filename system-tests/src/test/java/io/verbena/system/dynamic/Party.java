@@ -13,6 +13,7 @@ import mpi.MPIException;
 /** A job of its own in a meeting between jobs. Its first argument is its role. */
 public final class Party {
     private static final String SERVICE = "party";
+    private static final Duration TIME_TO_ENTER_FINALIZE = Duration.ofMillis(300);
 
     private Party() {}
 
@@ -22,6 +23,7 @@ public final class Party {
             case "serve" -> serve(Integer.parseInt(args[1]));
             case "call" -> call(args[1]);
             case "spawn" -> spawn(Integer.parseInt(args[1]), Child.info(Arrays.copyOfRange(args, 2, args.length)));
+            case "regroup" -> regroupWithChild();
             case "publish" -> publishToChild();
             default -> throw new IllegalArgumentException(args[0]);
         }
@@ -48,6 +50,13 @@ public final class Party {
         if (manner.equals("and-die")) {
             Runtime.getRuntime().halt(3);
         }
+        if (manner.equals("and-die-behind-the-root")) {
+            if (MPI.COMM_WORLD.getRank() == 0) {
+                return;
+            }
+            Thread.sleep(TIME_TO_ENTER_FINALIZE);
+            Runtime.getRuntime().halt(3);
+        }
         Child.talkToAll(server, true);
         server.disconnect();
         if (manner.equals("and-linger")) {
@@ -66,6 +75,12 @@ public final class Party {
             System.out.println("children on " + hosts);
             children.disconnect();
         }
+    }
+
+    private static void regroupWithChild() throws MPIException {
+        Intercomm child = Child.spawn(MPI.COMM_WORLD, 1, MPI.INFO_NULL, "regroup");
+        Child.regroup(child, true);
+        child.disconnect();
     }
 
     private static void publishToChild() throws MPIException {

@@ -13,6 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that no one mpirun has started. */
 class SeparateJobsTest {
+    private static final String NO_GRACE = "--mca mpi_peer_loss_grace_ms 0";
+
     private final Path names;
 
     SeparateJobsTest(@TempDir Path names) {
@@ -32,6 +34,20 @@ class SeparateJobsTest {
             mpirun(transport, "1", "call", "and-die").run().assertFailed(3);
             server.await().assertFailed(1, "host " + hostName());
         }
+    }
+
+    @Test
+    void aDeathIsNoticedAfterTheRootHasCalledFinalize() {
+        try (Running server = mpirun(NO_GRACE, "1", "serve", "1").start()) {
+            server.awaitLines(1, "open");
+            mpirun(NO_GRACE, "2", "call", "and-die-behind-the-root").run().assertFailed(3);
+            server.await().assertFailed(1, "host " + hostName());
+        }
+    }
+
+    @Test
+    void aSideMayHoldRanksOfTwoJobs() {
+        mpirun(NO_GRACE, "2", "regroup").run().assertHealthy();
     }
 
     @Test
