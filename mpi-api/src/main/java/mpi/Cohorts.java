@@ -13,8 +13,7 @@ final class Cohorts {
 
     /** Collective. Throws {@link MpiError}. */
     static Cohort of(Library library, @Nullable Comm comm) {
-        Communicator parent =
-                Arguments.given(comm, ErrorClass.COMM, "the communicator").live();
+        Communicator parent = Comm.communicatorOf(comm);
         if (parent.isInter()) {
             throw new MpiError(ErrorClass.COMM, "windows and files need an intracommunicator");
         }

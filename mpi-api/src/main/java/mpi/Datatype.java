@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class Datatype implements Freeable, Cloneable {
     static final Datatype NULL = new Datatype(null, TypeContents.NAMED, "MPI_DATATYPE_NULL");
 
-    private static final int UNDEFINED = -32766;
-    private static final int MAX_NAME = 63;
     private static final Map<Predefined, Datatype> PREDEFINED = predefinedTypes();
     private static final Keyvals<Datatype> KEYVALS = new Keyvals<>();
 
@@ -371,7 +369,8 @@ public final class Datatype implements Freeable, Cloneable {
     public void setName(String name) throws MPIException {
         live();
         try {
-            this.name = Arguments.given(name, "the name").substring(0, Math.min(name.length(), MAX_NAME));
+            this.name =
+                    Arguments.given(name, "the name").substring(0, Math.min(name.length(), MPI.MAX_OBJECT_NAME - 1));
         } catch (MpiError e) {
             throw Library.raise(e);
         }
@@ -456,15 +455,10 @@ public final class Datatype implements Freeable, Cloneable {
 
     private @Nullable Object withAttributes(Function<Attributes<Datatype>, @Nullable Object> action)
             throws MPIException {
-        Library library = Library.enter();
-        try {
+        return Library.<@Nullable Object>call(_ -> {
             describedBy(this);
             return action.apply(attributes());
-        } catch (MpiError e) {
-            throw Library.raise(e);
-        } finally {
-            library.exit();
-        }
+        });
     }
 
     private Attributes<Datatype> attributes() {
@@ -476,7 +470,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     int inBaseElements(long bytes) throws MPIException {
         long elements = Math.floorDiv(bytes, live().base().size());
-        return elements == (int) elements ? (int) elements : UNDEFINED;
+        return elements == (int) elements ? (int) elements : MPI.UNDEFINED;
     }
 
     private TypeMap live() throws MPIException {

@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** Hints, as keys with values. Keys keep the order in which they were first set. */
 @SuppressWarnings("AvoidCommonTypeNames") // The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
-    static final int MAX_KEY = 36;
-    static final int MAX_VALUE = 256;
-
     private final boolean predefined;
     private @Nullable Map<String, String> hints;
 
@@ -42,48 +39,33 @@ public final class Info implements Freeable, Cloneable {
 
     /** Sets a key of fewer than {@code MPI.MAX_INFO_KEY} characters to a value of fewer than {@code MPI.MAX_INFO_VAL}. */
     public void set(String key, String value) throws MPIException {
-        Library library = Library.enter();
-        try {
+        Library.run(_ -> {
             checkKey(key);
-            if (Arguments.given(value, ErrorClass.INFO_VALUE, "the value").length() >= MAX_VALUE) {
+            if (Arguments.given(value, ErrorClass.INFO_VALUE, "the value").length() >= MPI.MAX_INFO_VAL) {
                 throw new MpiError(
                         ErrorClass.INFO_VALUE,
-                        "the value has " + value.length() + " characters, and may have " + (MAX_VALUE - 1));
+                        "the value has " + value.length() + " characters, and may have " + (MPI.MAX_INFO_VAL - 1));
             }
             live().put(key, value);
-        } catch (MpiError e) {
-            throw Library.raise(e);
-        } finally {
-            library.exit();
-        }
+        });
     }
 
     /** Returns a key's value, or null if it has none. */
     public @Nullable String get(String key) throws MPIException {
-        Library library = Library.enter();
-        try {
+        return Library.<@Nullable String>call(_ -> {
             checkKey(key);
             return live().get(key);
-        } catch (MpiError e) {
-            throw Library.raise(e);
-        } finally {
-            library.exit();
-        }
+        });
     }
 
     /** Removes a key, which must be there. */
     public void delete(String key) throws MPIException {
-        Library library = Library.enter();
-        try {
+        Library.run(_ -> {
             checkKey(key);
             if (live().remove(key) == null) {
                 throw new MpiError(ErrorClass.INFO_NOKEY, "there is no key \"" + key + "\"");
             }
-        } catch (MpiError e) {
-            throw Library.raise(e);
-        } finally {
-            library.exit();
-        }
+        });
     }
 
     /** Returns the number of keys. */
@@ -145,21 +127,14 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private Map<String, String> snapshot() throws MPIException {
-        Library library = Library.enter();
-        try {
-            return new LinkedHashMap<>(live());
-        } catch (MpiError e) {
-            throw Library.raise(e);
-        } finally {
-            library.exit();
-        }
+        return Library.call(_ -> new LinkedHashMap<>(live()));
     }
 
     private static void checkKey(String key) {
-        if (Arguments.given(key, ErrorClass.INFO_KEY, "the key").isEmpty() || key.length() >= MAX_KEY) {
+        if (Arguments.given(key, ErrorClass.INFO_KEY, "the key").isEmpty() || key.length() >= MPI.MAX_INFO_KEY) {
             throw new MpiError(
                     ErrorClass.INFO_KEY,
-                    "the key \"" + key + "\" must have from 1 to " + (MAX_KEY - 1) + " characters");
+                    "the key \"" + key + "\" must have from 1 to " + (MPI.MAX_INFO_KEY - 1) + " characters");
         }
     }
 }
