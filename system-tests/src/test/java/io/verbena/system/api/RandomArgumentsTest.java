@@ -10,6 +10,7 @@ import java.lang.reflect.Modifier;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import mpi.CartComm;
 import mpi.Comm;
 import mpi.Count;
 import mpi.Datatype;
+import mpi.File;
 import mpi.GraphComm;
 import mpi.Group;
 import mpi.Info;
@@ -34,7 +36,9 @@ import mpi.Op;
 import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
+import mpi.Win;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Calls the API with seeded mixtures of good and bad arguments. A call may work or throw MPIException, and no more. */
 @MpiTest(
@@ -46,6 +50,9 @@ class RandomArgumentsTest {
     /** Those that end the job, reach other jobs, or change what later calls would throw. */
     private static final Pattern LEFT_OUT = Pattern.compile("abort|free|close|clone|disconnect|setErrhandler|spawn.*"
             + "|accept|connect|.*Port|(un)?publishName|lookupName|Init.*|Finalize|new.*Buffer|slice|attachBuffer");
+
+    /** Those of a file that would fill the disk, wait for it, or touch other files. */
+    private static final Pattern LEFT_OUT_OF_FILES = Pattern.compile("preallocate|sync|delete");
 
     /** Those that would wait for ever if the other rank were a real one. */
     private static final Pattern WAITING = Pattern.compile("[sbr]?[sS]end|recv|sendRecv.*|m?[pP]robe|createIntercomm");
@@ -67,7 +74,7 @@ class RandomArgumentsTest {
     }
 
     @Test
-    void nothingButMpiExceptionEscapes() throws Exception {
+    void nothingButMpiExceptionEscapes(@TempDir Path folder) throws Exception {
         MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
         sweep(Intracomm.class, self -> self);
         sweep(CartComm.class, self -> self.createCart(new int[] {1, 1}, new boolean[2], false));
@@ -79,8 +86,22 @@ class RandomArgumentsTest {
         sweep(Prequest.class, self -> self.recvInit(new int[1], 1, MPI.INT, MPI.PROC_NULL, 0));
         sweep(Datatype.class, _ -> Datatype.createVector(2, 1, 2, MPI.INT));
         sweep(MPI.class, _ -> new MPI());
+        sweep(Win.class, self -> locked(new Win(new byte[64], 64, 1, MPI.INFO_NULL, self)));
+        sweep(Win.class, self -> {
+            Win byMessages = new Win(MPI.INFO_NULL, self);
+            byMessages.attach(new byte[64], 64);
+            return locked(byMessages);
+        });
+        int mode = MPI.MODE_CREATE | MPI.MODE_RDWR | MPI.MODE_DELETE_ON_CLOSE;
+        sweep(File.class, self -> new File(self, folder.resolve("swept").toString(), mode));
         assertThat(surprises.values()).isEmpty();
         assertThat(Math.min(worked, refused)).isGreaterThan(10_000);
+    }
+
+    private static Win locked(Win window) throws MPIException {
+        window.setErrhandler(MPI.ERRORS_RETURN);
+        window.lockAll(0);
+        return window;
     }
 
     private void sweep(Class<?> type, Receiver receiver) throws MPIException, IllegalAccessException {
@@ -91,6 +112,9 @@ class RandomArgumentsTest {
                 for (int i = 0; i < TRIES; i++) {
                     call(method, target, self);
                 }
+                if (target instanceof File file) {
+                    file.close();
+                }
             }
         }
     }
@@ -100,6 +124,8 @@ class RandomArgumentsTest {
         return Stream.of(type.getMethods())
                 .filter(method -> method.getDeclaringClass().getPackageName().equals("mpi"))
                 .filter(method -> !LEFT_OUT.matcher(method.getName()).matches())
+                .filter(method -> type != File.class
+                        || !LEFT_OUT_OF_FILES.matcher(method.getName()).matches())
                 .filter(method -> type.getSuperclass() != Intracomm.class
                         || method.getDeclaringClass() == type
                         || method.getName().contains("eighbor"))
@@ -116,10 +142,10 @@ class RandomArgumentsTest {
         }
         try {
             Object result = method.invoke(Modifier.isStatic(method.getModifiers()) ? null : target, arguments);
-            release(result);
+            release(result, target);
             worked++;
         } catch (InvocationTargetException e) {
-            if (e.getCause() instanceof MPIException) {
+            if (e.getCause() instanceof MPIException || (target instanceof Win && isAboutBases(e.getCause()))) {
                 refused++;
             } else {
                 surprises.putIfAbsent(
@@ -132,7 +158,13 @@ class RandomArgumentsTest {
         }
     }
 
-    private static void release(Object result) throws MPIException {
+    /** The one refusal that Open MPI's windows make with another exception. */
+    private static boolean isAboutBases(Throwable refusal) {
+        return refusal instanceof IllegalArgumentException
+                && String.valueOf(refusal.getMessage()).contains("different bases");
+    }
+
+    private static void release(Object result, Object target) throws MPIException {
         if (result instanceof Comm made) {
             if (made.getRequest() != null) {
                 made.getRequest().waitFor();
@@ -143,9 +175,18 @@ class RandomArgumentsTest {
                 request.cancel();
                 request.test();
             } catch (MPIException e) {
-                assertThat(e.getErrorClass()).as(e.getMessage()).isIn(MPI.ERR_REQUEST, MPI.ERR_TRUNCATE);
+                assertThat(e.getErrorClass()).as(e.getMessage()).isIn(lateErrorsOf(target));
             }
         }
+    }
+
+    /** What only the end of a request can report. */
+    private static List<Integer> lateErrorsOf(Object target) {
+        return switch (target) {
+            case Win _ -> List.of(MPI.ERR_RMA_RANGE);
+            case File _ -> List.of(MPI.ERR_NO_SPACE, MPI.ERR_IO);
+            default -> List.of(MPI.ERR_REQUEST, MPI.ERR_TRUNCATE);
+        };
     }
 
     private Object valueOf(Class<?> type, Intracomm self) throws MPIException {
