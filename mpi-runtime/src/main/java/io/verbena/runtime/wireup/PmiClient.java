@@ -118,7 +118,7 @@ final class PmiClient implements WireUp {
 
     @Override
     public void fence() {
-        checked(server, "cmd=barrier_in");
+        checked(server, PmiConnection.BARRIER);
     }
 
     @Override

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The link to whoever started this process: mpirun's daemon, srun, Hydra, or nobody. Any thread may call, and
- * {@link #abort} and {@link #warn} also while another thread is in {@link #fence}.
+ * {@link #get}, {@link #abort} and {@link #warn} also while another thread is in {@link #fence}.
  */
 public interface WireUp {
     /** The launcher's name for the job. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
+import java.nio.ByteBuffer;
 import java.util.concurrent.Callable;
 import mpi.Comm;
 import mpi.MPI;
@@ -43,6 +44,31 @@ class LifeCycleTest {
                         "MPI_ERR_RANK",
                         "no rank 7",
                         "BadRank.main(LifeCycleTest.java:");
+    }
+
+    @Test
+    void aRankInFinalizeServesAPeerThatItHasNeverTalkedTo() {
+        Command.mpirun("-np", "2", "--timeout", "60")
+                .java(Latecomer.class)
+                .run()
+                .assertHealthy();
+    }
+
+    /** Rank 0 must ask the launcher for rank 1's address while it waits in the launcher's barrier. */
+    static final class Latecomer {
+        private Latecomer() {}
+
+        static void main(String[] args) throws MPIException, InterruptedException {
+            MPI.Init(args);
+            ByteBuffer buffer = MPI.newByteBuffer(1 << 20);
+            if (MPI.COMM_WORLD.getRank() == 0) {
+                MPI.COMM_WORLD.iRecv(buffer, buffer.capacity(), MPI.BYTE, 1, 0).free();
+            } else {
+                Thread.sleep(300);
+                MPI.COMM_WORLD.send(buffer, buffer.capacity(), MPI.BYTE, 0, 0);
+            }
+            MPI.Finalize();
+        }
     }
 
     static final class Stages {
