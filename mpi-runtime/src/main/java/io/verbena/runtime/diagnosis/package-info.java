@@ -1,4 +1,4 @@
-/** Looks into a running rank: its waits, its profile and its flight-recorder events. */
+/** Looks into a running rank: its waits, what it leaves unfinished, and its flight-recorder events. */
 @NullMarked
 package io.verbena.runtime.diagnosis;
 

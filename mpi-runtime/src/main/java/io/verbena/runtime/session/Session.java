@@ -26,11 +26,13 @@ public final class Session {
     private final boolean checked;
     private final @Nullable Profiler profiler;
     private final UncaughtExceptions uncaught = new UncaughtExceptions(this);
+    private final ExitWatch exitWatch;
     private final ProgressEngine engine;
     private final BufferEdge buffers;
 
-    private Session(ProcessContext context) {
+    private Session(ProcessContext context, ExitWatch exitWatch) {
         this.context = context;
+        this.exitWatch = exitWatch;
         Pml chosen = PmlChoice.open(context);
         pmlName = chosen.getClass().getPackageName().replace("io.verbena.pml.", "");
         checked = context.settings().get(DiagnosisParams.CHECK);
@@ -57,10 +59,12 @@ public final class Session {
             throw e;
         }
         try {
+            ExitWatch exitWatch = new ExitWatch(settings, wireUp);
+            exitWatch.install();
             if (wireUp.rank() == 0) {
                 StartUpCheck.run(settings);
             }
-            Session session = new Session(ProcessContext.join(settings, wireUp));
+            Session session = new Session(ProcessContext.join(settings, wireUp), exitWatch);
             if (settings.get(SessionDeclarations.REPORT_TRANSPORTS)) {
                 System.out.println("rank " + wireUp.rank() + " host "
                         + session.context.self().card().host() + " " + session.pml.describeTransports());
@@ -114,6 +118,7 @@ public final class Session {
 
     /** Leaves the job, together with all its other ranks. Call with the progress token held. */
     public void finish() {
+        exitWatch.noteFinalize();
         reportProfile();
         pml.expectDisconnects();
         for (long idle = 0; !pml.isFlushed(); ) {

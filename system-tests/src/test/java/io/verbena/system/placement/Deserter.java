@@ -3,7 +3,7 @@ package io.verbena.system.placement;
 import mpi.MPI;
 import mpi.MPIException;
 
-/** Rank 1 halts after one exchange, while rank 0 waits for another. */
+/** Rank 1 halts after one exchange, or with an argument returns, while rank 0 waits for another. */
 final class Deserter {
     private Deserter() {}
 
@@ -12,6 +12,9 @@ final class Deserter {
         MPI.COMM_WORLD.barrier();
         MPI.COMM_WORLD.barrier();
         if (MPI.COMM_WORLD.getRank() == 1) {
+            if (args.length > 0) {
+                return;
+            }
             Runtime.getRuntime().halt(0);
         }
         MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, 1, 0);

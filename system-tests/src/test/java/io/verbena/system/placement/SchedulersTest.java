@@ -124,6 +124,17 @@ class SchedulersTest {
     }
 
     @Test
+    void aRankThatExitsWithoutFinalizeEndsTheStep() {
+        Result result = on("srun --mpi=pmi2 -n2 -N1")
+                .with(Testbed.bin("mpijava"), "-cp", System.getProperty("java.class.path"), Deserter.class.getName())
+                .with("returns")
+                .env("OMPI_MCA_mpi_exit_grace_ms", "0")
+                .run();
+        assertThat(result.status()).as("%s", result).isNotZero();
+        assertThat(result.err()).contains("rank 1", "without calling MPI.Finalize");
+    }
+
+    @Test
     void tasksWithoutPmiDoNotRunAsSeparateJobs() {
         Result result =
                 direct("srun -n2 --mpi=none").run().assertFailed(1, "2 tasks but gave them no PMI", "--mpi=pmi2");
