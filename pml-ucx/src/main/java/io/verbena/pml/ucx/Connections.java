@@ -116,7 +116,7 @@ final class Connections {
         return watchPeers && !peer.isSelf();
     }
 
-    private boolean isOfOtherJob(Peer peer) {
+    boolean isOfOtherJob(Peer peer) {
         return peer.job().id() != process.self().job().id();
     }
 

@@ -148,6 +148,14 @@ final class UcxPml implements Pml, Poller {
         return "pml ucx transports " + String.join(",", lanes);
     }
 
+    /** A process of another job may have ended, and taken its lanes with it. */
+    @Override
+    public String transportTo(Peer peer) {
+        return connections.isOfOtherJob(peer)
+                ? "ucx"
+                : "ucx " + String.join(",", new LinkedHashSet<>(connections.lanesTo(peer)));
+    }
+
     @Override
     public void expectDisconnects() {
         connections.startFlush();

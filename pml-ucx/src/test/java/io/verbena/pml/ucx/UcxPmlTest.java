@@ -240,4 +240,12 @@ class UcxPmlTest {
         assertThat(receives).extracting(Operation::outcome).containsOnly(Outcome.CANCELLED);
         assertThat(sender.pml.describeTransports()).matches("pml ucx transports self/memory0?,.*(sysv|posix)/memory.*");
     }
+
+    @Test
+    void namesTheTransportsToOnePeerAndConnectsToNoOther() {
+        assertThat(sender.pml.transportTo(sender.other()))
+                .matches("ucx \\S+/\\S+")
+                .doesNotContain("self/");
+        assertThat(sender.context.self().pmlState()).isNull();
+    }
 }
