@@ -11,6 +11,7 @@ import io.verbena.btl.openib.transport.Transport;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.Verbs;
+import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.mca.Setting;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
@@ -34,15 +35,15 @@ public final class Openib {
      */
     public static List<Btl> open(ProcessContext context, FragmentHandler handler, Verbs verbs, Path proc) {
         Settings settings = context.settings();
-        int forkSupport = settings.get(MemoryParams.WANT_FORK_SUPPORT);
-        if (forkSupport != 0 && !verbs.enableForkSupport() && forkSupport > 0) {
-            throw new VerbenaException(
-                    settings.setting(MemoryParams.WANT_FORK_SUPPORT).name()
-                            + " requires fork support, but libibverbs on host "
-                            + context.self().card().host() + " cannot give it.",
-                    "Set it to -1 to go on without. ProcessBuilder does not need it.");
+        List<LocalPort> ports;
+        try {
+            enableForkSupport(context, verbs);
+            ports = PortSelection.choose(context, verbs);
+        } catch (VerbsException e) {
+            String what =
+                    "btl openib cannot run on host " + context.self().card().host() + ": " + e.what() + ".";
+            return standAside(context, List.of(), new VerbenaException(what, e.fix(), e));
         }
-        List<LocalPort> ports = PortSelection.choose(context, verbs);
         if (ports.isEmpty()) {
             return List.of();
         }
@@ -57,6 +58,18 @@ public final class Openib {
                     + " are both on, and the first is used.");
         }
         return Transport.open(context, handler, verbs, ports, queues, limits);
+    }
+
+    private static void enableForkSupport(ProcessContext context, Verbs verbs) {
+        Settings settings = context.settings();
+        int forkSupport = settings.get(MemoryParams.WANT_FORK_SUPPORT);
+        if (forkSupport != 0 && !verbs.enableForkSupport() && forkSupport > 0) {
+            throw new VerbenaException(
+                    settings.setting(MemoryParams.WANT_FORK_SUPPORT).name()
+                            + " requires fork support, but libibverbs on host "
+                            + context.self().card().host() + " cannot give it.",
+                    "Set it to -1 to go on without. ProcessBuilder does not need it.");
+        }
     }
 
     /** One set serves every device, so that a fragment can be resent over any. The first device to have its own decides. */

@@ -194,4 +194,15 @@ class SelectionTest extends FakeJob {
                 .extracting(Btl::bandwidth)
                 .containsExactly(400L, 100L, 100_000L, 100_000L);
     }
+
+    @Test
+    void standsAsideIfItsLibraryCannotBeLoaded() {
+        FakeHost host = mixedHost("a");
+        host.loadable = false;
+        Rank rank = start(host);
+        assertThat(rank.modules).isEmpty();
+        assertThat(rank.warnings).singleElement().asString().contains("host a", "cannot be loaded", "runs without it");
+        set("/btl=openib");
+        assertThatThrownBy(() -> start(host)).hasMessageContainingAll("host a", "cannot be loaded", "Install it.");
+    }
 }

@@ -4,8 +4,8 @@ import io.verbena.btl.openib.verbs.VerbsException;
 
 /** Turns the results of C calls into exceptions. */
 final class Calls {
-    static final Libraries.Ibverbs IBV =
-            Libraries.load(Libraries.Ibverbs.class, Libraries.VERBS, "libibverbs1 and ibverbs-providers, or rdma-core");
+    /** {@link NativeVerbs} has loaded it by the time that this is used. */
+    static final Libraries.Ibverbs IBV = Libraries.verbs();
 
     private Calls() {}
 

@@ -1,6 +1,8 @@
 package io.verbena.btl.openib.binding;
 
 import io.verbena.btl.openib.verbs.VerbsException;
+import java.util.HashMap;
+import java.util.Map;
 import jnr.ffi.LastError;
 import jnr.ffi.LibraryLoader;
 import jnr.ffi.annotations.In;
@@ -9,6 +11,8 @@ import jnr.ffi.annotations.In;
 public final class Libraries {
     /** The file that holds the verbs. */
     public static final String VERBS = "libibverbs.so.1";
+
+    private static final Map<Class<?>, Object> LOADED = new HashMap<>();
 
     private Libraries() {}
 
@@ -133,11 +137,18 @@ public final class Libraries {
         int umad_status(long buffer);
     }
 
-    static <T> T load(Class<T> functions, String file, String packages) {
+    static Ibverbs verbs() {
+        return load(Ibverbs.class, VERBS, "libibverbs1 and ibverbs-providers, or rdma-core");
+    }
+
+    /** Loads each library once. Do not call first from a class's initializer, which would bury the exception. */
+    static synchronized <T> T load(Class<T> functions, String file, String packages) {
         // Left to itself jffi uses sun.misc.Unsafe, for which the JVM prints a warning on every rank.
         System.getProperties().putIfAbsent("jffi.unsafe.disabled", "true");
         try {
-            return LibraryLoader.create(functions).failImmediately().load(file);
+            return functions.cast(LOADED.computeIfAbsent(
+                    functions,
+                    _ -> LibraryLoader.create(functions).failImmediately().load(file)));
         } catch (UnsatisfiedLinkError e) {
             throw new VerbsException(
                     file + " cannot be loaded: "

@@ -1,7 +1,5 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Calls.IBV;
-
 import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.PortInfo;
@@ -17,34 +15,36 @@ public final class NativeVerbs implements Verbs {
 
     @Override
     public boolean enableForkSupport() {
-        return IBV.ibv_fork_init() == 0;
+        return Libraries.verbs().ibv_fork_init() == 0;
     }
 
     @Override
     public List<String> deviceNames() {
+        Libraries.Ibverbs ibv = Libraries.verbs();
         List<String> names = new ArrayList<>();
-        long list = IBV.ibv_get_device_list(0);
+        long list = ibv.ibv_get_device_list(0);
         if (list != 0) {
             for (long entry = list; Struct.i64(entry) != 0; entry += Long.BYTES) {
-                names.add(IBV.ibv_get_device_name(Struct.i64(entry)));
+                names.add(ibv.ibv_get_device_name(Struct.i64(entry)));
             }
-            IBV.ibv_free_device_list(list);
+            ibv.ibv_free_device_list(list);
         }
         return names;
     }
 
     @Override
     public Device open(String name) {
-        long list = Calls.made("ibv_get_device_list", IBV.ibv_get_device_list(0));
+        Libraries.Ibverbs ibv = Libraries.verbs();
+        long list = Calls.made("ibv_get_device_list", ibv.ibv_get_device_list(0));
         try {
             for (long entry = list; Struct.i64(entry) != 0; entry += Long.BYTES) {
-                if (IBV.ibv_get_device_name(Struct.i64(entry)).equals(name)) {
+                if (ibv.ibv_get_device_name(Struct.i64(entry)).equals(name)) {
                     return new NativeDevice(name, Struct.i64(entry));
                 }
             }
             throw new VerbsException("the device has gone", "Look in dmesg for the driver's reason.");
         } finally {
-            IBV.ibv_free_device_list(list);
+            ibv.ibv_free_device_list(list);
         }
     }
 

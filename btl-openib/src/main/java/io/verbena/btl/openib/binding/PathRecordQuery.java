@@ -12,9 +12,6 @@ import java.nio.ByteBuffer;
 
 /** Asks the subnet administrator for one path record, through libibumad. */
 final class PathRecordQuery {
-    private static final Libraries.Umad UMAD =
-            Libraries.load(Libraries.Umad.class, "libibumad.so.3", "libibumad3 or libibumad");
-
     // The bits of a component mask follow the record's fields, as the InfiniBand specification numbers them.
     private static final long BY_DESTINATION_LID = 1 << 4;
     private static final long BY_SOURCE_LID = 1 << 5;
@@ -27,20 +24,21 @@ final class PathRecordQuery {
     private PathRecordQuery() {}
 
     static int serviceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
-        UMAD.umad_init();
-        int descriptor = UMAD.umad_open_port(port.device(), port.number());
+        Libraries.Umad umad = Libraries.load(Libraries.Umad.class, "libibumad.so.3", "libibumad3 or libibumad");
+        umad.umad_init();
+        int descriptor = umad.umad_open_port(port.device(), port.number());
         if (descriptor < 0) {
             throw new VerbsException(
                     "umad_open_port failed with error " + -descriptor,
                     "Load the ib_umad module and give this user access to /dev/infiniband/umad*.");
         }
         try (Arena arena = Arena.ofConfined()) {
-            int agent = UMAD.umad_register(descriptor, Abi.UMAD_CLASS_SUBN_ADM, Abi.UMAD_SA_CLASS_VERSION, 0, 0);
+            int agent = umad.umad_register(descriptor, Abi.UMAD_CLASS_SUBN_ADM, Abi.UMAD_SA_CLASS_VERSION, 0, 0);
             // The size of the kernel's header is known only once a port is open.
-            long buffer = allocate(arena, UMAD.umad_size() + Abi.UmadSaPacket.SIZE);
-            ByteBuffer packet = bigEndian(UMAD.umad_get_mad(buffer), Abi.UmadSaPacket.SIZE);
+            long buffer = allocate(arena, umad.umad_size() + Abi.UmadSaPacket.SIZE);
+            ByteBuffer packet = bigEndian(umad.umad_get_mad(buffer), Abi.UmadSaPacket.SIZE);
             fill(packet, sourceLid, destinationLid, pkey);
-            UMAD.umad_set_addr(
+            umad.umad_set_addr(
                     buffer,
                     port.lids().managerLid(),
                     ADMINISTRATION_QUEUE_PAIR,
@@ -48,7 +46,7 @@ final class PathRecordQuery {
                     Abi.UMAD_QKEY);
             MemorySegment length = arena.allocateFrom(JAVA_INT, Abi.UmadSaPacket.SIZE);
             if (agent < 0
-                    || UMAD.umad_send(
+                    || umad.umad_send(
                                     descriptor,
                                     agent,
                                     buffer,
@@ -56,8 +54,8 @@ final class PathRecordQuery {
                                     Math.ceilDiv(timeoutMillis, ATTEMPTS),
                                     ATTEMPTS - 1)
                             < 0
-                    || UMAD.umad_recv(descriptor, buffer, length.address(), timeoutMillis) < 0
-                    || UMAD.umad_status(buffer) != 0) {
+                    || umad.umad_recv(descriptor, buffer, length.address(), timeoutMillis) < 0
+                    || umad.umad_status(buffer) != 0) {
                 throw new VerbsException(
                         "the subnet administrator at LID " + port.lids().managerLid() + " gave no answer in "
                                 + timeoutMillis + " ms",
@@ -71,7 +69,7 @@ final class PathRecordQuery {
             }
             return packet.getChar(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.QOSCLASS_SL) & SERVICE_LEVEL_BITS;
         } finally {
-            UMAD.umad_close_port(descriptor);
+            umad.umad_close_port(descriptor);
         }
     }
 

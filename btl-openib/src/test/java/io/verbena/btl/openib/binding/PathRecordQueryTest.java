@@ -99,4 +99,31 @@ class PathRecordQueryTest {
                 .anyMatch(line -> line.startsWith("nobody: the subnet administrator knows no such path"))
                 .anyMatch(line -> line.matches("no manager: .* gave no answer in 300 ms"));
     }
+
+    /** Makes the first call into each of two libraries. */
+    static final class Loader {
+        public static void main(String[] arguments) {
+            Asker.ask("path", 1, 1, 2, 0);
+            try {
+                new NativeVerbs().deviceNames();
+            } catch (VerbsException e) {
+                System.out.println("devices: " + e.what());
+            }
+        }
+    }
+
+    @Test
+    void namesALibraryThatCannotBeLoaded(@TempDir Path folder) throws Exception {
+        List<String> lines = Tools.run(
+                folder,
+                System.getProperty("java.home") + "/bin/java",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Djffi.extract.dir=" + folder.resolve("missing"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Loader.class.getName());
+        assertThat(lines)
+                .anyMatch(line -> line.startsWith("path: libibumad.so.3 cannot be loaded"))
+                .anyMatch(line -> line.startsWith("devices: libibverbs.so.1 cannot be loaded"));
+    }
 }

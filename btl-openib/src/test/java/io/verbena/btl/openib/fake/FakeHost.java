@@ -20,6 +20,7 @@ public final class FakeHost implements Verbs {
     /** The devices that ranks have open. */
     public final List<FakeDevice> opened = new ArrayList<>();
 
+    public boolean loadable = true;
     public boolean forkSupport = true;
     /** The bytes that the kernel pins for one open device. */
     public long pinLimit = Long.MAX_VALUE;
@@ -64,6 +65,9 @@ public final class FakeHost implements Verbs {
 
     @Override
     public boolean enableForkSupport() {
+        if (!loadable) {
+            throw new VerbsException("libibverbs cannot be loaded", "Install it.");
+        }
         return forkSupport;
     }
 
