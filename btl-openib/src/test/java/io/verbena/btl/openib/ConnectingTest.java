@@ -11,7 +11,10 @@ import io.verbena.btl.openib.fake.FakeHost;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
+import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.job.Job;
+import io.verbena.spi.job.Peer;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
@@ -231,5 +234,57 @@ class ConnectingTest extends FakeJob {
                         "rank 1 on host b",
                         "no answer",
                         "btl_openib_ib_path_record_service_level");
+    }
+
+    /** Starts two jobs of one rank, and returns the first's connected path to the second. */
+    private Endpoint pathToAnotherJob() {
+        start(fabric.host("a").hca("mlx5_0", infiniband(SUBNET)));
+        start(fabric.host("b").hca("mlx5_0", infiniband(SUBNET)));
+        introduce(ranks.get(1), ranks.get(0));
+        Endpoint path = ranks.get(0).modules.getFirst().endpoint(introduce(ranks.get(0), ranks.get(1)));
+        until(() -> offer(ranks.get(0), path, 8));
+        return path;
+    }
+
+    private static Peer introduce(Rank host, Rank guest) {
+        Job job = guest.context.self().job();
+        host.context.peers().addJob(job.id(), job.secret(), 1);
+        Peer peer = host.context.peers().find(job.id(), 0);
+        peer.learn(guest.context.self().card());
+        return peer;
+    }
+
+    /** A device takes half a minute to find that a peer has gone. */
+    @Test
+    void hasNothingToAskOfAnotherJobThatHasEnded() {
+        Btl module = pathToAnotherJob().btl();
+        for (int count = 0; count < 100; count++) {
+            turn();
+        }
+        assertThat(ranks.get(1).received).hasSize(1);
+        ranks.removeLast().modules.forEach(Btl::close);
+        module.expectDisconnects();
+        assertThat(module.isFlushed()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, false", "1, true"})
+    void outlivesAnotherJobThatEndsBeforeItAcknowledges(int communicators, boolean finalizing) {
+        Endpoint path = pathToAnotherJob();
+        path.peer().job().countUser(communicators);
+        ranks.removeLast().modules.forEach(Btl::close);
+        if (finalizing) {
+            path.btl().expectDisconnects();
+        }
+        until(path.btl()::isFlushed);
+        assertThat(ranks.getFirst().warnings).isEmpty();
+    }
+
+    @Test
+    void endsWithAnotherJobThatIsStillNeeded() {
+        Endpoint path = pathToAnotherJob();
+        path.peer().job().countUser(1);
+        ranks.removeLast().modules.forEach(Btl::close);
+        assertThatThrownBy(() -> until(path.btl()::isFlushed)).isInstanceOf(Rank.Abort.class);
     }
 }

@@ -180,6 +180,11 @@ final class PeerLink {
         }
         unreachable = new VerbenaException(what + " No other path joins them.", cause.fix());
         lostHere = path.module.isDown();
+        if (path.leadsToOtherJob()
+                && (transport.isFinalizing() || !path.peer().job().isInUse())) {
+            // That job ends when it likes, perhaps before it has acknowledged our last fragments.
+            waiting.clear();
+        }
         // With nothing owed, the job ends at the next send, ours or the peer's. Our own port's failure is certain to
         // need one.
         if (hasUndelivered() || (isInUse() && lostHere && !transport.isFinalizing())) {

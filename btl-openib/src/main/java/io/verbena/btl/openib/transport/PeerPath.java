@@ -108,6 +108,10 @@ final class PeerPath implements Endpoint, Connectable {
         return lost;
     }
 
+    boolean leadsToOtherJob() {
+        return peer().job().id() != transport.context.self().job().id();
+    }
+
     boolean isIdle() {
         return connection == null && !wanted;
     }

@@ -50,7 +50,8 @@ final class SendQueue {
         this.queuePair = queuePair;
         this.maxInline = maxInline;
         counters = path.transport.counters;
-        signalInterval = path.transport.signalInterval;
+        // By the time that we finalize and ask what has arrived, another job may have ended.
+        signalInterval = path.leadsToOtherJob() ? 1 : path.transport.signalInterval;
         capacity = depth;
         work = new Work[Integer.highestOneBit(2 * depth - 1)];
         for (int index = 0; index < work.length; index++) {
