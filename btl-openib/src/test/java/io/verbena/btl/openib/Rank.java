@@ -36,6 +36,9 @@ final class Rank implements WireUp, FragmentHandler {
     /** The payload of each fragment that has arrived, by its first header word. */
     final Map<Long, byte[]> received = new HashMap<>();
 
+    /** Whether fragments must be as they were sent. */
+    boolean checksFragments = true;
+
     private final Map<String, byte[]> store;
     private final List<FakeHost> hosts;
     private final int rank;
@@ -73,10 +76,11 @@ final class Rank implements WireUp, FragmentHandler {
 
     @Override
     public void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
-        assertThat(header1).as("the sender").isEqualTo(from.peer().rank());
-        assertThat(received.put(header0, data.asSlice(offset, length).toArray(JAVA_BYTE)))
-                .as("an earlier copy")
-                .isNull();
+        byte[] earlier = received.put(header0, data.asSlice(offset, length).toArray(JAVA_BYTE));
+        if (checksFragments) {
+            assertThat(header1).as("the sender").isEqualTo(from.peer().rank());
+            assertThat(earlier).as("an earlier copy").isNull();
+        }
     }
 
     @Override

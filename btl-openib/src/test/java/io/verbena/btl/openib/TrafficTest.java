@@ -190,4 +190,24 @@ class TrafficTest extends FakeJob {
                 .hasMessageContainingAll(
                         "rank 0 on host a (port mlx5_", "rank 1 on host b (port mlx5_", "No other path", cause);
     }
+
+    /** The offsets are those of a frame's sequence, its path and, in a ring, its length. */
+    @ParameterizedTest
+    @CsvSource({
+        "false, 23, 0, 0, shorter than its header",
+        "false, 40, 20, 1, path 1",
+        "false, 40, 19, 32, out of turn",
+        "false, 40, 19, -128, unknown",
+        "true, 48, 43, 1, longer than its slot"
+    })
+    void namesThePathOfADamagedFrame(boolean ring, int length, int offset, byte bits, String fault) {
+        set("use_eager_rdma=" + ring, "eager_rdma_threshold=1");
+        startPair();
+        exchange(16);
+        exchange(16);
+        fabric.damage = new byte[length];
+        fabric.damage[offset] = bits;
+        assertThatThrownBy(() -> exchange(16))
+                .hasMessageContainingAll("damaged frame", "rank 0 on host a", "rank 1 on host b", fault);
+    }
 }

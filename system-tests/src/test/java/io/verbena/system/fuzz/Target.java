@@ -55,6 +55,12 @@ record Target(String module, String className, List<String> samples) {
                                 "X,128,256:X,65536,256,128,32",
                                 "[a]\nvendor_id = 0x2c9,1\nvendor_part_id = 2\nmtu = 2048 # c\nreceive_queues = P,65536,256\n"),
                         new Target(
+                                "btl-openib",
+                                "btl.openib.FrameFuzzer",
+                                "\0".repeat(41),
+                                "\2" + "\0".repeat(48),
+                                "\3" + "\0".repeat(48)),
+                        new Target(
                                 "btl-tcp",
                                 "btl.tcp.FrameFuzzer",
                                 "\1\0\0\0\2" + "\0".repeat(21),

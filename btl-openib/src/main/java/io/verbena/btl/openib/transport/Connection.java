@@ -145,11 +145,21 @@ final class Connection {
 
     /** Takes a frame that has arrived over this connection, to whichever path it was offered. */
     void deliver(long frame, int length) {
+        if (length < 0) {
+            throw path.damaged("it is shorter than its header");
+        }
         int index = Frame.path(frame);
-        (index == path.index ? path : path.link.path(index)).accept(frame, length);
+        (index == path.index ? path : otherPath(index)).accept(frame, length);
         if (length <= path.transport.queues.eagerLimit() && --framesUntilRing == 0) {
             hca.offerRing(this);
         }
+    }
+
+    private PeerPath otherPath(int index) {
+        if (index >= path.link.paths().size()) {
+            throw path.damaged("there is no path " + index);
+        }
+        return path.link.paths().get(index);
     }
 
     boolean canStartTransfer() {

@@ -52,10 +52,6 @@ final class PeerLink {
         return paths;
     }
 
-    PeerPath path(int index) {
-        return paths.get(index);
-    }
-
     @Nullable
     PeerPath firstLivePath() {
         for (PeerPath path : paths) {

@@ -1,5 +1,6 @@
 package io.verbena.btl.openib.transport;
 
+import io.verbena.btl.openib.config.DataParams;
 import io.verbena.btl.openib.config.PortParams;
 import io.verbena.btl.openib.connect.Connectable;
 import io.verbena.btl.openib.connect.Span;
@@ -31,7 +32,7 @@ final class PeerPath implements Endpoint, Connectable {
     final int index;
 
     private final Span span;
-    private final SeenSequences seen = new SeenSequences(0);
+    private final SeenSequences seen = new SeenSequences();
     private @Nullable Connection connection;
 
     /** The connection, while it can send. */
@@ -120,7 +121,9 @@ final class PeerPath implements Endpoint, Connectable {
     void accept(long frame, int length) {
         int sequence = Frame.sequence(frame);
         if (sequence < 0) {
-            onNotice(sequence, frame);
+            onNotice(sequence, frame, length);
+        } else if (seen.isFarAhead(sequence)) {
+            throw damaged("its number " + sequence + " is far out of turn");
         } else if (seen.add(sequence)) {
             transport.handler.onFragment(
                     this, Frame.header0(frame), Frame.header1(frame), RawMemory.ALL, frame + Frame.HEADER, length);
@@ -129,12 +132,23 @@ final class PeerPath implements Endpoint, Connectable {
         }
     }
 
-    private void onNotice(int kind, long frame) {
+    private void onNotice(int kind, long frame, int length) {
         if (kind == Frame.PATH_LOST) {
             link.onPeerLost(this);
+        } else if (kind != Frame.RING_OFFER) {
+            throw damaged("it is a notice of the unknown kind " + kind);
         } else if (connection != null) {
-            connection.ring.onOffer(frame);
+            connection.ring.onOffer(frame, length);
         }
+    }
+
+    /** The error for a frame that no rank would send. */
+    VerbenaException damaged(String how) {
+        return new VerbenaException(
+                "btl openib got a damaged frame on the path between " + span.describe(transport.context.self()) + ": "
+                        + how + ".",
+                "Check that every rank runs the same version of Verbena. If the device may store a write's bytes out of"
+                        + " order, turn off " + DataParams.USE_EAGER_RDMA + ".");
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.verbena.btl.openib.transport;
 import io.verbena.btl.openib.memory.Block;
 import io.verbena.spi.memory.RawMemory;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 
 /**
  * Eager RDMA: frames are written straight into slots that the receiver polls, which spares it a receive buffer and a
@@ -11,6 +10,8 @@ import java.util.Objects;
  * the last thing written. The mark counts frames, so a slot needs no clearing. Each direction has a ring or not by itself.
  */
 final class RingLane extends Lane {
+    private static final int SHAPE_BYTES = 2 * Integer.BYTES;
+
     /** Payload bytes that a slot of the peer's holds; -1 until it has offered a ring. */
     int capacity = -1;
 
@@ -51,20 +52,23 @@ final class RingLane extends Lane {
         granted = slots;
         reported = slots;
         window = Math.max(1, slots / 2);
-        byte[] shape = ByteBuffer.allocate(2 * Integer.BYTES)
-                .putInt(slots)
-                .putInt(slotSize)
-                .array();
+        byte[] shape =
+                ByteBuffer.allocate(SHAPE_BYTES).putInt(slots).putInt(slotSize).array();
         return Parcel.of(memory.address, memory.remoteKey, Frame.RING_OFFER, path, shape);
     }
 
-    void onOffer(long frame) {
+    void onOffer(long frame, int length) {
+        if (length != SHAPE_BYTES) {
+            throw connection.path.damaged("it offers a ring in " + length + " bytes");
+        }
+        ByteBuffer shape = RawMemory.ALL.asSlice(frame + Frame.HEADER, length).asByteBuffer();
+        int slots = shape.getInt();
+        int slotSize = shape.getInt();
+        if (slots <= 0 || slotSize < Frame.sizeInRing(0) || slotSize % Long.BYTES != 0) {
+            throw connection.path.damaged("it offers a ring of " + slots + " slots of " + slotSize + " bytes");
+        }
         if (capacity < 0) {
-            ByteBuffer shape = RawMemory.ALL
-                    .asSlice(frame + Frame.HEADER, 2 * Integer.BYTES)
-                    .asByteBuffer();
-            int slots = shape.getInt();
-            theirs.set(Frame.header0(frame), slots, shape.getInt());
+            theirs.set(Frame.header0(frame), slots, slotSize);
             remoteKey = (int) Frame.header1(frame);
             allowed = Math.max(allowed, slots);
             capacity = theirs.slotSize - Frame.HEADER - Frame.FOOTER;
@@ -84,7 +88,10 @@ final class RingLane extends Lane {
         int frames = 0;
         while (frames < window && Frame.mark(ours.slotEnd) == (int) (received + 1)) {
             long end = ours.advance();
-            int length = Objects.checkIndex(Frame.length(end), ours.slotSize - Frame.HEADER - Frame.FOOTER + 1);
+            int length = Frame.length(end);
+            if (Integer.compareUnsigned(length, ours.slotSize - Frame.HEADER - Frame.FOOTER) > 0) {
+                throw connection.path.damaged("it is longer than its slot");
+            }
             long frame = end - Frame.sizeInRing(length);
             takeCreditsOf(frame);
             connection.deliver(frame, length);

@@ -2,14 +2,21 @@ package io.verbena.btl.openib.transport;
 
 /** Remembers which of a path's fragments have arrived, in a bit for each between the oldest missing and the newest. */
 final class SeenSequences {
+    private static final int MOST_AHEAD = 1 << 28;
+
     private int oldestMissing;
     private int seenBeyond;
 
     /** Circular, by sequence number. */
     private long[] bits = new long[1];
 
-    SeenSequences(int first) {
-        oldestMissing = first;
+    /** Whether more fragments would have overtaken one than their receiver could hold. */
+    boolean isFarAhead(int sequence) {
+        return ahead(sequence) >= MOST_AHEAD;
+    }
+
+    private int ahead(int sequence) {
+        return (sequence - oldestMissing) << 1 >> 1;
     }
 
     /** Notes an arrival; false if it is a duplicate. */
@@ -22,9 +29,9 @@ final class SeenSequences {
     }
 
     private boolean addOutOfTurn(int sequence) {
-        int ahead = (sequence - oldestMissing) << 1 >> 1;
-        while (ahead >= bits.length * Long.SIZE) {
-            grow();
+        int ahead = ahead(sequence);
+        if (ahead >= bits.length * Long.SIZE) {
+            grow(2 * Integer.highestOneBit(ahead / Long.SIZE));
         }
         if (ahead < 0 || has(bits, sequence)) {
             return false;
@@ -37,8 +44,8 @@ final class SeenSequences {
         return true;
     }
 
-    private void grow() {
-        long[] larger = new long[2 * bits.length];
+    private void grow(int words) {
+        long[] larger = new long[words];
         for (int ahead = 0; ahead < bits.length * Long.SIZE; ahead++) {
             if (has(bits, oldestMissing + ahead)) {
                 flip(larger, oldestMissing + ahead);

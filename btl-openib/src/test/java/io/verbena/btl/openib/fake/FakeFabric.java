@@ -1,9 +1,13 @@
 package io.verbena.btl.openib.fake;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
+import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +28,8 @@ public final class FakeFabric {
     public IntBinaryOperator administrator;
 
     public double datagramLoss;
+    /** Bits to flip in the next message or write. A message also takes this length, if its buffer holds that. */
+    public byte[] damage;
 
     final Random random;
     final Map<Integer, FakeQueuePair> queuePairs = new LinkedHashMap<>();
@@ -49,6 +55,19 @@ public final class FakeFabric {
                 queuePair.step();
             }
         }
+    }
+
+    /** What arrives of these bytes; if they are damaged, from {@code least} to {@code most} of them. */
+    MemorySegment carry(MemorySegment bytes, long least, long most) {
+        if (damage == null) {
+            return bytes;
+        }
+        byte[] damaged = Arrays.copyOf(bytes.toArray(JAVA_BYTE), (int) Math.clamp(damage.length, least, most));
+        for (int at = 0; at < Math.min(damage.length, damaged.length); at++) {
+            damaged[at] ^= damage[at];
+        }
+        damage = null;
+        return MemorySegment.ofArray(damaged);
     }
 
     /** A queue pair number, key, address or port that nothing else has. */

@@ -150,9 +150,10 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         return device.range(key, address, length, Device.Access.LOCAL_WRITE, Device.Access.ALL);
     }
 
-    private boolean receive(MemorySegment message, int offset) {
+    private boolean receive(MemorySegment sent, int offset) {
         FakeReceives.Posted buffer = receives.take();
         if (buffer != null) {
+            MemorySegment message = fabric.carry(sent, 0, buffer.bytes().byteSize() - offset);
             buffer.bytes().asSlice(offset).copyFrom(message);
             report(new FakeCompletions.Entry(
                     buffer.id(), CompletionQueue.SUCCESS, number, offset + (int) message.byteSize(), () -> {}));
@@ -192,7 +193,7 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         post(id, length, flags, peer -> {
             peer.device
                     .range(-remoteKey, remoteAddress, length, Device.Access.ALL)
-                    .copyFrom(source.get());
+                    .copyFrom(fabric.carry(source.get(), length, length));
             return true;
         });
     }
