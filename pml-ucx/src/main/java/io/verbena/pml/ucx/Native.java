@@ -33,6 +33,14 @@ final class Native {
         return LINKER.downcallHandle(library.findOrThrow(name), describe(MethodType.methodType(result, parameters)));
     }
 
+    /** Like {@link #function} but cheaper to call, for one that only reads a few fields and never calls back. */
+    static MethodHandle getter(SymbolLookup library, String name, Class<?> result, Class<?>... parameters) {
+        return LINKER.downcallHandle(
+                library.findOrThrow(name),
+                describe(MethodType.methodType(result, parameters)),
+                Linker.Option.critical(false));
+    }
+
     /**
      * Calls a function away from the message path. Numbers go as they are, and strings and segments by address. Narrow the
      * result to the function's own type.

@@ -34,9 +34,9 @@ final class Ucp {
             UCP, "ucp_tag_msg_recv_nbx", long.class, long.class, long.class, long.class, long.class, long.class);
     private static final MethodHandle PROBE = Native.function(
             UCP, "ucp_tag_probe_nb", long.class, long.class, long.class, long.class, int.class, long.class);
-    private static final MethodHandle STATUS = Native.function(UCP, "ucp_request_check_status", byte.class, long.class);
+    private static final MethodHandle STATUS = Native.getter(UCP, "ucp_request_check_status", byte.class, long.class);
     private static final MethodHandle TEST_RECEIVE =
-            Native.function(UCP, "ucp_tag_recv_request_test", byte.class, long.class, long.class);
+            Native.getter(UCP, "ucp_tag_recv_request_test", byte.class, long.class, long.class);
     private static final MethodHandle CANCEL =
             Native.function(UCP, "ucp_request_cancel", void.class, long.class, long.class);
     private static final MethodHandle FREE = Native.function(UCP, "ucp_request_free", void.class, long.class);
