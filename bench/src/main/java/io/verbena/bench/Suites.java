@@ -56,9 +56,10 @@ final class Suites {
                         pingPong(16 * KIB, 1, 0),
                         pingPong(MIB, 0.6, 0.6),
                         pingPong(4 * MIB, 0, 0),
-                        touched(8),
-                        touched(16 * KIB),
+                        // Longest first: the JIT compiler does not vectorise loops that it has seen run only once.
                         touched(MIB),
+                        touched(16 * KIB),
+                        touched(8),
                         stream(0.8),
                         allreduce(8, 0.8, 0),
                         allreduce(MIB, 0.6, 0.6)));

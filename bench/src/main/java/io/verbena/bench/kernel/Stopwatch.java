@@ -32,7 +32,7 @@ final class Stopwatch {
         double warmUntil = warmSeconds * crowding;
         for (double spent = 0; spent < Math.min(warmUntil, LONGEST_WARM_SECONDS * crowding); ) {
             if (anyRankHasCompiled()) {
-                warmUntil = Math.max(warmUntil, spent + WARM_SECONDS);
+                warmUntil = Math.max(warmUntil, spent + WARM_SECONDS * crowding);
             }
             double seconds = batch(kernel, repeats);
             spent += seconds;
