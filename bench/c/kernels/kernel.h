@@ -23,6 +23,11 @@ void add_kernel(struct kernel kernel);
 /* Page-aligned zeroed memory, which is freed after the row. */
 void *buffer(long bytes);
 
+/* The range of what measure_hop has found since these were set to 0. Both ranks call. */
+extern double least_hop, greatest_hop;
+void open_hop_gauge(void);
+void measure_hop(void);
+
 #define KERNEL(id, ...) \
     __attribute__((constructor)) static void add_##id(void) { add_kernel((struct kernel) {__VA_ARGS__}); }
 

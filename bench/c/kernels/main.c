@@ -44,9 +44,11 @@ static double warm(const struct kernel *kernel, double warm_seconds) {
         spent += seconds;
         repeats = seconds < BATCH_SECONDS / 2 ? repeats * 2 : 1 + (long) (repeats * BATCH_SECONDS / seconds);
     }
+    measure_hop();
     for (int i = 0; i < BATCHES; i++) {
         times[i] = batch(kernel, repeats, &units);
         times[i] /= units;
+        measure_hop();
     }
     qsort(times, BATCHES, sizeof *times, ascending);
     return times[BATCHES / 2];
@@ -64,6 +66,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    open_hop_gauge();
     double warm_seconds = FIRST_WARM_SECONDS;
     for (int i = 1; i < argc; i++) {
         char name[64] = "", cold[8] = "";
@@ -72,6 +75,7 @@ int main(int argc, char **argv) {
         const struct kernel *kernel = find(name);
         kernel->open(size);
         double units, seconds;
+        least_hop = greatest_hop = 0;
         if (*cold) {
             seconds = batch(kernel, COLD_REPEATS, &units);
             seconds /= units;
@@ -81,7 +85,7 @@ int main(int argc, char **argv) {
         }
         if (kernel->close) kernel->close();
         while (buffer_count > 0) free(buffers[--buffer_count]);
-        if (rank == 0) printf("%s %.6e\n", argv[i], seconds);
+        if (rank == 0) printf("%s %.6e %.3e %.3e\n", argv[i], seconds, least_hop, greatest_hop);
     }
     MPI_Finalize();
     return 0;

@@ -16,7 +16,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "bench/run",
         description =
-                "Runs Verbena and its C peers in turn, and prints each one's best round with our ratio to the fastest peer.")
+                "Runs Verbena and its C peers in turn, and prints each one's median round with our ratio to the fastest peer.")
 public final class Bench implements Callable<Integer> {
     @CommandLine.Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
@@ -26,8 +26,10 @@ public final class Bench implements Callable<Integer> {
             description = "Turns that each contestant gets (default: ${DEFAULT-VALUE}).")
     int rounds = 3;
 
-    @CommandLine.Option(names = "--slowest", description = "Also print each one's slowest round.")
-    boolean slowest;
+    @CommandLine.Option(
+            names = "--spare-rounds",
+            description = "Further turns for a contestant that has not met both near and far cores (default: ${DEFAULT-VALUE}).")
+    int spareRounds;
 
     @CommandLine.Option(
             names = "--plots",
@@ -86,23 +88,20 @@ public final class Bench implements Callable<Integer> {
     }
 
     private void run(Jobs jobs, Suite suite) throws IOException, InterruptedException {
-        Results results = new Results(suite);
-        Results worst = new Results(suite, Math::max);
-        for (int round = 0; round < rounds; round++) {
+        Rounds samples = new Rounds(suite);
+        for (int round = 0; round < rounds + Math.max(0, spareRounds); round++) {
             for (Contestant contestant : suite.contestants()) {
-                double[] seconds = jobs.time(suite, contestant);
-                results.add(contestant, seconds);
-                worst.add(contestant, seconds);
+                if (round < rounds || samples.hasGap(contestant)) {
+                    samples.add(contestant, jobs.time(suite, contestant));
+                }
             }
         }
-        System.out.println(results.table());
-        if (slowest) {
-            System.out.println("Slowest rounds:\n\n" + worst.table());
-        }
+        List<Results> tables = samples.byDistance();
+        tables.forEach(results -> System.out.println(results.table()));
         if (suite.equals(Suites.SWEEP)) {
             Path folder = Files.createDirectories(plots != null ? plots : root.resolve("bench/target"));
-            Files.writeString(folder.resolve("latency.svg"), Plot.latency(results));
-            Files.writeString(folder.resolve("bandwidth.svg"), Plot.bandwidth(results));
+            Files.writeString(folder.resolve("latency.svg"), Plot.latency(tables));
+            Files.writeString(folder.resolve("bandwidth.svg"), Plot.bandwidth(tables));
         }
     }
 }

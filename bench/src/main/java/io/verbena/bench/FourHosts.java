@@ -56,13 +56,13 @@ public final class FourHosts {
                         Row.sized("coll-reduce", "reduce", 1 << 20, 0, 0),
                         Row.sized("coll-allgather", "allgather", 1 << 20, 0, 0)));
         Jobs jobs = new Jobs(root);
-        Results results = new Results(suite);
+        Rounds results = new Rounds(suite);
         for (int rounds = args.length == 0 ? 2 : Integer.parseInt(args[0]); rounds > 0; rounds--) {
             for (Contestant contestant : suite.contestants()) {
                 results.add(contestant, jobs.time(suite, contestant));
             }
         }
-        System.out.println(results.table());
+        System.out.println(results.byDistance().getFirst().table());
     }
 
     private static long crossingBytes(Path root, Contestant contestant) throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package io.verbena.bench;
 
+import io.verbena.bench.kernel.HopGauge;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +24,8 @@ final class Jobs {
         this.root = root;
     }
 
-    /** The seconds of each row. */
-    double[] time(Suite suite, Contestant contestant) throws IOException, InterruptedException {
+    /** A sample of each row. */
+    List<Sample> time(Suite suite, Contestant contestant) throws IOException, InterruptedException {
         Workload workload = suite.workload();
         String mpirun = root.resolve("bin/mpirun").toString();
         List<String> command = new ArrayList<>(
@@ -35,17 +36,31 @@ final class Jobs {
                     case MPICH -> launch("mpirun.mpich", suite, contestant, twin(workload, "mpich"));
                 });
         command.addAll(workload.arguments(suite.rows()));
-        String output = run(command);
+        String output = suite.ranks() == 2 ? runWithHopGauge(command) : run(command);
         return suite.rows().stream()
-                .mapToDouble(row -> {
+                .map(row -> {
                     Matcher result = workload.result(row).matcher(output);
                     if (!result.find()) {
                         throw new IllegalStateException(
                                 contestant.name() + " gave no time for " + row.spec() + ":\n" + output);
                     }
-                    return Double.parseDouble(result.group(1));
+                    return new Sample(number(result, 1), number(result, 2), number(result, 3));
                 })
-                .toArray();
+                .toList();
+    }
+
+    private static double number(Matcher result, int group) {
+        return group <= result.groupCount() ? Double.parseDouble(result.group(group)) : 0;
+    }
+
+    private static String runWithHopGauge(List<String> command) throws IOException, InterruptedException {
+        Path line = Files.write(Files.createTempFile(Path.of("/dev/shm"), "verbena-bench", ""), new byte[Long.BYTES]);
+        try {
+            return run(Stream.concat(Stream.of("env", HopGauge.FILE_VARIABLE + "=" + line), command.stream())
+                    .toList());
+        } finally {
+            Files.delete(line);
+        }
     }
 
     private static List<String> launch(String mpirun, Suite suite, Contestant contestant, List<String> program) {

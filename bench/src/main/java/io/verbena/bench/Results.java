@@ -2,48 +2,35 @@ package io.verbena.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.DoubleBinaryOperator;
 
-/** Each contestant's best time for each row of a suite. */
+/** Each contestant's time for each row of a suite, or NaN where there is none. */
 final class Results {
     private final Suite suite;
-    private final Map<Contestant, double[]> best = new HashMap<>();
+    private final String title;
+    private final Map<Contestant, double[]> seconds;
 
-    private final DoubleBinaryOperator choice;
-
-    Results(Suite suite) {
-        this(suite, Math::min);
-    }
-
-    /** {@code choice} picks which of two rounds' times to keep. */
-    Results(Suite suite, DoubleBinaryOperator choice) {
+    Results(Suite suite, String title, Map<Contestant, double[]> seconds) {
         this.suite = suite;
-        this.choice = choice;
+        this.title = title;
+        this.seconds = seconds;
     }
 
     Suite suite() {
         return suite;
     }
 
-    void add(Contestant contestant, double[] seconds) {
-        double[] kept = best.computeIfAbsent(contestant, first -> seconds.clone());
-        Arrays.setAll(kept, row -> choice.applyAsDouble(kept[row], seconds[row]));
-    }
-
     double seconds(Contestant contestant, int row) {
-        return Objects.requireNonNull(best.get(contestant))[row];
+        return Objects.requireNonNull(seconds.get(contestant))[row];
     }
 
     /** The table, in Markdown. */
     String table() {
         List<Contestant> columns = suite.contestants();
-        StringBuilder table = new StringBuilder("| " + suite.title());
+        StringBuilder table = new StringBuilder("| " + title);
         columns.forEach(contestant -> table.append(" | ").append(contestant.name()));
         table.append(" |\n|---").append("|--:".repeat(columns.size())).append("|\n");
         for (int row = 0; row < suite.rows().size(); row++) {
@@ -64,12 +51,18 @@ final class Results {
                 .min()
                 .orElseThrow();
         double ratio = seconds(ours, row) / fastest;
+        if (Double.isNaN(ratio)) {
+            return "";
+        }
         double target = ours.target(suite.rows().get(row));
         String verdict = target == 0 ? "" : (ratio <= target ? " (meets " : " (misses ") + target + ")";
         return String.format(Locale.ROOT, ", **%.2f×**%s", ratio, verdict);
     }
 
     static String timeText(double seconds) {
+        if (Double.isNaN(seconds)) {
+            return "–";
+        }
         List<String> units = List.of("s", "ms", "µs", "ns");
         BigDecimal value = BigDecimal.valueOf(seconds).round(new MathContext(3));
         int unit = 0;

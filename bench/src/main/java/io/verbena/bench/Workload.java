@@ -21,7 +21,7 @@ enum Workload {
 
         @Override
         Pattern result(Row row) {
-            return Pattern.compile("(?m)^" + Pattern.quote(row.spec()) + " (\\S+)$");
+            return Pattern.compile("(?m)^" + Pattern.quote(row.spec()) + " (\\S+) (\\S+) (\\S+)$");
         }
     },
     /** Takes one row, {@code heat:SIZE:STEPS}. */
@@ -54,6 +54,6 @@ enum Workload {
 
     abstract List<String> arguments(List<Row> rows);
 
-    /** Finds a row's seconds in the output, as group 1. */
+    /** Finds a row's seconds in the output, as group 1. Groups 2 and 3, if there are such, are the range of hops. */
     abstract Pattern result(Row row);
 }

@@ -1,5 +1,6 @@
 package io.verbena.bench.kernel;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import mpi.MPI;
@@ -7,22 +8,23 @@ import mpi.MPIException;
 
 /**
  * The MPI program that times kernels: {@code Kernels direct|arrays NAME:SIZE[:cold] ...}. Rank 0 prints each row with
- * its seconds.
+ * its seconds and what {@link HopGauge} found meanwhile.
  */
 public final class Kernels {
     private Kernels() {}
 
-    public static void main(String[] args) throws MPIException {
+    public static void main(String[] args) throws MPIException, IOException {
         MPI.Init(args);
         Storage storage = Storage.valueOf(args[0].toUpperCase(Locale.ROOT));
-        Stopwatch stopwatch = new Stopwatch();
+        HopGauge hops = new HopGauge(MPI.COMM_WORLD.getRank());
+        Stopwatch stopwatch = new Stopwatch(hops);
         for (String row : List.of(args).subList(1, args.length)) {
             String[] parts = row.split(":", -1);
             Kernel kernel = open(parts[0], Integer.parseInt(parts[1]), storage);
             double seconds = parts.length > 2 ? stopwatch.cold(kernel) : stopwatch.warm(kernel);
             kernel.close();
             if (MPI.COMM_WORLD.getRank() == 0) {
-                System.out.println(row + " " + seconds);
+                System.out.println(row + " " + seconds + " " + hops.range());
             }
         }
         MPI.Finalize();

@@ -15,12 +15,18 @@ final class Stopwatch {
     private static final long NOTICEABLE_MILLIS = 30;
     private static final int COLD_REPEATS = 500;
 
+    private final HopGauge hops;
     private double warmSeconds = FIRST_WARM_SECONDS;
     private double units;
     private long compiledMillis;
 
+    Stopwatch(HopGauge hops) {
+        this.hops = hops;
+    }
+
     /** The mean over the first few hundred repeats. */
     double cold(Kernel kernel) throws MPIException {
+        hops.forget();
         return batch(kernel, COLD_REPEATS) / units;
     }
 
@@ -36,12 +42,16 @@ final class Stopwatch {
             }
             double seconds = batch(kernel, repeats);
             spent += seconds;
+            hops.measure(); // to have it compiled too
             repeats = seconds < BATCH_SECONDS / 2 ? repeats * 2 : 1 + (long) (repeats * BATCH_SECONDS / seconds);
         }
         warmSeconds = WARM_SECONDS;
         double[] times = new double[BATCHES];
+        hops.forget();
+        hops.measure();
         for (int i = 0; i < BATCHES; i++) {
             times[i] = batch(kernel, repeats) / units;
+            hops.measure();
         }
         Arrays.sort(times);
         return times[BATCHES / 2];
