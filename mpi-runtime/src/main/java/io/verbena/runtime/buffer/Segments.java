@@ -1,5 +1,6 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.spi.memory.Slices;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;

@@ -3,6 +3,7 @@ package io.verbena.spi.memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 
 /**
  * One whole buffer, with what is known of its lifetime. Immutable. Holding a {@code Memory} keeps the buffer from
@@ -18,36 +19,44 @@ public final class Memory {
     private final Lifetime lifetime;
     private final long size;
     private final boolean readOnly;
+    private final boolean safeForLibc;
 
-    private Memory(MemorySegment original, Object owner, Lifetime lifetime) {
+    private Memory(MemorySegment original, Object owner, Lifetime lifetime, boolean mayBeFile) {
         this.original = original;
         this.segment = lifetime == Lifetime.CONFINED ? original.reinterpret(Arena.global(), null) : original;
         this.owner = owner;
         this.lifetime = lifetime;
         this.size = original.byteSize();
         this.readOnly = original.isReadOnly();
+        this.safeForLibc = lifetime != Lifetime.CLOSEABLE && !mayBeFile && !original.isMapped();
     }
 
     /** Describes a segment, heap or native. A confined one must be alive and belong to the calling thread. */
     public static Memory of(MemorySegment segment) {
+        return of(segment, false);
+    }
+
+    private static Memory of(MemorySegment segment, boolean mayBeFile) {
         if (!segment.isNative()) {
-            return new Memory(segment, segment, Lifetime.HEAP);
+            return new Memory(segment, segment, Lifetime.HEAP, false);
         }
-        return new Memory(segment, segment.scope(), Scopes.lifetimeOf(segment));
+        return new Memory(segment, segment.scope(), Scopes.lifetimeOf(segment), mayBeFile);
     }
 
     /** Describes a buffer from index 0 to its capacity, whatever its position and limit. */
     public static Memory of(Buffer buffer) {
         Buffer whole = buffer.duplicate().clear();
         MemorySegment segment = MemorySegment.ofBuffer(whole);
+        // A typed view does not tell whether its bytes are a mapped file's.
+        boolean mayBeFile = buffer.isDirect() && !(buffer instanceof ByteBuffer) && !Slices.isOfRegistered(buffer);
         return buffer.isDirect() && Scopes.belongsToBuffer(segment, whole)
-                ? new Memory(segment, buffer, Lifetime.COLLECTED)
-                : of(segment);
+                ? new Memory(segment, buffer, Lifetime.COLLECTED, mayBeFile)
+                : of(segment, mayBeFile);
     }
 
     /** Describes native memory that the library allocated and will not free under an operation. */
     public static Memory ofLibrary(MemorySegment segment) {
-        return new Memory(segment, segment.scope(), Lifetime.LIBRARY);
+        return new Memory(segment, segment.scope(), Lifetime.LIBRARY, false);
     }
 
     /** The bytes, accessible from any thread. */
@@ -80,6 +89,14 @@ public final class Memory {
     /** Whether native code or a device may use the memory's address for as long as an operation holds this object. */
     public boolean hasStableAddress() {
         return lifetime != Lifetime.HEAP && lifetime != Lifetime.CLOSEABLE;
+    }
+
+    /**
+     * A native call would keep a shared arena from being closed, and would crash on a mapped file that has been cut
+     * short, where the JVM throws.
+     */
+    boolean isSafeForLibc() {
+        return safeForLibc;
     }
 
     /** False if the memory's arena is closed, or confined to another thread. Ask at the start of every call. */

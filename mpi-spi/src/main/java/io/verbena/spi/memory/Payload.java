@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The data of one operation, seen as a packed stream of {@link #size()} bytes. Mutable, so that one object serves many
  * messages: whoever needs it after the call that passed it takes a copy with {@link #set(Payload)}.
  */
+@SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"}) // RawMemory.ALL is never freed.
 public final class Payload {
     private Memory memory = Memory.EMPTY;
     private long origin;
@@ -80,10 +81,12 @@ public final class Payload {
             return;
         }
         try {
-            if (layout == null) {
-                Copies.out(memory.segment(), origin + position, to, toOffset, length);
-            } else {
+            if (layout != null) {
                 layout.pack(memory.segment(), origin, position, to, toOffset, length);
+            } else if (to == RawMemory.ALL && BulkCopy.suits(memory, length)) {
+                BulkCopy.out(memory, origin + position, to, toOffset, length);
+            } else {
+                Copies.out(memory.segment(), origin + position, to, toOffset, length);
             }
         } catch (IllegalStateException closed) {
             throw new BufferLostException(closed);
@@ -100,10 +103,12 @@ public final class Payload {
             return;
         }
         try {
-            if (layout == null) {
-                Copies.in(from, fromOffset, memory.segment(), origin + position, length);
-            } else {
+            if (layout != null) {
                 layout.unpack(memory.segment(), origin, position, from, fromOffset, length);
+            } else if (from == RawMemory.ALL && BulkCopy.suits(memory, length)) {
+                BulkCopy.in(from, fromOffset, memory, origin + position, length);
+            } else {
+                Copies.in(from, fromOffset, memory.segment(), origin + position, length);
             }
         } catch (IllegalStateException closed) {
             throw new BufferLostException(closed);

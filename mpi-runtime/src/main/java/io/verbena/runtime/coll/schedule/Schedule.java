@@ -7,6 +7,7 @@ import io.verbena.runtime.op.NativeSum;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.BulkCopy;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
@@ -218,12 +219,7 @@ public final class Schedule {
 
     void copy(long from, long to, long bytes) {
         try {
-            MemorySegment.copy(
-                    places.memory(from).segment(),
-                    Places.offset(from),
-                    places.memory(to).segment(),
-                    Places.offset(to),
-                    bytes);
+            BulkCopy.copy(places.memory(from), Places.offset(from), places.memory(to), Places.offset(to), bytes);
         } catch (IllegalStateException closed) {
             fail(bufferLost());
         }

@@ -1,4 +1,4 @@
-package io.verbena.runtime.buffer;
+package io.verbena.spi.memory;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -30,7 +30,7 @@ public final class Slices {
     }
 
     /** The array or registered buffer that an NIO buffer is the tail of; else the argument itself. */
-    static @Nullable Object wholeOf(@Nullable Object buffer) {
+    public static @Nullable Object wholeOf(@Nullable Object buffer) {
         if (!(buffer instanceof Buffer tail)) {
             return buffer;
         }
@@ -41,6 +41,12 @@ public final class Slices {
         Whole entry = tail.isDirect() && tail.capacity() > 0 ? BY_END.get(endOf(tail)) : null;
         ByteBuffer whole = entry == null ? null : entry.get();
         return whole == null ? tail : whole;
+    }
+
+    /** Whether a direct buffer is a view that ends where a registered one does. */
+    @SuppressWarnings("ReferenceEquality")
+    static boolean isOfRegistered(Buffer direct) {
+        return wholeOf(direct) != direct;
     }
 
     private static long endOf(Buffer direct) {

@@ -1,0 +1,121 @@
+package io.verbena.spi.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BulkCopyTest {
+    private static final int BYTES = 4 * (int) BulkCopy.SHORTEST;
+
+    @BeforeAll
+    static void copyOftenEnoughToLink() {
+        for (int i = 0; i < BulkCopy.COPIES_WORTH_LINKING; i++) {
+            BulkCopy.copy(MemoryCache.of(new byte[BYTES]), 0, direct(), 0, BYTES);
+        }
+    }
+
+    private static Memory direct() {
+        return Memory.of(ByteBuffer.allocateDirect(BYTES));
+    }
+
+    @Test
+    void copiesExactlyTheRangeBetweenAnyTwoBuffersOrWithinOne() {
+        List<Object> buffers = List.of(
+                new byte[BYTES],
+                new short[BYTES / 2],
+                new char[BYTES / 2],
+                new int[BYTES / 4],
+                new float[BYTES / 4],
+                new long[BYTES / 8],
+                new double[BYTES / 8],
+                ByteBuffer.allocate(BYTES + 3).slice(3, BYTES),
+                ByteBuffer.allocateDirect(BYTES + 5).slice(5, BYTES),
+                Arena.ofAuto().allocate(BYTES),
+                Arena.ofConfined().allocate(BYTES));
+        Random random = new Random(1);
+        for (int i = 0; i < 3000; i++) {
+            Memory from = MemoryCache.of(buffers.get(random.nextInt(buffers.size())));
+            Memory to = MemoryCache.of(buffers.get(random.nextInt(buffers.size())));
+            byte[] source = new byte[BYTES];
+            random.nextBytes(source);
+            from.segment().copyFrom(MemorySegment.ofArray(source));
+            int length = random.nextInt(BYTES + 1);
+            int fromOffset = random.nextInt(BYTES - length + 1);
+            int toOffset = random.nextInt(BYTES - length + 1);
+            byte[] expected = to.segment().toArray(JAVA_BYTE);
+            System.arraycopy(source, fromOffset, expected, toOffset, length);
+
+            BulkCopy.copy(from, fromOffset, to, toOffset, length);
+
+            assertThat(to.segment().mismatch(MemorySegment.ofArray(expected))).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void refusesARangeOutsideEitherBufferAndAReadOnlyTarget() {
+        Memory heap = MemoryCache.of(new int[BYTES / 4]);
+        Memory direct = direct();
+        for (long offset : new long[] {-1, 1, Long.MAX_VALUE}) {
+            for (List<Memory> pair : List.of(List.of(heap, direct), List.of(direct, heap), List.of(direct, direct))) {
+                assertThatThrownBy(() -> BulkCopy.copy(pair.get(0), offset, pair.get(1), 0, BYTES))
+                        .isInstanceOf(IndexOutOfBoundsException.class);
+                assertThatThrownBy(() -> BulkCopy.copy(pair.get(0), 0, pair.get(1), offset, BYTES))
+                        .isInstanceOf(IndexOutOfBoundsException.class);
+            }
+        }
+        for (ByteBuffer buffer : List.of(ByteBuffer.allocate(BYTES), ByteBuffer.allocateDirect(BYTES))) {
+            assertThatThrownBy(() -> BulkCopy.copy(direct, 0, Memory.of(buffer.asReadOnlyBuffer()), 0, BYTES))
+                    .isInstanceOf(IllegalArgumentException.class);
+        }
+    }
+
+    @Test
+    void aClosedArenaIsAnException() {
+        Memory closed;
+        try (Arena arena = Arena.ofShared()) {
+            closed = Memory.of(arena.allocate(BYTES));
+        }
+        assertThatThrownBy(() -> BulkCopy.copy(direct(), 0, closed, 0, BYTES))
+                .isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> BulkCopy.copy(closed, 0, direct(), 0, BYTES))
+                .isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> new Payload().setBytes(direct(), 0, BYTES).pack(0, closed.segment(), 0, BYTES))
+                .isInstanceOf(BufferLostException.class);
+    }
+
+    @Test
+    void leavesWhatMayBeAMappedFileToTheJvm(@TempDir Path folder) throws IOException {
+        try (FileChannel file = FileChannel.open(folder.resolve("data"), CREATE, READ, WRITE)) {
+            ByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, BYTES);
+            MemorySegment segment = file.map(FileChannel.MapMode.READ_WRITE, 0, BYTES, Arena.ofAuto());
+            assertThat(List.of(
+                            mapped,
+                            mapped.slice(8, 8),
+                            mapped.asReadOnlyBuffer(),
+                            mapped.asDoubleBuffer(),
+                            segment,
+                            segment.asByteBuffer(),
+                            segment.asByteBuffer().asIntBuffer()))
+                    .noneMatch(buffer -> BulkCopy.suits(MemoryCache.of(buffer), BYTES));
+        }
+        ByteBuffer ours = ByteBuffer.allocateDirect(BYTES);
+        Slices.register(ours);
+        assertThat(List.of(ours, ours.asDoubleBuffer(), ours.asIntBuffer().slice(1, BYTES / 4 - 1), new long[1]))
+                .allMatch(buffer -> BulkCopy.suits(MemoryCache.of(buffer), BYTES));
+    }
+}
