@@ -183,7 +183,7 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
         if (!gone && !btl.isFinalizing() && peer.job().isInUse()) {
             throw btl.context().failForLostPeer(cause);
         }
-        if (!gone && peer.job().id() == btl.context().self().job().id()) {
+        if (!gone && !peer.isOfOtherJob()) {
             // Either the job is over and we are about to close too, or the peer waits for a message that cannot come.
             btl.loop().after(FINALIZE_GRACE, () -> {
                 throw btl.context().fail(cause);

@@ -24,7 +24,7 @@ final class Lifelines {
     /** Takes over the line on which an intercommunicator was made. */
     void watch(Line line, Communicator made) {
         Peer other = made.peer(0);
-        if (other.job().id() == context.peers().ownJob().id()) {
+        if (!other.isOfOtherJob()) {
             // If a side holds ranks of several jobs, the other leader may be watching all the same.
             part(line);
             return;

@@ -1,7 +1,6 @@
 package io.verbena.runtime.session;
 
 import io.verbena.mca.Settings;
-import io.verbena.runtime.wireup.WireUps;
 import io.verbena.spi.job.WireUp;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +18,7 @@ final class ExitWatch extends Thread {
     }
 
     void install() {
-        if (graceMillis >= 0 && wireUp.size() > 1 && WireUps.launcherOverlooksExits()) {
+        if (graceMillis >= 0 && wireUp.size() > 1 && !wireUp.endsJobWhenARankDies()) {
             try {
                 Runtime.getRuntime().addShutdownHook(this);
             } catch (IllegalStateException exitingAlready) {

@@ -13,8 +13,11 @@ final class DirectLaunch {
         if (environment.containsKey("PMI_FD")) {
             int size = number(environment, "PMI_SIZE", Integer.MAX_VALUE);
             int rank = number(environment, "PMI_RANK", size - 1);
+            // Only Slurm sets this variable.
+            PmiClient.Launcher launcher =
+                    environment.containsKey("PMI_JOBID") ? PmiClient.Launcher.SLURM : PmiClient.Launcher.HYDRA;
             return PmiClient.ofOtherLauncher(
-                    new InheritedSocket(number(environment, "PMI_FD", Integer.MAX_VALUE)), rank, size);
+                    new InheritedSocket(number(environment, "PMI_FD", Integer.MAX_VALUE)), launcher, rank, size);
         }
         if (environment.containsKey("PMIX_NAMESPACE")) {
             return new PmixWireUp(settings);

@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  * and the job's size, {@code abort} carries a message, and there are {@code warn} and {@code ask}.
  */
 final class PmiClient implements WireUp {
+    enum Launcher {
+        MPIRUN,
+        HYDRA,
+        SLURM
+    }
+
     /** Ends each piece of a value but the last. It is not in Base64's alphabet. */
     private static final String MORE = ".";
 
@@ -33,6 +39,7 @@ final class PmiClient implements WireUp {
     private static final int MOST_RANKS = 1 << 24;
 
     private final PmiConnection server;
+    private final Launcher launcher;
     private final boolean ours;
     private final int rank;
     private final int size;
@@ -42,9 +49,10 @@ final class PmiClient implements WireUp {
     private final int universeSize;
     private final int[] hosts;
 
-    private PmiClient(PmiConnection server, boolean ours, int rank, int size) {
+    private PmiClient(PmiConnection server, Launcher launcher, int rank, int size) {
         this.server = server;
-        this.ours = ours;
+        this.launcher = launcher;
+        ours = launcher == Launcher.MPIRUN;
         this.rank = rank;
         this.size = size;
         // Slurm reads a request into a buffer that is no longer than the longest value.
@@ -62,14 +70,14 @@ final class PmiClient implements WireUp {
         PmiConnection server = new PmiConnection(link);
         Map<String, String> answer = checked(server, "cmd=init pmi_version=1 pmi_subversion=1 pmiid=" + id);
         int size = number(answer.getOrDefault("size", ""), 1, MOST_RANKS);
-        return new PmiClient(server, true, number(answer.getOrDefault("rank", ""), 0, size - 1), size);
+        return new PmiClient(server, Launcher.MPIRUN, number(answer.getOrDefault("rank", ""), 0, size - 1), size);
     }
 
     /** Joins a job of another launcher, which has told the rank and the size in {@code PMI_RANK} and {@code PMI_SIZE}. */
-    static PmiClient ofOtherLauncher(PmiLink link, int rank, int size) {
+    static PmiClient ofOtherLauncher(PmiLink link, Launcher launcher, int rank, int size) {
         PmiConnection server = new PmiConnection(link);
         checked(server, "cmd=init pmi_version=1 pmi_subversion=1");
-        return new PmiClient(server, false, rank, size);
+        return new PmiClient(server, launcher, rank, size);
     }
 
     @Override
@@ -154,6 +162,11 @@ final class PmiClient implements WireUp {
             server.tell("cmd=report value=" + report.encode());
         }
         return ours;
+    }
+
+    @Override
+    public boolean endsJobWhenARankDies() {
+        return launcher != Launcher.SLURM;
     }
 
     @Override

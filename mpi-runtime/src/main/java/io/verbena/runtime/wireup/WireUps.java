@@ -24,14 +24,4 @@ public final class WireUps {
         }
         return DirectLaunch.connect(settings, environment);
     }
-
-    /**
-     * Whether the launcher lets the other ranks run on when one exits without Finalize. Slurm's PMI-2 plugin does, and is
-     * told from Hydra by {@code PMI_JOBID}.
-     */
-    public static boolean launcherOverlooksExits() {
-        return System.getenv("VERBENA_PMI_SOCKET") == null
-                && System.getenv("PMI_FD") != null
-                && System.getenv("PMI_JOBID") != null;
-    }
 }

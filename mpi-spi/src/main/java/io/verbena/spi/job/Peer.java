@@ -34,6 +34,11 @@ public final class Peer {
         return id() == table.self().id();
     }
 
+    /** Whether it was spawned or connected to, and so is not in this process's {@code COMM_WORLD}. */
+    public boolean isOfOtherJob() {
+        return !table.isOwn(job);
+    }
+
     /** Whether it counts as being on this host, and so may share memory with us. */
     public boolean isLocal() {
         return table.isOwn(job) ? table.hosts().isLocal(rank) : isOnThisMachine();

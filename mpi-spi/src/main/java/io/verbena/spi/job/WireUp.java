@@ -44,6 +44,11 @@ public interface WireUp {
         return false;
     }
 
+    /** Whether the launcher ends the other ranks when one dies, or exits without Finalize. The same in every rank. */
+    default boolean endsJobWhenARankDies() {
+        return true;
+    }
+
     /** Shows a warning. Where the launcher is ours, the same text from many ranks is shown once. */
     void warn(String message);
 

@@ -176,7 +176,7 @@ final class PeerLink {
         }
         unreachable = new VerbenaException(what + " No other path joins them.", cause.fix());
         lostHere = path.module.isDown();
-        if (path.leadsToOtherJob()
+        if (path.peer().isOfOtherJob()
                 && (transport.isFinalizing() || !path.peer().job().isInUse())) {
             // That job ends when it likes, perhaps before it has acknowledged our last fragments.
             waiting.clear();

@@ -109,10 +109,6 @@ final class PeerPath implements Endpoint, Connectable {
         return lost;
     }
 
-    boolean leadsToOtherJob() {
-        return peer().job().id() != transport.context.self().job().id();
-    }
-
     boolean isIdle() {
         return connection == null && !wanted;
     }

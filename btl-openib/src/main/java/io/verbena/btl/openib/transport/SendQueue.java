@@ -51,7 +51,7 @@ final class SendQueue {
         this.maxInline = maxInline;
         counters = path.transport.counters;
         // By the time that we finalize and ask what has arrived, another job may have ended.
-        signalInterval = path.leadsToOtherJob() ? 1 : path.transport.signalInterval;
+        signalInterval = path.peer().isOfOtherJob() ? 1 : path.transport.signalInterval;
         capacity = depth;
         work = new Work[Integer.highestOneBit(2 * depth - 1)];
         for (int index = 0; index < work.length; index++) {

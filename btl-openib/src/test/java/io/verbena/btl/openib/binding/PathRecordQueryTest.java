@@ -6,6 +6,7 @@ import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.VerbsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -80,24 +81,30 @@ class PathRecordQueryTest {
                 lid() { awk -v name="'$1'" '$1 == "CA" && index($0, name) { print $2 }' ports; }
                 exec "$@" $(lid manager) $(lid three) $(lid six)
                 """;
-        List<String> lines = Tools.run(
-                folder,
+        List<String> onFabric = List.of(
                 System.getProperty("verbena.root") + "/testbed/simulated-fabric",
                 "fabric",
                 "--lmc 2 --qos --qos_policy_file " + folder.resolve("policy"),
                 "sh",
                 "-ec",
                 script,
-                "sh",
-                System.getProperty("java.home") + "/bin/java",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Asker.class.getName());
+                "sh");
+        List<String> lines = runJava(folder, onFabric, Asker.class.getName());
         assertThat(lines)
                 .contains("three: 3", "six by its last LID: 6")
                 .anyMatch(line -> line.startsWith("nobody: the subnet administrator knows no such path"))
                 .anyMatch(line -> line.matches("no manager: .* gave no answer in 300 ms"));
+    }
+
+    private static List<String> runJava(Path folder, List<String> wrapper, String... arguments) throws Exception {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path")));
+        command.addAll(List.of(arguments));
+        return Tools.run(folder, command.toArray(String[]::new));
     }
 
     /** Makes the first call into each of two libraries. */
@@ -114,14 +121,7 @@ class PathRecordQueryTest {
 
     @Test
     void namesALibraryThatCannotBeLoaded(@TempDir Path folder) throws Exception {
-        List<String> lines = Tools.run(
-                folder,
-                System.getProperty("java.home") + "/bin/java",
-                "--enable-native-access=ALL-UNNAMED",
-                "-Djffi.extract.dir=" + folder.resolve("missing"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Loader.class.getName());
+        List<String> lines = runJava(folder, List.of(), "-Djffi.extract.dir=" + folder.resolve("missing"), Loader.class.getName());
         assertThat(lines)
                 .anyMatch(line -> line.startsWith("path: libibumad.so.3 cannot be loaded"))
                 .anyMatch(line -> line.startsWith("devices: libibverbs.so.1 cannot be loaded"));

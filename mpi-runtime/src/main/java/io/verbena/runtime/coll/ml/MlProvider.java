@@ -64,7 +64,7 @@ final class MlProvider implements CollComponent.Provider {
         int[] hosts = new int[team.size()];
         for (int rank = 0; rank < hosts.length; rank++) {
             Peer peer = team.peer(rank);
-            if (peer.job().id() != context.self().job().id()) {
+            if (peer.isOfOtherJob()) {
                 // Another job may have other settings, and numbers its hosts in its own way.
                 return null;
             }
