@@ -81,7 +81,7 @@ final class Connections {
                 new Connection(this, peer, createEndpoint(peer, address), new Throttle(unexpectedLimit));
         peer.setPmlState(connection);
         open.add(connection);
-        if (isOfOtherJob(peer)) {
+        if (peer.isOfOtherJob()) {
             notices.sayHello(connection);
         }
         return connection;
@@ -112,12 +112,11 @@ final class Connections {
         }
     }
 
+    /** UCX gives up its single copy within a host for a watched peer, so one that the launcher watches is not. */
     private boolean isWatched(Peer peer) {
-        return watchPeers && !peer.isSelf();
-    }
-
-    boolean isOfOtherJob(Peer peer) {
-        return peer.job().id() != process.self().job().id();
+        boolean launcherWatches =
+                peer.isLocal() && !peer.isOfOtherJob() && process.wireUp().endsJobWhenARankDies();
+        return watchPeers && !peer.isSelf() && !launcherWatches;
     }
 
     /** The transports and devices that UCX has picked for a peer. */
@@ -153,7 +152,7 @@ final class Connections {
 
     /** Ends the job, unless the peer had a right to go. */
     void lose(Peer peer, long status) {
-        if (isOfOtherJob(peer) && (finalizing || !peer.job().isInUse() || notices.hasSaidGoodbye(peer))) {
+        if (peer.isOfOtherJob() && (finalizing || !peer.job().isInUse() || notices.hasSaidGoodbye(peer))) {
             return;
         }
         VerbenaException cause = new VerbenaException(
@@ -173,7 +172,7 @@ final class Connections {
         sweep();
         finalizing = true;
         for (Connection connection : open) {
-            if (isOfOtherJob(connection.peer) && !notices.hasSaidGoodbye(connection.peer)) {
+            if (connection.peer.isOfOtherJob() && !notices.hasSaidGoodbye(connection.peer)) {
                 notices.sayGoodbye(connection);
             }
         }

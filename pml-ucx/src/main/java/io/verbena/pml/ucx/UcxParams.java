@@ -62,7 +62,7 @@ final class UcxParams {
             .defaultValue(true)
             .level(5)
             .help(
-                    "Have UCX watch for dead peers. Turned off, it may use transports that cannot, and only the launcher notices a death. It must be the same in every rank.");
+                    "Have UCX watch for dead peers, other than those on this host whose death the launcher reports. Turned off, it may use transports that cannot, and only the launcher notices a death. It must be the same in every rank.");
 
     static final List<Param<?>> ALL = List.of(
             PRIORITY,

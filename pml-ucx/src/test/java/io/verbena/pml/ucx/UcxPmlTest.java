@@ -245,6 +245,7 @@ class UcxPmlTest {
     void namesTheTransportsToOnePeerAndConnectsToNoOther() {
         assertThat(sender.pml.transportTo(sender.other()))
                 .matches("ucx \\S+/\\S+")
+                .contains("cma/memory")
                 .doesNotContain("self/");
         assertThat(sender.context.self().pmlState()).isNull();
     }
