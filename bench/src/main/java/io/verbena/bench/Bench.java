@@ -28,7 +28,8 @@ public final class Bench implements Callable<Integer> {
 
     @CommandLine.Option(
             names = "--spare-rounds",
-            description = "Further turns for a contestant that has not met both near and far cores (default: ${DEFAULT-VALUE}).")
+            description =
+                    "Further turns for a contestant that has not met both near and far cores (default: ${DEFAULT-VALUE}).")
     int spareRounds;
 
     @CommandLine.Option(

@@ -88,7 +88,8 @@ final class Plot {
                     .map(row -> x(size(row)) + "," + y(value(results, contestant, row)))
                     .collect(Collectors.joining(" "));
             svg.append("<polyline fill='none' stroke='" + colour + "' stroke-width='" + (contestant.isOurs() ? 3 : 1.5)
-                    + (results.equals(tables.getFirst()) ? "" : "' stroke-dasharray='5 4") + "' points='" + points + "'/>\n");
+                    + (results.equals(tables.getFirst()) ? "" : "' stroke-dasharray='5 4") + "' points='" + points
+                    + "'/>\n");
         }
         text(
                 LEFT + 145L * index,

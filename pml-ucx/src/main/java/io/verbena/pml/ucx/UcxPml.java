@@ -151,9 +151,7 @@ final class UcxPml implements Pml, Poller {
     /** A process of another job may have ended, and taken its lanes with it. */
     @Override
     public String transportTo(Peer peer) {
-        return peer.isOfOtherJob()
-                ? "ucx"
-                : "ucx " + String.join(",", new LinkedHashSet<>(connections.lanesTo(peer)));
+        return peer.isOfOtherJob() ? "ucx" : "ucx " + String.join(",", new LinkedHashSet<>(connections.lanesTo(peer)));
     }
 
     @Override

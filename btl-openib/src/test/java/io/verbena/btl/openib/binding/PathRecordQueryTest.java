@@ -121,7 +121,8 @@ class PathRecordQueryTest {
 
     @Test
     void namesALibraryThatCannotBeLoaded(@TempDir Path folder) throws Exception {
-        List<String> lines = runJava(folder, List.of(), "-Djffi.extract.dir=" + folder.resolve("missing"), Loader.class.getName());
+        List<String> lines =
+                runJava(folder, List.of(), "-Djffi.extract.dir=" + folder.resolve("missing"), Loader.class.getName());
         assertThat(lines)
                 .anyMatch(line -> line.startsWith("path: libibumad.so.3 cannot be loaded"))
                 .anyMatch(line -> line.startsWith("devices: libibverbs.so.1 cannot be loaded"));
