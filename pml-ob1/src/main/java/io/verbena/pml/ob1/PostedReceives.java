@@ -1,49 +1,100 @@
 package io.verbena.pml.ob1;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Receives that wait for a message. A message looks in at most four queues, and takes the oldest of their heads. */
+/**
+ * Receives that wait for a message. Most are matched in the order of posting, so they start in a plain list, and move
+ * to keyed queues only when a message passes them by. There a message looks in at most four queues, and takes the oldest
+ * of their heads. Every receive in the queues is older than all in the list.
+ */
 final class PostedReceives {
     private final KeyedQueues<ReceiveOperation> queues = new KeyedQueues<>();
-    private long posts;
+    private @Nullable ReceiveOperation firstListed;
+    private @Nullable ReceiveOperation lastListed;
     private int size;
-    private int wildcards;
+    private int queued;
+    private int queuedWildcards;
+    private long everQueued;
 
     int size() {
         return size;
     }
 
     void add(int context, int source, int tag, ReceiveOperation receive) {
-        receive.postNumber = ++posts;
-        receive.wildcard = Shape.of(source, tag) != Shape.EXACT;
-        wildcards += receive.wildcard ? 1 : 0;
+        receive.posted = true;
+        receive.context = context;
+        receive.key = Header.pair(source, tag);
+        receive.shape = Shape.of(source, tag);
+        if (lastListed == null) {
+            firstListed = receive;
+        } else {
+            lastListed.nextListed = receive;
+        }
+        lastListed = receive;
         size++;
-        queues.add(context, Header.pair(source, tag), receive.link);
     }
 
     /** Removes and returns the receive that a message matches. */
     @Nullable
     ReceiveOperation take(int context, long key) {
+        ReceiveOperation receive = queued == 0 ? null : findQueued(context, key);
+        if (receive != null) {
+            remove(receive);
+            return receive;
+        }
+        while ((receive = unlistFirst()) != null) {
+            if (receive.context == context && receive.key == Shape.widen(key, receive.shape)) {
+                receive.posted = false;
+                size--;
+                return receive;
+            }
+            enqueue(receive);
+        }
+        return null;
+    }
+
+    void remove(ReceiveOperation receive) {
+        while (receive.queueNumber == 0) {
+            enqueue(Objects.requireNonNull(unlistFirst()));
+        }
+        queues.remove(receive.link);
+        receive.queueNumber = 0;
+        receive.posted = false;
+        queuedWildcards -= receive.shape == Shape.EXACT ? 0 : 1;
+        queued--;
+        size--;
+    }
+
+    private @Nullable ReceiveOperation unlistFirst() {
+        ReceiveOperation first = firstListed;
+        if (first != null) {
+            firstListed = first.nextListed;
+            first.nextListed = null;
+            if (firstListed == null) {
+                lastListed = null;
+            }
+        }
+        return first;
+    }
+
+    private void enqueue(ReceiveOperation receive) {
+        receive.queueNumber = ++everQueued;
+        queuedWildcards += receive.shape == Shape.EXACT ? 0 : 1;
+        queued++;
+        queues.add(receive.context, receive.key, receive.link);
+    }
+
+    private @Nullable ReceiveOperation findQueued(int context, long key) {
         KeyedQueues.Link<ReceiveOperation> best = queues.first(context, key);
-        if (wildcards > 0) {
+        if (queuedWildcards > 0) {
             for (int shape = 1; shape < Shape.COUNT; shape++) {
                 KeyedQueues.Link<ReceiveOperation> other = queues.first(context, Shape.widen(key, shape));
-                if (other != null && (best == null || other.item.postNumber < best.item.postNumber)) {
+                if (other != null && (best == null || other.item.queueNumber < best.item.queueNumber)) {
                     best = other;
                 }
             }
         }
-        if (best == null) {
-            return null;
-        }
-        remove(best.item);
-        return best.item;
-    }
-
-    void remove(ReceiveOperation receive) {
-        queues.remove(receive.link);
-        receive.postNumber = 0;
-        wildcards -= receive.wildcard ? 1 : 0;
-        size--;
+        return best == null ? null : best.item;
     }
 }

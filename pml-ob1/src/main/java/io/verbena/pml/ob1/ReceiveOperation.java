@@ -12,10 +12,17 @@ import org.jspecify.annotations.Nullable;
 final class ReceiveOperation extends Operation {
     final Payload payload = new Payload();
     final KeyedQueues.Link<ReceiveOperation> link = new KeyedQueues.Link<>(this);
-    /** Its place in the order of posting, or 0 when it is not posted. */
-    long postNumber;
+    // What PostedReceives keeps.
+    boolean posted;
+    int context;
+    long key;
+    int shape;
 
-    boolean wildcard;
+    @Nullable
+    ReceiveOperation nextListed;
+
+    /** Its place in the order of posting while it is in a keyed queue, and otherwise 0. */
+    long queueNumber;
 
     private final Inbox inbox;
     private @Nullable Intake intake;
@@ -70,7 +77,7 @@ final class ReceiveOperation extends Operation {
 
     @Override
     public void cancel() {
-        if (postNumber != 0) {
+        if (posted) {
             inbox.posted.remove(this);
             setStatus(Pml.ANY, Pml.ANY, 0);
             outcome = Outcome.CANCELLED;
