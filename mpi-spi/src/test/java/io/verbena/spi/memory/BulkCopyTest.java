@@ -112,6 +112,9 @@ class BulkCopyTest {
                             segment.asByteBuffer(),
                             segment.asByteBuffer().asIntBuffer()))
                     .noneMatch(buffer -> BulkCopy.suits(MemoryCache.of(buffer), BYTES));
+            assertThat(BulkCopy.suits(Memory.ofLibrary(segment), BYTES))
+                    .as("the library's own shared memory, which nobody cuts short")
+                    .isTrue();
         }
         ByteBuffer ours = ByteBuffer.allocateDirect(BYTES);
         Slices.register(ours);
