@@ -28,8 +28,8 @@ public final class Memory {
         this.lifetime = lifetime;
         this.size = original.byteSize();
         this.readOnly = original.isReadOnly();
-        this.safeForLibc = lifetime == Lifetime.LIBRARY
-                || (lifetime != Lifetime.CLOSEABLE && !mayBeFile && !original.isMapped());
+        this.safeForLibc =
+                lifetime == Lifetime.LIBRARY || (lifetime != Lifetime.CLOSEABLE && !mayBeFile && !original.isMapped());
     }
 
     /** Describes a segment, heap or native. A confined one must be alive and belong to the calling thread. */
