@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 import java.util.Objects;
@@ -15,7 +16,6 @@ import java.util.Objects;
  * overwrites it, which is slow if another core has read that line. libc's string instructions do not, and fill shared
  * memory up to three times as fast.
  */
-@SuppressWarnings({"DuplicateBranches", "ReferenceEquality"})
 public final class BulkCopy {
     /** Where libc starts to use string instructions. */
     static final long SHORTEST = 2048;
@@ -25,12 +25,14 @@ public final class BulkCopy {
 
     private static int copiesSeen;
 
-    private static final class Libc {
-        static final MethodHandle MEMMOVE = Linker.nativeLinker()
-                .downcallHandle(
-                        Linker.nativeLinker().defaultLookup().findOrThrow("memmove"),
-                        FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG),
-                        Linker.Option.critical(true));
+    /** Native memory goes by its bare address, which needs no segment to be made. */
+    private static final class ForNative {
+        static final MethodHandle MOVE = memmove(JAVA_LONG, JAVA_LONG);
+    }
+
+    private static final class ForArrays {
+        static final MethodHandle IN = memmove(ADDRESS, JAVA_LONG);
+        static final MethodHandle OUT = memmove(JAVA_LONG, ADDRESS);
     }
 
     private BulkCopy() {}
@@ -74,26 +76,19 @@ public final class BulkCopy {
         }
     }
 
-    /** Behind a test of the class, the compiler does not allocate the slice. */
     private static void move(
             Memory memory, long offset, MemorySegment other, long otherOffset, long length, boolean inward) {
         long address = other.address() + Objects.checkFromIndexSize(otherOffset, length, other.byteSize());
         Objects.checkFromIndexSize(offset, length, memory.size());
         MemorySegment buffer = memory.segment();
-        Class<?> kind = buffer.getClass();
         try {
             if (buffer.isNative()) {
-                call(MemorySegment.ofAddress(buffer.address() + offset), address, length, inward);
-            } else if (kind == Copies.DOUBLES) {
-                call(buffer.asSlice(offset), address, length, inward);
-            } else if (kind == Copies.INTS) {
-                call(buffer.asSlice(offset), address, length, inward);
-            } else if (kind == Copies.LONGS) {
-                call(buffer.asSlice(offset), address, length, inward);
-            } else if (kind == Copies.BYTES) {
-                call(buffer.asSlice(offset), address, length, inward);
+                long own = buffer.address() + offset;
+                ForNative.MOVE.invokeExact(inward ? own : address, inward ? address : own, length);
+            } else if (inward) {
+                ForArrays.IN.invokeExact(memory.arrayFrom(offset), address, length);
             } else {
-                call(buffer.asSlice(offset), address, length, inward);
+                ForArrays.OUT.invokeExact(address, memory.arrayFrom(offset), length);
             }
         } catch (RuntimeException | Error e) {
             throw e;
@@ -105,11 +100,11 @@ public final class BulkCopy {
         }
     }
 
-    private static void call(MemorySegment buffer, long address, long length, boolean inward) throws Throwable {
-        if (inward) {
-            Libc.MEMMOVE.invokeExact(buffer, MemorySegment.ofAddress(address), length);
-        } else {
-            Libc.MEMMOVE.invokeExact(MemorySegment.ofAddress(address), buffer, length);
-        }
+    private static MethodHandle memmove(ValueLayout to, ValueLayout from) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("memmove"),
+                FunctionDescriptor.ofVoid(to, from, JAVA_LONG),
+                Linker.Option.critical(true));
     }
 }

@@ -10,10 +10,10 @@ import java.lang.foreign.MemorySegment;
 final class Copies {
     private static final MemorySegment RAW = RawMemory.ALL;
     private static final Class<?> NATIVE = RAW.getClass();
-    static final Class<?> BYTES = MemorySegment.ofArray(new byte[0]).getClass();
-    static final Class<?> INTS = MemorySegment.ofArray(new int[0]).getClass();
-    static final Class<?> LONGS = MemorySegment.ofArray(new long[0]).getClass();
-    static final Class<?> DOUBLES = MemorySegment.ofArray(new double[0]).getClass();
+    private static final Class<?> BYTES = MemorySegment.ofArray(new byte[0]).getClass();
+    private static final Class<?> INTS = MemorySegment.ofArray(new int[0]).getClass();
+    private static final Class<?> LONGS = MemorySegment.ofArray(new long[0]).getClass();
+    private static final Class<?> DOUBLES = MemorySegment.ofArray(new double[0]).getClass();
 
     private Copies() {}
 

@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One whole buffer, with what is known of its lifetime. Immutable. Holding a {@code Memory} keeps the buffer from
@@ -20,6 +21,7 @@ public final class Memory {
     private final long size;
     private final boolean readOnly;
     private final boolean safeForLibc;
+    private @Nullable ArrayTails tails;
 
     private Memory(MemorySegment original, Object owner, Lifetime lifetime, boolean mayBeFile) {
         this.original = original;
@@ -98,6 +100,16 @@ public final class Memory {
      */
     boolean isSafeForLibc() {
         return safeForLibc;
+    }
+
+    /** An array's bytes from an offset on. An offset that recurs makes no garbage. */
+    MemorySegment arrayFrom(long offset) {
+        ArrayTails known = tails;
+        if (known == null) {
+            known = new ArrayTails(segment);
+            tails = known;
+        }
+        return known.from(offset);
     }
 
     /** False if the memory's arena is closed, or confined to another thread. Ask at the start of every call. */

@@ -7,9 +7,11 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -63,6 +65,28 @@ class BulkCopyTest {
             BulkCopy.copy(from, fromOffset, to, toOffset, length);
 
             assertThat(to.segment().mismatch(MemorySegment.ofArray(expected))).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void copyingAnArrayInTheSamePiecesAgainMakesNoGarbage() {
+        int pieces = 64;
+        int size = pieces * BYTES;
+        Memory direct = direct();
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        for (Object array : List.of(new byte[size], new char[size / 2], new float[size / 4], new double[size / 8])) {
+            Memory memory = MemoryCache.of(array);
+            long least = Long.MAX_VALUE;
+            // Too few copies for the compiler to be what removes the garbage.
+            for (int pass = 0; pass < 8; pass++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (long offset = 0; offset < size; offset += BYTES) {
+                    BulkCopy.copy(memory, offset, direct, 0, BYTES);
+                    BulkCopy.copy(direct, 0, memory, offset, BYTES);
+                }
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            assertThat(least).as(array.getClass().getSimpleName()).isZero();
         }
     }
 
