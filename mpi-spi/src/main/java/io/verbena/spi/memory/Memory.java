@@ -21,7 +21,9 @@ public final class Memory {
     private final long size;
     private final boolean readOnly;
     private final boolean safeForLibc;
-    private @Nullable ArrayTails tails;
+
+    /** Only a cache. Volatile, so that another thread never finds it half constructed. */
+    private volatile @Nullable ArrayTails tails;
 
     private Memory(MemorySegment original, Object owner, Lifetime lifetime, boolean mayBeFile) {
         this.original = original;
