@@ -47,6 +47,8 @@
     <verbena.testbed.required>false</verbena.testbed.required>
     <!-- False in the modules that users write code against, which get Javadoc jars. -->
     <verbena.internal>true</verbena.internal>
+    <!-- What the launcher exports to a rank. -->
+    <verbena.exports>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.access=ALL-UNNAMED --add-exports=java.base/jdk.internal.foreign=ALL-UNNAMED --add-exports=java.base/jdk.internal.foreign.abi=ALL-UNNAMED</verbena.exports>
   </properties>
 
   <dependencyManagement>
@@ -115,7 +117,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+            <argLine>${verbena.exports} --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <verbena.root>${maven.multiModuleProjectDirectory}</verbena.root>
               <verbena.testbed.required>${verbena.testbed.required}</verbena.testbed.required>
@@ -140,6 +142,10 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -173,7 +179,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
             <configuration>
               <skip>${verbena.internal}</skip>
               <doclint>none</doclint>

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What the collectives of one communicator share in checking their arguments and starting. */
 abstract class CollectiveCalls {
     /** Stands for the buffer that a call in place leaves out. */
-    static final Object IN_PLACE = new Object();
+    static final Object IN_PLACE = Collectives.IN_PLACE;
 
     /** What a blocking call gives back, to be ignored. */
     static final Request FINISHED = new Request(null, null, null);
@@ -43,6 +43,30 @@ abstract class CollectiveCalls {
         }
         collectives.run(call);
         return FINISHED;
+    }
+
+    /** Tries a call that moves equal blocks as a plain one. A type that does not matter on this rank may be anything. */
+    final boolean movedPlainly(
+            Mode mode,
+            Collective kind,
+            @Nullable Object sendbuf,
+            long sendcount,
+            @Nullable Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            @Nullable Datatype recvtype,
+            int root) {
+        return mode == Mode.BLOCKING
+                && handle.collectives()
+                        .tryPlain(
+                                kind,
+                                sendbuf,
+                                Datatype.plainBytes(sendtype, sendcount),
+                                recvbuf,
+                                Datatype.plainBytes(recvtype, recvcount),
+                                root,
+                                TypeMap.BYTE,
+                                null);
     }
 
     /** The number of ranks that blocks come from and go to. */

@@ -104,10 +104,21 @@ abstract class CommMessages extends CommHandle {
             throws MPIException {
         Library library = Library.enter();
         try {
-            PointToPoint messages = library.pointToPoint;
-            messages.outgoing().set(sendbuf, sendcount, Datatype.mapOf(sendtype), dest, sendtag);
-            messages.incoming().set(recvbuf, recvcount, Datatype.mapOf(recvtype), source, recvtag);
-            return finishReceive(library, messages.exchange(live(), false));
+            return finishReceive(
+                    library,
+                    library.pointToPoint.exchange(
+                            live(),
+                            sendbuf,
+                            sendcount,
+                            Datatype.mapOf(sendtype),
+                            dest,
+                            sendtag,
+                            recvbuf,
+                            recvcount,
+                            Datatype.mapOf(recvtype),
+                            source,
+                            recvtag,
+                            false));
         } catch (MpiError e) {
             throw raise(e);
         } finally {
@@ -128,11 +139,11 @@ abstract class CommMessages extends CommHandle {
             throws MPIException {
         Library library = Library.enter();
         try {
-            PointToPoint messages = library.pointToPoint;
             TypeMap map = Datatype.mapOf(type);
-            messages.outgoing().set(buf, count, map, dest, sendtag);
-            messages.incoming().set(buf, count, map, source, recvtag);
-            return finishReceive(library, messages.exchange(live(), true));
+            return finishReceive(
+                    library,
+                    library.pointToPoint.exchange(
+                            live(), buf, count, map, dest, sendtag, buf, count, map, source, recvtag, true));
         } catch (MpiError e) {
             throw raise(e);
         } finally {

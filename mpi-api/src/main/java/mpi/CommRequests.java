@@ -1,10 +1,10 @@
 package mpi;
 
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Finished;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
-import io.verbena.runtime.p2p.Transfer;
 import io.verbena.spi.progress.Operation;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -145,13 +145,13 @@ abstract class CommRequests extends CommMessages {
         Library library = Library.enter();
         try {
             PointToPoint messages = library.pointToPoint;
-            Transfer transfer = new Transfer().set(buf, count, Datatype.mapOf(type), rank, tag);
+            TypeMap map = Datatype.mapOf(type);
             if (mode == null) {
-                messages.checkReceive(live(), transfer);
+                messages.checkReceive(live(), buf, count, map, rank, tag);
             } else {
-                messages.checkSend(live(), transfer);
+                messages.checkSend(live(), buf, count, map, rank, tag);
             }
-            return new Prequest(live(), transfer, mode, errors);
+            return new Prequest(live(), buf, count, map, rank, tag, mode, errors);
         } catch (MpiError e) {
             throw raise(e);
         } finally {

@@ -86,10 +86,20 @@ public final class Datatype implements Freeable, Cloneable {
     static TypeMap mapOf(@Nullable Datatype type) {
         TypeMap map = type == null ? null : type.committed;
         if (map == null) {
-            describedBy(type);
-            throw new MpiError(ErrorClass.TYPE, "the datatype is not committed; call its commit() first");
+            throw uncommitted(type);
         }
         return map;
+    }
+
+    private static MpiError uncommitted(@Nullable Datatype type) {
+        describedBy(type);
+        return new MpiError(ErrorClass.TYPE, "the datatype is not committed; call its commit() first");
+    }
+
+    /** See {@link TypeMap#plainBytes}; -1 too for a type that cannot be used. */
+    static long plainBytes(@Nullable Datatype type, long count) {
+        TypeMap map = type == null ? null : type.committed;
+        return map == null ? -1 : map.plainBytes(count);
     }
 
     /** The type map of an argument that need not be committed. Throws {@link MpiError}. */

@@ -31,6 +31,10 @@ final class ExchangeCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
+            if (kind == Collective.ALLGATHER
+                    && movedPlainly(mode, kind, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, 0)) {
+                return FINISHED;
+            }
             Call call = begin(kind);
             call.receive().even(recvbuf, Access.WRITE, sources(call), recvcount, mapOf(recvtype));
             contribute(call, sendbuf, sendcount, sendtype);
@@ -78,6 +82,10 @@ final class ExchangeCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
+            if (kind == Collective.ALLTOALL
+                    && movedPlainly(mode, kind, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, 0)) {
+                return FINISHED;
+            }
             Call call = begin(kind);
             call.receive().even(recvbuf, Access.WRITE, sources(call), recvcount, mapOf(recvtype));
             call.send().even(sendbuf, Access.READ, destinations(call), sendcount, mapOf(sendtype));

@@ -27,6 +27,9 @@ public final class Op implements Freeable {
     private final boolean commutative;
     private boolean freed;
 
+    /** A type that the operation is known to take. */
+    private @Nullable TypeMap lastChecked;
+
     /** The function as it was last bound, so that a loop of reductions allocates nothing. */
     private @Nullable Binding binding;
 
@@ -77,11 +80,20 @@ public final class Op implements Freeable {
     }
 
     /** What a collective runs for these arguments, which this checks. Throws {@link MpiError}. */
+    @SuppressWarnings("ReferenceEquality") // A type map is the same only as an object.
     static Reduction reductionOf(@Nullable Op op, Datatype type) {
+        TypeMap map = Datatype.mapOf(type);
+        return op != null && map == op.lastChecked && op.reduction != null && !op.freed
+                ? op.reduction
+                : checkedReductionOf(op, type);
+    }
+
+    private static Reduction checkedReductionOf(@Nullable Op op, Datatype type) {
         Op live = live(op);
         TypeMap map = Datatype.mapOf(type);
         Reduction reduction = live.reduction != null ? live.reduction : live.recentlyBoundTo(type, map);
         reduction.check(map);
+        live.lastChecked = map;
         return reduction;
     }
 

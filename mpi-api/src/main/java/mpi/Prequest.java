@@ -1,29 +1,45 @@
 package mpi;
 
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Finished;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
-import io.verbena.runtime.p2p.Transfer;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive whose arguments are fixed, and that can be started again each time it has been completed. */
 public final class Prequest extends Request {
     private final Communicator communicator;
-    private final Transfer transfer;
+    private @Nullable Object buffer;
+    private final long count;
+    private final TypeMap type;
+    private final int rank;
+    private final int tag;
 
     /** Null for a receive. */
     private final @Nullable SendMode mode;
 
     private boolean freed;
 
-    Prequest(Communicator communicator, Transfer transfer, @Nullable SendMode mode, ErrorRoute errors) {
+    Prequest(
+            Communicator communicator,
+            @Nullable Object buffer,
+            long count,
+            TypeMap type,
+            int rank,
+            int tag,
+            @Nullable SendMode mode,
+            ErrorRoute errors) {
         super(null, null, errors);
         this.communicator = communicator;
-        this.transfer = transfer;
+        this.buffer = buffer;
+        this.count = count;
+        this.type = type;
+        this.rank = rank;
+        this.tag = tag;
         this.mode = mode;
     }
 
@@ -38,7 +54,7 @@ public final class Prequest extends Request {
                                 ? "the request has been freed"
                                 : "the request is active; wait for it before starting it again");
             }
-            Operation started = begin(library.pointToPoint, transfer);
+            Operation started = begin(library.pointToPoint);
             operation = started == null ? Finished.OPERATION : started;
             epilogue = library.pointToPoint.takeCopy();
             OpenRequests.add(this);
@@ -71,13 +87,13 @@ public final class Prequest extends Request {
     @Override
     void abandon() {
         super.abandon();
-        transfer.clear();
+        buffer = null;
         freed = true;
     }
 
-    private @Nullable Operation begin(PointToPoint messages, Transfer t) {
+    private @Nullable Operation begin(PointToPoint messages) {
         return mode == null
-                ? messages.startReceive(communicator, t.buffer(), t.count(), t.layout(), t.rank(), t.tag(), false)
-                : messages.startSend(mode, communicator, t.buffer(), t.count(), t.layout(), t.rank(), t.tag(), false);
+                ? messages.startReceive(communicator, buffer, count, type, rank, tag, false)
+                : messages.startSend(mode, communicator, buffer, count, type, rank, tag, false);
     }
 }

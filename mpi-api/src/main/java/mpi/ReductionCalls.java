@@ -3,10 +3,8 @@ package mpi;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
-import io.verbena.runtime.coll.Collectives;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.op.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts reductions. */
@@ -20,6 +18,9 @@ final class ReductionCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
+            if (reducedPlainly(mode, Collective.REDUCE, sendbuf, recvbuf, count, type, op, root)) {
+                return FINISHED;
+            }
             Call call = begin(Collective.REDUCE);
             boolean isRoot = setRoot(call, root);
             if (isRoot) {
@@ -51,27 +52,9 @@ final class ReductionCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
-            Collectives collectives = handle.collectives();
-            TypeMap map = mapOf(type);
-            Reduction reduction = Op.reductionOf(op, type);
-            if (mode == Mode.BLOCKING
-                    && kind == Collective.ALLREDUCE
-                    && collectives.tryAllreduce(
-                            isInPlace(sendbuf) ? recvbuf : sendbuf, recvbuf, count, map, reduction)) {
-                return FINISHED;
-            }
-            Call call = begin(kind);
-            call.schedule().setReduction(reduction, map);
-            if (isInPlace(sendbuf)) {
-                checkInPlace();
-                call.sendFromBlock(0);
-            } else {
-                call.send().even(sendbuf, Access.READ, 1, count, map);
-            }
-            if (isInPlace(sendbuf) || kind != Collective.EXSCAN || handle.live().rank() > 0) {
-                call.receive().even(recvbuf, Access.WRITE, 1, count, map);
-            }
-            return finish(mode, call);
+            return kind != Collective.EXSCAN && reducedPlainly(mode, kind, sendbuf, recvbuf, count, type, op, 0)
+                    ? FINISHED
+                    : planAllReduce(mode, kind, sendbuf, recvbuf, count, type, op);
         } catch (MpiError e) {
             throw handle.raise(e);
         } finally {
@@ -145,5 +128,45 @@ final class ReductionCalls extends CollectiveCalls {
         TypeMap map = mapOf(type);
         call.schedule().setReduction(Op.reductionOf(op, type), map);
         return map;
+    }
+
+    private Request planAllReduce(
+            Mode mode,
+            Collective kind,
+            @Nullable Object sendbuf,
+            @Nullable Object recvbuf,
+            long count,
+            Datatype type,
+            Op op) {
+        Call call = begin(kind);
+        TypeMap map = setReduction(call, type, op);
+        if (isInPlace(sendbuf)) {
+            checkInPlace();
+            call.sendFromBlock(0);
+        } else {
+            call.send().even(sendbuf, Access.READ, 1, count, map);
+        }
+        if (isInPlace(sendbuf) || kind != Collective.EXSCAN || handle.live().rank() > 0) {
+            call.receive().even(recvbuf, Access.WRITE, 1, count, map);
+        }
+        return finish(mode, call);
+    }
+
+    private boolean reducedPlainly(
+            Mode mode,
+            Collective kind,
+            @Nullable Object sendbuf,
+            @Nullable Object recvbuf,
+            long count,
+            Datatype type,
+            Op op,
+            int root) {
+        long bytes = Datatype.plainBytes(type, count);
+        // On an intercommunicator some ranks of a rooted call need pass no operation.
+        return mode == Mode.BLOCKING
+                && bytes > 0
+                && root >= 0
+                && handle.collectives()
+                        .tryPlain(kind, sendbuf, bytes, recvbuf, bytes, root, mapOf(type), Op.reductionOf(op, type));
     }
 }

@@ -16,6 +16,9 @@ final class RootedCalls extends CollectiveCalls {
     Request barrier(Mode mode) throws MPIException {
         Library library = Library.enter();
         try {
+            if (movedPlainly(mode, Collective.BARRIER, null, 0, null, null, 0, null, 0)) {
+                return FINISHED;
+            }
             Call call = begin(Collective.BARRIER);
 
             return finish(mode, call);
@@ -29,6 +32,9 @@ final class RootedCalls extends CollectiveCalls {
     Request bcast(Mode mode, @Nullable Object buf, long count, Datatype type, int root) throws MPIException {
         Library library = Library.enter();
         try {
+            if (movedPlainly(mode, Collective.BCAST, null, 0, null, buf, count, type, root)) {
+                return FINISHED;
+            }
             Call call = begin(Collective.BCAST);
             boolean isRoot = setRoot(call, root);
             if (isRoot || hasShare(root)) {
@@ -54,6 +60,10 @@ final class RootedCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
+            if (movedPlainly(
+                    mode, Collective.GATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)) {
+                return FINISHED;
+            }
             Call call = begin(Collective.GATHER);
             if (setRoot(call, root)) {
                 call.receive().even(recvbuf, Access.WRITE, partners(), recvcount, mapOf(recvtype));
@@ -105,6 +115,10 @@ final class RootedCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
+            if (movedPlainly(
+                    mode, Collective.SCATTER, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)) {
+                return FINISHED;
+            }
             Call call = begin(Collective.SCATTER);
             if (setRoot(call, root)) {
                 call.send().even(sendbuf, Access.READ, partners(), sendcount, mapOf(sendtype));

@@ -5,8 +5,8 @@ import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
-import io.verbena.spi.memory.RawMemory;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +92,7 @@ final class IdleQueuePair implements QueuePair, DatagramQueue {
 
     private void receive(long from, int length, int offset) {
         int at = receives.taken++ & MASK;
-        MemorySegment.copy(RawMemory.ALL, from, RawMemory.ALL, receives.addresses[at] + offset, length);
+        Copies.copy(Memory.ALL, from, Memory.ALL, receives.addresses[at] + offset, length);
         completions.add(receives.ids[at], number, offset + length);
     }
 
@@ -126,7 +126,7 @@ final class IdleQueuePair implements QueuePair, DatagramQueue {
 
     @Override
     public void write(long id, long address, int length, int localKey, long remoteAddress, int remoteKey, int flags) {
-        MemorySegment.copy(RawMemory.ALL, address, RawMemory.ALL, remoteAddress, length);
+        Copies.copy(Memory.ALL, address, Memory.ALL, remoteAddress, length);
         finish(id, flags);
     }
 

@@ -1,12 +1,11 @@
 package io.verbena.btl.self;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Poller;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +22,7 @@ final class SelfBtl implements Btl, Endpoint, Poller {
     private final FragmentHandler handler;
     private final int eagerLimit;
     private final int maxSendSize;
-    private @Nullable MemorySegment queue;
+    private @Nullable Memory queue;
     private long written;
 
     SelfBtl(ProcessContext context, FragmentHandler handler) {
@@ -67,16 +66,16 @@ final class SelfBtl implements Btl, Endpoint, Poller {
     @Override
     public boolean send(long header0, long header1, Payload payload, long position, int length) {
         if (queue == null) {
-            queue = MemorySegment.ofArray(new byte[LEAST_CAPACITY + maxSendSize]);
+            queue = Memory.of(MemorySegment.ofArray(new byte[LEAST_CAPACITY + maxSendSize]));
             context.progress().add(this);
         }
-        if (written + PREFIX + length > queue.byteSize()) {
+        if (written + PREFIX + length > queue.size()) {
             return false;
         }
         payload.pack(position, queue, written + PREFIX, length);
-        queue.set(JAVA_LONG_UNALIGNED, written, header0);
-        queue.set(JAVA_LONG_UNALIGNED, written + Long.BYTES, header1);
-        queue.set(JAVA_LONG_UNALIGNED, written + 2 * Long.BYTES, length);
+        queue.put(written, Long.BYTES, header0);
+        queue.put(written + Long.BYTES, Long.BYTES, header1);
+        queue.put(written + 2 * Long.BYTES, Long.BYTES, length);
         written += PREFIX + length;
         return true;
     }
@@ -84,14 +83,14 @@ final class SelfBtl implements Btl, Endpoint, Poller {
     /** Also delivers what the handler sends meanwhile, which ends because the buffer fills. */
     @Override
     public int poll() {
-        MemorySegment fragments = queue;
+        Memory fragments = queue;
         int delivered = 0;
         for (long read = 0; fragments != null && read < written; delivered++) {
-            int length = (int) fragments.get(JAVA_LONG_UNALIGNED, read + 2 * Long.BYTES);
+            int length = (int) fragments.get(read + 2 * Long.BYTES, Long.BYTES);
             handler.onFragment(
                     this,
-                    fragments.get(JAVA_LONG_UNALIGNED, read),
-                    fragments.get(JAVA_LONG_UNALIGNED, read + Long.BYTES),
+                    fragments.get(read, Long.BYTES),
+                    fragments.get(read + Long.BYTES, Long.BYTES),
                     fragments,
                     read + PREFIX,
                     length);

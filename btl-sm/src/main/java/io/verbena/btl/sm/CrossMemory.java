@@ -1,15 +1,11 @@
 package io.verbena.btl.sm;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.verbena.spi.btl.SingleCopy;
+import io.verbena.spi.memory.NativeCall;
+import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.memory.SharedFile;
 import io.verbena.spi.memory.SharedFileGoneException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
 
 /** Linux's cross-memory attach, to one peer. Where ptrace rules or a container forbid it, every copy is refused. */
 final class CrossMemory implements SingleCopy {
@@ -25,36 +21,21 @@ final class CrossMemory implements SingleCopy {
     /** 0 until the first copy, and -1 if the peer is out of reach. */
     private int process;
 
-    /** Linked on first use, which takes tens of milliseconds. */
+    /** Looked up on first use. */
     private static final class Kernel {
-        static final MethodHandle READ = link("process_vm_readv");
-        static final MethodHandle WRITE = link("process_vm_writev");
+        static final long READ = NativeCall.libc("process_vm_readv");
+        static final long WRITE = NativeCall.libc("process_vm_writev");
 
         /** Our {@code iovec}, theirs, and a word to read into. */
         static final long SCRATCH =
                 Arena.global().allocate(2 * VECTOR + Long.BYTES, Long.BYTES).address();
 
-        private static MethodHandle link(String name) {
-            Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(
-                    linker.defaultLookup().findOrThrow(name),
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-        }
-
         static long copy(boolean writing, int process, long theirAddress, long ourAddress, long length) {
-            Shared.set(SCRATCH, ourAddress);
-            Shared.set(SCRATCH + Long.BYTES, length);
-            Shared.set(SCRATCH + VECTOR, theirAddress);
-            Shared.set(SCRATCH + VECTOR + Long.BYTES, length);
-            try {
-                return writing
-                        ? (long) WRITE.invokeExact(process, SCRATCH, 1L, SCRATCH + VECTOR, 1L, 0L)
-                        : (long) READ.invokeExact(process, SCRATCH, 1L, SCRATCH + VECTOR, 1L, 0L);
-            } catch (RuntimeException | Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new AssertionError("a native call throws no checked exception", e);
-            }
+            RawMemory.putLong(SCRATCH, ourAddress);
+            RawMemory.putLong(SCRATCH + Long.BYTES, length);
+            RawMemory.putLong(SCRATCH + VECTOR, theirAddress);
+            RawMemory.putLong(SCRATCH + VECTOR + Long.BYTES, length);
+            return NativeCall.call(writing ? WRITE : READ, process, SCRATCH, 1, SCRATCH + VECTOR, 1, 0);
         }
     }
 
@@ -100,7 +81,7 @@ final class CrossMemory implements SingleCopy {
         try {
             Doorbell doorbell = new Doorbell(theirFile, theirs);
             boolean read = Kernel.copy(false, candidate, doorbell.markAddress(), word, Long.BYTES) == Long.BYTES;
-            return read && Shared.get(word) == doorbell.mark() ? candidate : -1;
+            return read && RawMemory.getLong(word) == doorbell.mark() ? candidate : -1;
         } catch (SharedFileGoneException lost) {
             return -1;
         }

@@ -2,6 +2,7 @@ package io.verbena.btl.sm;
 
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.memory.SharedFile;
 import java.nio.ByteBuffer;
 
@@ -43,49 +44,51 @@ final class Doorbell {
 
     /** Announces a ring; false if every entry is taken. */
     boolean ring(Peer caller, long ring) {
-        long index = Shared.getAndIncrement(base + TAKEN);
+        long index = RawMemory.getAndAddLong(base + TAKEN, 1);
         if (index >= callers) {
             return false;
         }
         long entry = base + ENTRIES + index * ENTRY;
-        Shared.set(entry + Long.BYTES, caller.job().id());
-        Shared.set(entry + 2 * Long.BYTES, caller.rank());
-        Shared.setRelease(entry, ring + 1);
+        RawMemory.putLong(entry + Long.BYTES, caller.job().id());
+        RawMemory.putLong(entry + 2 * Long.BYTES, caller.rank());
+        RawMemory.putLongRelease(entry, ring + 1);
         return true;
     }
 
     /** For the owner: leaves something by which peers can tell its memory from another process's. */
     void sign() {
-        Shared.set(
+        RawMemory.putLong(
                 base + MARK,
                 ByteBuffer.wrap(ProcessContext.randomBytes(Long.BYTES)).getLong());
-        Shared.set(base + MARK_ADDRESS, base + MARK);
+        RawMemory.putLong(base + MARK_ADDRESS, base + MARK);
     }
 
     long mark() {
-        return Shared.get(base + MARK);
+        return RawMemory.getLong(base + MARK);
     }
 
     long markAddress() {
-        return Shared.get(base + MARK_ADDRESS);
+        return RawMemory.getLong(base + MARK_ADDRESS);
     }
 
     boolean hasCall() {
-        return Shared.getAcquire(nextEntry) != 0;
+        return RawMemory.getLongAcquire(nextEntry) != 0;
     }
 
     Call takeCall() {
         long entry = nextEntry;
         nextEntry += ENTRY;
         return new Call(
-                Shared.get(entry + Long.BYTES), (int) Shared.get(entry + 2 * Long.BYTES), Shared.get(entry) - 1);
+                RawMemory.getLong(entry + Long.BYTES),
+                (int) RawMemory.getLong(entry + 2 * Long.BYTES),
+                RawMemory.getLong(entry) - 1);
     }
 
     void close() {
-        Shared.setRelease(base + CLOSED, 1);
+        RawMemory.putLongRelease(base + CLOSED, 1);
     }
 
     boolean isClosed() {
-        return Shared.getAcquire(base + CLOSED) != 0;
+        return RawMemory.getLongAcquire(base + CLOSED) != 0;
     }
 }

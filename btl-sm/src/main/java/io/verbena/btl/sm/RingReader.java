@@ -2,6 +2,7 @@ package io.verbena.btl.sm;
 
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.RawMemory;
 
 /** The receiving end of a {@link Ring}. */
@@ -37,7 +38,7 @@ final class RingReader {
     private boolean readOne() {
         int offset = (int) position & (size - 1);
         long cell = base + Ring.CELLS + offset;
-        long mark = Shared.getAcquire(cell);
+        long mark = RawMemory.getLongAcquire(cell);
         if (!Ring.isOf(mark, Ring.lap(position, sizeBits))) {
             return false;
         }
@@ -46,17 +47,17 @@ final class RingReader {
             position += size - offset;
         } else {
             int length = Ring.length(mark);
-            long data = kind == Ring.INLINE ? cell + Ring.PAYLOAD : slots + Shared.get(cell + Ring.PAYLOAD);
+            long data = kind == Ring.INLINE ? cell + Ring.PAYLOAD : slots + RawMemory.getLong(cell + Ring.PAYLOAD);
             handler.onFragment(
                     from,
-                    Shared.get(cell + Ring.HEADER0),
-                    Shared.get(cell + Ring.HEADER1),
-                    RawMemory.ALL,
+                    RawMemory.getLong(cell + Ring.HEADER0),
+                    RawMemory.getLong(cell + Ring.HEADER1),
+                    Memory.ALL,
                     data,
                     length);
             position = kind == Ring.INLINE ? Ring.endOfInline(position, length) : position + Ring.CELL;
         }
-        Shared.setRelease(base + Ring.CONSUMED, position);
+        RawMemory.putLongRelease(base + Ring.CONSUMED, position);
         return true;
     }
 }

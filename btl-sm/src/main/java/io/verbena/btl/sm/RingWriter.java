@@ -1,5 +1,6 @@
 package io.verbena.btl.sm;
 
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.memory.RawMemory;
 import java.util.Arrays;
@@ -43,16 +44,16 @@ final class RingWriter {
             if (end - position > Ring.CELL) {
                 Arrays.fill(dirty, indexAt(position) + 1, indexAt(end - 1) + 1, true);
             }
-            payload.pack(from, RawMemory.ALL, cell + Ring.PAYLOAD, length);
+            payload.pack(from, Memory.ALL, cell + Ring.PAYLOAD, length);
         } else {
             long slot = slots.fill(payload, from, length, this, end);
             if (slot < 0) {
                 return false;
             }
-            Shared.set(cell + Ring.PAYLOAD, slot);
+            RawMemory.putLong(cell + Ring.PAYLOAD, slot);
         }
-        Shared.set(cell + Ring.HEADER0, header0);
-        Shared.set(cell + Ring.HEADER1, header1);
+        RawMemory.putLong(cell + Ring.HEADER0, header0);
+        RawMemory.putLong(cell + Ring.HEADER1, header1);
         publish(inline ? Ring.INLINE : Ring.IN_SLOT, length, end);
         if (inRing <= Shared.LINE - Ring.PAYLOAD && position % CLAIMED_BYTES == 0) {
             claimLinesAhead();
@@ -68,7 +69,7 @@ final class RingWriter {
         long end = position + 2 * CLAIMED_BYTES;
         if (consumed >= end - size) {
             for (long line = end - CLAIMED_BYTES; line < end; line += Shared.LINE) {
-                Shared.set(cellAt(line), 0);
+                RawMemory.putLong(cellAt(line), 0);
             }
         }
     }
@@ -76,7 +77,7 @@ final class RingWriter {
     /** Whether the reader has finished with everything before a position. */
     boolean hasConsumed(long end) {
         if (consumed < end) {
-            consumed = Shared.getAcquire(base + Ring.CONSUMED);
+            consumed = RawMemory.getLongAcquire(base + Ring.CONSUMED);
         }
         return consumed >= end;
     }
@@ -100,9 +101,9 @@ final class RingWriter {
         int next = indexAt(position);
         if (dirty[next]) {
             dirty[next] = false;
-            Shared.set(cellAt(position), 0);
+            RawMemory.putLong(cellAt(position), 0);
         }
-        Shared.setRelease(cellAt(start), Ring.mark(Ring.lap(start, sizeBits), kind, length));
+        RawMemory.putLongRelease(cellAt(start), Ring.mark(Ring.lap(start, sizeBits), kind, length));
     }
 
     private int indexAt(long at) {

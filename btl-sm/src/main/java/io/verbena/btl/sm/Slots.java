@@ -1,7 +1,7 @@
 package io.verbena.btl.sm;
 
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.memory.SharedFile;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ final class Slots {
             RingWriter last = users[slot];
             if (last == null || last.hasConsumed(recordEnds[slot])) {
                 long offset = (long) slot * geometry.slotSize();
-                payload.pack(from, RawMemory.ALL, base + offset, Objects.checkIndex(length, geometry.slotSize() + 1));
+                payload.pack(from, Memory.ALL, base + offset, Objects.checkIndex(length, geometry.slotSize() + 1));
                 users[slot] = user;
                 recordEnds[slot] = recordEnd;
                 return offset;

@@ -1,9 +1,9 @@
 package io.verbena.btl.tcp;
 
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 
 /** Lends buffers to the links that have bytes in hand, so that an idle link holds none. */
@@ -12,21 +12,15 @@ final class Buffers {
 
     /** Native memory, of which the bytes from {@code start} to {@code end} are waiting to be dealt with. */
     static final class Chunk {
-        final MemorySegment bytes;
+        final long address;
         final int capacity;
-        private final ByteBuffer view;
+
         int start;
         int end;
 
         private Chunk(MemorySegment bytes) {
-            // The pool outlives every use, so the channel need not pin the arena for each call.
-            this.bytes = RawMemory.ALL.asSlice(bytes.address(), bytes.byteSize());
-            view = this.bytes.asByteBuffer();
-            capacity = view.capacity();
-        }
-
-        ByteBuffer view(int from, int to) {
-            return view.limit(to).position(from);
+            address = bytes.address();
+            capacity = (int) bytes.byteSize();
         }
 
         int size() {
@@ -36,7 +30,7 @@ final class Buffers {
         /** Moves the waiting bytes to the front of a chunk, which may be this one. */
         void moveTo(Chunk other) {
             int size = size();
-            MemorySegment.copy(bytes, start, other.bytes, 0, size);
+            Copies.copy(Memory.ALL, address + start, Memory.ALL, other.address, size);
             other.start = 0;
             other.end = size;
         }

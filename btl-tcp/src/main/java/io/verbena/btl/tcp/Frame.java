@@ -1,15 +1,10 @@
 package io.verbena.btl.tcp;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
+import io.verbena.spi.memory.RawMemory;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
 
 /**
- * The header in front of everything on a link, in little-endian order.
+ * The header in front of everything on a link, in the byte order of the hosts, which is little-endian.
  *
  * <pre>
  * 0      4        8        16       24
@@ -30,8 +25,6 @@ final class Frame {
     /** The sender has finalized; the end of the stream follows. */
     static final int GOODBYE = 5;
 
-    private static final ValueLayout.OfInt INT = JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-    private static final ValueLayout.OfLong LONG = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     /** The most that the parameters of any peer allow. */
     private static final int LONGEST_FRAGMENT = 64 << 20;
 
@@ -41,30 +34,30 @@ final class Frame {
 
     private Frame() {}
 
-    static void write(MemorySegment to, long at, int kind, int length, long word0, long word1) {
-        to.set(INT, at, kind);
-        to.set(INT, at + LENGTH, length);
-        to.set(LONG, at + WORD_0, word0);
-        to.set(LONG, at + WORD_1, word1);
+    static void write(long at, int kind, int length, long word0, long word1) {
+        RawMemory.putInt(at, kind);
+        RawMemory.putInt(at + LENGTH, length);
+        RawMemory.putLong(at + WORD_0, word0);
+        RawMemory.putLong(at + WORD_1, word1);
     }
 
-    static int kind(MemorySegment in, long at) {
-        return in.get(INT, at);
+    static int kind(long at) {
+        return RawMemory.getInt(at);
     }
 
-    static int length(MemorySegment in, long at) throws IOException {
-        int length = in.get(INT, at + LENGTH);
-        if (length < 0 || (length > LONGEST_FRAGMENT && kind(in, at) == FRAGMENT)) {
+    static int length(long at) throws IOException {
+        int length = RawMemory.getInt(at + LENGTH);
+        if (length < 0 || (length > LONGEST_FRAGMENT && kind(at) == FRAGMENT)) {
             throw new IOException("it sent a frame of the impossible length " + length);
         }
         return length;
     }
 
-    static long word0(MemorySegment in, long at) {
-        return in.get(LONG, at + WORD_0);
+    static long word0(long at) {
+        return RawMemory.getLong(at + WORD_0);
     }
 
-    static long word1(MemorySegment in, long at) {
-        return in.get(LONG, at + WORD_1);
+    static long word1(long at) {
+        return RawMemory.getLong(at + WORD_1);
     }
 }

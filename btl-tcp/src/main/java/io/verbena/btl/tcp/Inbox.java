@@ -1,8 +1,9 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one socket, and cuts its bytes into frames. The body of a put is read straight to where it belongs. */
@@ -34,16 +35,16 @@ final class Inbox {
     /** Reads once and delivers what that completes. Tells whether there was anything. */
     boolean read() throws IOException {
         if (putRemaining > 0) {
-            int count = stream.read(rdma.placeOf(putKey, putOffset, putRemaining), putRemaining);
+            Place place = rdma.placeOf(putKey, putOffset, putRemaining);
+            int count = stream.read(place.memory, place.offset, putRemaining);
             if (count > 0) {
                 advancePut(count);
             }
             return count > 0;
         }
         Buffers.Chunk chunk = partial != null ? partial : buffers.take();
-        int count = stream.read(chunk.view(
-                chunk.end,
-                chunk.end == 0 && rdma.expectsPuts() ? Math.min(CAUTIOUS_READ, chunk.capacity) : chunk.capacity));
+        int limit = chunk.end == 0 && rdma.expectsPuts() ? Math.min(CAUTIOUS_READ, chunk.capacity) : chunk.capacity;
+        int count = stream.read(Memory.ALL, chunk.address + chunk.end, limit - chunk.end);
         chunk.end += count;
         if (count > 0) {
             deliver(chunk);
@@ -58,23 +59,18 @@ final class Inbox {
     }
 
     private void deliver(Buffers.Chunk chunk) throws IOException {
-        MemorySegment bytes = chunk.bytes;
+
         while (chunk.size() >= Frame.HEADER_BYTES) {
-            int at = chunk.start;
-            int kind = Frame.kind(bytes, at);
-            int length = Frame.length(bytes, at);
+            long at = chunk.address + chunk.start;
+            int kind = Frame.kind(at);
+            int length = Frame.length(at);
             if (kind != Frame.FRAGMENT) {
                 chunk.start += Frame.HEADER_BYTES;
-                control(chunk, kind, length, Frame.word0(bytes, at), Frame.word1(bytes, at));
+                control(chunk, kind, length, Frame.word0(at), Frame.word1(at));
             } else if (chunk.size() - Frame.HEADER_BYTES >= length) {
                 chunk.start += Frame.HEADER_BYTES + length;
                 handler.onFragment(
-                        endpoint,
-                        Frame.word0(bytes, at),
-                        Frame.word1(bytes, at),
-                        bytes,
-                        (long) at + Frame.HEADER_BYTES,
-                        length);
+                        endpoint, Frame.word0(at), Frame.word1(at), Memory.ALL, at + Frame.HEADER_BYTES, length);
             } else {
                 return;
             }
@@ -90,7 +86,8 @@ final class Inbox {
                 putWantsAck = kind == Frame.PUT_AND_ACK;
                 int here = Math.min(length, chunk.size());
                 if (here > 0) {
-                    rdma.placeOf(putKey, putOffset, length).copyFrom(chunk.bytes, chunk.start, here);
+                    Place place = rdma.placeOf(putKey, putOffset, length);
+                    Copies.copy(Memory.ALL, chunk.address + chunk.start, place.memory, place.offset, here);
                     chunk.start += here;
                 }
                 advancePut(here);
@@ -110,8 +107,8 @@ final class Inbox {
     }
 
     private Buffers.Chunk withRoomForFrame(Buffers.Chunk chunk) throws IOException {
-        int needed =
-                Frame.HEADER_BYTES + (chunk.size() < Frame.HEADER_BYTES ? 0 : Frame.length(chunk.bytes, chunk.start));
+        int needed = Frame.HEADER_BYTES
+                + (chunk.size() < Frame.HEADER_BYTES ? 0 : Frame.length(chunk.address + chunk.start));
         if (needed > chunk.capacity) {
             Buffers.Chunk larger = buffers.allocate(needed);
             chunk.moveTo(larger);

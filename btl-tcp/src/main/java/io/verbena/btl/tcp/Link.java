@@ -10,6 +10,7 @@ final class Link {
     private final SocketChannel socket;
     private final TcpEndpoint endpoint;
     private final Links links;
+    private final Stream stream;
     private final Inbox inbox;
     private final Outbox outbox;
     private final int bandwidth;
@@ -20,11 +21,11 @@ final class Link {
     private long burstNumber = -1;
     private long sendsInBurst;
 
-    Link(SocketChannel socket, TcpEndpoint endpoint, TcpBtl btl) {
+    Link(SocketChannel socket, TcpEndpoint endpoint, TcpBtl btl) throws IOException {
         this.socket = socket;
         this.endpoint = endpoint;
         links = btl.links();
-        Stream stream = new Stream(socket, btl);
+        stream = new Stream(socket, btl.descriptors());
         inbox = new Inbox(stream, this, endpoint, btl);
         outbox = new Outbox(stream, btl.buffers());
         bandwidth = btl.network().bandwidthOf(socket);
@@ -32,6 +33,15 @@ final class Link {
 
     SocketChannel socket() {
         return socket;
+    }
+
+    int descriptor() {
+        return stream.descriptor();
+    }
+
+    void close() {
+        stream.close();
+        Network.discard(socket);
     }
 
     Outbox outbox() {

@@ -2,14 +2,10 @@ package io.verbena.btl.tcp;
 
 import io.verbena.mca.Settings;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * rest gather until there are enough, they grow old, or somebody polls, as the helper thread does if the application
  * stays away.
  */
-final class Links implements Consumer<SelectionKey> {
+final class Links {
     private static final long LINGER_NANOS = 2_000_000_000L;
     private static final long LINGER_STEP_NANOS = 100_000;
 
@@ -30,7 +26,7 @@ final class Links implements Consumer<SelectionKey> {
     private final long mergeSize;
     private final int mergeAfter;
     private final long mergeNanos;
-    private @Nullable Selector selector;
+    private @Nullable Epoll epoll;
     private long burst;
     private long lastSend;
     private boolean holding;
@@ -64,23 +60,22 @@ final class Links implements Consumer<SelectionKey> {
     void add(Link link) {
         connections++;
         open.add(link);
-        try {
-            if (selector != null) {
-                link.socket().register(selector, SelectionKey.OP_READ, link);
-            } else if (open.size() > spinSockets) {
-                selector = Selector.open();
-                for (Link each : open) {
-                    each.socket().register(selector, SelectionKey.OP_READ, each);
-                }
+        if (epoll != null) {
+            epoll.add(link);
+        } else if (open.size() > spinSockets) {
+            epoll = new Epoll();
+            for (Link each : open) {
+                epoll.add(each);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
     void remove(Link link) {
         open.remove(link);
-        Network.discard(link.socket());
+        if (epoll != null) {
+            epoll.remove(link);
+        }
+        link.close();
     }
 
     void addUnflushed(Link link) {
@@ -135,23 +130,14 @@ final class Links implements Consumer<SelectionKey> {
     }
 
     private int read() {
-        if (selector != null) {
-            try {
-                return selector.selectNow(this);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+        if (epoll != null) {
+            return epoll.read();
         }
         int work = 0;
         for (int i = open.size() - 1; i >= 0; i--) {
             work += open.get(i).read() ? 1 : 0;
         }
         return work;
-    }
-
-    @Override
-    public void accept(SelectionKey readable) {
-        ((Link) readable.attachment()).read();
     }
 
     /**
@@ -170,8 +156,8 @@ final class Links implements Consumer<SelectionKey> {
             LockSupport.parkNanos(LINGER_STEP_NANOS);
         }
         List.copyOf(open).forEach(this::remove);
-        if (selector != null) {
-            Network.discard(selector);
+        if (epoll != null) {
+            epoll.close();
         }
     }
 

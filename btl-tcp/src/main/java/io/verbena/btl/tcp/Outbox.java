@@ -1,5 +1,6 @@
 package io.verbena.btl.tcp;
 
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -51,8 +52,8 @@ final class Outbox {
         if (to == null) {
             return false;
         }
-        payload.pack(position, to.bytes, (long) to.end + Frame.HEADER_BYTES, length);
-        Frame.write(to.bytes, to.end, Frame.FRAGMENT, length, header0, header1);
+        payload.pack(position, Memory.ALL, to.address + to.end + Frame.HEADER_BYTES, length);
+        Frame.write(to.address + to.end, Frame.FRAGMENT, length, header0, header1);
         to.end += Frame.HEADER_BYTES + length;
         return true;
     }
@@ -60,7 +61,7 @@ final class Outbox {
     private boolean appendHeader(int kind, int length, long word0, long word1) {
         Buffers.Chunk to = roomFor(0);
         if (to != null) {
-            Frame.write(to.bytes, to.end, kind, length, word0, word1);
+            Frame.write(to.address + to.end, kind, length, word0, word1);
             to.end += Frame.HEADER_BYTES;
         }
         return to != null;
@@ -154,9 +155,13 @@ final class Outbox {
             return all;
         }
         try {
-            return piece == null
-                    ? stream.write(frames, limit)
-                    : stream.write(frames, limit, piece.source(), piece.remaining());
+            int waiting = limit - frames.start;
+            int body = piece == null ? 0 : piece.remaining();
+            long written =
+                    waiting == 0 ? 0 : stream.write(Memory.ALL, frames.address + frames.start, waiting, body > 0);
+            return piece == null || body == 0 || written < waiting
+                    ? written
+                    : written + stream.write(piece.source().memory, piece.source().offset, body, false);
         } catch (IOException e) {
             // The reading side finds out whether the peer said goodbye first, and ends the job if it did not.
             broken = true;

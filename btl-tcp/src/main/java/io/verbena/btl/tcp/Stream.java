@@ -1,67 +1,79 @@
 package io.verbena.btl.tcp;
 
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.NativeCall;
+import io.verbena.spi.memory.RawMemory;
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
+import java.lang.foreign.Arena;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 
-/** Moves bytes between one socket and memory, native or on the heap, with no copy of ours. No call blocks. */
+/**
+ * Moves bytes between one socket and memory, native or on the heap, by libc's calls. A channel would take thirty methods
+ * and two locks for each, and copy an array through native memory. The collector waits for these calls, so none blocks.
+ */
 final class Stream {
-    private final SocketChannel socket;
-    private final TcpBtl btl;
-    private int descriptor = -1;
+    private static final int MSG_DONTWAIT = 0x40;
+    private static final int MSG_NOSIGNAL = 0x4000;
+    private static final int MSG_MORE = 0x8000;
+    private static final int EINTR = 4;
+    private static final int EAGAIN = 11;
+    private static final int EFAULT = 14;
+    private static final long SEND = NativeCall.libc("send");
+    private static final long RECEIVE = NativeCall.libc("recv");
 
-    Stream(SocketChannel socket, TcpBtl btl) {
-        this.socket = socket;
-        this.btl = btl;
+    private final Memory errno = Memory.ofLibrary(Arena.ofAuto().allocate(Integer.BYTES, Integer.BYTES));
+    private final Descriptors descriptors;
+
+    /** -1 once the channel is closed, since the number may then be another file's. */
+    private int descriptor;
+
+    Stream(SocketChannel socket, Descriptors descriptors) throws IOException {
+        this.descriptors = descriptors;
+        descriptor = descriptors.of(socket);
     }
 
-    int read(ByteBuffer into) throws IOException {
-        return unlessEnded(socket.read(into));
+    int descriptor() {
+        return descriptor;
     }
 
-    int read(Place into, int length) throws IOException {
-        SocketCalls libc = calls();
-        return unlessEnded(
-                into.isNative()
-                        ? libc.receive(descriptor, into.address(), length)
-                        : libc.receive(descriptor, into.rest(), length));
+    /** Call before the channel is closed. */
+    void close() {
+        if (descriptor >= 0) {
+            descriptors.forget(descriptor);
+            descriptor = -1;
+        }
     }
 
-    private static int unlessEnded(int count) throws EOFException {
-        if (count < 0) {
+    /** Returns how many bytes came, of at least one that are asked for. */
+    int read(Memory into, long offset, int length) throws IOException {
+        long result = NativeCall.transfer(RECEIVE, errno, descriptor, into, offset, length, MSG_DONTWAIT);
+        if (result == 0) {
             throw new EOFException("it hung up");
         }
-        return count;
+        return result > 0 ? (int) result : result == -EAGAIN ? 0 : failed(-result);
     }
 
-    /** Writes a chunk's bytes up to {@code limit}, and returns how many the socket took. */
-    int write(Buffers.Chunk frames, int limit) throws IOException {
-        return socket.write(frames.view(frames.start, limit));
+    /** Returns how many bytes the socket took. With {@code more}, they wait to share a packet with the next. */
+    int write(Memory from, long offset, int length, boolean more) throws IOException {
+        int flags = more ? MSG_DONTWAIT | MSG_NOSIGNAL | MSG_MORE : MSG_DONTWAIT | MSG_NOSIGNAL;
+        long result = NativeCall.transfer(SEND, errno, descriptor, from, offset, length, flags);
+        return result >= 0 ? (int) result : failed(-result);
     }
 
-    /** The same, with a body after them. */
-    long write(Buffers.Chunk frames, int limit, Place body, int length) throws IOException {
-        SocketCalls libc = calls();
-        int waiting = limit - frames.start;
-        if (body.isNative()) {
-            return libc.send(descriptor, frames.bytes.address() + frames.start, waiting, body.address(), length);
+    private int failed(long error) throws IOException {
+        if (error == EAGAIN || error == EINTR) {
+            return 0;
         }
-        MemorySegment first = frames.start == 0 ? frames.bytes : frames.bytes.asSlice(frames.start);
-        long written = waiting == 0 ? 0 : libc.send(descriptor, first, waiting, length > 0);
-        return written < waiting ? written : written + libc.send(descriptor, body.rest(), length, false);
-    }
-
-    private SocketCalls calls() throws IOException {
-        // Once the channel is closed, the number may be another file's.
-        if (!socket.isOpen()) {
-            throw new ClosedChannelException();
+        if (error == EFAULT) {
+            throw new VerbenaException(
+                    "MPI_ERR_BUFFER: a message's buffer is no longer all there, so TCP cannot move it.",
+                    "If the buffer is a mapped file, do not cut the file short while it is in use.");
         }
-        if (descriptor < 0) {
-            descriptor = btl.socketCalls().descriptorOf(socket);
-        }
-        return btl.socketCalls();
+        throw descriptor < 0
+                ? new ClosedChannelException()
+                : new IOException(RawMemory.ALL.getString(NativeCall.leaf(NativeCall.libc("strerror"), error, 0, 0)));
     }
 }

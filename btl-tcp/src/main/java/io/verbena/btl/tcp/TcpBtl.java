@@ -23,12 +23,15 @@ import org.jspecify.annotations.Nullable;
  * first send -&gt; Dialler -----\                        /-&gt; Outbox -&gt; socket
  *                             Handshake -&gt; Link ------
  * listener ---&gt; Switchboard -/                        \-- Inbox &lt;-- socket
- *               (netty, in SetUpLoop)                 (plain channels, driven by Links)
+ *               (netty, in SetUpLoop)                 (libc, driven by Links)
  * </pre>
  */
 final class TcpBtl implements Btl, Poller {
     /** With no link a poll makes no system call, and should not read the clock either. */
     private static final int IDLE_POLLS_PER_LOOK = 16;
+
+    /** A look holds up messages, so while they flow only one in so many is made. */
+    private static final int BUSY_LOOK_RATIO = 20;
 
     private static final int NOMINAL_BANDWIDTH = 1000;
 
@@ -40,6 +43,7 @@ final class TcpBtl implements Btl, Poller {
     private final long lookNanos;
     private final Network network;
     private final SetUpLoop loop = new SetUpLoop();
+    private final Descriptors descriptors = new Descriptors();
     private final Buffers buffers;
     private final Links links;
     private final TcpRdma rdma;
@@ -47,8 +51,9 @@ final class TcpBtl implements Btl, Poller {
     private final Map<Peer, TcpEndpoint> endpoints = new HashMap<>();
     private boolean listensToOtherHosts;
     private boolean finalizing;
-    private @Nullable SocketCalls socketCalls;
+    private boolean carried;
     private int idlePolls;
+    private int looksSkipped;
     private long nextLook = System.nanoTime();
 
     private TcpBtl(ProcessContext context, FragmentHandler handler) {
@@ -135,11 +140,8 @@ final class TcpBtl implements Btl, Poller {
         return buffers;
     }
 
-    SocketCalls socketCalls() {
-        if (socketCalls == null) {
-            socketCalls = new SocketCalls();
-        }
-        return socketCalls;
+    Descriptors descriptors() {
+        return descriptors;
     }
 
     Links links() {
@@ -195,7 +197,17 @@ final class TcpBtl implements Btl, Poller {
             return 0;
         }
         int work = links.poll() + rdma.reportFinished();
-        return System.nanoTime() - nextLook >= 0 ? work + look() : work;
+        carried |= work > 0;
+        long overdue = System.nanoTime() - nextLook;
+        if (overdue < 0) {
+            return work;
+        }
+        if (carried && ++looksSkipped < BUSY_LOOK_RATIO) {
+            carried = false;
+            nextLook += overdue + lookNanos;
+            return work;
+        }
+        return work + look();
     }
 
     @Override
@@ -204,6 +216,7 @@ final class TcpBtl implements Btl, Poller {
     }
 
     private int look() {
+        looksSkipped = 0;
         int work = loop.run();
         nextLook = System.nanoTime() + (work > 0 ? 0 : lookNanos);
         return work;

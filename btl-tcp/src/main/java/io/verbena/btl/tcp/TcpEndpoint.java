@@ -6,6 +6,7 @@ import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
+import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
@@ -133,7 +134,17 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
     }
 
     void attach(SocketChannel socket) {
-        Link link = new Link(socket, this, btl);
+        Link link;
+        try {
+            link = new Link(socket, this, btl);
+        } catch (IOException e) {
+            Network.discard(socket);
+            lose(new VerbenaException(
+                    btl.context().self() + " lost its new TCP connection to " + peer + ": " + e.getMessage() + ".",
+                    "See whether that process has ended.",
+                    e));
+            return;
+        }
         btl.links().add(link);
         btl.log(Log.INFO, "connected to " + peer + ", " + link);
         if (gone) {

@@ -81,7 +81,7 @@ final class TcpRdma implements Rdma {
                 || offset > range.length - length) {
             throw new IOException("it tried to write outside the memory that it was offered");
         }
-        return range.target.set(range.memory.segment(), range.start + offset);
+        return range.target.set(range.memory, range.start + offset);
     }
 
     @Override
@@ -104,7 +104,7 @@ final class TcpRdma implements Rdma {
                 first.unfinished = Math.max(1, Math.ceilDiv(length, pieceSize));
             }
             piece.first = first;
-            piece.source.set(range.memory.segment(), range.start + localOffset + offset);
+            piece.source.set(range.memory, range.start + localOffset + offset);
             piece.key = key;
             piece.remoteOffset = address + offset;
             piece.remaining = (int) Math.min(pieceSize, length - offset);

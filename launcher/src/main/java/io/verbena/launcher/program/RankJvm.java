@@ -16,6 +16,11 @@ public final class RankJvm {
     private static final List<String> OPTIONS = List.of(
             "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",
+            // With these, memory and native calls are cheap before the JIT compiler has run.
+            "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+            "--add-exports=java.base/jdk.internal.access=ALL-UNNAMED",
+            "--add-exports=java.base/jdk.internal.foreign=ALL-UNNAMED",
+            "--add-exports=java.base/jdk.internal.foreign.abi=ALL-UNNAMED",
             // A rank that is killed would leave its counters' file in /tmp.
             "-XX:-UsePerfData",
             // The JVM's warnings would otherwise land in the program's standard output.

@@ -1,10 +1,8 @@
 package io.verbena.runtime.buffer;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.verbena.spi.memory.Layout;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.ScratchPool;
-import java.lang.foreign.MemorySegment;
 
 /** Copies between a {@code boolean[]} and a packed stream. A layout with holes works on an image of the array. */
 final class Booleans {
@@ -13,8 +11,7 @@ final class Booleans {
 
     private Booleans() {}
 
-    static void pack(
-            ScratchPool scratch, boolean[] flags, long origin, long count, Layout layout, MemorySegment to, long at) {
+    static void pack(ScratchPool scratch, boolean[] flags, long origin, long count, Layout layout, Memory to, long at) {
         long bytes = count * layout.size();
         if (bytes == 0) {
             return;
@@ -26,13 +23,13 @@ final class Booleans {
         }
         int span = (int) BufferChecks.highest(origin, count, layout) - low;
         ScratchPool.Block image = scratch.take(span);
-        toBytes(flags, low, span, image.memory().segment(), 0);
-        layout.pack(image.memory().segment(), origin - low, 0, to, at, bytes);
+        toBytes(flags, low, span, image.memory(), 0);
+        layout.pack(image.memory(), origin - low, 0, to, at, bytes);
         image.release();
     }
 
     static void unpack(
-            ScratchPool scratch, boolean[] flags, long origin, Layout layout, MemorySegment from, long at, long bytes) {
+            ScratchPool scratch, boolean[] flags, long origin, Layout layout, Memory from, long at, long bytes) {
         if (bytes == 0) {
             return;
         }
@@ -40,23 +37,23 @@ final class Booleans {
         int low = (int) BufferChecks.lowest(origin, count, layout);
         if (layout.isContiguous(count)) {
             for (int i = 0; i < (int) bytes; i++) {
-                flags[low + i] = from.get(JAVA_BYTE, at + i) != 0;
+                flags[low + i] = from.get(at + i, 1) != 0;
             }
             return;
         }
         int span = (int) BufferChecks.highest(origin, count, layout) - low;
         ScratchPool.Block block = scratch.take(span + bytes);
-        MemorySegment image = block.memory().segment();
+        Memory image = block.memory();
         for (int i = 0; i < span; i++) {
-            image.set(JAVA_BYTE, i, HOLE);
+            image.put(i, 1, HOLE);
         }
         // A peer may have sent any byte, HOLE included.
         for (long i = 0; i < bytes; i++) {
-            image.set(JAVA_BYTE, span + i, (byte) (from.get(JAVA_BYTE, at + i) == 0 ? 0 : 1));
+            image.put(span + i, 1, (byte) (from.get(at + i, 1) == 0 ? 0 : 1));
         }
         layout.unpack(image, origin - low, 0, image, span, bytes);
         for (int i = 0; i < span; i++) {
-            byte value = image.get(JAVA_BYTE, i);
+            long value = image.get(i, 1);
             if (value != HOLE) {
                 flags[low + i] = value != 0;
             }
@@ -64,9 +61,9 @@ final class Booleans {
         block.release();
     }
 
-    private static void toBytes(boolean[] flags, int first, int length, MemorySegment to, long at) {
+    private static void toBytes(boolean[] flags, int first, int length, Memory to, long at) {
         for (int i = 0; i < length; i++) {
-            to.set(JAVA_BYTE, at + i, (byte) (flags[first + i] ? 1 : 0));
+            to.put(at + i, 1, (byte) (flags[first + i] ? 1 : 0));
         }
     }
 }

@@ -60,18 +60,18 @@ public final class BufferEdge {
      */
     public void pack(@Nullable Object buffer, long origin, long count, Layout layout, Memory to, long toOffset) {
         if (buffer instanceof boolean[] flags) {
-            Booleans.pack(scratch, flags, origin, count, layout, to.segment(), toOffset);
+            Booleans.pack(scratch, flags, origin, count, layout, to, toOffset);
         } else {
-            Segments.pack(buffer, origin, count, layout, to.segment(), toOffset);
+            Segments.pack(buffer, origin, count, layout, to, toOffset);
         }
     }
 
     /** The reverse of {@link #pack}, for the first {@code bytes} of a stream. It touches no other byte of the buffer. */
     public void unpack(@Nullable Object buffer, long origin, Layout layout, Memory from, long fromOffset, long bytes) {
         if (buffer instanceof boolean[] flags) {
-            Booleans.unpack(scratch, flags, origin, layout, from.segment(), fromOffset, bytes);
+            Booleans.unpack(scratch, flags, origin, layout, from, fromOffset, bytes);
         } else {
-            Segments.unpack(buffer, origin, layout, from.segment(), fromOffset, bytes);
+            Segments.unpack(buffer, origin, layout, from, fromOffset, bytes);
         }
     }
 

@@ -5,33 +5,31 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Slices;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Copies between a user's memory and a packed stream. */
 final class Segments {
     private Segments() {}
 
-    static void pack(@Nullable Object buffer, long origin, long count, Layout layout, MemorySegment to, long toOffset) {
+    static void pack(@Nullable Object buffer, long origin, long count, Layout layout, Memory to, long toOffset) {
         Memory given = BufferChecks.memoryOf(buffer, Access.READ);
         Memory memory = reachable(buffer, given, layout);
         long bytes = count * layout.size();
         try {
             if (bytes > 0) {
-                layout.pack(memory.segment(), origin + memory.size() - given.size(), 0, to, toOffset, bytes);
+                layout.pack(memory, origin + memory.size() - given.size(), 0, to, toOffset, bytes);
             }
         } catch (IllegalStateException e) {
             throw closed(e);
         }
     }
 
-    static void unpack(
-            @Nullable Object buffer, long origin, Layout layout, MemorySegment from, long fromOffset, long bytes) {
+    static void unpack(@Nullable Object buffer, long origin, Layout layout, Memory from, long fromOffset, long bytes) {
         Memory given = BufferChecks.memoryOf(buffer, Access.WRITE);
         Memory memory = reachable(buffer, given, layout);
         try {
             if (bytes > 0) {
-                layout.unpack(memory.segment(), origin + memory.size() - given.size(), 0, from, fromOffset, bytes);
+                layout.unpack(memory, origin + memory.size() - given.size(), 0, from, fromOffset, bytes);
             }
         } catch (IllegalStateException e) {
             throw closed(e);

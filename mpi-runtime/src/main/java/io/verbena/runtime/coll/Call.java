@@ -3,6 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -136,6 +137,33 @@ public final class Call extends Operation implements Epilogue {
         }
         if (receiveInPlace != NONE) {
             receive.alias(send, receiveInPlace);
+        }
+    }
+
+    /**
+     * Describes and opens the buffers of one of the {@link PlainCalls}, which have been checked.
+     *
+     * @param inPlace the block of the target that stands for the source, or -1
+     */
+    void openPlain(Memory source, int sent, long inBytes, Memory target, int received, long outBytes, int inPlace) {
+        schedule.placeOperands(source, target);
+        receive.plain(Schedule.TARGET, received, outBytes);
+        if (inPlace == NONE) {
+            send.plain(Schedule.SOURCE, sent, inBytes);
+        } else {
+            send.alias(receive, inPlace);
+        }
+    }
+
+    /** Runs the steps of a kept call again, as the call with this number, and waits for their end. */
+    void repeat(Memory source, Memory target, long number, ProgressEngine engine) {
+        renew();
+schedule.restart(source, target, CallQueue.firstTagOf(number));
+        for (long idle = 0; ; ) {
+            boolean moved = schedule.advance();
+            if (schedule.isDone()) { complete(Outcome.OK); return; }
+            engine.noteWait(this);
+            idle = engine.step(moved ? 0 : idle);
         }
     }
 

@@ -5,6 +5,7 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.job.ProcessContext;
 import java.util.HashSet;
 import java.util.Objects;
@@ -23,6 +24,11 @@ final class CallQueue {
     private final ProcessContext context;
     private final Team team;
     private final CollModule[] modules;
+    private final ProgressEngine engine;
+
+    /** By kind, what may stand in for the modules while the queue is empty. Whoever takes one calls {@link #skip}. */
+    final @Nullable Shortcut[] shortcuts = new Shortcut[Collective.values().length];
+
     private final Log log;
     private final @Nullable Set<String> logged;
 
@@ -32,14 +38,14 @@ final class CallQueue {
     private long begun;
     private boolean advancing;
     private boolean closing;
-    private boolean askedForShortcut;
-    private @Nullable Shortcut shortcut;
+
     boolean watched;
 
     CallQueue(CollRuntime runtime, Team team) {
         this.team = team;
         context = runtime.context();
         modules = runtime.modulesFor(team);
+        engine = runtime.engine();
         log = CollDeclarations.COLL.log(context.settings());
         logged = log.enabled(Log.COMPONENT) && team.rank() == 0 ? new HashSet<>() : null;
     }
@@ -48,16 +54,26 @@ final class CallQueue {
         return first == null;
     }
 
-    /** The shortcut for an allreduce that is made now, if there is one. Whoever takes it calls {@link #skip}. */
-    @Nullable
-    Shortcut shortcut() {
-        return first == null ? shortcut : null;
+    /** Counts a call that needs no place in the queue, and returns its number. */
+    long skip() {
+        begun++;
+        return made++;
     }
 
-    /** Counts a call that needs no place in the queue. */
-    void skip() {
-        made++;
-        begun++;
+    static int firstTagOf(long number) {
+        return (int) (number % WINDOW) * Schedule.MAX_LANES;
+    }
+
+    /** Drives progress until a call of this queue is done. */
+    void await(Call call) {
+        for (long idle = 0; ; ) {
+            boolean moved = advance();
+            if (call.isDone()) {
+                return;
+            }
+            engine.noteWait(call);
+            idle = engine.step(moved ? 0 : idle);
+        }
     }
 
     void add(Call call) {
@@ -125,7 +141,7 @@ final class CallQueue {
         Schedule schedule = call.schedule();
         boolean moved = false;
         if (call.sequence == begun && !call.partial) {
-            schedule.begin(team, (int) (call.sequence % WINDOW) * Schedule.MAX_LANES);
+            schedule.begin(team, firstTagOf(call.sequence));
             plan(call);
             moved = true;
         }
@@ -139,6 +155,7 @@ final class CallQueue {
         return moved;
     }
 
+    @SuppressWarnings("EnumOrdinal")
     private void plan(Call call) {
         CollModule.Plan plan;
         try {
@@ -155,9 +172,9 @@ final class CallQueue {
         call.partial = plan == CollModule.Plan.PARTIAL;
         if (!call.partial) {
             begun++;
-            if (!askedForShortcut && call.module == 0 && call.kind() == Collective.ALLREDUCE) {
-                askedForShortcut = true;
-                shortcut = team.isChecked() ? null : modules[0].shortcut();
+            int kind = call.kind().ordinal();
+            if (call.module == 0 && shortcuts[kind] == null) {
+                shortcuts[kind] = modules[0].shortcut(call.kind());
             }
             if (logged != null) {
                 logChoice(call, logged);

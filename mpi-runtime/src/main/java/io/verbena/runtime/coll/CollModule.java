@@ -20,8 +20,8 @@ public interface CollModule {
     /** Says, for the log, how it would carry out a call that it has just accepted. */
     String describe(Call call);
 
-    /** Asked after it has planned an allreduce: what may stand in for it on short, predefined ones from now on. */
-    default @Nullable Shortcut shortcut() {
+    /** Asked after it has planned a call: what may stand in for it on short ones of that kind from now on. */
+    default @Nullable Shortcut shortcut(Collective kind) {
         return null;
     }
 

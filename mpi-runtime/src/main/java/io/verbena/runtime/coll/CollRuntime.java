@@ -20,6 +20,8 @@ public final class CollRuntime {
     private static final int MOST_IDLE_CALLS = 64;
     private static final String LAST_RESORT = "basic";
 
+    final KeptPlans plans = new KeptPlans();
+
     private final ProcessContext context;
     private final Pml pml;
     private final ProgressEngine engine;

@@ -4,25 +4,45 @@ import java.util.Locale;
 
 /** The kinds of collective. Up to {@link #SCATTERV}, the ordinal is the ID in Open MPI's rules files. */
 public enum Collective {
-    ALLGATHER,
+    ALLGATHER(1, Collective.EACH, 1, Collective.EACH),
     ALLGATHERV,
-    ALLREDUCE,
-    ALLTOALL,
+    ALLREDUCE(1, 1, 1, 1),
+    ALLTOALL(Collective.EACH, Collective.EACH, Collective.EACH, Collective.EACH),
     ALLTOALLV,
     ALLTOALLW,
     BARRIER,
-    BCAST,
+    BCAST(0, 1, 0, 1),
     EXSCAN,
-    GATHER,
+    GATHER(1, Collective.EACH, 1, 0),
     GATHERV,
-    REDUCE,
+    REDUCE(1, 1, 1, 0),
     REDUCE_SCATTER,
     REDUCE_SCATTER_BLOCK,
-    SCAN,
-    SCATTER,
+    SCAN(1, 1, 1, 1),
+    SCATTER(Collective.EACH, 1, 0, 1),
     SCATTERV,
     NEIGHBOR_ALLGATHER,
     NEIGHBOR_ALLTOALL;
+
+    /** As a number of blocks: one for each rank. */
+    static final int EACH = -1;
+
+    // The blocks in the two buffers, for the kinds that can be PlainCalls.
+    final int sentByRoot;
+    final int receivedByRoot;
+    final int sentByOthers;
+    final int receivedByOthers;
+
+    Collective() {
+        this(0, 0, 0, 0);
+    }
+
+    Collective(int sentByRoot, int receivedByRoot, int sentByOthers, int receivedByOthers) {
+        this.sentByRoot = sentByRoot;
+        this.receivedByRoot = receivedByRoot;
+        this.sentByOthers = sentByOthers;
+        this.receivedByOthers = receivedByOthers;
+    }
 
     /** The name in parameters and logs. */
     public String label() {

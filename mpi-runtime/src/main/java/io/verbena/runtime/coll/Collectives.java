@@ -1,24 +1,23 @@
 package io.verbena.runtime.coll;
 
-import io.verbena.runtime.buffer.Access;
-import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The collectives of one communicator. Call with the progress token held, in the same order on every member.
  */
 public final class Collectives {
+    /** Stands for the buffer that a call in place leaves out. */
+    public static final Object IN_PLACE = new Object();
+
     private final CollRuntime runtime;
     private final Team team;
     private @Nullable CallQueue queue;
+    private @Nullable PlainCalls plain;
 
     Collectives(CollRuntime runtime, Team team) {
         this.runtime = runtime;
@@ -42,15 +41,7 @@ public final class Collectives {
 
     /** Carries out a call, and releases it. */
     public void run(Call call) {
-        CallQueue calls = enqueue(call, true);
-        for (long idle = 0; ; ) {
-            boolean moved = calls.advance();
-            if (call.isDone()) {
-                break;
-            }
-            runtime.engine().noteWait(call);
-            idle = runtime.engine().step(moved ? 0 : idle);
-        }
+        enqueue(call, true).await(call);
         try {
             call.run(call);
         } finally {
@@ -59,55 +50,40 @@ public final class Collectives {
     }
 
     /**
-     * Carries out a short blocking allreduce on plain buffers, if the communicator has a {@link Shortcut}.
+     * Carries out a blocking call if it is one of the {@link PlainCalls}. Only the arguments that matter on this rank are
+     * looked at.
      *
-     * @return false if it has done nothing, so that a {@link Call} must be made, which also reports bad counts
+     * @param in the send buffer, or {@link #IN_PLACE}
+     * @param inBytes of one block of it, or -1 if that is not one run from the start or cannot be told
+     * @param root 0 where there is none
+     * @param op null unless the call reduces, in which case it has been checked against the type
+     * @return false if it has done nothing, so that a {@link Call} must be made, which also reports what is wrong
      */
-    public boolean tryAllreduce(@Nullable Object in, @Nullable Object out, long count, TypeMap type, Reduction op) {
-        CallQueue calls = queue;
-        Shortcut shortcut = calls == null ? null : calls.shortcut();
-        if (calls == null
-                || shortcut == null
-                || !(op instanceof PredefinedOp predefined)
-                || runtime.deviceMemory() != null) {
-            return false;
+    public boolean tryPlain(
+            Collective kind,
+            @Nullable Object in,
+            long inBytes,
+            @Nullable Object out,
+            long outBytes,
+            int root,
+            TypeMap type,
+            @Nullable Reduction op) {
+        if (queue == null) {
+            open();
         }
-        long largest = shortcut.largest();
-        if (count <= 0
-                || count > largest
-                || type.size() == 0
-                || type.size() > largest
-                || count * type.size() > largest
-                || type.trueLowerBound() != 0
-                || !type.isContiguous(count)
-                || in instanceof boolean[]
-                || out instanceof boolean[]) {
-            return false;
-        }
-        Memory source = BufferChecks.memoryOf(in, Access.READ);
-        Memory target = BufferChecks.memoryOf(out, Access.WRITE);
-        if (!isPlain(source, count * type.size()) || !isPlain(target, count * type.size())) {
-            return false;
-        }
-        calls.skip();
-        team.announce(shortcut);
-        try {
-            shortcut.allreduce(runtime.engine(), source.segment(), target.segment(), count, type, predefined);
-        } finally {
-            shortcut.finish();
-        }
-        return true;
+        return plain != null && plain.run(kind, in, inBytes, out, outBytes, root, type, op);
     }
 
-    /** Whether the memory is long enough, and cannot be closed in mid-call. */
-    private static boolean isPlain(Memory memory, long bytes) {
-        return memory.size() >= bytes && memory.lifetime() != Lifetime.CLOSEABLE;
+    private CallQueue open() {
+        queue = new CallQueue(runtime, team);
+        if (team.remoteSize() == 0 && !team.isChecked() && runtime.deviceMemory() == null) {
+            plain = new PlainCalls(runtime, team, queue);
+        }
+        return queue;
     }
 
     private CallQueue enqueue(Call call, boolean blocking) {
-        if (queue == null) {
-            queue = new CallQueue(runtime, team);
-        }
+        CallQueue calls = queue != null ? queue : open();
         try {
             call.open(blocking);
         } catch (MpiError e) {
@@ -118,15 +94,17 @@ public final class Collectives {
         if (team.isChecked()) {
             team.agree(CallText.of(call, team, blocking), blocking);
         }
-        queue.add(call);
-        return queue;
+        calls.add(call);
+        return calls;
     }
 
     /** Frees what the components hold, as soon as the calls in flight are done. */
     public void close() {
         if (queue != null) {
+            runtime.plans.forget(queue);
             queue.close();
             queue = null;
+            plain = null;
         }
     }
 }

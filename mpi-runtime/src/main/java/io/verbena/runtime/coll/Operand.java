@@ -9,7 +9,6 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,6 +112,12 @@ public final class Operand {
         }
     }
 
+    /** Becomes equal blocks at a place, which need no copy. */
+    void plain(long place, int blockCount, long blockBytes) {
+        this.place = blockCount == 0 ? 0 : place;
+        blocks.even(blockCount, blockBytes);
+    }
+
     /** Becomes one block of another operand, which is open. */
     void alias(Operand other, int block) {
         place = other.at(block);
@@ -127,15 +132,11 @@ public final class Operand {
         if (isSame(buffer, other.buffer)) {
             return true;
         }
-        MemorySegment ours = memory.segment();
-        MemorySegment theirs = other.memory.segment();
-        long distance = theirs.address() - ours.address();
-        if (distance >= capacity || -distance >= other.capacity || !pieces.overlap(other.pieces, distance)) {
-            return false;
-        }
-        // An address on the heap is only an offset, in an array that the two may or may not share.
-        return (ours.isNative() && theirs.isNative())
-                || ours.asOverlappingSlice(theirs).isPresent();
+        long distance = other.memory.start() - memory.start();
+        return distance < capacity
+                && -distance < other.capacity
+                && memory.isBeside(other.memory)
+                && pieces.overlap(other.pieces, distance);
     }
 
     @SuppressWarnings("ReferenceEquality") // Buffers with equal contents are different memory.

@@ -1,27 +1,34 @@
 package io.verbena.runtime.coll;
 
 import io.verbena.runtime.datatype.TypeMap;
-import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
-import io.verbena.spi.progress.Outcome;
-import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A short blocking allreduce that runs without a {@link Call}, since planning it would take longer than doing it. It
- * meets the planned form on other ranks, so each rank may decide for itself which of the two to take.
+ * Does short {@link PlainCalls} at once, with no {@link Call}. It is an operation only so that
+ * a stuck job can say what the rank waits for.
  */
 public abstract class Shortcut extends Operation {
-    /** The most bytes that it takes. */
-    protected abstract long largest();
+    /** Whether it takes blocks of this size. */
+    protected abstract boolean takes(Collective kind, long bytes);
 
-    /** Reduces one run of bytes and waits for the result. No other call may be in flight on the communicator. */
-    protected abstract void allreduce(
-            ProgressEngine engine, MemorySegment in, MemorySegment out, long count, TypeMap type, PredefinedOp op);
-
-    /** Ends one use as an operation, which it is only so that a stuck job can say what the rank waits for. */
-    final void finish() {
-        complete(Outcome.OK);
-        release();
-    }
+    /**
+     * Carries out a call and waits for its end. No other may be in flight on the communicator.
+     *
+     * @param inPlace whether {@code in} is {@code out}, and holds this rank's contribution where its result belongs
+     * @param op predefined, if the call reduces
+     */
+    protected abstract void run(
+            Collective kind,
+            Memory in,
+            boolean inPlace,
+            Memory out,
+            long bytes,
+            int root,
+            TypeMap type,
+            @Nullable Reduction op,
+            ProgressEngine engine);
 }

@@ -32,6 +32,9 @@ public final class Communicator {
 
     private static final int CONSTRUCTION_TAGS = 1 << 15;
 
+    /** How many ranks messages can go to. A field, since every call asks. */
+    public final int remoteSize;
+
     private final Session session;
     private final Pml pml;
     private final PeerTable peers;
@@ -52,6 +55,7 @@ public final class Communicator {
         this.peers = session.context().peers();
         this.local = local;
         this.remote = remote == null ? local : remote;
+        this.remoteSize = this.remote.group().size();
         this.inter = remote != null;
         this.rank = local.group().rankOf(peers.self().id());
         this.context = local.contextOf(rank);

@@ -32,6 +32,12 @@ public enum Predefined {
         return size;
     }
 
+    /** Whether this is one of Java's primitives. */
+    @SuppressWarnings("EnumOrdinal")
+    public boolean isPrimitive() {
+        return ordinal() <= DOUBLE.ordinal();
+    }
+
     /** The type of the value in a (value, index) pair; null if this is no such pair. */
     public @Nullable Predefined pairValue() {
         return switch (this) {

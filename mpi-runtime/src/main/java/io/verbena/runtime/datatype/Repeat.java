@@ -1,6 +1,6 @@
 package io.verbena.runtime.datatype;
 
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 
 /** Copies of one shape at a constant stride. */
 final class Repeat extends Shape {
@@ -26,8 +26,7 @@ final class Repeat extends Shape {
     }
 
     @Override
-    void copy(
-            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
+    void copy(Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         element.copyRepeated(stride, mover, buffer, origin + offset, position, stream, at, length);
     }
 

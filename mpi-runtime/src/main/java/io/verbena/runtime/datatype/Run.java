@@ -1,6 +1,6 @@
 package io.verbena.runtime.datatype;
 
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 
 /** Bytes that lie together. */
 final class Run extends Shape {
@@ -19,21 +19,13 @@ final class Run extends Shape {
     }
 
     @Override
-    void copy(
-            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
+    void copy(Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         mover.move(buffer, origin + offset + position, stream, at, length);
     }
 
     @Override
     void copyRepeated(
-            long stride,
-            Mover mover,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length) {
+            long stride, Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         long start = origin + position / size * stride;
         long skip = position % size;
         long head = skip == 0 ? 0 : Math.min(size - skip, length);

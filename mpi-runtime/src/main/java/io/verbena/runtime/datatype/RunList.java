@@ -1,6 +1,6 @@
 package io.verbena.runtime.datatype;
 
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 
 /** Runs at arbitrary offsets. */
 final class RunList extends Shape {
@@ -22,8 +22,7 @@ final class RunList extends Shape {
     }
 
     @Override
-    void copy(
-            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
+    void copy(Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         long end = position + length;
         long next = position;
         for (int i = blockAt(starts, position); next < end; i++) {

@@ -1,6 +1,6 @@
 package io.verbena.runtime.datatype;
 
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 import java.util.Arrays;
 
 /** Shapes of any kind, one after another in the stream. */
@@ -83,8 +83,7 @@ final class Sequence extends Shape {
     }
 
     @Override
-    void copy(
-            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length) {
+    void copy(Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         long end = position + length;
         long next = position;
         for (int i = blockAt(starts, position); next < end; i++) {

@@ -1,6 +1,6 @@
 package io.verbena.runtime.datatype;
 
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 import java.util.Arrays;
 
 /**
@@ -25,8 +25,7 @@ abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
 
     abstract Shape shifted(long bytes);
 
-    abstract void copy(
-            Mover mover, MemorySegment buffer, long origin, long position, MemorySegment stream, long at, long length);
+    abstract void copy(Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length);
 
     abstract void visit(long origin, long position, long length, RunVisitor visitor);
 
@@ -35,14 +34,7 @@ abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
 
     /** As {@link #copy}, for copies of this shape that follow each other {@code stride} bytes apart. */
     void copyRepeated(
-            long stride,
-            Mover mover,
-            MemorySegment buffer,
-            long origin,
-            long position,
-            MemorySegment stream,
-            long at,
-            long length) {
+            long stride, Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         long start = origin + position / size * stride;
         long skip = position % size;
         for (long done = 0; done < length; start += stride, skip = 0) {

@@ -2,6 +2,8 @@ package io.verbena.runtime.datatype;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -114,24 +116,24 @@ public final class Stripes implements RunVisitor {
     }
 
     /** Copies the runs, whose offsets count from {@code origin} in the buffer, to a stream. */
-    public void pack(MemorySegment buffer, long origin, MemorySegment stream, long at) {
+    public void pack(Memory buffer, long origin, Memory stream, long at) {
         if (isOneRun()) {
-            MemorySegment.copy(buffer, origin + fields[OFFSET], stream, at, fields[LENGTH]);
+            Copies.copy(buffer, origin + fields[OFFSET], stream, at, fields[LENGTH]);
         } else {
-            move(Mover.packing(buffer, stream), buffer, origin, stream, at);
+            move(Mover.PACK, buffer, origin, stream, at);
         }
     }
 
     /** The reverse of {@link #pack}. */
-    public void unpack(MemorySegment buffer, long origin, MemorySegment stream, long at) {
+    public void unpack(Memory buffer, long origin, Memory stream, long at) {
         if (isOneRun()) {
-            MemorySegment.copy(stream, at, buffer, origin + fields[OFFSET], fields[LENGTH]);
+            Copies.copy(stream, at, buffer, origin + fields[OFFSET], fields[LENGTH]);
         } else {
-            move(Mover.unpacking(buffer, stream), buffer, origin, stream, at);
+            move(Mover.UNPACK, buffer, origin, stream, at);
         }
     }
 
-    private void move(Mover mover, MemorySegment buffer, long origin, MemorySegment stream, long at) {
+    private void move(Mover mover, Memory buffer, long origin, Memory stream, long at) {
         long next = at;
         for (int i = 0; i < end; i += FIELDS) {
             mover.moveBlocks(

@@ -2,7 +2,9 @@ package io.verbena.runtime.datatype;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Layout;
+import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.EnumMap;
@@ -39,6 +41,9 @@ public final class TypeMap implements Layout {
     private final boolean oneRun;
     private final boolean dense;
 
+    /** The most elements that {@link #plainBytes} takes. */
+    private final long mostPlain;
+
     TypeMap(Shape shape, Signature signature, Bounds bounds, Predefined base) {
         if (Math.max(shape.depth, signature.depth) > MOST_LEVELS) {
             throw new MpiError(
@@ -56,6 +61,7 @@ public final class TypeMap implements Layout {
         this.trueExtent = Math.subtractExact(bounds.trueUpper(), bounds.trueLower());
         this.oneRun = shape instanceof Run;
         this.dense = size == 0 || (oneRun && size == extent);
+        this.mostPlain = trueLowerBound != 0 || size == 0 || !oneRun ? -1 : dense ? Long.MAX_VALUE / size : 1;
     }
 
     public static TypeMap of(Predefined type) {
@@ -107,6 +113,11 @@ public final class TypeMap implements Layout {
         return dense || count == 0 || (oneRun && count == 1);
     }
 
+    @Override
+    public long plainBytes(long count) {
+        return count >= 0 && count <= mostPlain ? count * size : -1;
+    }
+
     /** Whether any number of elements is one run from the origin. */
     public boolean isPlain() {
         return dense && trueLowerBound == 0;
@@ -141,22 +152,20 @@ public final class TypeMap implements Layout {
     }
 
     @Override
-    public void pack(MemorySegment buffer, long origin, long position, MemorySegment to, long toOffset, long length) {
+    public void pack(Memory buffer, long origin, long position, Memory to, long toOffset, long length) {
         if (length > 0 && dense) {
-            MemorySegment.copy(buffer, origin + trueLowerBound + position, to, toOffset, length);
+            Copies.copy(buffer, origin + trueLowerBound + position, to, toOffset, length);
         } else if (length > 0) {
-            shape.copyRepeated(extent, Mover.packing(buffer, to), buffer, origin, position, to, toOffset, length);
+            shape.copyRepeated(extent, Mover.PACK, buffer, origin, position, to, toOffset, length);
         }
     }
 
     @Override
-    public void unpack(
-            MemorySegment buffer, long origin, long position, MemorySegment from, long fromOffset, long length) {
+    public void unpack(Memory buffer, long origin, long position, Memory from, long fromOffset, long length) {
         if (length > 0 && dense) {
-            MemorySegment.copy(from, fromOffset, buffer, origin + trueLowerBound + position, length);
+            Copies.copy(from, fromOffset, buffer, origin + trueLowerBound + position, length);
         } else if (length > 0) {
-            shape.copyRepeated(
-                    extent, Mover.unpacking(buffer, from), buffer, origin, position, from, fromOffset, length);
+            shape.copyRepeated(extent, Mover.UNPACK, buffer, origin, position, from, fromOffset, length);
         }
     }
 

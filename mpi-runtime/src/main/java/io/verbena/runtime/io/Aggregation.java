@@ -150,7 +150,7 @@ final class Aggregation {
         }
         List<Share> served = swapRuns(own, cohort.allToAll(sizes));
         if (!served.isEmpty()) {
-            FileBlock block = new FileBlock(file, take(blockSize).segment());
+            FileBlock block = new FileBlock(file, take(blockSize));
             served.forEach(share -> block.add(share.runs, share.data));
             runtime.withoutToken(() -> access.attempt(access.write ? block::write : block::read));
         }
@@ -159,8 +159,7 @@ final class Aggregation {
             awaitMessages();
             for (Share share : own) {
                 if (!access.data.isContiguous()) {
-                    access.attempt(() -> access.data.unpack(
-                            share.skipped, share.data.memory().segment(), 0, share.data.size()));
+                    access.attempt(() -> access.data.unpack(share.skipped, share.data.memory(), 0, share.data.size()));
                 }
             }
         }
@@ -181,7 +180,7 @@ final class Aggregation {
             } else {
                 data.setBytes(take(bytes), 0, bytes);
                 if (access.write) {
-                    access.attempt(() -> access.data.pack(skipped, data.memory().segment(), 0, bytes));
+                    access.attempt(() -> access.data.pack(skipped, data.memory(), 0, bytes));
                 }
             }
             int rank = (int) ((long) i * cohort.size() / aggregators);

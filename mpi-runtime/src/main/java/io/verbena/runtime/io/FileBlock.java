@@ -1,8 +1,8 @@
 package io.verbena.runtime.io;
 
 import io.verbena.runtime.datatype.Stripes;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -10,22 +10,22 @@ import java.util.List;
 /** An aggregator's block of a file, with the pieces that the ranks have in it. It needs no progress token. */
 final class FileBlock {
     private final Descriptor file;
-    private final MemorySegment image;
+    private final Memory image;
     private final List<Pieces> all = new ArrayList<>();
     private long start = Long.MAX_VALUE;
     private long end;
     private long bytes;
 
-    private record Pieces(Stripes runs, MemorySegment packed, long at) {}
+    private record Pieces(Stripes runs, Memory packed, long at) {}
 
     /** The image is native memory with room for the block. */
-    FileBlock(Descriptor file, MemorySegment image) {
+    FileBlock(Descriptor file, Memory image) {
         this.file = file;
         this.image = image;
     }
 
     void add(Stripes runs, Payload contiguous) {
-        all.add(new Pieces(runs, contiguous.memory().segment(), contiguous.offset()));
+        all.add(new Pieces(runs, contiguous.memory(), contiguous.offset()));
         start = Math.min(start, runs.lowest());
         end = Math.max(end, runs.highest());
         bytes += contiguous.size();
@@ -33,7 +33,7 @@ final class FileBlock {
 
     void read() {
         synchronized (file) {
-            file.read(image, 0, start, end - start);
+            file.read(image.segment(), 0, start, end - start);
         }
         for (Pieces pieces : all) {
             pieces.runs.pack(image, -start, pieces.packed, pieces.at);
@@ -49,11 +49,11 @@ final class FileBlock {
             boolean locked = file.lock(true, start, end - start);
             try {
                 if (!gaps) {
-                    file.write(image, 0, start, end - start);
+                    file.write(image.segment(), 0, start, end - start);
                 } else if (locked && file.isReadable()) {
-                    file.read(image, 0, start, end - start);
+                    file.read(image.segment(), 0, start, end - start);
                     assemble();
-                    file.write(image, 0, start, end - start);
+                    file.write(image.segment(), 0, start, end - start);
                 } else {
                     assemble();
                     writeAroundGaps();
@@ -74,7 +74,7 @@ final class FileBlock {
         BitSet covered = covered();
         for (int from = 0; from >= 0; ) {
             int to = covered.nextClearBit(from);
-            file.write(image, from, start + from, to - from);
+            file.write(image.segment(), from, start + from, to - from);
             from = covered.nextSetBit(to);
         }
     }

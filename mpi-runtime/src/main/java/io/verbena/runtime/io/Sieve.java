@@ -1,8 +1,8 @@
 package io.verbena.runtime.io;
 
 import io.verbena.runtime.datatype.Stripes;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.ScratchPool;
-import java.lang.foreign.MemorySegment;
 
 /**
  * Carries out one rank's access by itself. Pieces that lie close together are read as one block; to write them, the
@@ -82,8 +82,8 @@ final class Sieve implements Runnable, AutoCloseable {
         if (mayMerge && view.offsetOf(position + bytes - 1) - first >= step) {
             bytes = view.positionAt(first + step) - position;
         }
-        MemorySegment scratch = work.memory().segment();
-        MemorySegment stream = inPlace ? access.data.memory().segment() : scratch;
+        Memory scratch = work.memory();
+        Memory stream = inPlace ? access.data.memory() : scratch;
         long at = inPlace ? access.data.offset() + done : 0;
         if (access.write && !inPlace) {
             access.data.pack(done, stream, 0, bytes);
@@ -91,13 +91,13 @@ final class Sieve implements Runnable, AutoCloseable {
         Stripes runs = view.runs(position, bytes);
         long span = runs.highest() - first;
         if (!mayMerge || runs.isOneRun() || span / runs.runCount() > smallPiece) {
-            file.moveEach(access.write, runs, stream, at);
+            file.moveEach(access.write, runs, stream.segment(), at);
         } else if (access.write) {
-            file.read(scratch, stagingSize, first, span);
+            file.read(scratch.segment(), stagingSize, first, span);
             runs.unpack(scratch, stagingSize - first, stream, at);
-            file.write(scratch, stagingSize, first, span);
+            file.write(scratch.segment(), stagingSize, first, span);
         } else {
-            file.read(scratch, stagingSize, first, span);
+            file.read(scratch.segment(), stagingSize, first, span);
             runs.pack(scratch, stagingSize - first, stream, at);
         }
         if (!access.write && !inPlace) {

@@ -3,6 +3,7 @@ package io.verbena.runtime.op;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -15,7 +16,7 @@ public final class BufferReduction implements Reduction {
     /** The function gets at most this many bytes at once, unless one element is larger. */
     private static final int CHUNK = 1 << 20;
 
-    private static final AtomicReference<@Nullable MemorySegment> IDLE = new AtomicReference<>();
+    private static final AtomicReference<@Nullable Memory> IDLE = new AtomicReference<>();
 
     private final Body body;
     private final boolean commutative;
@@ -45,11 +46,11 @@ public final class BufferReduction implements Reduction {
 
     @Override
     public void reduce(
-            MemorySegment left,
+            Memory left,
             long leftOffset,
-            MemorySegment right,
+            Memory right,
             long rightOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long count,
             TypeMap type) {
@@ -59,9 +60,9 @@ public final class BufferReduction implements Reduction {
         long batch = Math.min(count, type.extent() > 0 ? Math.max(1, CHUNK / type.extent()) : 1);
         long room = (span(type, batch) + Long.BYTES - 1) & -Long.BYTES;
         // An automatic arena, since the function may keep its buffers.
-        MemorySegment scratch = IDLE.getAndSet(null);
-        if (scratch == null || scratch.byteSize() < 2 * room) {
-            scratch = Arena.ofAuto().allocate(2 * room, Long.BYTES);
+        Memory scratch = IDLE.getAndSet(null);
+        if (scratch == null || scratch.size() < 2 * room) {
+            scratch = Memory.ofLibrary(Arena.ofAuto().allocate(2 * room, Long.BYTES));
         }
         for (long done = 0; done < count; done += batch) {
             int elements = (int) Math.min(batch, count - done);
@@ -70,7 +71,7 @@ public final class BufferReduction implements Reduction {
             type.unpack(scratch, 0, 0, left, leftOffset + at, bytes);
             type.unpack(scratch, room, 0, right, rightOffset + at, bytes);
             long span = span(type, elements);
-            apply(scratch.asSlice(0, span), scratch.asSlice(room, span), elements);
+            apply(scratch.segment().asSlice(0, span), scratch.segment().asSlice(room, span), elements);
             type.pack(scratch, room, 0, out, outOffset + at, bytes);
         }
         if (room <= 2L * CHUNK) {

@@ -1,7 +1,8 @@
 package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 import java.nio.ByteBuffer;
 
 /** The operations that look at both parts of an element: MINLOC and MAXLOC on pairs, and the complex product. */
@@ -17,11 +18,11 @@ final class Composites {
     void reduce(
             PredefinedOp op,
             Predefined type,
-            MemorySegment x,
+            Memory x,
             long xOffset,
-            MemorySegment y,
+            Memory y,
             long yOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long bytes) {
         int chunk = Operand.CHUNK - Operand.CHUNK % type.size();
@@ -36,7 +37,7 @@ final class Composites {
             } else {
                 locate(op == PredefinedOp.MAXLOC ? 1 : -1, type, left.bytes, right.bytes, length);
             }
-            MemorySegment.copy(right.segment, 0, out, outOffset + done, length);
+            Copies.copy(right.memory, 0, out, outOffset + done, length);
         }
     }
 

@@ -1,17 +1,11 @@
 package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.MemorySegment;
 
 /** The loops over doubles. */
 final class DoubleLanes extends Lanes<double[]> {
     DoubleLanes() {
         super(Double.BYTES, new double[BLOCK / Double.BYTES], new double[BLOCK / Double.BYTES]);
-    }
-
-    @Override
-    MemorySegment segmentOf(double[] array) {
-        return MemorySegment.ofArray(array);
     }
 
     @Override

@@ -1,17 +1,11 @@
 package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.MemorySegment;
 
 /** The loops over floats. */
 final class FloatLanes extends Lanes<float[]> {
     FloatLanes() {
         super(Float.BYTES, new float[BLOCK / Float.BYTES], new float[BLOCK / Float.BYTES]);
-    }
-
-    @Override
-    MemorySegment segmentOf(float[] array) {
-        return MemorySegment.ofArray(array);
     }
 
     @Override

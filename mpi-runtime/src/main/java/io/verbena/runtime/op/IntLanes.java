@@ -1,17 +1,11 @@
 package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.MemorySegment;
 
 /** The loops over ints, and over narrower types as fields of an int, since C2 vectorises little of their arithmetic. */
 final class IntLanes extends Lanes<int[]> {
     IntLanes() {
         super(Integer.BYTES, new int[BLOCK / Integer.BYTES], new int[BLOCK / Integer.BYTES]);
-    }
-
-    @Override
-    MemorySegment segmentOf(int[] array) {
-        return MemorySegment.ofArray(array);
     }
 
     @Override

@@ -1,10 +1,9 @@
 package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.MemorySegment;
-import java.lang.ref.WeakReference;
-import java.util.ArrayList;
-import java.util.List;
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Lifetime;
+import io.verbena.spi.memory.Memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,30 +21,19 @@ abstract class Lanes<A> {
     /** The bytes of an operand that are copied at once. */
     static final int BLOCK = 8192;
 
-    private static final int MOST_KNOWN = 32;
-
     private final int shift;
     private final A leftArray;
     private final A rightArray;
-    private final MemorySegment leftBlock;
-    private final MemorySegment rightBlock;
-
-    /** Saves asking segments again, which allocates. Each collection empties it, so it keeps no user's array alive. */
-    private WeakReference<@Nullable List<Known<A>>> known = new WeakReference<>(null);
-
-    /** A heap segment, and its array if that is of this primitive. */
-    private record Known<A>(MemorySegment segment, @Nullable A array) {}
+    private final Memory leftBlock;
+    private final Memory rightBlock;
 
     Lanes(int elementBytes, A leftArray, A rightArray) {
         shift = Integer.numberOfTrailingZeros(elementBytes);
         this.leftArray = leftArray;
         this.rightArray = rightArray;
-        leftBlock = segmentOf(leftArray);
-        rightBlock = segmentOf(rightArray);
+        leftBlock = Objects.requireNonNull(Memory.ofArray(leftArray));
+        rightBlock = Objects.requireNonNull(Memory.ofArray(rightArray));
     }
-
-    /** Uses no field, since the constructor calls it. */
-    abstract MemorySegment segmentOf(A array);
 
     /** Sets {@code out[i] = x[i] op y[i]} for {@code from <= i < to}. */
     abstract void apply(PredefinedOp op, Predefined type, A x, A y, A out, int from, int to);
@@ -53,31 +41,32 @@ abstract class Lanes<A> {
     final void reduce(
             PredefinedOp op,
             Predefined type,
-            MemorySegment left,
+            Memory left,
             long leftOffset,
-            MemorySegment right,
+            Memory right,
             long rightOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long bytes) {
-        long start = out.address() + outOffset;
-        if (!left.isNative()
-                && !out.isNative()
-                && left.address() + leftOffset == start
+        long start = out.start() + outOffset;
+        if (left.array() != null
+                && out.array() != null
+                && !out.isReadOnly()
+                && left.start() + leftOffset == start
                 && (start & ((1L << shift) - 1)) == 0) {
             A x = arrayOf(left);
             A result = arrayOf(out);
-            A y = !right.isNative() && right.address() + rightOffset == start ? arrayOf(right) : null;
+            A y = right.start() + rightOffset == start ? arrayOf(right) : null;
             // A native right operand may pass through the result, if that is not the left one.
-            boolean throughResult = right.isNative() && !isSame(x, result);
+            boolean throughResult = right.lifetime() != Lifetime.HEAP && !left.isBeside(out);
             if (x != null && result != null && (y != null || throughResult)) {
-                Objects.checkFromIndexSize(leftOffset, bytes, left.byteSize());
-                Objects.checkFromIndexSize(rightOffset, bytes, right.byteSize());
-                Objects.checkFromIndexSize(outOffset, bytes, out.byteSize());
+                Objects.checkFromIndexSize(leftOffset, bytes, left.size());
+                Objects.checkFromIndexSize(rightOffset, bytes, right.size());
+                Objects.checkFromIndexSize(outOffset, bytes, out.size());
                 for (long done = 0; done < bytes; done += BLOCK) {
                     long length = Math.min(bytes - done, BLOCK);
                     if (y == null) {
-                        MemorySegment.copy(right, rightOffset + done, out, outOffset + done, length);
+                        Copies.copy(right, rightOffset + done, out, outOffset + done, length);
                     }
                     apply(op, type, x, y == null ? result : y, result, (int) ((start + done) >> shift), (int)
                             ((start + done + length) >> shift));
@@ -87,37 +76,16 @@ abstract class Lanes<A> {
         }
         for (long done = 0; done < bytes; done += BLOCK) {
             int length = (int) Math.min(bytes - done, BLOCK);
-            MemorySegment.copy(left, leftOffset + done, leftBlock, 0, length);
-            MemorySegment.copy(right, rightOffset + done, rightBlock, 0, length);
+            Copies.copy(left, leftOffset + done, leftBlock, 0, length);
+            Copies.copy(right, rightOffset + done, rightBlock, 0, length);
             apply(op, type, leftArray, rightArray, rightArray, 0, length >> shift);
-            MemorySegment.copy(rightBlock, 0, out, outOffset + done, length);
+            Copies.copy(rightBlock, 0, out, outOffset + done, length);
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Arrays with equal contents are different memory.
-    private static boolean isSame(@Nullable Object one, @Nullable Object other) {
-        return one == other;
-    }
-
-    // Equal segments may differ in size, and the array's class is compared with that of an A.
-    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality", "unchecked"})
-    private @Nullable A arrayOf(MemorySegment segment) {
-        List<Known<A>> list = known.get();
-        if (list == null) {
-            list = new ArrayList<>();
-            known = new WeakReference<>(list);
-        }
-        for (int i = 0; i < list.size(); i++) {
-            if (list.get(i).segment == segment) {
-                return list.get(i).array;
-            }
-        }
-        if (list.size() == MOST_KNOWN) {
-            list.clear();
-        }
-        Object base = segment.heapBase().orElse(null);
-        A array = leftArray.getClass().isInstance(base) ? (A) base : null;
-        list.add(new Known<>(segment, array));
-        return array;
+    @SuppressWarnings("unchecked") // The array's class is compared with that of an A.
+    private @Nullable A arrayOf(Memory memory) {
+        Object array = memory.array();
+        return array != null && array.getClass() == leftArray.getClass() ? (A) array : null;
     }
 }

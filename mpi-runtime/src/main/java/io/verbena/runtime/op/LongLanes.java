@@ -1,17 +1,11 @@
 package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.MemorySegment;
 
 /** The loops over longs. */
 final class LongLanes extends Lanes<long[]> {
     LongLanes() {
         super(Long.BYTES, new long[BLOCK / Long.BYTES], new long[BLOCK / Long.BYTES]);
-    }
-
-    @Override
-    MemorySegment segmentOf(long[] array) {
-        return MemorySegment.ofArray(array);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.verbena.runtime.op;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.spi.memory.Memory;
@@ -44,17 +42,15 @@ public final class NativeSum {
     }
 
     private static long addressOf(Memory memory, long offset, long bytes) {
-        return memory.segment().address() + Objects.checkFromIndexSize(offset, bytes, memory.size());
+        return memory.start() + Objects.checkFromIndexSize(offset, bytes, memory.size());
     }
 
     private static void add(long x, long y, long sum, int count) {
         for (int i = 0; i < count; i++) {
             long at = (long) i * Double.BYTES;
-            RawMemory.ALL.set(
-                    JAVA_DOUBLE_UNALIGNED,
-                    sum + at,
-                    RawMemory.ALL.get(JAVA_DOUBLE_UNALIGNED, x + at)
-                            + RawMemory.ALL.get(JAVA_DOUBLE_UNALIGNED, y + at));
+            double left = Double.longBitsToDouble(RawMemory.getLong(x + at));
+            double right = Double.longBitsToDouble(RawMemory.getLong(y + at));
+            RawMemory.putLong(sum + at, Double.doubleToRawLongBits(left + right));
         }
     }
 }

@@ -1,7 +1,8 @@
 package io.verbena.runtime.op;
 
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -10,10 +11,10 @@ final class Operand {
     /** Small enough that two operands and a result stay in the first-level cache. */
     static final int CHUNK = 8192;
 
-    final MemorySegment segment = Arena.ofAuto().allocate(CHUNK, 64);
-    final ByteBuffer bytes = segment.asByteBuffer().order(ByteOrder.nativeOrder());
+    final Memory memory = Memory.ofLibrary(Arena.ofAuto().allocate(CHUNK, 64));
+    final ByteBuffer bytes = memory.segment().asByteBuffer().order(ByteOrder.nativeOrder());
 
-    void load(MemorySegment from, long offset, int length) {
-        MemorySegment.copy(from, offset, segment, 0, length);
+    void load(Memory from, long offset, int length) {
+        Copies.copy(from, offset, memory, 0, length);
     }
 }

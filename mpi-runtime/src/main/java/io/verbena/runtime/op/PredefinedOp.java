@@ -4,7 +4,8 @@ import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 
 /** The predefined operations. They also apply to a derived type that is made of one predefined type. */
 public enum PredefinedOp implements Reduction {
@@ -80,11 +81,11 @@ public enum PredefinedOp implements Reduction {
 
     @Override
     public void reduce(
-            MemorySegment left,
+            Memory left,
             long leftOffset,
-            MemorySegment right,
+            Memory right,
             long rightOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long count,
             TypeMap type) {
@@ -93,10 +94,32 @@ public enum PredefinedOp implements Reduction {
         if (element == null || bytes == 0) {
             return;
         }
+        if (bytes == element.size() && element.isPrimitive() && this != REPLACE && this != NO_OP) {
+            // One number is what most calls reduce.
+            long a = Scalars.read(element, left, leftOffset);
+            Scalars.write(
+                    element,
+                    out,
+                    outOffset,
+                    Scalars.combine(this, element, a, Scalars.read(element, right, rightOffset)));
+        } else {
+            reduceMany(element, left, leftOffset, right, rightOffset, out, outOffset, bytes);
+        }
+    }
+
+    private void reduceMany(
+            Predefined element,
+            Memory left,
+            long leftOffset,
+            Memory right,
+            long rightOffset,
+            Memory out,
+            long outOffset,
+            long bytes) {
         if (this == REPLACE) {
-            MemorySegment.copy(right, rightOffset, out, outOffset, bytes);
+            Copies.copy(right, rightOffset, out, outOffset, bytes);
         } else if (this == NO_OP) {
-            MemorySegment.copy(left, leftOffset, out, outOffset, bytes);
+            Copies.copy(left, leftOffset, out, outOffset, bytes);
         } else if (this == MINLOC || this == MAXLOC || (this == PROD && element != element.base())) {
             Workspace workspace = Workspace.take();
             workspace.composites.reduce(this, element, left, leftOffset, right, rightOffset, out, outOffset, bytes);
@@ -109,11 +132,11 @@ public enum PredefinedOp implements Reduction {
 
     private void reducePrimitives(
             Predefined type,
-            MemorySegment left,
+            Memory left,
             long leftOffset,
-            MemorySegment right,
+            Memory right,
             long rightOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long bytes) {
         long done = 0;

@@ -2,7 +2,7 @@ package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 
 /**
  * A reduction operation. It works on <em>packed</em> elements, {@code type.size()} bytes each with no gaps, so a caller
@@ -26,15 +26,15 @@ public interface Reduction {
 
     /**
      * Sets {@code out[i] = left[i] op right[i]} for {@code count} elements, where {@code left} comes from the lower
-     * ranks. Segments are heap or native, and offsets in bytes with any alignment. {@code out} may be the same range as
+     * ranks. Offsets are in bytes, with any alignment. {@code out} may be the same range as
      * either operand, but may not overlap one in part. Any thread may call. What a user's function throws becomes an {@link MpiError}.
      */
     void reduce(
-            MemorySegment left,
+            Memory left,
             long leftOffset,
-            MemorySegment right,
+            Memory right,
             long rightOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long count,
             TypeMap type);

@@ -4,7 +4,7 @@ import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
@@ -66,11 +66,11 @@ public final class ScalarReduction implements Reduction {
 
     @Override
     public void reduce(
-            MemorySegment left,
+            Memory left,
             long leftOffset,
-            MemorySegment right,
+            Memory right,
             long rightOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long count,
             TypeMap type) {

@@ -1,37 +1,19 @@
 package io.verbena.runtime.op;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import io.verbena.runtime.datatype.Predefined;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 
 /** Single primitives, held in a {@code long}: integers by value, and floating-point numbers by their bits. */
 final class Scalars {
     private Scalars() {}
 
-    static long read(Predefined type, MemorySegment from, long offset) {
-        return switch (type.size()) {
-            case Long.BYTES -> from.get(JAVA_LONG_UNALIGNED, offset);
-            case Integer.BYTES -> from.get(JAVA_INT_UNALIGNED, offset);
-            case Short.BYTES ->
-                type == Predefined.CHAR
-                        ? from.get(JAVA_CHAR_UNALIGNED, offset)
-                        : from.get(JAVA_SHORT_UNALIGNED, offset);
-            default -> from.get(JAVA_BYTE, offset);
-        };
+    static long read(Predefined type, Memory from, long offset) {
+        long value = from.get(offset, type.size());
+        return type == Predefined.CHAR ? (char) value : value;
     }
 
-    static void write(Predefined type, MemorySegment to, long offset, long value) {
-        switch (type.size()) {
-            case Long.BYTES -> to.set(JAVA_LONG_UNALIGNED, offset, value);
-            case Integer.BYTES -> to.set(JAVA_INT_UNALIGNED, offset, (int) value);
-            case Short.BYTES -> to.set(JAVA_SHORT_UNALIGNED, offset, (short) value);
-            default -> to.set(JAVA_BYTE, offset, (byte) value);
-        }
+    static void write(Predefined type, Memory to, long offset, long value) {
+        to.put(offset, type.size(), value);
     }
 
     static long combine(PredefinedOp op, Predefined type, long a, long b) {

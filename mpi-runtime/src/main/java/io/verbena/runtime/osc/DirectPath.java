@@ -3,8 +3,8 @@ package io.verbena.runtime.osc;
 import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.ScratchPool;
-import java.lang.foreign.MemorySegment;
 
 /** Carries out accesses by loads and stores. They are complete when these methods return. */
 final class DirectPath {
@@ -15,7 +15,7 @@ final class DirectPath {
     }
 
     void run(Errand access, Region region) {
-        MemorySegment window = region.memory().segment();
+        Memory window = region.memory();
         if (access.kind == Wire.PUT && access.contiguous) {
             access.data.pack(0, window, region.origin() + access.start(), access.bytes);
         } else if (access.kind == Wire.GET && access.contiguous) {
@@ -26,12 +26,12 @@ final class DirectPath {
     }
 
     private void runInPieces(Errand access, Region region) {
-        MemorySegment window = region.memory().segment();
+        Memory window = region.memory();
         long origin = region.origin() + access.origin;
         long step = Math.min(access.bytes, access.pieceSize(runtime.pieceSize));
         long old = access.dataSize(step);
         ScratchPool.Block block = runtime.scratch.take(old + step);
-        MemorySegment work = block.memory().segment();
+        Memory work = block.memory();
         try {
             for (long position = 0; position < access.bytes; position += step) {
                 long length = Math.min(step, access.bytes - position);

@@ -61,7 +61,7 @@ final class MessagePath {
                     dataSize);
             stripes.encode(memory.segment(), Wire.HEADER);
             if (dataSize > 0) {
-                access.data.pack(position, memory.segment(), Wire.HEADER + stripesSize, dataSize);
+                access.data.pack(position, memory, Wire.HEADER + stripesSize, dataSize);
             }
             if (access.fetches() && whole) {
                 piece.expect(access.result, length);
@@ -166,7 +166,7 @@ final class MessagePath {
                                                 + " refused an access: it is not inside one buffer attached there, or the buffer's arena is closed"));
             } else if (reply.outcome() == Outcome.OK && destination.size() > 0) {
                 try {
-                    destination.unpack(position, memory().segment(), replyOffset, expected);
+                    destination.unpack(position, memory(), replyOffset, expected);
                 } catch (BufferLostException e) {
                     target().fail(Accesses.bufferLost(e));
                 }

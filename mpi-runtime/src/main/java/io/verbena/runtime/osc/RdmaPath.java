@@ -172,7 +172,7 @@ final class RdmaPath {
             bounce = runtime.scratch.take(length);
             Memory memory = bounce.memory();
             if (access.kind == Wire.PUT) {
-                access.data.pack(position, memory.segment(), 0, length);
+                access.data.pack(position, memory, 0, length);
             }
             return rdma.accepts(memory) ? rdma.register(memory, 0, memory.size(), true) : null;
         }
@@ -191,7 +191,7 @@ final class RdmaPath {
                 if (!moved) {
                     messages.startPiece(access, to, position, length);
                 } else if (bounce != null && access.kind == Wire.GET) {
-                    access.result.unpack(position, bounce.memory().segment(), 0, length);
+                    access.result.unpack(position, bounce.memory(), 0, length);
                 }
             } catch (BufferLostException e) {
                 to.fail(Accesses.bufferLost(e));

@@ -30,29 +30,31 @@ record Region(Memory memory, long origin, long start, long size, Guard guard) {
             @Nullable PredefinedOp op,
             TypeMap element,
             Stripes stripes,
-            MemorySegment work,
+            Memory work,
             long operand,
             long old,
             boolean fetch) {
-        MemorySegment segment = memory.segment();
+
         long bytes = stripes.bytes();
         long count = bytes / element.size();
         guard.beginUpdate();
         try {
             boolean inPlace = op != null && stripes.isOneRun();
             if (fetch || !inPlace) {
-                stripes.pack(segment, origin, work, old);
+                stripes.pack(memory, origin, work, old);
             }
             if (op == null) {
-                if (MemorySegment.mismatch(work, old, old + bytes, work, operand + bytes, operand + 2 * bytes) < 0) {
-                    stripes.unpack(segment, origin, work, operand);
+                if (MemorySegment.mismatch(
+                                work.segment(), old, old + bytes, work.segment(), operand + bytes, operand + 2 * bytes)
+                        < 0) {
+                    stripes.unpack(memory, origin, work, operand);
                 }
             } else if (op != PredefinedOp.NO_OP && inPlace) {
                 long place = origin + stripes.lowest();
-                op.reduce(segment, place, work, operand, segment, place, count, element);
+                op.reduce(memory, place, work, operand, memory, place, count, element);
             } else if (op != PredefinedOp.NO_OP) {
                 op.reduce(work, old, work, operand, work, operand, count, element);
-                stripes.unpack(segment, origin, work, operand);
+                stripes.unpack(memory, origin, work, operand);
             }
         } finally {
             guard.endUpdate();

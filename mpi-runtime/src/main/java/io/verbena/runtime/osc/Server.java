@@ -3,6 +3,7 @@ package io.verbena.runtime.osc;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.memory.ScratchPool;
@@ -161,8 +162,7 @@ final class Server implements Operation.Listener {
     private void access(Memory from, long at) {
         int kind = Wire.kind(request.segment());
         Region region = locate(from.segment(), at);
-        boolean served =
-                region != null && tryAccess(kind, region, from.segment(), at + Wire.stripesSize(request.segment()));
+        boolean served = region != null && tryAccess(kind, region, from, at + Wire.stripesSize(request.segment()));
         if (!served && (kind == Wire.PUT || kind == Wire.ACCUMULATE)) {
             refused.set(source);
         } else if (!served) {
@@ -170,7 +170,7 @@ final class Server implements Operation.Listener {
         }
     }
 
-    private boolean tryAccess(int kind, Region region, MemorySegment from, long data) {
+    private boolean tryAccess(int kind, Region region, Memory from, long data) {
         long bytes = stripes.bytes();
         if (kind == Wire.GET && stripes.isOneRun()) {
             reply(region.memory(), region.origin() + stripes.lowest(), bytes, null);
@@ -179,14 +179,14 @@ final class Server implements Operation.Listener {
         MemorySegment header = request.segment();
         long dataSize = Wire.dataSize(header);
         ScratchPool.Block block = runtime.scratch.take(kind == Wire.PUT ? 0 : dataSize + bytes);
-        MemorySegment work = block.memory().segment();
+        Memory work = block.memory();
         try {
             if (kind == Wire.PUT) {
-                stripes.unpack(region.memory().segment(), region.origin(), from, data);
+                stripes.unpack(region.memory(), region.origin(), from, data);
             } else if (kind == Wire.GET) {
-                stripes.pack(region.memory().segment(), region.origin(), work, 0);
+                stripes.pack(region.memory(), region.origin(), work, 0);
             } else {
-                MemorySegment.copy(from, data, work, 0, dataSize);
+                Copies.copy(from, data, work, 0, dataSize);
                 PredefinedOp op = kind == Wire.COMPARE_AND_SWAP ? null : Wire.op(header);
                 region.update(op, Wire.element(header), stripes, work, 0, dataSize, kind != Wire.ACCUMULATE);
             }

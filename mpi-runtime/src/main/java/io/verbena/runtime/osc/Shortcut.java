@@ -2,10 +2,9 @@ package io.verbena.runtime.osc;
 
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
-import io.verbena.runtime.datatype.ShortCopy;
 import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
-import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,22 +18,6 @@ public final class Shortcut {
     private final Targets targets;
     private final Epochs epochs;
 
-    /** Weak, so that it keeps no buffer alive. */
-    private WeakReference<Route> last = new WeakReference<>(null);
-
-    /** What was looked up for the last call. */
-    private static final class Route {
-        @Nullable
-        Object buffer;
-
-        Memory memory = Memory.EMPTY;
-        Memory window = Memory.EMPTY;
-        boolean put;
-
-        @Nullable
-        ShortCopy copy;
-    }
-
     Shortcut(Targets targets, Epochs epochs) {
         this.targets = targets;
         this.epochs = epochs;
@@ -45,7 +28,6 @@ public final class Shortcut {
      *
      * @return false if nothing was done: make the call in full, which also explains whatever is wrong
      */
-    @SuppressWarnings("ReferenceEquality") // Buffers with equal contents are different memory.
     public boolean tryCopy(
             boolean put, @Nullable Object buffer, long count, TypeMap type, int rank, long displacement) {
         if (rank < 0 || ((count | displacement | type.size()) >>> SMALL_BITS) != 0 || !type.isPlain()) {
@@ -60,45 +42,21 @@ public final class Shortcut {
             return false;
         }
         epochs.checkAccess(target);
-        Route route = last.get();
-        if (route == null || route.buffer != buffer || route.window != region.memory() || route.put != put) {
-            route = lookUp(put, buffer, region.memory());
-        }
         long bytes = count * type.size();
         long start = displacement * target.dispUnit;
-        ShortCopy copy = route.copy;
-        if (copy == null
-                || bytes > route.memory.size()
-                || start + bytes > target.size
-                || !route.memory.isUsableByThisThread()) {
+        Memory memory = BufferChecks.memoryOf(buffer, put ? Access.READ : Access.WRITE);
+        if (bytes > memory.size() || start + bytes > target.size) {
             return false;
         }
         try {
             if (put) {
-                copy.copy(route.memory.segment(), 0, route.window.segment(), region.origin() + start, bytes);
+                Copies.copy(memory, 0, region.memory(), region.origin() + start, bytes);
             } else {
-                copy.copy(route.window.segment(), region.origin() + start, route.memory.segment(), 0, bytes);
+                Copies.copy(region.memory(), region.origin() + start, memory, 0, bytes);
             }
         } catch (IllegalStateException e) {
             throw Accesses.bufferLost(e);
         }
         return true;
-    }
-
-    private Route lookUp(boolean put, @Nullable Object buffer, Memory window) {
-        Memory memory = BufferChecks.memoryOf(buffer, put ? Access.READ : Access.WRITE);
-        Route route = last.get();
-        if (route == null) {
-            route = new Route();
-            last = new WeakReference<>(route);
-        }
-        route.buffer = buffer;
-        route.memory = memory;
-        route.window = window;
-        route.put = put;
-        route.copy = put
-                ? ShortCopy.between(memory.segment(), window.segment())
-                : ShortCopy.between(window.segment(), memory.segment());
-        return route;
     }
 }

@@ -12,10 +12,12 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.memory.Layout;
+import io.verbena.spi.memory.MemoryCache;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +36,6 @@ public final class PointToPoint {
     /** Shared by all threads, so it is emptied before any wait. */
     private final Payload payload = new Payload();
 
-    private final Transfer outgoing = new Transfer();
-    private final Transfer incoming = new Transfer();
     private @Nullable StagedCopy lastCopy;
 
     public PointToPoint(Session session) {
@@ -66,10 +66,13 @@ public final class PointToPoint {
      */
     public @Nullable Operation startSend(
             Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
-        if (!isRealSend(comm, count, to, tag)) {
-            return null;
+        StagedCopy copy = null;
+        if (!isAddress(comm, to, tag) || !payload.trySet(buffer, layout.plainBytes(count), false, blocking)) {
+            if (!isRealSend(comm, count, to, tag)) {
+                return null;
+            }
+            copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
         }
-        StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
         if (!comm.sendNow(STREAM, to, tag, payload)) {
             return started(comm.send(STREAM, to, tag, payload, false), copy);
         }
@@ -120,11 +123,14 @@ public final class PointToPoint {
             int from,
             int tag,
             boolean blocking) {
-        if (!isRealReceive(comm, from, tag)) {
-            BufferChecks.checkCount(count);
-            return Finished.OPERATION;
+        StagedCopy copy = null;
+        if (!isPattern(comm, from, tag) || !payload.trySet(buffer, layout.plainBytes(count), true, blocking)) {
+            if (!isRealReceive(comm, from, tag)) {
+                BufferChecks.checkCount(count);
+                return Finished.OPERATION;
+            }
+            copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
         }
-        StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
         return started(comm.receive(STREAM, from, tag, payload), copy);
     }
 
@@ -152,6 +158,14 @@ public final class PointToPoint {
 
     /** Like {@link #finish}, for an operation that is done. */
     public static void conclude(Operation done, @Nullable Epilogue epilogue) {
+        if (epilogue == null && done.outcome() == Outcome.OK) {
+            done.release();
+        } else {
+            concludeInFull(done, epilogue);
+        }
+    }
+
+    private static void concludeInFull(Operation done, @Nullable Epilogue epilogue) {
         MpiError failure = Outcomes.failureOf(done);
         try {
             if (epilogue != null) {
@@ -165,43 +179,48 @@ public final class PointToPoint {
         }
     }
 
-    /** What the next {@link #exchange} sends. */
-    public Transfer outgoing() {
-        return outgoing;
-    }
-
-    /** What the next {@link #exchange} receives. */
-    public Transfer incoming() {
-        return incoming;
-    }
-
     /**
      * Sends and receives at once.
      *
      * @param copySent whether the two buffers are one, so that what is sent must be copied first
      * @return the receive, which may not be done yet; then {@link #takeCopy()}
      */
-    public Operation exchange(Communicator comm, boolean copySent) {
-        Transfer out = outgoing;
-        Transfer in = incoming;
-        boolean sends = checkSend(comm, out);
-        checkReceive(comm, in);
-        Operation send = null;
-        StagedCopy sent = null;
-        if (sends && copySent) {
-            sent = buffers.stage(payload, out.buffer(), out.count(), out.layout(), Access.READ);
-            send = comm.send(STREAM, out.rank(), out.tag(), payload, false);
-            payload.clear();
-        } else if (sends) {
-            send = startSend(comm, out.buffer(), out.count(), out.layout(), out.rank(), out.tag(), true);
-            sent = takeCopy();
+    public Operation exchange(
+            Communicator comm,
+            @Nullable Object out,
+            long outCount,
+            Layout outLayout,
+            int to,
+            int outTag,
+            @Nullable Object in,
+            long inCount,
+            Layout inLayout,
+            int from,
+            int inTag,
+            boolean copySent) {
+        if (!isPattern(comm, from, inTag) || MemoryCache.plain(in, inLayout.plainBytes(inCount), true, true) == null) {
+            // No byte may leave if the receive is going to be refused.
+            checkSend(comm, out, outCount, outLayout, to, outTag);
+            checkReceive(comm, in, inCount, inLayout, from, inTag);
         }
-        Operation receive = startReceive(comm, in.buffer(), in.count(), in.layout(), in.rank(), in.tag(), true);
-        out.clear();
-        in.clear();
-        if (send == null) {
-            return receive;
+        Operation send = copySent
+                ? startCopiedSend(comm, out, outCount, outLayout, to, outTag)
+                : startSend(comm, out, outCount, outLayout, to, outTag, true);
+        StagedCopy sent = send == null ? null : takeCopy();
+        Operation receive = startReceive(comm, in, inCount, inLayout, from, inTag, true);
+        return send == null ? receive : finishSendOf(receive, send, sent);
+    }
+
+    private @Nullable Operation startCopiedSend(
+            Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
+        if (!isRealSend(comm, count, to, tag)) {
+            return null;
         }
+        StagedCopy copy = buffers.stage(payload, buffer, count, layout, Access.READ);
+        return started(comm.send(STREAM, to, tag, payload, false), copy);
+    }
+
+    private Operation finishSendOf(Operation receive, Operation send, @Nullable StagedCopy sent) {
         StagedCopy received = takeCopy();
         try {
             finish(send, sent);
@@ -213,20 +232,18 @@ public final class PointToPoint {
         return started(receive, received);
     }
 
-    /** Checks a send that is to start later, and says whether it has a destination. */
-    public boolean checkSend(Communicator comm, Transfer out) {
-        boolean real = isRealSend(comm, out.count(), out.rank(), out.tag());
-        if (real) {
-            BufferChecks.check(out.buffer(), out.count(), out.layout(), Access.READ);
+    /** Checks a send that is to start later. */
+    public void checkSend(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
+        if (isRealSend(comm, count, to, tag)) {
+            BufferChecks.check(buffer, count, layout, Access.READ);
         }
-        return real;
     }
 
     /** Checks a receive that is to start later. */
-    public void checkReceive(Communicator comm, Transfer in) {
-        BufferChecks.checkCount(in.count());
-        if (isRealReceive(comm, in.rank(), in.tag())) {
-            BufferChecks.check(in.buffer(), in.count(), in.layout(), Access.WRITE);
+    public void checkReceive(Communicator comm, @Nullable Object buffer, long count, Layout layout, int from, int tag) {
+        BufferChecks.checkCount(count);
+        if (isRealReceive(comm, from, tag)) {
+            BufferChecks.check(buffer, count, layout, Access.WRITE);
         }
     }
 
@@ -270,6 +287,16 @@ public final class PointToPoint {
             lastCopy = copy;
         }
         return operation;
+    }
+
+    /** The usual case, for which {@link #isRealSend} need not be asked. */
+    private boolean isAddress(Communicator comm, int rank, int tag) {
+        return (rank | tag) >= 0 && rank < comm.remoteSize && tag <= maxTag;
+    }
+
+    /** The same for a receive. */
+    private boolean isPattern(Communicator comm, int rank, int tag) {
+        return rank >= Pml.ANY && tag >= Pml.ANY && rank < comm.remoteSize && tag <= maxTag;
     }
 
     private boolean isRealSend(Communicator comm, long count, int to, int tag) {

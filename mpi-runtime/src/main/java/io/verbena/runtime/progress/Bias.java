@@ -1,6 +1,5 @@
 package io.verbena.runtime.progress;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -9,28 +8,17 @@ import java.lang.invoke.VarHandle;
  *
  * <p>This is Dekker's protocol with all the fencing on one side. The thread writes {@code depth} and then reads
  * {@code revoked}; a rival writes {@code revoked}, fences every thread, and then reads {@code depth}. So at least one sees
- * the other. It relies on the compiler keeping opaque accesses in order, as HotSpot's do. A bias is never used again once
+ * the other. It relies on no access being compiled to the other side of a fence, as in HotSpot. A bias is never used again once
  * revoked.
  */
 final class Bias {
-    private static final VarHandle DEPTH;
-    private static final VarHandle REVOKED;
-
-    static {
-        try {
-            DEPTH = MethodHandles.lookup().findVarHandle(Bias.class, "depth", int.class);
-            REVOKED = MethodHandles.lookup().findVarHandle(Bias.class, "revoked", boolean.class);
-        } catch (ReflectiveOperationException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
-
     final long thread;
     private final ProcessBarrier barrier;
+
+    /** Ordered by fences, which cost the interpreter and C1 far less than a {@code VarHandle}'s access modes. */
     private int depth;
 
-    @SuppressWarnings("UnusedVariable") // Reached through REVOKED.
-    private boolean revoked;
+    private volatile boolean revoked;
 
     Bias(long thread, ProcessBarrier barrier) {
         this.thread = thread;
@@ -40,32 +28,38 @@ final class Bias {
     /** For the favoured thread: takes the token, unless the right has been revoked. */
     boolean enter() {
         int held = depth;
-        DEPTH.setOpaque(this, held + 1);
-        if (held > 0 || !(boolean) REVOKED.getOpaque(this)) {
+        depth = held + 1;
+        VarHandle.releaseFence();
+        if (held > 0 || !revoked) {
             return true;
         }
-        DEPTH.setRelease(this, 0);
+        depth = 0;
+        VarHandle.releaseFence();
         return false;
     }
 
     void exit() {
-        DEPTH.setRelease(this, depth - 1);
+        VarHandle.releaseFence();
+        depth--;
     }
 
     /** Lets go altogether, and returns how many times the token was held beyond the first. */
     int exitAll() {
         int reentries = depth - 1;
-        DEPTH.setRelease(this, 0);
+        VarHandle.releaseFence();
+        depth = 0;
         return reentries;
     }
 
     /** For a rival. The token is its own once {@link #isInUse()} is false. */
     void revoke() {
-        REVOKED.setVolatile(this, true);
+        revoked = true;
         barrier.fenceAllThreads();
     }
 
     boolean isInUse() {
-        return (int) DEPTH.getAcquire(this) > 0;
+        int held = depth;
+        VarHandle.acquireFence();
+        return held > 0;
     }
 }

@@ -10,7 +10,7 @@ final class HelperThread extends Thread {
     /** A peer that was just served often asks again at once. */
     private static final long LINGER_NANOS = 200_000;
 
-    /** Short jobs are spared the cost of linking the barrier. */
+    /** Short jobs are spared the cost of registering for the barrier. */
     private static final int CALLS_WORTH_A_BIAS = 50_000;
 
     private final ProcessContext context;

@@ -15,7 +15,14 @@ public final class ProgressDeclarations implements Declarations {
             .defaultValue("2000")
             .range("0", "1g")
             .level(6)
-            .help("Idle polls after which a waiting thread starts to yield the CPU between polls.");
+            .help(
+                    "Idle polls after which a waiting thread starts to yield the CPU between polls, if mpi_wait_spin_us has not passed before.");
+    static final Param<Integer> SPIN_MICROS = Param.integer("mpi_wait_spin_us")
+            .defaultValue("10")
+            .range("0", "1g")
+            .level(6)
+            .help(
+                    "Microseconds of idle polls after which a waiting thread starts to yield the CPU, which a JIT compiler or a peer may need. There is no such limit if only mpi_wait_spin_polls is set.");
     static final Param<Integer> YIELD_MICROS = Param.integer("mpi_wait_yield_us")
             .defaultValue("10000")
             .range("0", "1g")
@@ -61,6 +68,7 @@ public final class ProgressDeclarations implements Declarations {
         return List.of(
                 YIELD_WHEN_IDLE,
                 SPIN_POLLS,
+                SPIN_MICROS,
                 YIELD_MICROS,
                 CROWDED_YIELD_MICROS,
                 SLEEP_MICROS,

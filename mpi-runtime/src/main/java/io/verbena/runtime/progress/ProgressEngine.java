@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * threads share does not keep its contents across a wait.
  */
 public final class ProgressEngine {
+    private static final int POLLS_PER_CLOCK = 32;
     private static final int SLEEP_FRACTION = 100;
     private static final int CROWDED_SLEEP_FRACTION = 8;
 
@@ -37,10 +38,12 @@ public final class ProgressEngine {
     private final ProgressToken token;
     private final HelperThread helper;
     private final int spinPolls;
+    private final long spinNanos;
     private final long yieldNanos;
     private final int sleepFraction;
     private final long maxSleepNanos;
 
+    private long spinningSince;
     private @Nullable WaitWatcher watcher;
     private CallObserver @Nullable [] observers;
 
@@ -54,6 +57,9 @@ public final class ProgressEngine {
                 ? settings.get(ProgressDeclarations.YIELD_WHEN_IDLE)
                 : context.hosts().ranksOnThisMachine() > Runtime.getRuntime().availableProcessors();
         spinPolls = yieldAtOnce ? 0 : settings.get(ProgressDeclarations.SPIN_POLLS);
+        spinNanos = settings.isSet(ProgressDeclarations.SPIN_POLLS) && !settings.isSet(ProgressDeclarations.SPIN_MICROS)
+                ? Long.MAX_VALUE
+                : settings.get(ProgressDeclarations.SPIN_MICROS) * 1000L;
         // The other hosts may be containers on these very cores, which a yield does not reach and a sleep does.
         boolean sleepSoon =
                 yieldAtOnce && context.hosts().spansMachines() && !settings.isSet(ProgressDeclarations.YIELD_MICROS);
@@ -133,7 +139,12 @@ public final class ProgressEngine {
 
     /** Drives everything once, as a test or a probe does. Never call from a listener or a poller. */
     public int poll() {
-        return drive(false);
+        helper.polls++;
+        try {
+            return progress.poll();
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
+        }
     }
 
     /**
@@ -150,7 +161,9 @@ public final class ProgressEngine {
     public void await(Operation operation) {
         long idleness = 0;
         while (!operation.isDone()) {
-            noteWait(operation);
+            if (watcher != null) {
+                watcher.waitsFor(operation);
+            }
             idleness = step(idleness);
         }
     }
@@ -169,17 +182,34 @@ public final class ProgressEngine {
      * @param idleness 0 at first, then the last result: a count of idle polls, or minus the time that spinning ended
      */
     public long step(long idleness) {
-        if (poll() > 0) {
-            if (token.hasRivals()) {
-                giveWay(0);
-            }
+        int work = poll();
+        if (token.hasRivals()) {
+            return work > 0 ? lend() : rest(idleness);
+        }
+        if (work > 0) {
             return 0;
         }
-        if (idleness >= 0 && idleness < spinPolls && !token.hasRivals()) {
-            Thread.onSpinWait();
-            return idleness + 1;
+        if (idleness < 0
+                || idleness >= spinPolls
+                || ((idleness + 1) % POLLS_PER_CLOCK == 0 && hasSpunEnough(idleness))) {
+            return rest(idleness);
         }
-        return rest(idleness);
+        Thread.onSpinWait();
+        return idleness + 1;
+    }
+
+    private long lend() {
+        giveWay(0);
+        return 0;
+    }
+
+    /** A poll takes a hundred times longer while it is interpreted, so counting them is not enough. */
+    private boolean hasSpunEnough(long polls) {
+        long now = System.nanoTime();
+        if (polls < POLLS_PER_CLOCK) {
+            spinningSince = now;
+        }
+        return now - spinningSince >= spinNanos;
     }
 
     private long rest(long idleness) {
@@ -188,7 +218,7 @@ public final class ProgressEngine {
         long waited = now - since;
         if (waited < yieldNanos) {
             giveWay(0);
-        } else if (drive(true) > 0) {
+        } else if (sweep() > 0) {
             return 0;
         } else {
             giveWay(Math.clamp(waited / sleepFraction, 1, maxSleepNanos));
@@ -210,15 +240,17 @@ public final class ProgressEngine {
         token.resume(depth);
     }
 
-    private int drive(boolean thoroughly) {
+    private int sweep() {
         helper.polls++;
         try {
-            return thoroughly ? progress.sweep() : progress.poll();
-        } catch (VerbenaException e) {
-            throw context.fail(e);
+            return progress.sweep();
         } catch (RuntimeException | Error e) {
-            throw context.fail(brokenBy(e));
+            throw fail(e);
         }
+    }
+
+    private Error fail(Throwable cause) {
+        return context.fail(cause instanceof VerbenaException known ? known : brokenBy(cause));
     }
 
     /** A transport that was cut short in mid-step may have lost a message, so the job cannot go on. */

@@ -1,7 +1,8 @@
 package io.verbena.runtime.progress;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,30 +10,20 @@ import org.jspecify.annotations.Nullable;
  * that takes it many times in a row is given a {@link Bias}, which the next other thread revokes.
  */
 final class ProgressToken {
-    private static final VarHandle OWNER;
-    private static final VarHandle RIVALS;
+
     private static final int SPINS = 64;
     private static final int YIELDS = 1000;
     private static final long PARK_NANOS = 20_000;
 
-    static {
-        try {
-            OWNER = MethodHandles.lookup().findVarHandle(ProgressToken.class, "owner", long.class);
-            RIVALS = MethodHandles.lookup().findVarHandle(ProgressToken.class, "rivals", int.class);
-        } catch (ReflectiveOperationException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
-
     /** The id of the thread that holds the lock proper, or 0. An id, to spare the collector's write barrier. */
-    private long owner;
+    private final AtomicLong owner = new AtomicLong();
 
     /** Changed only by the owner, and null whenever the owner is using the token. */
     private @Nullable Bias bias;
 
     private final int biasAfter;
     private volatile @Nullable ProcessBarrier barrier;
-    private volatile int rivals;
+    private final AtomicInteger rivals = new AtomicInteger();
     private int reentries;
     private int acquisitions;
     private long lastOwner;
@@ -58,16 +49,13 @@ final class ProgressToken {
     }
 
     private void lock(long me) {
-        if (owner == me) {
+        long holder = owner.get();
+        if (holder == me) {
             reentries++;
             return;
         }
-        if (!tryLock(me)) {
-            RIVALS.getAndAdd(this, 1);
-            for (long tries = 0; !tryLock(me); tries++) {
-                pause(tries);
-            }
-            RIVALS.getAndAdd(this, -1);
+        if (holder != 0 || !owner.compareAndSet(0, me)) {
+            contend(me);
         }
         if (bias != null) {
             takeFrom(bias);
@@ -76,17 +64,25 @@ final class ProgressToken {
         lastOwner = me;
     }
 
+    private void contend(long me) {
+        rivals.incrementAndGet();
+        for (long tries = 0; !tryLock(me); tries++) {
+            pause(tries);
+        }
+        rivals.decrementAndGet();
+    }
+
     private boolean tryLock(long me) {
-        return isFree() && OWNER.compareAndSet(this, 0L, me);
+        return isFree() && owner.compareAndSet(0, me);
     }
 
     private void takeFrom(Bias standing) {
-        RIVALS.getAndAdd(this, 1);
+        rivals.incrementAndGet();
         standing.revoke();
         for (long tries = 0; standing.isInUse(); tries++) {
             pause(tries);
         }
-        RIVALS.getAndAdd(this, -1);
+        rivals.decrementAndGet();
         bias = null;
     }
 
@@ -121,9 +117,11 @@ final class ProgressToken {
         if (streak >= biasAfter) {
             streak = 0;
             ProcessBarrier fence = barrier;
-            bias = fence == null ? null : new Bias(owner, fence);
+            bias = fence == null ? null : new Bias(owner.get(), fence);
         }
-        OWNER.setRelease(this, 0L);
+        // Unlike setRelease, this waits for no store even before C2 has compiled it.
+        VarHandle.releaseFence();
+        owner.setPlain(0);
     }
 
     /** Lets go however deeply the token is held, and returns what {@link #resume} needs. */
@@ -145,12 +143,12 @@ final class ProgressToken {
     }
 
     boolean hasRivals() {
-        return rivals > 0;
+        return rivals.get() > 0;
     }
 
     /** Whether the lock proper is free; a biased thread may be using the token all the same. */
     boolean isFree() {
-        return (long) OWNER.getOpaque(this) == 0L;
+        return owner.get() == 0;
     }
 
     /** Changes whenever an application thread takes the token. A hint: it is read without the token. */

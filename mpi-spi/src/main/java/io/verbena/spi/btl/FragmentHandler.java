@@ -1,5 +1,6 @@
 package io.verbena.spi.btl;
 
+import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /** Takes the fragments that a {@link Btl} receives. */
@@ -10,5 +11,10 @@ public interface FragmentHandler {
      *
      * @param from this side's end of the endpoint that the peer offered the fragment to
      */
-    void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length);
+    void onFragment(Endpoint from, long header0, long header1, Memory data, long offset, int length);
+
+    /** The same, for a transport that has no lasting {@link Memory}. It makes garbage. */
+    default void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
+        onFragment(from, header0, header1, Memory.of(data), offset, length);
+    }
 }

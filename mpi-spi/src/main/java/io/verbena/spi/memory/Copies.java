@@ -1,57 +1,158 @@
 package io.verbena.spi.memory;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies between a user's buffer and a transport's memory. The JDK's one {@code copy} sees every kind of segment in the
- * process, so compiled for all it makes six virtual calls. Behind a test of the class, the compiler knows the kind.
+ * Copies between any two memories. Each method checks its bounds once and then moves raw bytes. Whatever fails that check
+ * goes through segments, which either do the work with checks of their own or throw what a segment would.
+ *
+ * <p>libc's {@code memmove} does what it safely can. It is as fast before the JIT compiler has run as after. It also
+ * does not fetch the lines that it overwrites, as the JVM's copy does, and so fills shared memory up to three times as fast.
  */
-@SuppressWarnings({"DuplicateBranches", "ReferenceEquality", "MemorySegmentReferenceEquality"})
-final class Copies {
-    private static final MemorySegment RAW = RawMemory.ALL;
-    private static final Class<?> NATIVE = RAW.getClass();
-    private static final Class<?> BYTES = MemorySegment.ofArray(new byte[0]).getClass();
-    private static final Class<?> INTS = MemorySegment.ofArray(new int[0]).getClass();
-    private static final Class<?> LONGS = MemorySegment.ofArray(new long[0]).getClass();
-    private static final Class<?> DOUBLES = MemorySegment.ofArray(new double[0]).getClass();
+public final class Copies {
+    /** Where libc starts to use string instructions, which repay a call through the JDK's linker. */
+    static final long SHORTEST_BY_LINKER = 2048;
+
+    private static final long MEMMOVE = NativeCall.libc("memmove");
+
+    /** Blocks that are moved without a chance for the collector to start. */
+    private static final int MOST_BLOCKS = 1 << 20;
 
     private Copies() {}
 
-    static void out(MemorySegment buffer, long offset, MemorySegment to, long toOffset, long length) {
-        Class<?> kind = buffer.getClass();
-        if (to != RAW) {
-            MemorySegment.copy(buffer, offset, to, toOffset, length);
-        } else if (kind == NATIVE) {
-            MemorySegment.copy(buffer, offset, RAW, toOffset, length);
-        } else if (kind == DOUBLES) {
-            MemorySegment.copy(buffer, offset, RAW, toOffset, length);
-        } else if (kind == INTS) {
-            MemorySegment.copy(buffer, offset, RAW, toOffset, length);
-        } else if (kind == LONGS) {
-            MemorySegment.copy(buffer, offset, RAW, toOffset, length);
-        } else if (kind == BYTES) {
-            MemorySegment.copy(buffer, offset, RAW, toOffset, length);
+    /**
+     * Copies a range, which may overlap its target.
+     *
+     * @throws IllegalStateException if an arena has been closed
+     */
+    public static void copy(Memory from, long fromOffset, Memory to, long toOffset, long length) {
+        if ((fromOffset | toOffset | length) < 0
+                || length > from.readable - fromOffset
+                || length > to.writable - toOffset) {
+            copyChecked(from, fromOffset, to, toOffset, length);
+        } else if (length == Long.BYTES) {
+            RawMemory.putLong(to.base, to.offset + toOffset, RawMemory.getLong(from.base, from.offset + fromOffset));
+        } else if (BareHandles.AVAILABLE && from.safeForLibc && to.safeForLibc) {
+            NativeCall.leaf(MEMMOVE, to.base, to.offset + toOffset, from.base, from.offset + fromOffset, length);
         } else {
-            MemorySegment.copy(buffer, offset, RAW, toOffset, length);
+            copyByJvm(from, fromOffset, to, toOffset, length);
+        }
+        Reference.reachabilityFence(from);
+        Reference.reachabilityFence(to);
+    }
+
+    private static void copyByJvm(Memory from, long fromOffset, Memory to, long toOffset, long length) {
+        if (suitsLinker(from, to, length)) {
+            NativeCall.leaf(MEMMOVE, to.offset + toOffset, from.offset + fromOffset, length);
+        } else {
+            RawMemory.copy(from.base, from.offset + fromOffset, to.base, to.offset + toOffset, length);
         }
     }
 
-    static void in(MemorySegment from, long fromOffset, MemorySegment buffer, long offset, long length) {
-        Class<?> kind = buffer.getClass();
-        if (from != RAW) {
-            MemorySegment.copy(from, fromOffset, buffer, offset, length);
-        } else if (kind == NATIVE) {
-            MemorySegment.copy(RAW, fromOffset, buffer, offset, length);
-        } else if (kind == DOUBLES) {
-            MemorySegment.copy(RAW, fromOffset, buffer, offset, length);
-        } else if (kind == INTS) {
-            MemorySegment.copy(RAW, fromOffset, buffer, offset, length);
-        } else if (kind == LONGS) {
-            MemorySegment.copy(RAW, fromOffset, buffer, offset, length);
-        } else if (kind == BYTES) {
-            MemorySegment.copy(RAW, fromOffset, buffer, offset, length);
+    private static void copyChecked(Memory from, long fromOffset, Memory to, long toOffset, long length) {
+        if (suitsLinker(from, to, length)
+                && (fromOffset | toOffset) >= 0
+                && length <= Math.min(from.size - fromOffset, to.size - toOffset)
+                && !to.isReadOnly()) {
+            NativeCall.leaf(MEMMOVE, to.start() + toOffset, from.start() + fromOffset, length);
         } else {
-            MemorySegment.copy(RAW, fromOffset, buffer, offset, length);
+            MemorySegment.copy(from.segment(), fromOffset, to.segment(), toOffset, length);
+        }
+    }
+
+    private static boolean suitsLinker(Memory from, Memory to, long length) {
+        return length >= SHORTEST_BY_LINKER
+                && from.safeForLibc
+                && to.safeForLibc
+                && from.hasStableAddress()
+                && to.hasStableAddress();
+    }
+
+    /**
+     * Copies {@code count} blocks, which lie a stride apart on each side. A stride may be negative.
+     *
+     * @throws IllegalStateException if an arena has been closed
+     */
+    public static void copyBlocks(
+            Memory from, long source, long fromStride, Memory to, long target, long toStride, long block, long count) {
+        for (long done = 0; done < count; done += MOST_BLOCKS) {
+            int some = count - done < MOST_BLOCKS ? (int) (count - done) : MOST_BLOCKS;
+            long first = source + done * fromStride;
+            long place = target + done * toStride;
+            if (block > Long.BYTES * 8 || block % Integer.BYTES != 0) {
+                for (int i = 0; i < some; i++) {
+                    copy(from, first + i * fromStride, to, place + i * toStride, block);
+                }
+            } else if (!spans(from.readable, first, fromStride, block, some)
+                    || !spans(to.writable, place, toStride, block, some)) {
+                copyChecked(from.segment(), first, fromStride, to.segment(), place, toStride, block, some);
+            } else {
+                copyWords(
+                        from.base, from.offset + first, fromStride, to.base, to.offset + place, toStride, block, some);
+            }
+        }
+        Reference.reachabilityFence(from);
+        Reference.reachabilityFence(to);
+    }
+
+    /** Whether the blocks lie within a limit. The test of the stride rules out an overflow. */
+    private static boolean spans(long limit, long first, long stride, long block, int count) {
+        long last = first + (count - 1) * stride;
+        return stride < Long.MAX_VALUE / MOST_BLOCKS
+                && stride > Long.MIN_VALUE / MOST_BLOCKS
+                && (first | last | block) >= 0
+                && first <= limit - block
+                && last <= limit - block;
+    }
+
+    private static void copyWords(
+            @Nullable Object from,
+            long source,
+            long fromStride,
+            @Nullable Object to,
+            long target,
+            long toStride,
+            long block,
+            int count) {
+        if (block == Long.BYTES) {
+            for (int i = 0; i < count; i++) {
+                RawMemory.putLong(to, target + i * toStride, RawMemory.getLong(from, source + i * fromStride));
+            }
+            return;
+        }
+        for (int i = 0; i < count; i++, source += fromStride, target += toStride) {
+            int at = 0;
+            for (; at + Long.BYTES <= block; at += Long.BYTES) {
+                RawMemory.putLong(to, target + at, RawMemory.getLong(from, source + at));
+            }
+            if (at < block) {
+                RawMemory.putInt(to, target + at, RawMemory.getInt(from, source + at));
+            }
+        }
+    }
+
+    private static void copyChecked(
+            MemorySegment from,
+            long source,
+            long fromStride,
+            MemorySegment to,
+            long target,
+            long toStride,
+            long block,
+            int count) {
+        for (int i = 0; i < count; i++, source += fromStride, target += toStride) {
+            if (block == Long.BYTES) {
+                to.set(JAVA_LONG_UNALIGNED, target, from.get(JAVA_LONG_UNALIGNED, source));
+            } else if (block == Integer.BYTES) {
+                to.set(JAVA_INT_UNALIGNED, target, from.get(JAVA_INT_UNALIGNED, source));
+            } else {
+                MemorySegment.copy(from, source, to, target, block);
+            }
         }
     }
 }

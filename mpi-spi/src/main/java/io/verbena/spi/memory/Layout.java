@@ -1,7 +1,5 @@
 package io.verbena.spi.memory;
 
-import java.lang.foreign.MemorySegment;
-
 /**
  * Where the bytes of a datatype lie. Element {@code i} of a buffer starts {@code i * extent()} bytes after the origin.
  * The data of successive elements, without the gaps, is the <em>packed stream</em>, which is what travels.
@@ -25,9 +23,12 @@ public interface Layout {
     /** Whether the stream of {@code count} elements is one run in memory, starting at {@link #trueLowerBound()}. */
     boolean isContiguous(long count);
 
+    /** The bytes of {@code count} elements if they are one run from the origin, and -1 if not or if the count is absurd. */
+    long plainBytes(long count);
+
     /** Copies {@code length} bytes of the stream, from {@code position} on, out of the buffer. */
-    void pack(MemorySegment buffer, long origin, long position, MemorySegment to, long toOffset, long length);
+    void pack(Memory buffer, long origin, long position, Memory to, long toOffset, long length);
 
     /** Copies {@code length} bytes of the stream, from {@code position} on, into the buffer. */
-    void unpack(MemorySegment buffer, long origin, long position, MemorySegment from, long fromOffset, long length);
+    void unpack(Memory buffer, long origin, long position, Memory from, long fromOffset, long length);
 }

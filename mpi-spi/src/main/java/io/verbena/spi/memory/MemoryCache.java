@@ -44,6 +44,28 @@ public final class MemoryCache {
         return add(buffer, entries, home);
     }
 
+    /**
+     * Like {@link #of}, in the usual case: a buffer that holds so many bytes, may be used so, and cannot be freed
+     * under the call. Anything else gives null, and no exception.
+     *
+     * @param blocking whether the calling thread stays in the library for as long as the memory is in use
+     */
+    public static @Nullable Memory plain(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
+        if (buffer == null || bytes < 0) {
+            return null;
+        }
+        try {
+            Memory memory = of(buffer);
+            return memory != null
+                            && (bytes <= (writing ? memory.plainlyWritable : memory.plainlyReadable)
+                                    || (blocking && memory.isConfinedHere(bytes, writing)))
+                    ? memory
+                    : null;
+        } catch (IllegalArgumentException | IllegalStateException | WrongThreadException unusable) {
+            return null;
+        }
+    }
+
     private static @Nullable Memory add(Object buffer, @Nullable Entry @Nullable [] entries, int home) {
         Memory memory = describe(buffer);
         if (memory == null) {
@@ -65,30 +87,7 @@ public final class MemoryCache {
         if (buffer instanceof Buffer nio) {
             return Memory.of(nio);
         }
-        MemorySegment segment = buffer instanceof MemorySegment given ? given : ofArray(buffer);
-        return segment == null ? null : Memory.of(segment);
-    }
-
-    // A chain of tests, since a pattern switch takes milliseconds to link.
-    private static @Nullable MemorySegment ofArray(Object array) {
-        if (array instanceof byte[] bytes) {
-            return MemorySegment.ofArray(bytes);
-        }
-        if (array instanceof double[] doubles) {
-            return MemorySegment.ofArray(doubles);
-        }
-        if (array instanceof int[] ints) {
-            return MemorySegment.ofArray(ints);
-        }
-        if (array instanceof long[] longs) {
-            return MemorySegment.ofArray(longs);
-        }
-        if (array instanceof float[] floats) {
-            return MemorySegment.ofArray(floats);
-        }
-        if (array instanceof short[] shorts) {
-            return MemorySegment.ofArray(shorts);
-        }
-        return array instanceof char[] chars ? MemorySegment.ofArray(chars) : null;
+        Memory array = Memory.ofArray(buffer);
+        return array == null && buffer instanceof MemorySegment segment ? Memory.of(segment) : array;
     }
 }

@@ -1,14 +1,12 @@
 package io.verbena.spi.memory;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The data of one operation, seen as a packed stream of {@link #size()} bytes. Mutable, so that one object serves many
  * messages: whoever needs it after the call that passed it takes a copy with {@link #set(Payload)}.
  */
-@SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"}) // RawMemory.ALL is never freed.
 public final class Payload {
     private Memory memory = Memory.EMPTY;
     private long origin;
@@ -24,6 +22,23 @@ public final class Payload {
             this.layout = layout;
         }
         return this;
+    }
+
+    /**
+     * Becomes the first bytes of a user's buffer, if it is {@linkplain MemoryCache#plain plain}.
+     *
+     * @return false if nothing was done, also for a negative number of bytes: the buffer then needs the full checks
+     */
+    public boolean trySet(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
+        Memory found = MemoryCache.plain(buffer, bytes, writing, blocking);
+        if (found == null) {
+            return false;
+        }
+        memory = found;
+        origin = 0;
+        size = bytes;
+        layout = null;
+        return true;
     }
 
     /** Becomes one run of bytes. */
@@ -45,7 +60,11 @@ public final class Payload {
 
     /** Becomes empty, and lets the buffer be collected. */
     public Payload clear() {
-        return setBytes(Memory.EMPTY, 0, 0);
+        memory = Memory.EMPTY;
+        origin = 0;
+        size = 0;
+        layout = null;
+        return this;
     }
 
     public Memory memory() {
@@ -68,7 +87,7 @@ public final class Payload {
 
     /** The address of a contiguous stream that stays put while an operation holds it, and otherwise 0. */
     public long stableAddress() {
-        return layout == null && memory.hasStableAddress() ? memory.segment().address() + origin : 0;
+        return layout == null && memory.hasStableAddress() ? memory.start() + origin : 0;
     }
 
     /**
@@ -76,21 +95,24 @@ public final class Payload {
      *
      * @throws BufferLostException if the buffer's arena has been closed
      */
-    public void pack(long position, MemorySegment to, long toOffset, long length) {
-        if (!isWithinStream(position, length)) {
-            return;
+    public void pack(long position, Memory to, long toOffset, long length) {
+        if (position < 0 || length < 0 || length > size - position) {
+            throw outside(position, length);
         }
         try {
             if (layout != null) {
-                layout.pack(memory.segment(), origin, position, to, toOffset, length);
-            } else if (to == RawMemory.ALL && BulkCopy.suits(memory, length)) {
-                BulkCopy.out(memory, origin + position, to, toOffset, length);
-            } else {
-                Copies.out(memory.segment(), origin + position, to, toOffset, length);
+                layout.pack(memory, origin, position, to, toOffset, length);
+            } else if (length > 0) {
+                Copies.copy(memory, origin + position, to, toOffset, length);
             }
         } catch (IllegalStateException closed) {
             throw new BufferLostException(closed);
         }
+    }
+
+    /** Like the other {@code pack}, for a transport that has no lasting {@link Memory}. It makes garbage. */
+    public void pack(long position, MemorySegment to, long toOffset, long length) {
+        pack(position, Memory.of(to), toOffset, length);
     }
 
     /**
@@ -98,17 +120,15 @@ public final class Payload {
      *
      * @throws BufferLostException if the buffer's arena has been closed
      */
-    public void unpack(long position, MemorySegment from, long fromOffset, long length) {
-        if (!isWithinStream(position, length)) {
-            return;
+    public void unpack(long position, Memory from, long fromOffset, long length) {
+        if (position < 0 || length < 0 || length > size - position) {
+            throw outside(position, length);
         }
         try {
             if (layout != null) {
-                layout.unpack(memory.segment(), origin, position, from, fromOffset, length);
-            } else if (from == RawMemory.ALL && BulkCopy.suits(memory, length)) {
-                BulkCopy.in(from, fromOffset, memory, origin + position, length);
-            } else {
-                Copies.in(from, fromOffset, memory.segment(), origin + position, length);
+                layout.unpack(memory, origin, position, from, fromOffset, length);
+            } else if (length > 0) {
+                Copies.copy(from, fromOffset, memory, origin + position, length);
             }
         } catch (IllegalStateException closed) {
             throw new BufferLostException(closed);
@@ -116,8 +136,7 @@ public final class Payload {
     }
 
     /** Positions come off the wire, so one past the end must not reach the rest of the user's buffer. */
-    private boolean isWithinStream(long position, long length) {
-        Objects.checkFromIndexSize(position, length, size);
-        return length > 0;
+    private IndexOutOfBoundsException outside(long position, long length) {
+        return new IndexOutOfBoundsException(length + " bytes at " + position + " of a stream of " + size);
     }
 }

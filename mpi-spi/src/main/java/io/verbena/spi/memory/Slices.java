@@ -43,10 +43,10 @@ public final class Slices {
         return whole == null ? tail : whole;
     }
 
-    /** Whether a direct buffer is a view that ends where a registered one does. */
-    @SuppressWarnings("ReferenceEquality")
-    static boolean isOfRegistered(Buffer direct) {
-        return wholeOf(direct) != direct;
+    /** Whether a registered buffer that is still alive ends at this address. */
+    static boolean isEndOfRegistered(long address) {
+        Whole entry = BY_END.get(address);
+        return entry != null && !entry.refersTo(null);
     }
 
     private static long endOf(Buffer direct) {

@@ -113,7 +113,10 @@ public abstract class Operation {
         }
     }
 
-    private void reuse() {
+    /** Ends one use of an object that its maker keeps and never hands out, and lets it stand for the next. */
+protected final void renew() { done = false; uses++; }
+
+private void reuse() {
         done = false;
         released = false;
         purposeKind = 0;

@@ -1,9 +1,7 @@
 package io.verbena.pml.ob1;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.verbena.mca.VerbenaException;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 
 /**
  * The two header words of a fragment, and the words that follow them in a control fragment.
@@ -86,11 +84,11 @@ final class Header {
     }
 
     /** Reads one word of a control fragment's payload. */
-    static long word(MemorySegment data, long offset, int length, int index) {
+    static long word(Memory data, long offset, int length, int index) {
         if (index >= length / Long.BYTES) {
             throw malformed("is cut short");
         }
-        return data.get(JAVA_LONG_UNALIGNED, offset + (long) Long.BYTES * index);
+        return data.get(offset + (long) Long.BYTES * index, Long.BYTES);
     }
 
     /** Checks that a range which a peer has named lies within a message. */

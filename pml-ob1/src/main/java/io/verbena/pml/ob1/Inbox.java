@@ -3,9 +3,9 @@ package io.verbena.pml.ob1;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +72,7 @@ final class Inbox implements FragmentHandler {
     }
 
     @Override
-    public void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
+    public void onFragment(Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         Route route = routes.to(from.peer());
         int type = Header.type(header0);
         if (type > Header.OFFER) {
@@ -90,7 +90,7 @@ final class Inbox implements FragmentHandler {
         }
     }
 
-    private void match(Route route, long header0, long header1, MemorySegment data, long offset, int length) {
+    private void match(Route route, long header0, long header1, Memory data, long offset, int length) {
         route.nextSequenceIn++;
         route.messagesReceived++;
         route.bytesReceived += Header.type(header0) == Header.OFFER ? Header.word(data, offset, length, 0) : length;
@@ -117,7 +117,7 @@ final class Inbox implements FragmentHandler {
     }
 
     private void onUnordered(
-            Route route, Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
+            Route route, Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         int type = Header.type(header0);
         long value = Header.value(header0);
         switch (type) {

@@ -4,8 +4,8 @@ import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.btl.SingleCopy;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -76,7 +76,7 @@ final class Intake {
         advance();
     }
 
-    void onData(long position, MemorySegment data, long offset, int length) {
+    void onData(long position, Memory data, long offset, int length) {
         Header.checkRange(position, length, total);
         receive.store(position, data, offset, length);
         arrived += length;

@@ -1,7 +1,8 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.pml.Envelope;
-import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of a fragment that could not be matched when it arrived. */
@@ -9,7 +10,7 @@ final class Message implements Envelope {
     /** Roughly what the objects take beside the bytes. */
     static final int OVERHEAD = 256;
 
-    final MemorySegment data;
+    final Memory data;
     Route route;
     long header0;
     long header1;
@@ -27,7 +28,7 @@ final class Message implements Envelope {
 
     Message(Route route, int capacity) {
         this.route = route;
-        data = MemorySegment.ofArray(new byte[capacity]);
+        data = Objects.requireNonNull(Memory.ofArray(new byte[capacity]));
     }
 
     KeyedQueues.Link<Message> link(int shape) {
@@ -40,7 +41,7 @@ final class Message implements Envelope {
     }
 
     long footprint() {
-        return OVERHEAD + data.byteSize();
+        return OVERHEAD + data.size();
     }
 
     int context() {

@@ -1,6 +1,7 @@
 package io.verbena.pml.ob1;
 
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Copies;
+import io.verbena.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and reuses {@link Message}s, in sizes that are powers of two. */
@@ -17,7 +18,7 @@ final class MessagePool {
         this.idleLimit = idleLimit;
     }
 
-    Message copy(Route route, long header0, long header1, MemorySegment data, long offset, int length) {
+    Message copy(Route route, long header0, long header1, Memory data, long offset, int length) {
         int sizeClass = classOf(length);
         Message message = idle[sizeClass];
         if (message == null) {
@@ -31,7 +32,7 @@ final class MessagePool {
         message.header0 = header0;
         message.header1 = header1;
         message.length = length;
-        MemorySegment.copy(data, offset, message.data, 0, length);
+        Copies.copy(data, offset, message.data, 0, length);
         return message;
     }
 

@@ -5,8 +5,8 @@ import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.btl.SingleCopy;
 import io.verbena.spi.memory.BufferLostException;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a long message that its receiver has asked for. It is put if it can be, and otherwise copied. */
@@ -32,7 +32,7 @@ final class Range implements Rdma.Completion {
     }
 
     /** Serves a COPY, PUT, WRITE or TAKEN fragment. */
-    static void serve(Outbox outbox, Endpoint from, int type, long ids, MemorySegment data, long offset, int length) {
+    static void serve(Outbox outbox, Endpoint from, int type, long ids, Memory data, long offset, int length) {
         SendOperation send = outbox.offered.get(Header.high(ids));
         Range range = outbox.idleRanges.take();
         if (range == null) {

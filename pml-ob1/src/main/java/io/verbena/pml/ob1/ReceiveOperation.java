@@ -1,11 +1,11 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.spi.memory.BufferLostException;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** One receive, from its posting to its last byte. */
@@ -33,7 +33,7 @@ final class ReceiveOperation extends Operation {
     }
 
     /** Takes the fragment that has matched. */
-    void accept(Route route, long header0, long header1, MemorySegment data, long offset, int length) {
+    void accept(Route route, long header0, long header1, Memory data, long offset, int length) {
         int type = Header.type(header0);
         long size = type == Header.OFFER ? Header.word(data, offset, length, 0) : length;
         long wanted = Math.min(size, payload.size());
@@ -58,7 +58,7 @@ final class ReceiveOperation extends Operation {
         finish();
     }
 
-    void store(long position, MemorySegment data, long offset, long length) {
+    void store(long position, Memory data, long offset, long length) {
         try {
             payload.unpack(position, data, offset, length);
         } catch (BufferLostException e) {

@@ -18,7 +18,7 @@ final class Match implements Envelope {
     }
 
     long ucxTag() {
-        return RawMemory.ALL.get(JAVA_LONG, address);
+        return RawMemory.getLong(address);
     }
 
     @Override
@@ -33,6 +33,6 @@ final class Match implements Envelope {
 
     @Override
     public long bytes() {
-        return RawMemory.ALL.get(JAVA_LONG, address + Long.BYTES);
+        return RawMemory.getLong(address + Long.BYTES);
     }
 }

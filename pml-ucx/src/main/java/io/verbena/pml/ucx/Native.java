@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.spi.memory.NativeCall;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -23,23 +24,8 @@ final class Native {
             Map.of(long.class, JAVA_LONG, int.class, JAVA_INT, byte.class, JAVA_BYTE);
 
     private static final int REGISTERS = 4;
-    /** Each new signature costs start-up time, and a function ignores the registers that it has no parameter for. */
-    private static final MethodHandle ANY_FUNCTION =
-            LINKER.downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
     private Native() {}
-
-    static MethodHandle function(SymbolLookup library, String name, Class<?> result, Class<?>... parameters) {
-        return LINKER.downcallHandle(library.findOrThrow(name), describe(MethodType.methodType(result, parameters)));
-    }
-
-    /** Like {@link #function} but cheaper to call, for one that only reads a few fields and never calls back. */
-    static MethodHandle getter(SymbolLookup library, String name, Class<?> result, Class<?>... parameters) {
-        return LINKER.downcallHandle(
-                library.findOrThrow(name),
-                describe(MethodType.methodType(result, parameters)),
-                Linker.Option.critical(false));
-    }
 
     /**
      * Calls a function away from the message path. Numbers go as they are, and strings and segments by address. Narrow the
@@ -52,9 +38,7 @@ final class Native {
                 Object value = arguments[i] instanceof String text ? arena.allocateFrom(text) : arguments[i];
                 words[i] = value instanceof MemorySegment segment ? segment.address() : ((Number) value).longValue();
             }
-            return (long) ANY_FUNCTION.invokeExact(library.findOrThrow(name), words[0], words[1], words[2], words[3]);
-        } catch (Throwable e) {
-            throw rethrown(e);
+            return NativeCall.call(library.findOrThrow(name).address(), words[0], words[1], words[2], words[3], 0, 0);
         }
     }
 
@@ -89,14 +73,6 @@ final class Native {
             libc("free", text.get(JAVA_LONG, 0));
             return printed;
         }
-    }
-
-    /** A method handle declares every exception, but a C function throws no checked one. */
-    static RuntimeException rethrown(Throwable thrown) {
-        if (thrown instanceof Error error) {
-            throw error;
-        }
-        return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
     }
 
     private static FunctionDescriptor describe(MethodType type) {

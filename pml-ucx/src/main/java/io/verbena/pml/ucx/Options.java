@@ -1,8 +1,5 @@
 package io.verbena.pml.ucx;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.Arena;
 
@@ -45,25 +42,25 @@ final class Options {
 
     Options callback(long function, long userData) {
         mask |= HAS_CALLBACK | HAS_USER_DATA;
-        RawMemory.ALL.set(JAVA_LONG, address + CALLBACK, function);
-        RawMemory.ALL.set(JAVA_LONG, address + USER_DATA, userData);
+        RawMemory.putLong(address + CALLBACK, function);
+        RawMemory.putLong(address + USER_DATA, userData);
         return this;
     }
 
     Options datatype(long datatype) {
         mask |= HAS_DATATYPE | HAS_MEMORY_TYPE;
-        RawMemory.ALL.set(JAVA_LONG, address + DATATYPE, datatype);
+        RawMemory.putLong(address + DATATYPE, datatype);
         return this;
     }
 
     Options flags(int flags) {
         mask |= HAS_FLAGS;
-        RawMemory.ALL.set(JAVA_INT, address + FLAGS, flags);
+        RawMemory.putInt(address + FLAGS, flags);
         return this;
     }
 
     long address() {
-        RawMemory.ALL.set(JAVA_INT, address, mask);
+        RawMemory.putInt(address, mask);
         return address;
     }
 }

@@ -2,8 +2,8 @@ package io.verbena.pml.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -53,7 +53,7 @@ final class Packing {
         Payload payload = transfers.numbered(number).payload;
         long length = Math.min(room, payload.size() - position);
         try {
-            payload.pack(position, RawMemory.ALL, to, length);
+            payload.pack(position, Memory.ALL, to, length);
         } catch (RuntimeException | Error e) {
             // The piece would go out with whatever is in it.
             throw transfers.failInCallback(e);

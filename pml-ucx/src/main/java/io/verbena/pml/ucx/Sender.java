@@ -4,8 +4,8 @@ import io.verbena.mca.Settings;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Lifetime;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.memory.ScratchPool;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -56,7 +56,7 @@ final class Sender {
                 || to.throttle.isSampleDue(size)) {
             return false;
         }
-        long address = spare.memory().segment().address();
+        long address = spare.memory().start();
         if (!copy(data, address)) {
             return false;
         }
@@ -144,7 +144,7 @@ final class Sender {
         long buffer;
         if (data.isContiguous() && data.memory().hasStableAddress()) {
             transfer.payload.set(data);
-            buffer = data.memory().segment().address() + data.offset();
+            buffer = data.memory().start() + data.offset();
         } else if (data.size() <= copyLimit || data.memory().lifetime() == Lifetime.CLOSEABLE) {
             buffer = transfer.useCopy(process.scratch().take(data.size()));
             if (!copy(data, buffer)) {
@@ -170,7 +170,7 @@ final class Sender {
 
     private static boolean copy(Payload data, long to) {
         try {
-            data.pack(0, RawMemory.ALL, to, data.size());
+            data.pack(0, Memory.ALL, to, data.size());
             return true;
         } catch (BufferLostException e) {
             return false;

@@ -1,8 +1,8 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.spi.memory.BufferLostException;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.memory.ScratchPool;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -41,7 +41,7 @@ final class Transfer extends Operation {
     /** Has UCX use this block in place of the payload, and returns its address. */
     long useCopy(ScratchPool.Block block) {
         copy = block;
-        return block.memory().segment().address();
+        return block.memory().start();
     }
 
     void started(long ucxRequest) {
@@ -59,7 +59,7 @@ final class Transfer extends Operation {
 
     void unpack(long position, long from, long length) {
         try {
-            payload.unpack(position, RawMemory.ALL, from, length);
+            payload.unpack(position, Memory.ALL, from, length);
         } catch (BufferLostException e) {
             bufferLost = true;
         }
@@ -74,7 +74,7 @@ final class Transfer extends Operation {
             end(Outcome.OK);
         } else if (status == Ucp.OK) {
             if (copy != null) {
-                unpack(0, copy.memory().segment().address(), match.bytes());
+                unpack(0, copy.memory().start(), match.bytes());
             }
             setStatus(match.source(), match.tag(), match.bytes());
             end(bufferLost ? Outcome.BUFFER_LOST : Outcome.OK);

@@ -1,7 +1,7 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.memory.NativeCall;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 
 /**
  * The UCP functions of the message path, as in {@code ucp.h}. jucx would cost a microsecond and some garbage a message.
@@ -15,107 +15,58 @@ final class Ucp {
     static final byte CANCELED = -16;
 
     private static final SymbolLookup UCP = Library.symbols();
-    private static final MethodHandle PROGRESS = Native.function(UCP, "ucp_worker_progress", int.class, long.class);
-    private static final MethodHandle SEND = Native.function(
-            UCP, "ucp_tag_send_nbx", long.class, long.class, long.class, long.class, long.class, long.class);
-    private static final MethodHandle SEND_SYNC = Native.function(
-            UCP, "ucp_tag_send_sync_nbx", long.class, long.class, long.class, long.class, long.class, long.class);
-    private static final MethodHandle RECEIVE = Native.function(
-            UCP,
-            "ucp_tag_recv_nbx",
-            long.class,
-            long.class,
-            long.class,
-            long.class,
-            long.class,
-            long.class,
-            long.class);
-    private static final MethodHandle RECEIVE_MESSAGE = Native.function(
-            UCP, "ucp_tag_msg_recv_nbx", long.class, long.class, long.class, long.class, long.class, long.class);
-    private static final MethodHandle PROBE = Native.function(
-            UCP, "ucp_tag_probe_nb", long.class, long.class, long.class, long.class, int.class, long.class);
-    private static final MethodHandle STATUS = Native.getter(UCP, "ucp_request_check_status", byte.class, long.class);
-    private static final MethodHandle TEST_RECEIVE =
-            Native.getter(UCP, "ucp_tag_recv_request_test", byte.class, long.class, long.class);
-    private static final MethodHandle CANCEL =
-            Native.function(UCP, "ucp_request_cancel", void.class, long.class, long.class);
-    private static final MethodHandle FREE = Native.function(UCP, "ucp_request_free", void.class, long.class);
+    private static final long PROGRESS = UCP.findOrThrow("ucp_worker_progress").address();
+    private static final long SEND = UCP.findOrThrow("ucp_tag_send_nbx").address();
+    private static final long SEND_SYNC =
+            UCP.findOrThrow("ucp_tag_send_sync_nbx").address();
+    private static final long RECEIVE = UCP.findOrThrow("ucp_tag_recv_nbx").address();
+    private static final long RECEIVE_MESSAGE =
+            UCP.findOrThrow("ucp_tag_msg_recv_nbx").address();
+    private static final long PROBE = UCP.findOrThrow("ucp_tag_probe_nb").address();
+    private static final long STATUS =
+            UCP.findOrThrow("ucp_request_check_status").address();
+    private static final long TEST_RECEIVE =
+            UCP.findOrThrow("ucp_tag_recv_request_test").address();
+    private static final long CANCEL = UCP.findOrThrow("ucp_request_cancel").address();
+    private static final long FREE = UCP.findOrThrow("ucp_request_free").address();
 
     private Ucp() {}
 
     static int progress(long worker) {
-        try {
-            return (int) PROGRESS.invokeExact(worker);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        return (int) NativeCall.call(PROGRESS, worker, 0, 0, 0, 0, 0);
     }
 
     static long send(long endpoint, long buffer, long count, long tag, long options, boolean synchronous) {
-        try {
-            return synchronous
-                    ? (long) SEND_SYNC.invokeExact(endpoint, buffer, count, tag, options)
-                    : (long) SEND.invokeExact(endpoint, buffer, count, tag, options);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        return NativeCall.call(synchronous ? SEND_SYNC : SEND, endpoint, buffer, count, tag, options, 0);
     }
 
     static long receive(long worker, long buffer, long count, long tag, long mask, long options) {
-        try {
-            return (long) RECEIVE.invokeExact(worker, buffer, count, tag, mask, options);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        return NativeCall.call(RECEIVE, worker, buffer, count, tag, mask, options);
     }
 
     static long receiveMessage(long worker, long buffer, long count, long message, long options) {
-        try {
-            return (long) RECEIVE_MESSAGE.invokeExact(worker, buffer, count, message, options);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        return NativeCall.call(RECEIVE_MESSAGE, worker, buffer, count, message, options, 0);
     }
 
     /** The first message that matches, or 0. */
     static long probe(long worker, long tag, long mask, boolean remove, long info) {
-        try {
-            return (long) PROBE.invokeExact(worker, tag, mask, remove ? 1 : 0, info);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        return NativeCall.call(PROBE, worker, tag, mask, remove ? 1 : 0, info, 0);
     }
 
     static byte status(long request) {
-        try {
-            return (byte) STATUS.invokeExact(request);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        return (byte) NativeCall.leaf(STATUS, request, 0, 0);
     }
 
     static byte testReceive(long request, long info) {
-        try {
-            return (byte) TEST_RECEIVE.invokeExact(request, info);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        return (byte) NativeCall.leaf(TEST_RECEIVE, request, info, 0);
     }
 
     static void cancel(long worker, long request) {
-        try {
-            CANCEL.invokeExact(worker, request);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        NativeCall.call(CANCEL, worker, request, 0, 0, 0, 0);
     }
 
     static void free(long request) {
-        try {
-            FREE.invokeExact(request);
-        } catch (Throwable e) {
-            throw Native.rethrown(e);
-        }
+        NativeCall.call(FREE, request, 0, 0, 0, 0, 0);
     }
 
     static String describe(long status) {

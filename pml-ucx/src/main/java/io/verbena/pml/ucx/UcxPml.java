@@ -85,7 +85,7 @@ final class UcxPml implements Pml, Poller {
     private long bufferFor(Transfer transfer, Payload into, Options options) {
         transfer.payload.set(into);
         if (into.isContiguous() && into.memory().hasStableAddress()) {
-            return into.memory().segment().address() + into.offset();
+            return into.memory().start() + into.offset();
         }
         if (into.size() <= copyLimit) {
             return transfer.useCopy(process.scratch().take(into.size()));

@@ -7,12 +7,11 @@ import static io.verbena.btl.openib.binding.Struct.i64;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.VerbsException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 
 /** A {@code struct ibv_cq}, and the array that it is polled into. */
 final class NativeCompletionQueue implements CompletionQueue {
     final long pointer;
-    private final MemorySegment pollCq;
+    private final long pollCq;
     private final long batch;
 
     NativeCompletionQueue(long context, long pointer, Arena arena) {

@@ -14,7 +14,6 @@ import io.verbena.btl.openib.verbs.DeviceInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code struct ibv_context} with its protection domain, and everything that was made in them. */
 final class NativeDevice implements Device {
-    final MemorySegment postSend;
-    final MemorySegment postReceive;
+    final long postSend;
+    final long postReceive;
     final long sendRequest;
     final long receiveChain;
 
@@ -112,7 +111,7 @@ final class NativeDevice implements Device {
     }
 
     private static final class NativeSharedQueue extends NativeReceiveQueue implements SharedQueue {
-        NativeSharedQueue(long pointer, MemorySegment postReceive, long chain) {
+        NativeSharedQueue(long pointer, long postReceive, long chain) {
             super(pointer, postReceive, chain);
         }
 

@@ -12,7 +12,6 @@ import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 
 /** A {@code struct ibv_qp}, reliable or not. A device's queue pairs fill in one request in turn. */
 final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, DatagramQueue {
@@ -23,7 +22,7 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
     private static final int QKEY = 0x56524241;
 
     private final NativeDevice device;
-    private final MemorySegment postSend;
+    private final long postSend;
     private final long request;
 
     NativeQueuePair(NativeDevice device, long pointer) {

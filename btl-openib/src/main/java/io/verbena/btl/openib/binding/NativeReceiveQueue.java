@@ -4,7 +4,6 @@ import static io.verbena.btl.openib.binding.Struct.put32;
 import static io.verbena.btl.openib.binding.Struct.put64;
 
 import io.verbena.btl.openib.verbs.ReceiveQueue;
-import java.lang.foreign.MemorySegment;
 
 /** Posts receives in chains, which ring the device's doorbell once. A device's queues share one chain. */
 class NativeReceiveQueue implements ReceiveQueue {
@@ -15,11 +14,11 @@ class NativeReceiveQueue implements ReceiveQueue {
     static final int CHAIN_BYTES = CHAIN_LENGTH * LINK + Long.BYTES;
 
     final long pointer;
-    private final MemorySegment postReceive;
+    private final long postReceive;
     private final long chain;
     private int added;
 
-    NativeReceiveQueue(long pointer, MemorySegment postReceive, long chain) {
+    NativeReceiveQueue(long pointer, long postReceive, long chain) {
         this.pointer = pointer;
         this.postReceive = postReceive;
         this.chain = chain;

@@ -1,10 +1,6 @@
 package io.verbena.btl.openib.binding;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
@@ -14,35 +10,35 @@ final class Struct {
     private Struct() {}
 
     static int u8(long address) {
-        return Byte.toUnsignedInt(RawMemory.ALL.get(JAVA_BYTE, address));
+        return (int) Memory.ALL.get(address, Byte.BYTES) & 0xff;
     }
 
     static int u16(long address) {
-        return Short.toUnsignedInt(RawMemory.ALL.get(JAVA_SHORT_UNALIGNED, address));
+        return (int) Memory.ALL.get(address, Short.BYTES) & 0xffff;
     }
 
     static int i32(long address) {
-        return RawMemory.ALL.get(JAVA_INT_UNALIGNED, address);
+        return RawMemory.getInt(address);
     }
 
     static long i64(long address) {
-        return RawMemory.ALL.get(JAVA_LONG_UNALIGNED, address);
+        return RawMemory.getLong(address);
     }
 
     static void put8(long address, int value) {
-        RawMemory.ALL.set(JAVA_BYTE, address, (byte) value);
+        Memory.ALL.put(address, Byte.BYTES, value);
     }
 
     static void put16(long address, int value) {
-        RawMemory.ALL.set(JAVA_SHORT_UNALIGNED, address, (short) value);
+        Memory.ALL.put(address, Short.BYTES, value);
     }
 
     static void put32(long address, int value) {
-        RawMemory.ALL.set(JAVA_INT_UNALIGNED, address, value);
+        RawMemory.putInt(address, value);
     }
 
     static void put64(long address, long value) {
-        RawMemory.ALL.set(JAVA_LONG_UNALIGNED, address, value);
+        RawMemory.putLong(address, value);
     }
 
     /** A view in network byte order. */

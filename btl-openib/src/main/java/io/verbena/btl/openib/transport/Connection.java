@@ -6,8 +6,8 @@ import io.verbena.btl.openib.memory.BlockPool;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -130,7 +130,7 @@ final class Connection {
         if (frame == null) {
             return refuse();
         }
-        payload.pack(position, RawMemory.ALL, frame.address + Frame.HEADER, length);
+        payload.pack(position, Memory.ALL, frame.address + Frame.HEADER, length);
         pool.take();
         Frame.write(frame.address, header0, header1, sequence, pathIndex, lane.creditsToCarry());
         // The last buffer must come back by itself, in case the pool cannot grow.

@@ -1,8 +1,5 @@
 package io.verbena.btl.openib.transport;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.verbena.spi.memory.RawMemory;
 import java.lang.invoke.VarHandle;
 
@@ -43,47 +40,47 @@ final class Frame {
     }
 
     static void write(long at, long header0, long header1, int sequence, int path, long credits) {
-        RawMemory.ALL.set(JAVA_LONG_UNALIGNED, at, header0);
-        RawMemory.ALL.set(JAVA_LONG_UNALIGNED, at + WORD1, header1);
-        RawMemory.ALL.set(JAVA_INT_UNALIGNED, at + SEQUENCE, sequence);
-        RawMemory.ALL.set(JAVA_INT_UNALIGNED, at + CREDITS_AND_PATH, (int) credits << Byte.SIZE | path);
+        RawMemory.putLong(at, header0);
+        RawMemory.putLong(at + WORD1, header1);
+        RawMemory.putInt(at + SEQUENCE, sequence);
+        RawMemory.putInt(at + CREDITS_AND_PATH, (int) credits << Byte.SIZE | path);
     }
 
     static long header0(long at) {
-        return RawMemory.ALL.get(JAVA_LONG_UNALIGNED, at);
+        return RawMemory.getLong(at);
     }
 
     static long header1(long at) {
-        return RawMemory.ALL.get(JAVA_LONG_UNALIGNED, at + WORD1);
+        return RawMemory.getLong(at + WORD1);
     }
 
     static int sequence(long at) {
-        return RawMemory.ALL.get(JAVA_INT_UNALIGNED, at + SEQUENCE);
+        return RawMemory.getInt(at + SEQUENCE);
     }
 
     static int path(long at) {
-        return RawMemory.ALL.get(JAVA_INT_UNALIGNED, at + CREDITS_AND_PATH) & 0xff;
+        return RawMemory.getInt(at + CREDITS_AND_PATH) & 0xff;
     }
 
     /** How far the frame's credits are ahead of a count that is near them; negative if they are behind. */
     static int creditsBeyond(long at, long known) {
-        int credits = RawMemory.ALL.get(JAVA_INT_UNALIGNED, at + CREDITS_AND_PATH) >> Byte.SIZE;
+        int credits = RawMemory.getInt(at + CREDITS_AND_PATH) >> Byte.SIZE;
         return (credits - (int) known) << Byte.SIZE >> Byte.SIZE;
     }
 
     static void writeFooter(long end, int length, int mark) {
-        RawMemory.ALL.set(JAVA_INT_UNALIGNED, end - FOOTER, length);
-        RawMemory.ALL.set(JAVA_INT_UNALIGNED, end - Integer.BYTES, mark);
+        RawMemory.putInt(end - FOOTER, length);
+        RawMemory.putInt(end - Integer.BYTES, mark);
     }
 
     /** The device writes the mark last. The fence keeps reads of the frame, and of the next mark, from moving before this one. */
     static int mark(long end) {
-        int mark = RawMemory.ALL.get(JAVA_INT_UNALIGNED, end - Integer.BYTES);
+        int mark = RawMemory.getInt(end - Integer.BYTES);
         VarHandle.acquireFence();
         return mark;
     }
 
     static int length(long end) {
-        return RawMemory.ALL.get(JAVA_INT_UNALIGNED, end - FOOTER);
+        return RawMemory.getInt(end - FOOTER);
     }
 }

@@ -1,7 +1,5 @@
 package io.verbena.btl.openib.transport;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.verbena.btl.openib.memory.Block;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.invoke.VarHandle;
@@ -67,8 +65,8 @@ abstract class Lane {
 
     /** The peer's total, or -1 if it has written none yet. */
     final long readMailbox() {
-        long total = RawMemory.ALL.get(JAVA_LONG_UNALIGNED, inbox);
-        long complement = RawMemory.ALL.get(JAVA_LONG_UNALIGNED, inbox + Long.BYTES);
+        long total = RawMemory.getLong(inbox);
+        long complement = RawMemory.getLong(inbox + Long.BYTES);
         VarHandle.acquireFence();
         return total == ~complement ? total : -1;
     }
@@ -107,8 +105,8 @@ abstract class Lane {
 
     /** Call only if the send queue has room. The write also stands in for a transfer of no bytes. */
     final void writeTotal(@Nullable Transfer ending, boolean signal) {
-        RawMemory.ALL.set(JAVA_LONG_UNALIGNED, outbox, creditsToCarry());
-        RawMemory.ALL.set(JAVA_LONG_UNALIGNED, outbox + Long.BYTES, ~granted);
+        RawMemory.putLong(outbox, creditsToCarry());
+        RawMemory.putLong(outbox + Long.BYTES, ~granted);
         queue.writeEntry(
                 outbox,
                 connection.mailbox.localKey,

@@ -12,8 +12,8 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.job.Peer;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +122,7 @@ final class PeerPath implements Endpoint, Connectable {
             throw damaged("its number " + sequence + " is far out of turn");
         } else if (seen.add(sequence)) {
             transport.handler.onFragment(
-                    this, Frame.header0(frame), Frame.header1(frame), RawMemory.ALL, frame + Frame.HEADER, length);
+                    this, Frame.header0(frame), Frame.header1(frame), Memory.ALL, frame + Frame.HEADER, length);
         } else {
             transport.counters.duplicates++;
         }

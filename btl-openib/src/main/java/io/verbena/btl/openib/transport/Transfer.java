@@ -1,7 +1,5 @@
 package io.verbena.btl.openib.transport;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.verbena.btl.openib.memory.Block;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.spi.btl.Rdma;
@@ -80,7 +78,7 @@ final class Transfer {
     void end(boolean succeeded) {
         long previous = 0;
         if (result != null) {
-            previous = RawMemory.ALL.get(JAVA_LONG_UNALIGNED, result.address);
+            previous = RawMemory.getLong(result.address);
             result.release();
             result = null;
         }

@@ -45,7 +45,7 @@ final class Ring {
         this.start = start;
         this.members = members;
         this.own = own;
-        address = memory.segment().address();
+        address = memory.start();
         slots = pool.slots;
         slotStride = (long) LINE + pool.slotBytes;
         writerStride = common ? 0 : slots * slotStride;
@@ -58,6 +58,7 @@ final class Ring {
 
     /** Starts some rounds, once this member has finished those of earlier calls. */
     void enter(Lane lane) {
+        lane.schedule().planOnlyOnce();
         place = lane.schedule().place(memory);
         lane.awaitFlag(finished(own), round);
     }

@@ -107,8 +107,7 @@ final class SharedMemorySteps implements Steps {
 
     @Override
     public Shortcut shortcut(long limit) {
-        return new SharedMemoryShortcut(
-                pool.context, up, region.memory().segment(), size, own, Math.min(limit, up.tolerance()));
+        return new SharedMemoryShortcut(pool.context, up, down, region.memory(), size, own, Math.min(limit, slotBytes));
     }
 
     /** The others publish all their data, and whoever wants the result computes it, in the same order as any other. */

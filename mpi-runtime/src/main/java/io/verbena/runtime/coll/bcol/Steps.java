@@ -42,7 +42,7 @@ public interface Steps {
     /** For a commutative operation; {@code out} may be {@code in}. */
     void allreduce(Lane lane, long in, long out, long bytes);
 
-    /** A faster way to an {@link #allreduce} of at most {@code limit} bytes, if there is one. */
+    /** A faster way to calls with blocks of at most {@code limit} bytes, if there is one. */
     default @Nullable Shortcut shortcut(long limit) {
         return null;
     }

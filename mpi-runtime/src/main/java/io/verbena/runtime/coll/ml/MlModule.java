@@ -48,6 +48,7 @@ final class MlModule implements CollModule {
             return Plan.DECLINED;
         }
         if (pipelines == null) {
+            schedule.planOnlyOnce();
             // Two operands have only one grouping; more must not change theirs from one call to the next.
             boolean mayWait = bytes < provider.segment && (size == 2 || schedule.isExact());
             if (setUp == null && mayWait && delay-- > 0) {
@@ -77,11 +78,11 @@ final class MlModule implements CollModule {
     }
 
     @Override
-    public @Nullable Shortcut shortcut() {
-        Hierarchy hierarchy = hierarchies.get(Collective.ALLREDUCE);
+    public @Nullable Shortcut shortcut(Collective kind) {
+        Hierarchy hierarchy = hierarchies.get(kind);
         return hierarchy == null || !hierarchy.isFlat() || userChoices != null
                 ? null
-                : hierarchy.subgroups[0].steps.shortcut(Math.min(provider.segment, largestElement));
+                : hierarchy.subgroups[0].steps.shortcut(Math.min(provider.segment / size, largestElement));
     }
 
     @Override

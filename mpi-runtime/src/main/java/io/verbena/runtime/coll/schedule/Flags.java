@@ -1,17 +1,13 @@
 package io.verbena.runtime.coll.schedule;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.RawMemory;
-import java.lang.invoke.VarHandle;
 
 /** Flags in shared memory. Each has 16 bytes: a counter, and then the size of the call that last raised it. */
 public final class Flags {
-    private static final VarHandle LONG = JAVA_LONG.varHandle();
 
     private static final int FLAG_BYTES = 16;
     private static final int INLINE_BYTES = 64 - FLAG_BYTES;
@@ -28,17 +24,17 @@ public final class Flags {
 
     /** Publishes all earlier writes. The release store pairs with the acquiring load of {@link #isRaised}. */
     public static void raise(long address, long value, long callBytes) {
-        RawMemory.ALL.set(JAVA_LONG, address + Long.BYTES, callBytes);
-        LONG.setRelease(RawMemory.ALL, address, value);
+        RawMemory.putLong(address + Long.BYTES, callBytes);
+        RawMemory.putLongRelease(address, value);
     }
 
     public static boolean isRaised(long address, long value) {
-        return (long) LONG.getAcquire(RawMemory.ALL, address) >= value;
+        return RawMemory.getLongAcquire(address) >= value;
     }
 
     /** The size of the call that raised a flag. */
     public static long callBytes(long address) {
-        return RawMemory.ALL.get(JAVA_LONG, address + Long.BYTES);
+        return RawMemory.getLong(address + Long.BYTES);
     }
 
     /** The error of two ranks whose calls differ in size. Above the tolerance their steps differ, and the job ends. */

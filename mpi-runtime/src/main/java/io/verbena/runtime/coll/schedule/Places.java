@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * a place pick a buffer, and the rest are an offset in it. Place 0 is an empty buffer.
  */
 final class Places {
-    private static final int OFFSET_BITS = 52;
+    static final int OFFSET_BITS = 52;
 
     private final ScratchPool pool;
     private Memory[] memories = {Memory.EMPTY, Memory.EMPTY, Memory.EMPTY, Memory.EMPTY};
@@ -39,6 +39,24 @@ final class Places {
         }
         memories[count] = memory;
         return (long) count++ << OFFSET_BITS;
+    }
+
+    /** Makes these the first two buffers, in the place of any that are. */
+    void setOperands(Memory source, Memory target) {
+        memories[1] = source;
+        memories[2] = target;
+        if (count < 3) {
+            count = 3;
+        }
+    }
+
+    /** The bytes of scratch memory that are on loan. */
+    long borrowed() {
+        long bytes = 0;
+        for (int i = 1; i < count; i++) {
+            bytes += loans[i] == null ? 0 : memories[i].size();
+        }
+        return bytes;
     }
 
     long borrow(long bytes) {

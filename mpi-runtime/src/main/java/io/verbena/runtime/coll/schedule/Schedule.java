@@ -7,14 +7,13 @@ import io.verbena.runtime.op.NativeSum;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.BulkCopy;
+import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class Schedule {
     /** The most lanes in a schedule, and so the tags that it takes. */
     public static final int MAX_LANES = 32;
+
+    /** The places of the buffers that were given to {@link #placeOperands}. */
+    public static final long SOURCE = 1L << Places.OFFSET_BITS;
+
+    public static final long TARGET = 2L << Places.OFFSET_BITS;
+
+    /** Most scratch memory that a schedule holds between its runs. */
+    private static final long MOST_KEPT = 512 << 10;
 
     private final ProcessContext context;
     private final Pml pml;
@@ -42,6 +49,8 @@ public final class Schedule {
     private int firstTag;
     private long callBytes;
     private boolean broadcast;
+    private boolean once;
+    private boolean kept;
     private @Nullable Reduction reduction;
     private TypeMap type = TypeMap.BYTE;
     private @Nullable MpiError failure;
@@ -63,12 +72,15 @@ public final class Schedule {
 
     /** Drops steps that have run, and their scratch memory, for another round of planning. */
     public void nextRound() {
+        once = true;
         laneCount = 0;
         places.truncate(operandPlaces);
     }
 
     /** Lets go of everything. */
     public void clear() {
+        once = false;
+        kept = false;
         laneCount = 0;
         places.truncate(1);
         payload.clear();
@@ -76,6 +88,33 @@ public final class Schedule {
         reduction = null;
         type = TypeMap.BYTE;
         failure = null;
+    }
+
+    /** Starts an empty schedule with two buffers, at {@link #SOURCE} and {@link #TARGET}. */
+    public void placeOperands(Memory source, Memory target) {
+        places.setOperands(source, target);
+    }
+
+    /** Says that the next call like this one would be planned differently, or that planning it changes some state. */
+    public void planOnlyOnce() {
+        once = true;
+    }
+
+    /** Lets go of the two operands, and returns whether the steps, which have run, may be {@linkplain #restart restarted}. */
+    public boolean keep() {
+        places.setOperands(Memory.EMPTY, Memory.EMPTY);
+        payload.clear();
+        kept = kept || (!once && places.borrowed() <= MOST_KEPT);
+        return kept;
+    }
+
+    /** Prepares to run the same steps on other operands and with other tags. */
+    public void restart(Memory source, Memory target, int firstTag) {
+        places.setOperands(source, target);
+        this.firstTag = firstTag;
+        for (int i = 0; i < laneCount; i++) {
+            lanes[i].cursor.reset();
+        }
     }
 
     public void setReduction(Reduction reduction, TypeMap type) {
@@ -219,7 +258,7 @@ public final class Schedule {
 
     void copy(long from, long to, long bytes) {
         try {
-            BulkCopy.copy(places.memory(from), Places.offset(from), places.memory(to), Places.offset(to), bytes);
+            Copies.copy(places.memory(from), Places.offset(from), places.memory(to), Places.offset(to), bytes);
         } catch (IllegalStateException closed) {
             fail(bufferLost());
         }
@@ -239,9 +278,9 @@ public final class Schedule {
     }
 
     private void reduce(long left, long right, long out, long bytes) {
-        MemorySegment lower = places.memory(left).segment();
-        MemorySegment upper = places.memory(right).segment();
-        MemorySegment result = places.memory(out).segment();
+        Memory lower = places.memory(left);
+        Memory upper = places.memory(right);
+        Memory result = places.memory(out);
         try {
             Objects.requireNonNull(reduction)
                     .reduce(

@@ -1,0 +1,136 @@
+package io.verbena.spi.memory;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls C functions whose parameters and result are integers or pointers. Three signatures serve the whole message path,
+ * since each takes time to link: arguments travel in registers, and a function ignores those that it has no parameter
+ * for. Narrow the result to the function's own type.
+ */
+public final class NativeCall {
+    private static final Class<?> WORD = long.class;
+    private static final Class<?> BASE = Object.class;
+
+    private static final class Full {
+        static final MethodHandle HANDLE = BareHandles.AVAILABLE
+                ? BareHandles.link(MethodType.methodType(WORD, WORD, WORD, WORD, WORD, WORD, WORD, WORD), false, false)
+                : Linker.nativeLinker()
+                        .downcallHandle(FunctionDescriptor.of(
+                                JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    }
+
+    private static final class Leaf {
+        static final MethodHandle HANDLE = BareHandles.AVAILABLE
+                ? BareHandles.link(MethodType.methodType(WORD, WORD, BASE, WORD, BASE, WORD, WORD), true, false)
+                : Linker.nativeLinker()
+                        .downcallHandle(
+                                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                                Linker.Option.critical(false));
+    }
+
+    private static final class Transfer {
+        static final MethodHandle HANDLE = BareHandles.AVAILABLE
+                ? BareHandles.link(
+                        MethodType.methodType(WORD, WORD, BASE, WORD, WORD, BASE, WORD, WORD, WORD), true, true)
+                : Linker.nativeLinker()
+                        .downcallHandle(
+                                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG),
+                                Linker.Option.critical(true),
+                                Linker.Option.captureCallState("errno"));
+    }
+
+    private NativeCall() {}
+
+    /** The address of a function of the C library. */
+    public static long libc(String name) {
+        return Linker.nativeLinker().defaultLookup().findOrThrow(name).address();
+    }
+
+    /** Calls any function. */
+    public static long call(long function, long a, long b, long c, long d, long e, long f) {
+        try {
+            return BareHandles.AVAILABLE
+                    ? (long) Full.HANDLE.invokeExact(function, a, b, c, d, e, f)
+                    : (long) Full.HANDLE.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /** Calls, at a fraction of the cost, a function that neither blocks nor calls back. The collector waits for it. */
+    public static long leaf(long function, long a, long b, long c) {
+        return leaf(function, null, a, null, b, c);
+    }
+
+    /** The same, where the first two arguments may point into arrays if there are {@link BareHandles}. */
+    static long leaf(long function, @Nullable Object aBase, long a, @Nullable Object bBase, long b, long c) {
+        try {
+            return BareHandles.AVAILABLE
+                    ? (long) Leaf.HANDLE.invokeExact(function, aBase, a, bBase, b, c)
+                    : (long) Leaf.HANDLE.invokeExact(MemorySegment.ofAddress(function), a, b, c);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /**
+     * Calls a function such as {@code recv}, which takes a descriptor, a range of memory and flags, and does not block.
+     *
+     * @param errno native memory for an {@code int}
+     * @param memory an array, or native with a stable address
+     * @return the function's result, or minus {@code errno} if that is negative
+     */
+    public static long transfer(
+            long function, Memory errno, int descriptor, Memory memory, long offset, long length, long flags) {
+        if ((offset | length) < 0 || length > memory.size - offset) {
+            Objects.checkFromIndexSize(offset, length, memory.size);
+        }
+        try {
+            long result = BareHandles.AVAILABLE
+                    ? (long) Transfer.HANDLE.invokeExact(
+                            function,
+                            errno.base,
+                            errno.offset,
+                            (long) descriptor,
+                            memory.base,
+                            memory.offset + offset,
+                            length,
+                            flags)
+                    : transferThroughLinker(function, errno, descriptor, memory, offset, length, flags);
+            Reference.reachabilityFence(memory);
+            return result >= 0 ? result : -RawMemory.getInt(errno.start());
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    private static long transferThroughLinker(
+            long function, Memory errno, long descriptor, Memory memory, long offset, long length, long flags)
+            throws Throwable {
+        return (long) Transfer.HANDLE.invokeExact(
+                MemorySegment.ofAddress(function),
+                errno.segment(),
+                descriptor,
+                memory.segment().asSlice(offset),
+                length,
+                flags);
+    }
+
+    /** A method handle declares every exception, but a C function throws no checked one. */
+    private static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
+    }
+}
