@@ -8,7 +8,7 @@ cache_options=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions
 
 # The JVM does not always notice that a jar or the cache itself has changed, so that is checked here.
 describe_cache() { # DIRECTORY
-    stat --dereference --format '%n %s %.9Y %.9Z' "$jdk/lib/modules" "$lib"/*.jar "$1"/*.aot 2>/dev/null
+    stat --dereference --format '%n %s %.9Y %.9Z' "$jdk/lib/modules" "$lib"/*.jar "$1"/*.{aot,classes,commands} 2>/dev/null
 }
 
 find_cache() { # sets cache_places, and cache to the one that is up to date, if any
@@ -34,8 +34,11 @@ train() { # in a scratch directory
     local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 120 -np 1)
     echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
     (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=source.aot "${job[@]}" Source.java) &
-    (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
-        "${rank[@]}" -XX:AOTCacheOutput=rank.aot $probe : -np 1 java -cp . $probe)
+    # Only the methods that are marked as hot are compiled, and so recorded.
+    local jit=(-XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 -XX:CompileCommandFile=training.commands
+        -XX:-C1ProfileCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts)
+    (run_tool io.verbena.launcher.program.HotMethods) && (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
+        "${rank[@]}" "${jit[@]}" -XX:AOTCacheOutput=rank.aot $probe rank.classes training.methods : -np 1 java -cp . $probe)
     wait
 }
 
@@ -44,8 +47,9 @@ make_cache() { # fails if there is no place for one, or another process is makin
     for place in "${cache_places[@]}"; do
         mkdir -p "$place" 2>/dev/null && [[ -w $place ]] || continue
         (
-            flock --nonblock 9 && cd "$place" && rm -rf described scratch ./*.aot && mkdir scratch || exit
-            (cd scratch && train) </dev/null >training.log 2>&1 9<&- && chmod a+r scratch/*.aot && mv scratch/*.aot .
+            flock --nonblock 9 && cd "$place" && rm -rf described scratch ./*.{aot,classes,commands} && mkdir scratch || exit
+            (cd scratch && train) </dev/null >training.log 2>&1 9<&- && chmod a+r scratch/* &&
+                mv scratch/*.aot scratch/rank.{classes,commands} .
             rm -rf scratch
             # Written even if the training failed, which then is not tried again.
             describe_cache "$place" >described

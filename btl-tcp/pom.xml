@@ -44,6 +44,8 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <!-- Every rank reads this jar's index as it starts. -->
+              <minimizeJar>true</minimizeJar>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>

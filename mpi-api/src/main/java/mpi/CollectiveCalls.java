@@ -8,6 +8,7 @@ import io.verbena.runtime.coll.Operand;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /** What the collectives of one communicator share in checking their arguments and starting. */
@@ -46,6 +47,7 @@ abstract class CollectiveCalls {
     }
 
     /** Tries a call that moves equal blocks as a plain one. A type that does not matter on this rank may be anything. */
+    @Hot
     final boolean movedPlainly(
             Mode mode,
             Collective kind,

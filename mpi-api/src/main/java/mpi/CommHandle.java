@@ -5,6 +5,7 @@ import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.topo.VirtualTopology;
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ abstract class CommHandle {
     private @Nullable Collectives collectives;
 
     /** The communicator behind this handle. */
+    @Hot
     final Communicator live() {
         Communicator live = communicator;
         if (live == null) {

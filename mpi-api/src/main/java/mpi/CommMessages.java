@@ -5,6 +5,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.progress.Operation;
 import java.util.Objects;
@@ -90,6 +91,7 @@ abstract class CommMessages extends CommHandle {
     }
 
     /** Like the other {@code sendRecv}, for any counts. */
+    @Hot(apart = true)
     public Status sendRecv(
             @Nullable Object sendbuf,
             long sendcount,
@@ -161,6 +163,7 @@ abstract class CommMessages extends CommHandle {
         return look(source, tag, false);
     }
 
+    @Hot(apart = true)
     private void sendStandard(@Nullable Object buf, long count, Datatype type, int dest, int tag) throws MPIException {
         Library library = Library.enter();
         try {
@@ -188,6 +191,7 @@ abstract class CommMessages extends CommHandle {
         }
     }
 
+    @Hot(apart = true)
     private Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag) throws MPIException {
         Library library = Library.enter();
         try {
@@ -201,6 +205,7 @@ abstract class CommMessages extends CommHandle {
         }
     }
 
+    @Hot
     private static Status finishReceive(Library library, Operation receive) {
         StagedCopy copy = library.pointToPoint.takeCopy();
         library.engine.await(receive);

@@ -5,6 +5,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Finished;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Operation;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +112,7 @@ abstract class CommRequests extends CommMessages {
         return prepare(null, buf, count, type, source, tag);
     }
 
+    @Hot(apart = true)
     private Request startSend(SendMode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag)
             throws MPIException {
         Library library = Library.enter();
@@ -125,6 +127,7 @@ abstract class CommRequests extends CommMessages {
         }
     }
 
+    @Hot(apart = true)
     private Request startReceive(@Nullable Object buf, long count, Datatype type, int source, int tag)
             throws MPIException {
         Library library = Library.enter();

@@ -3,6 +3,7 @@ package mpi;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.jit.HotCode;
 import io.verbena.spi.job.Service;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ final class Environment {
             if (level < MPI.THREAD_SINGLE || level > MPI.THREAD_MULTIPLE) {
                 throw new MPIException(new MpiError(ErrorClass.ARG, level + " is none of the four thread levels"));
             }
+            HotCode.prepare("io.verbena.spi");
+            HotCode.prepare("io.verbena.runtime");
+            HotCode.prepare("mpi");
             Session session = Session.start();
             threadLevel = level;
             mainThread = Thread.currentThread();
@@ -38,6 +42,12 @@ final class Environment {
             MPI.COMM_SELF.communicator = library.communicators.self();
             MPI.COMM_SELF.rename("MPI_COMM_SELF");
             describe(MPI.INFO_ENV.live(), args, session);
+            library.engine.enter();
+            try {
+                MPI.COMM_WORLD.collectives().prepare();
+            } finally {
+                library.engine.exit();
+            }
             String parentPort = System.getenv(Service.PARENT_PORT);
             if (parentPort != null) {
                 Intercomm.meetParent(parentPort);

@@ -11,6 +11,7 @@ import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.jit.Hot;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  */
+@Hot
 final class Library {
     static final ErrorCodes ERROR_CODES = new ErrorCodes();
 

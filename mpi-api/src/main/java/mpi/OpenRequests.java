@@ -2,10 +2,12 @@ package mpi;
 
 import io.verbena.runtime.diagnosis.Leftovers;
 import io.verbena.runtime.progress.CallSite;
+import io.verbena.spi.jit.Hot;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** In checking mode, remembers where requests were started, to name those that are never completed. */
+@Hot
 final class OpenRequests {
     private static final int LEAST_PRUNED = 1024;
 

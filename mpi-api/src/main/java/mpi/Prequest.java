@@ -7,6 +7,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Finished;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,7 @@ public final class Prequest extends Request {
     }
 
     /** Starts the operation with what the buffer holds now. The request must be inactive. */
+    @Hot(apart = true)
     public void start() throws MPIException {
         Library library = Library.enter();
         try {
@@ -91,6 +93,7 @@ public final class Prequest extends Request {
         freed = true;
     }
 
+    @Hot
     private @Nullable Operation begin(PointToPoint messages) {
         return mode == null
                 ? messages.startReceive(communicator, buffer, count, type, rank, tag, false)

@@ -5,6 +5,7 @@ import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts reductions. */
@@ -13,6 +14,7 @@ final class ReductionCalls extends CollectiveCalls {
         super(handle);
     }
 
+    @Hot(apart = true)
     Request reduce(
             Mode mode, @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, int root)
             throws MPIException {
@@ -41,6 +43,7 @@ final class ReductionCalls extends CollectiveCalls {
     }
 
     /** Serves the scans too, whose arguments are the same. */
+    @Hot(apart = true)
     Request allReduce(
             Mode mode,
             Collective kind,
@@ -152,6 +155,7 @@ final class ReductionCalls extends CollectiveCalls {
         return finish(mode, call);
     }
 
+    @Hot
     private boolean reducedPlainly(
             Mode mode,
             Collective kind,

@@ -5,6 +5,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Operation;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +40,7 @@ public class Request implements Freeable {
     }
 
     /** Waits until the operation is done, and completes the request. */
+    @Hot(apart = true)
     public final void waitFor() throws MPIException {
         Library library = Library.enter();
         try {
@@ -248,6 +250,7 @@ public class Request implements Freeable {
     }
 
     /** Completes a request that is not pending. */
+    @Hot
     final void complete() {
         Operation done = operation;
         if (done != null) {

@@ -3,6 +3,7 @@ package mpi;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ final class RequestArrays {
         }
     }
 
+    @Hot(apart = true)
     static boolean all(Request[] requests, boolean blocking) throws MPIException {
         Library library = Library.enter();
         try {
@@ -102,6 +104,7 @@ final class RequestArrays {
         }
     }
 
+    @Hot
     static void check(@Nullable Request @Nullable [] requests) throws MPIException {
         if (requests == null) {
             throw Library.raise(new MpiError(ErrorClass.REQUEST, "the array of requests is null"));
@@ -115,6 +118,7 @@ final class RequestArrays {
     }
 
     /** Completes the requests at these indices, or all, even if some fail. */
+    @Hot
     private static void complete(Request[] requests, int @Nullable [] indices, Status @Nullable [] statuses)
             throws MPIException {
         Request failed = null;
@@ -142,6 +146,7 @@ final class RequestArrays {
         }
     }
 
+    @Hot
     private static boolean allDone(ProgressEngine engine, Request[] requests, boolean blocking) throws MPIException {
         check(requests);
         boolean polled = false;

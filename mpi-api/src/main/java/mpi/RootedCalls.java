@@ -5,6 +5,7 @@ import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts the barrier and the collectives that move data from or to a root. */
@@ -13,6 +14,7 @@ final class RootedCalls extends CollectiveCalls {
         super(handle);
     }
 
+    @Hot(apart = true)
     Request barrier(Mode mode) throws MPIException {
         Library library = Library.enter();
         try {
@@ -29,6 +31,7 @@ final class RootedCalls extends CollectiveCalls {
         }
     }
 
+    @Hot(apart = true)
     Request bcast(Mode mode, @Nullable Object buf, long count, Datatype type, int root) throws MPIException {
         Library library = Library.enter();
         try {

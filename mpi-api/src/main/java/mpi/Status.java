@@ -4,11 +4,13 @@ import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 
 /** What a finished operation, or a probe, has to say: the message's source, tag and size. */
+@Hot
 public final class Status {
     private int source;
     private int tag;

@@ -1,33 +1,96 @@
 package mpi;
 
-/** The two-rank job from which {@code bin/cache.bash} has the JVM learn which classes a rank loads. */
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The job that the JVM watches to make the ranks' AOT cache, which then holds the classes that this loads and remembers
+ * the methods that were compiled. It should use what most jobs do.
+ */
 final class TrainingRun {
-    /** Elements in a message that needs no handshake, and in one that does. */
     private static final int[] COUNTS = {1, 1 << 17};
+
+    /** Enough for the collectives to set up their shared memory. */
+    private static final int ROUNDS = 12;
 
     private TrainingRun() {}
 
-    public static void main(String[] arguments) throws MPIException {
+    /** Any two arguments name the lists of hot classes and of hot methods. */
+    public static void main(String[] arguments) throws MPIException, IOException, ReflectiveOperationException {
+        if (arguments.length == 2) {
+            compile(Path.of(arguments[0]), Path.of(arguments[1]));
+        }
         MPI.Init(arguments);
         Intracomm world = MPI.COMM_WORLD;
-        int rank = world.getRank();
-        world.barrier();
         for (int count : COUNTS) {
             for (Object buffer : new Object[] {new double[count], MPI.newDoubleBuffer(count)}) {
-                if (rank == 0) {
-                    world.send(buffer, count, MPI.DOUBLE, 1, 0);
-                    Request.waitAll(new Request[] {world.iRecv(buffer, count, MPI.DOUBLE, 1, 0)});
-                } else {
-                    world.recv(buffer, count, MPI.DOUBLE, 0, 0);
-                    world.iSend(buffer, count, MPI.DOUBLE, 0, 0).waitFor();
-                }
+                exchange(world, buffer, count, MPI.DOUBLE);
                 world.bcast(buffer, count, MPI.DOUBLE, 0);
                 world.allReduce(buffer, count, MPI.DOUBLE, MPI.SUM);
             }
         }
-        world.reduce(new int[1], 1, MPI.INT, MPI.SUM, 0);
-        world.barrier();
-        System.out.printf("rank %d of %s on %s%n", rank, world.getSize(), MPI.getProcessorName());
+        Datatype column = Datatype.createVector(4, 1, 4, MPI.INT);
+        column.commit();
+        exchange(world, MPI.slice(new int[16], 1), 1, column);
+        for (int round = 0; round < ROUNDS; round++) {
+            callCollectives(world);
+        }
+        callCollectives(world.split(0, 0));
+        System.out.printf("rank %d of %s on %s%n", world.getRank(), world.getSize(), MPI.getProcessorName());
         MPI.Finalize();
+    }
+
+    /**
+     * Under {@code -Xcomp}, looking a method up compiles it. So the cache learns of every transport's methods with no
+     * device at hand, and of no profile that could mislead C2 about a real program.
+     */
+    private static void compile(Path classes, Path methods) throws IOException, ReflectiveOperationException {
+        for (String name : Files.readAllLines(classes)) {
+            Class.forName(name);
+        }
+        for (String line : Files.readAllLines(methods)) {
+            String[] words = line.split(" ", -1);
+            Class<?> holder = Class.forName(words[0]);
+            MethodType type = MethodType.fromMethodDescriptorString(words[2], holder.getClassLoader());
+            MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(holder, MethodHandles.lookup());
+            if (Modifier.isStatic(
+                    holder.getDeclaredMethod(words[1], type.parameterArray()).getModifiers())) {
+                lookup.findStatic(holder, words[1], type);
+            } else {
+                lookup.findVirtual(holder, words[1], type);
+            }
+        }
+    }
+
+    private static void exchange(Intracomm comm, Object buffer, int count, Datatype type) throws MPIException {
+        int peer = 1 - comm.getRank();
+        comm.sendRecvReplace(buffer, count, type, peer, 0, peer, 0);
+        if (peer == 1) {
+            comm.send(buffer, count, type, peer, 0);
+            comm.probe(peer, 0);
+            Request.waitAll(new Request[] {comm.iRecv(buffer, count, type, peer, 0)});
+        } else {
+            comm.recv(buffer, count, type, MPI.ANY_SOURCE, 0).getCount(type);
+            Prequest send = comm.sendInit(buffer, count, type, peer, 0);
+            send.start();
+            send.waitFor();
+        }
+    }
+
+    private static void callCollectives(Intracomm comm) throws MPIException {
+        int[] one = new int[1];
+        int[] each = new int[comm.getSize()];
+        comm.barrier();
+        comm.bcast(one, 1, MPI.INT, 0);
+        comm.reduce(one, 1, MPI.INT, MPI.SUM, 0);
+        comm.allReduce(new long[32], 32, MPI.LONG, MPI.MAX);
+        comm.gather(one, 1, MPI.INT, each, 1, MPI.INT, 0);
+        comm.scatter(each, 1, MPI.INT, one, 1, MPI.INT, 0);
+        comm.allGather(one, 1, MPI.INT, each, 1, MPI.INT);
+        comm.allToAll(each, 1, MPI.INT, new int[each.length], 1, MPI.INT);
     }
 }

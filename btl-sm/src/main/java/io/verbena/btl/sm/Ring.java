@@ -1,5 +1,7 @@
 package io.verbena.btl.sm;
 
+import io.verbena.spi.jit.Hot;
+
 /**
  * The layout of a ring, which carries records from one {@link RingWriter} to one {@link RingReader}.
  *
@@ -15,6 +17,7 @@ package io.verbena.btl.sm;
  * cache line, and one of 8 bytes half a line. A mark from an earlier lap is no record. Old payload could pass for a mark, so the writer clears the cell
  * after a record if it held any.
  */
+@Hot
 final class Ring {
     static final int CONSUMED = 0;
     static final int CELLS = 128;

@@ -2,6 +2,7 @@ package io.verbena.btl.sm;
 
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.RawMemory;
 
@@ -18,6 +19,11 @@ final class RingReader {
     private final int sizeBits;
     private long position;
 
+    /** The address of the next record, and the lap that its mark will have. */
+    private long cell;
+
+    private long lap;
+
     RingReader(Endpoint from, FragmentHandler handler, long base, int size, long slots) {
         this.from = from;
         this.handler = handler;
@@ -25,39 +31,40 @@ final class RingReader {
         this.size = size;
         this.slots = slots;
         sizeBits = Integer.numberOfTrailingZeros(size);
+        cell = base + Ring.CELLS;
+        lap = Ring.lap(0, sizeBits);
     }
 
+    @Hot
     int poll() {
-        int read = 0;
-        while (read < BATCH && readOne()) {
-            read++;
-        }
-        return read;
+        long mark = RawMemory.getLongAcquire(cell);
+        return Ring.isOf(mark, lap) ? drain(mark) : 0;
     }
 
-    private boolean readOne() {
-        int offset = (int) position & (size - 1);
-        long cell = base + Ring.CELLS + offset;
-        long mark = RawMemory.getLongAcquire(cell);
-        if (!Ring.isOf(mark, Ring.lap(position, sizeBits))) {
-            return false;
-        }
-        int kind = Ring.kind(mark);
-        if (kind == Ring.SKIP) {
-            position += size - offset;
-        } else {
-            int length = Ring.length(mark);
-            long data = kind == Ring.INLINE ? cell + Ring.PAYLOAD : slots + RawMemory.getLong(cell + Ring.PAYLOAD);
-            handler.onFragment(
-                    from,
-                    RawMemory.getLong(cell + Ring.HEADER0),
-                    RawMemory.getLong(cell + Ring.HEADER1),
-                    Memory.ALL,
-                    data,
-                    length);
-            position = kind == Ring.INLINE ? Ring.endOfInline(position, length) : position + Ring.CELL;
-        }
-        RawMemory.putLongRelease(base + Ring.CONSUMED, position);
-        return true;
+    @Hot(apart = true)
+    private int drain(long mark) {
+        int read = 0;
+        do {
+            int kind = Ring.kind(mark);
+            if (kind == Ring.SKIP) {
+                position = (position | (size - 1)) + 1;
+            } else {
+                int length = Ring.length(mark);
+                long data = kind == Ring.INLINE ? cell + Ring.PAYLOAD : slots + RawMemory.getLong(cell + Ring.PAYLOAD);
+                handler.onFragment(
+                        from,
+                        RawMemory.getLong(cell + Ring.HEADER0),
+                        RawMemory.getLong(cell + Ring.HEADER1),
+                        Memory.ALL,
+                        data,
+                        length);
+                position = Ring.endOfInline(position, kind == Ring.INLINE ? length : 0);
+            }
+            RawMemory.putLongRelease(base + Ring.CONSUMED, position);
+            cell = base + Ring.CELLS + (position & (size - 1));
+            lap = Ring.lap(position, sizeBits);
+            mark = RawMemory.getLongAcquire(cell);
+        } while (++read < BATCH && Ring.isOf(mark, lap));
+        return read;
     }
 }

@@ -1,9 +1,9 @@
 package io.verbena.btl.sm;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.memory.RawMemory;
-import java.util.Arrays;
 
 /** The sending end of a {@link Ring}. */
 final class RingWriter {
@@ -23,6 +23,9 @@ final class RingWriter {
     private long position;
     private long consumed;
 
+    /** A record may end here at the latest, without a look at the reader or a new lap. */
+    private long roomUntil;
+
     RingWriter(long base, int size, Slots slots) {
         this.base = base;
         this.size = size;
@@ -32,17 +35,21 @@ final class RingWriter {
         dirty = new boolean[size / Ring.CELL];
     }
 
+    @Hot(apart = true)
     boolean write(long header0, long header1, Payload payload, long from, int length) {
         boolean inline = length <= inlineLimit;
         int inRing = inline ? length : Long.BYTES;
-        if (!makeRoom(inRing)) {
-            return false;
+        long end = Ring.endOfInline(position, inRing);
+        if (end > roomUntil) {
+            if (!makeRoom(inRing)) {
+                return false;
+            }
+            end = Ring.endOfInline(position, inRing);
         }
         long cell = cellAt(position);
-        long end = Ring.endOfInline(position, inRing);
         if (inline) {
-            if (end - position > Ring.CELL) {
-                Arrays.fill(dirty, indexAt(position) + 1, indexAt(end - 1) + 1, true);
+            for (int i = indexAt(position) + 1, last = indexAt(end - 1); i <= last; i++) {
+                dirty[i] = true;
             }
             payload.pack(from, Memory.ALL, cell + Ring.PAYLOAD, length);
         } else {
@@ -65,6 +72,7 @@ final class RingWriter {
      * A store to a line that the reader has cached stalls all later stores. Stores in a row wait together, so a stream of
      * short records then waits once for several lines.
      */
+    @Hot
     private void claimLinesAhead() {
         long end = position + 2 * CLAIMED_BYTES;
         if (consumed >= end - size) {
@@ -75,6 +83,7 @@ final class RingWriter {
     }
 
     /** Whether the reader has finished with everything before a position. */
+    @Hot
     boolean hasConsumed(long end) {
         if (consumed < end) {
             consumed = RawMemory.getLongAcquire(base + Ring.CONSUMED);
@@ -83,6 +92,7 @@ final class RingWriter {
     }
 
     /** Finds room for a record and for the cell after it, skipping to the next lap if the record would wrap. */
+    @Hot
     private boolean makeRoom(int length) {
         long nextLap = (position | (size - 1)) + 1;
         long start = Ring.endOfInline(position, length) > nextLap ? nextLap : position;
@@ -92,9 +102,11 @@ final class RingWriter {
         if (start != position) {
             publish(Ring.SKIP, 0, start);
         }
+        roomUntil = Math.min((position | (size - 1)) + 1, consumed + size - Ring.CELL);
         return true;
     }
 
+    @Hot
     private void publish(int kind, int length, long end) {
         long start = position;
         position = end;

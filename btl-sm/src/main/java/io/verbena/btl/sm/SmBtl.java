@@ -3,6 +3,7 @@ package io.verbena.btl.sm;
 import io.verbena.mca.Settings;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.SharedFile;
@@ -31,6 +32,7 @@ final class SmBtl implements Btl, Poller {
 
     private RingReader[] readers = {};
     private long rings;
+    private boolean unanswered;
 
     SmBtl(ProcessContext context, FragmentHandler handler) {
         this.context = context;
@@ -88,8 +90,9 @@ final class SmBtl implements Btl, Poller {
     }
 
     @Override
+    @Hot
     public int poll() {
-        if (doorbell.hasCall() || !calls.isEmpty()) {
+        if (unanswered || doorbell.hasCall()) {
             answerCalls();
         }
         int work = 0;
@@ -114,6 +117,7 @@ final class SmBtl implements Btl, Poller {
                 readers[readers.length - 1] = endpoint.attach(call.ring(), handler);
             }
         }
+        unanswered = !calls.isEmpty();
     }
 
     @Override

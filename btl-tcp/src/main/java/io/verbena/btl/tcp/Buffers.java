@@ -1,5 +1,6 @@
 package io.verbena.btl.tcp;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
@@ -44,6 +45,7 @@ final class Buffers {
         this.capacity = capacity;
     }
 
+    @Hot
     Chunk take() {
         Chunk chunk = idle.pollLast();
         return chunk != null ? chunk : allocate(capacity);
@@ -54,6 +56,7 @@ final class Buffers {
         return new Chunk(arena.allocate(size, ALIGNMENT));
     }
 
+    @Hot
     void giveBack(Chunk chunk) {
         chunk.start = 0;
         chunk.end = 0;

@@ -1,5 +1,6 @@
 package io.verbena.btl.tcp;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.RawMemory;
 import java.io.IOException;
 
@@ -45,6 +46,7 @@ final class Frame {
         return RawMemory.getInt(at);
     }
 
+    @Hot
     static int length(long at) throws IOException {
         int length = RawMemory.getInt(at + LENGTH);
         if (length < 0 || (length > LONGEST_FRAGMENT && kind(at) == FRAGMENT)) {

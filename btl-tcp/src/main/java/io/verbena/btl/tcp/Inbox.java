@@ -1,6 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
 import java.io.IOException;
@@ -33,6 +34,7 @@ final class Inbox {
     }
 
     /** Reads once and delivers what that completes. Tells whether there was anything. */
+    @Hot
     boolean read() throws IOException {
         if (putRemaining > 0) {
             Place place = rdma.placeOf(putKey, putOffset, putRemaining);
@@ -58,6 +60,7 @@ final class Inbox {
         return count > 0;
     }
 
+    @Hot
     private void deliver(Buffers.Chunk chunk) throws IOException {
 
         while (chunk.size() >= Frame.HEADER_BYTES) {

@@ -1,6 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
@@ -61,6 +62,7 @@ final class Link {
         this.load = load;
     }
 
+    @Hot
     boolean send(long header0, long header1, Payload payload, long position, int length) {
         // Listed first, since a failed copy leaves the outbox holding a buffer.
         listAsUnflushed();
@@ -73,6 +75,7 @@ final class Link {
     }
 
     /** Counts a send, and returns how many this link has had in the burst. */
+    @Hot
     long countSend(long burst) {
         sendsInBurst = burst == burstNumber ? sendsInBurst + 1 : 1;
         burstNumber = burst;
@@ -106,6 +109,7 @@ final class Link {
         return !listedAsUnflushed;
     }
 
+    @Hot
     boolean read() {
         try {
             return inbox.read();

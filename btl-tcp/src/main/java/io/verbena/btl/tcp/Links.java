@@ -1,6 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.Settings;
+import io.verbena.spi.jit.Hot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -83,6 +84,7 @@ final class Links {
     }
 
     /** Writes the fragment that a link has just taken, or holds it back to be merged. */
+    @Hot
     void sent(Link link) {
         if (link.countSend(burst) <= mergeAfter || link.outbox().bytesHeld() >= mergeSize) {
             link.outbox().flush();
@@ -109,12 +111,14 @@ final class Links {
         lastSend = now;
     }
 
+    @Hot
     int poll() {
         burst++;
         int work = flush() + read();
         return work == 0 ? 0 : work + flush();
     }
 
+    @Hot
     private int flush() {
         holding = false;
         int work = 0;
@@ -129,6 +133,7 @@ final class Links {
         return work;
     }
 
+    @Hot
     private int read() {
         if (epoll != null) {
             return epoll.read();

@@ -1,5 +1,6 @@
 package io.verbena.btl.tcp;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
@@ -28,6 +29,7 @@ final class Outbox {
         this.buffers = buffers;
     }
 
+    @Hot
     boolean isEmpty() {
         return chunk == null && current == null && acksOwed == 0 && pieces.isEmpty();
     }
@@ -47,6 +49,7 @@ final class Outbox {
     }
 
     /** Copies a fragment in, if there is room. */
+    @Hot
     boolean append(long header0, long header1, Payload payload, long position, int length) {
         Buffers.Chunk to = roomFor(length);
         if (to == null) {
@@ -67,6 +70,7 @@ final class Outbox {
         return to != null;
     }
 
+    @Hot
     private Buffers.@Nullable Chunk roomFor(int length) {
         if (chunk == null) {
             chunk = buffers.take();
@@ -92,6 +96,7 @@ final class Outbox {
     }
 
     /** Writes as much as the socket takes, and tells whether that was anything. */
+    @Hot(apart = true)
     boolean flush() {
         boolean moved = false;
         while (!isEmpty()) {
@@ -149,6 +154,7 @@ final class Outbox {
         }
     }
 
+    @Hot
     private long write(Buffers.Chunk frames, int limit, TcpRdma.@Nullable Piece piece) {
         long all = (long) limit - frames.start + (piece == null ? 0 : piece.remaining());
         if (broken) {

@@ -1,9 +1,9 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.NativeCall;
-import io.verbena.spi.memory.RawMemory;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -48,22 +48,24 @@ final class Stream {
     }
 
     /** Returns how many bytes came, of at least one that are asked for. */
+    @Hot
     int read(Memory into, long offset, int length) throws IOException {
-        long result = NativeCall.transfer(RECEIVE, errno, descriptor, into, offset, length, MSG_DONTWAIT);
+        int result = NativeCall.transfer(RECEIVE, errno, descriptor, into, offset, length, MSG_DONTWAIT);
         if (result == 0) {
             throw new EOFException("it hung up");
         }
-        return result > 0 ? (int) result : result == -EAGAIN ? 0 : failed(-result);
+        return result > 0 ? result : result == -EAGAIN ? 0 : failed(-result);
     }
 
     /** Returns how many bytes the socket took. With {@code more}, they wait to share a packet with the next. */
+    @Hot
     int write(Memory from, long offset, int length, boolean more) throws IOException {
         int flags = more ? MSG_DONTWAIT | MSG_NOSIGNAL | MSG_MORE : MSG_DONTWAIT | MSG_NOSIGNAL;
-        long result = NativeCall.transfer(SEND, errno, descriptor, from, offset, length, flags);
-        return result >= 0 ? (int) result : failed(-result);
+        int result = NativeCall.transfer(SEND, errno, descriptor, from, offset, length, flags);
+        return result >= 0 ? result : failed(-result);
     }
 
-    private int failed(long error) throws IOException {
+    private int failed(int error) throws IOException {
         if (error == EAGAIN || error == EINTR) {
             return 0;
         }
@@ -72,8 +74,6 @@ final class Stream {
                     "MPI_ERR_BUFFER: a message's buffer is no longer all there, so TCP cannot move it.",
                     "If the buffer is a mapped file, do not cut the file short while it is in use.");
         }
-        throw descriptor < 0
-                ? new ClosedChannelException()
-                : new IOException(RawMemory.ALL.getString(NativeCall.leaf(NativeCall.libc("strerror"), error, 0, 0)));
+        throw descriptor < 0 ? new ClosedChannelException() : new IOException(NativeCall.describe(error));
     }
 }

@@ -8,6 +8,7 @@ import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Poller;
@@ -192,6 +193,7 @@ final class TcpBtl implements Btl, Poller {
     }
 
     @Override
+    @Hot
     public int poll() {
         if (links.isEmpty() && ++idlePolls % IDLE_POLLS_PER_LOOK != 0) {
             return 0;

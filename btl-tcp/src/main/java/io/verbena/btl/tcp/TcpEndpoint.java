@@ -4,6 +4,7 @@ import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
@@ -48,6 +49,7 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
     }
 
     @Override
+    @Hot
     public boolean send(long header0, long header1, Payload payload, long position, int length) {
         Link link = fastest;
         if (link == null) {

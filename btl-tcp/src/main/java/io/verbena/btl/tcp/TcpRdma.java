@@ -4,6 +4,7 @@ import io.verbena.mca.Settings;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
 import java.io.IOException;
@@ -130,6 +131,7 @@ final class TcpRdma implements Rdma {
     }
 
     /** Runs the completions that are due, which may not happen inside a send. */
+    @Hot
     int reportFinished() {
         int count = 0;
         for (; !finished.isEmpty(); count++) {

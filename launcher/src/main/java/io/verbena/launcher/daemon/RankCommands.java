@@ -7,8 +7,10 @@ import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.launcher.program.RankJvm;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.HostMap;
 import io.verbena.spi.job.Service;
 import io.verbena.spi.report.DiagnosisParams;
+import io.verbena.spi.topology.CpuSet;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the command, directory and environment of each rank of one job on this host. */
 final class RankCommands {
@@ -28,6 +31,7 @@ final class RankCommands {
     private final ShippedFiles shipped;
     private final Map<Integer, Resolved> resolved = new HashMap<>();
     private final String ranksPerProgram;
+    private @Nullable String boundCpus;
 
     RankCommands(Site site, JobPlan plan, int localSize, ShippedFiles shipped) {
         this.site = site;
@@ -51,6 +55,7 @@ final class RankCommands {
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> environment = builder.environment();
         Installation.restoreVariables(environment);
+        environment.remove(HostMap.CPUS_VARIABLE);
         environment.remove(Service.PARENT_PORT); // mpirun may have been started by a spawned rank
         environment.putAll(site.setup().environment());
         environment.putAll(program.environment());
@@ -66,13 +71,17 @@ final class RankCommands {
         environment.put("OMPI_NUM_APP_CTX", Integer.toString(plan.programs().size()));
         environment.put("OMPI_APP_CTX_NUM_PROCS", ranksPerProgram);
         environment.put("OMPI_COMMAND", name.substring(name.lastIndexOf('/') + 1));
-        List<String> words = new ArrayList<>(seat.prefix());
+        List<String> prefix = seat.cpus().isEmpty() ? List.of() : List.of("taskset", "--cpu-list", seat.cpus());
+        if (!prefix.isEmpty()) {
+            environment.put(HostMap.CPUS_VARIABLE, boundCpus(seat.daemon()));
+        }
+        List<String> words = new ArrayList<>(prefix);
         words.addAll(command.words());
         if (plan.number() == 1 && rank == site.settings().get(DiagnosisParams.DEBUG_RANK)) {
             String agent = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:"
                     + site.settings().get(DiagnosisParams.DEBUG_PORT);
             if (JavaCommand.isJava(program.words())) {
-                words.add(seat.prefix().size() + 1, agent);
+                words.add(prefix.size() + 1, agent);
             } else {
                 environment.merge("JDK_JAVA_OPTIONS", agent, (own, more) -> own + " " + more);
             }
@@ -81,6 +90,18 @@ final class RankCommands {
             builder.redirectInput(new File("/dev/null"));
         }
         return builder.command(words).directory(command.directory().toFile());
+    }
+
+    /** How many CPUs this host's ranks have between them, which a bound rank cannot see. */
+    private String boundCpus(int daemon) {
+        if (boundCpus == null) {
+            CpuSet all = CpuSet.EMPTY;
+            for (JobPlan.Seat seat : plan.ranks()) {
+                all = seat.daemon() == daemon && !seat.cpus().isEmpty() ? all.union(CpuSet.parse(seat.cpus())) : all;
+            }
+            boundCpus = Integer.toString(all.size());
+        }
+        return boundCpus;
     }
 
     private Resolved resolve(Program program, Map<String, String> environment) {

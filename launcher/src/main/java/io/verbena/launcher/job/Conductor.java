@@ -178,7 +178,8 @@ public final class Conductor {
     private int start(List<Program> programs, JobMap map, int inputRank) {
         List<JobPlan.Seat> seats = new ArrayList<>();
         for (PlacedRank rank : map.ranks()) {
-            seats.add(new JobPlan.Seat(tree.idOf(rank.host()), rank.part(), rank.commandPrefix()));
+            seats.add(new JobPlan.Seat(
+                    tree.idOf(rank.host()), rank.part(), rank.cpus().toString()));
         }
         if (inputRank >= seats.size()) {
             throw new VerbenaException(

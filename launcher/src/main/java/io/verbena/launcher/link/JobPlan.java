@@ -22,9 +22,9 @@ public record JobPlan(int number, List<Program> programs, List<Seat> ranks, int 
      * Where one rank runs.
      *
      * @param program an index into the job's programs
-     * @param prefix words to put before its command, which bind it
+     * @param cpus those that it is bound to, as a list for {@code taskset}; empty if it is not
      */
-    public record Seat(int daemon, int program, List<String> prefix) implements Serializable {}
+    public record Seat(int daemon, int program, String cpus) implements Serializable {}
 
     public boolean readsInput(int rank) {
         return inputRank == ALL || inputRank == rank;

@@ -12,8 +12,5 @@ import java.util.List;
  * @param cpus the kernel's numbers of the CPUs that it is bound to; empty if it is not bound
  */
 public record PlacedRank(int rank, int part, Host host, int hostIndex, int localRank, CpuSet cpus) {
-    /** The words to put before the rank's command. They bind it before its JVM starts and sizes its thread pools. */
-    public List<String> commandPrefix() {
-        return cpus.isEmpty() ? List.of() : List.of("taskset", "--cpu-list", cpus.toString());
-    }
+
 }

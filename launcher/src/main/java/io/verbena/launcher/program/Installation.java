@@ -40,25 +40,35 @@ public final class Installation {
      * after it, so that the application's own version of a library wins.
      */
     static String classPathAround(String application) {
-        String lib = System.getProperty("verbena.lib");
-        String[] names = lib == null ? null : new File(lib).list();
-        List<String> before = new ArrayList<>();
-        List<String> after = new ArrayList<>();
-        for (String name : new TreeSet<>(names == null ? List.of() : Arrays.asList(names))) {
-            if (name.endsWith(".jar")
-                    && !List.of("launcher.jar", "fabric.jar", "picocli.jar").contains(name)) {
-                boolean own = name.startsWith("mca-")
-                        || name.startsWith("mpi-")
-                        || name.startsWith("btl-")
-                        || name.startsWith("pml-");
-                (own ? before : after).add(lib + "/" + name);
-            }
-        }
+        List<String> path = new ArrayList<>(jars(true));
         // An AOT cache serves the class paths that begin with the one that it was trained on.
         if (!Boolean.getBoolean("verbena.training")) {
-            before.add(application);
-            before.addAll(after);
+            path.add(application);
+            path.addAll(jars(false));
         }
-        return String.join(":", before);
+        return String.join(":", path);
+    }
+
+    /** Verbena's own jars that a rank uses. */
+    static List<String> ownJars() {
+        return jars(true);
+    }
+
+    private static List<String> jars(boolean own) {
+        String lib = System.getProperty("verbena.lib");
+        String[] names = lib == null ? null : new File(lib).list();
+        List<String> jars = new ArrayList<>();
+        for (String name : new TreeSet<>(names == null ? List.of() : Arrays.asList(names))) {
+            if (name.endsWith(".jar")
+                    && !List.of("launcher.jar", "fabric.jar", "picocli.jar").contains(name)
+                    && own
+                            == (name.startsWith("mca-")
+                                    || name.startsWith("mpi-")
+                                    || name.startsWith("btl-")
+                                    || name.startsWith("pml-"))) {
+                jars.add(lib + "/" + name);
+            }
+        }
+        return jars;
     }
 }

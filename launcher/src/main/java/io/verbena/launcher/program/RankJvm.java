@@ -2,6 +2,7 @@ package io.verbena.launcher.program;
 
 import io.verbena.launcher.placement.HeapShare;
 import io.verbena.mca.Settings;
+import io.verbena.spi.jit.HotCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -68,6 +69,7 @@ public final class RankJvm {
         String cache = System.getProperty("verbena.rankCache");
         if (cache != null && java.java().equals(JavaCommand.JAVA) && suitsCache(userOptions)) {
             words.add("-XX:AOTCache=" + cache);
+            words.addAll(jitOptions(Path.of(cache)));
         }
         if (userOptions.stream().noneMatch(RankJvm::mayChooseCollector)) {
             // G1 fences after a store to an old object, and so waits for the last message to reach the other core.
@@ -89,6 +91,21 @@ public final class RankJvm {
         }
         words.addAll(java.arguments());
         return words;
+    }
+
+    /** See {@link io.verbena.spi.jit.Hot}. The options touch only the methods that the cache marks, and may not outlive JDK 25. */
+    private static List<String> jitOptions(Path cache) {
+        return Runtime.version().feature() != 25
+                ? List.of()
+                : List.of(
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:+UnlockExperimentalVMOptions",
+                        "-XX:+AOTCompileEagerly",
+                        // Of the 200 calls after which a method is usually compiled for profiling.
+                        "-XX:Tier0ProfileDelayFactor=1",
+                        "-XX:Tier2ProfileDelayFactor=600",
+                        "-XX:CompileCommandFile=" + cache.resolveSibling(HotMethods.COMMANDS),
+                        "-D" + HotCode.CLASSES_PROPERTY + "=" + cache.resolveSibling(HotMethods.CLASSES));
     }
 
     /** A JVM that is given two collectors does not start, so a file of options counts as a choice. */

@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** Sends the input to a daemon's PMI session, between a rank's init and its finalize. */
 public final class PmiServerFuzzer {
-    private static final JobPlan PLAN = new JobPlan(1, List.of(), List.of(new JobPlan.Seat(0, 0, List.of())), 1, 0);
+    private static final JobPlan PLAN = new JobPlan(1, List.of(), List.of(new JobPlan.Seat(0, 0, "")), 1, 0);
     private static ServerSocketChannel server;
 
     private PmiServerFuzzer() {}

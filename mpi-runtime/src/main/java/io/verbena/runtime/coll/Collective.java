@@ -1,8 +1,10 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.spi.jit.Hot;
 import java.util.Locale;
 
 /** The kinds of collective. Up to {@link #SCATTERV}, the ordinal is the ID in Open MPI's rules files. */
+@Hot
 public enum Collective {
     ALLGATHER(1, Collective.EACH, 1, Collective.EACH),
     ALLGATHERV,

@@ -5,6 +5,7 @@ import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,7 @@ public final class Collectives {
      * @param op null unless the call reduces, in which case it has been checked against the type
      * @return false if it has done nothing, so that a {@link Call} must be made, which also reports what is wrong
      */
+    @Hot
     public boolean tryPlain(
             Collective kind,
             @Nullable Object in,
@@ -72,6 +74,13 @@ public final class Collectives {
             open();
         }
         return plain != null && plain.run(kind, in, inBytes, out, outBytes, root, type, op);
+    }
+
+    /** Chooses the modules now, which the first call would otherwise do. Sends nothing. */
+    public void prepare() {
+        if (queue == null) {
+            open();
+        }
     }
 
     private CallQueue open() {

@@ -4,6 +4,7 @@ import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.MemoryCache;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ final class PlainCalls {
 
     /** See {@link Collectives#tryPlain}. */
     @SuppressWarnings({"ReferenceEquality", "EnumOrdinal"}) // The marker is compared by identity.
+    @Hot(apart = true)
     boolean run(
             Collective kind,
             @Nullable Object in,
@@ -77,6 +79,7 @@ final class PlainCalls {
         return true;
     }
 
+    @Hot
     private @Nullable Memory memory(@Nullable Object buffer, long blockBytes, int share, boolean writing) {
         long bytes = blockBytes * blocks(share);
         return blockBytes <= 0 || blockBytes > LARGEST || bytes > LARGEST
@@ -88,6 +91,7 @@ final class PlainCalls {
         return share == Collective.EACH ? size : share;
     }
 
+    @Hot
     private void replay(
             Collective kind,
             Memory source,

@@ -1,6 +1,7 @@
 package io.verbena.runtime.comm;
 
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
 import io.verbena.spi.memory.Payload;
@@ -149,17 +150,20 @@ public final class Communicator {
     }
 
     /** See {@link Pml#sendNow}. */
+    @Hot
     public boolean sendNow(int stream, int to, int tag, Payload data) {
         return pml.sendNow(peer(to), remote.contextOf(to) + stream, rank, tag, data);
     }
 
     /** See {@link Pml#send}. */
+    @Hot
     public Operation send(int stream, int to, int tag, Payload data, boolean synchronous) {
         return pml.send(peer(to), remote.contextOf(to) + stream, rank, tag, data, synchronous)
                 .madeFor(Purpose.Kind.SEND, context + stream, to, tag);
     }
 
     /** See {@link Pml#receive}. */
+    @Hot
     public Operation receive(int stream, int from, int tag, Payload into) {
         return pml.receive(context + stream, from, tag, into)
                 .madeFor(Purpose.Kind.RECEIVE, context + stream, from, tag);

@@ -4,6 +4,7 @@ import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
 
@@ -80,6 +81,7 @@ public enum PredefinedOp implements Reduction {
     }
 
     @Override
+    @Hot
     public void reduce(
             Memory left,
             long leftOffset,

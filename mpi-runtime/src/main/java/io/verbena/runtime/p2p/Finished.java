@@ -1,12 +1,14 @@
 package io.verbena.runtime.p2p;
 
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 
 /** An operation that had nothing left to do. One object serves every such case, however often it is released. */
+@Hot
 public final class Finished extends Operation implements Envelope {
     private static final Finished INSTANCE = new Finished();
 

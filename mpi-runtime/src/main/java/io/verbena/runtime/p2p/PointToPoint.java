@@ -11,6 +11,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.MemoryCache;
 import io.verbena.spi.memory.Payload;
@@ -51,6 +52,7 @@ public final class PointToPoint {
     }
 
     /** A blocking standard send. */
+    @Hot
     public void send(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
         Operation send = startSend(comm, buffer, count, layout, to, tag, true);
         if (send != null) {
@@ -64,6 +66,7 @@ public final class PointToPoint {
      * @param blocking whether this thread stays in the library until the operation is done
      * @return null if the send is over already
      */
+    @Hot(apart = true)
     public @Nullable Operation startSend(
             Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
         StagedCopy copy = null;
@@ -115,6 +118,7 @@ public final class PointToPoint {
     }
 
     /** Posts a receive. Then {@link #takeCopy()}. */
+    @Hot(apart = true)
     public Operation startReceive(
             Communicator comm,
             @Nullable Object buffer,
@@ -185,6 +189,7 @@ public final class PointToPoint {
      * @param copySent whether the two buffers are one, so that what is sent must be copied first
      * @return the receive, which may not be done yet; then {@link #takeCopy()}
      */
+    @Hot
     public Operation exchange(
             Communicator comm,
             @Nullable Object out,

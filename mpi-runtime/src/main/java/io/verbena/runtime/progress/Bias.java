@@ -1,5 +1,6 @@
 package io.verbena.runtime.progress;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -26,6 +27,7 @@ final class Bias {
     }
 
     /** For the favoured thread: takes the token, unless the right has been revoked. */
+    @Hot
     boolean enter() {
         int held = depth;
         depth = held + 1;

@@ -11,7 +11,7 @@ final class HelperThread extends Thread {
     private static final long LINGER_NANOS = 200_000;
 
     /** Short jobs are spared the cost of registering for the barrier. */
-    private static final int CALLS_WORTH_A_BIAS = 50_000;
+    private static final int CALLS_WORTH_A_BIAS = 1000;
 
     private final ProcessContext context;
     private final ProgressToken token;

@@ -1,9 +1,11 @@
 package io.verbena.runtime.progress;
 
+import io.verbena.spi.jit.Hot;
 import java.util.concurrent.locks.LockSupport;
 
 /** How a waiting thread lets others run. */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is how a wait shares a crowded host.
+@Hot
 final class Pause {
     private Pause() {}
 

@@ -2,6 +2,7 @@ package io.verbena.runtime.progress;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Progress;
@@ -55,7 +56,7 @@ public final class ProgressEngine {
         Settings settings = context.settings();
         boolean yieldAtOnce = settings.isSet(ProgressDeclarations.YIELD_WHEN_IDLE)
                 ? settings.get(ProgressDeclarations.YIELD_WHEN_IDLE)
-                : context.hosts().ranksOnThisMachine() > Runtime.getRuntime().availableProcessors();
+                : context.hosts().isCrowded();
         spinPolls = yieldAtOnce ? 0 : settings.get(ProgressDeclarations.SPIN_POLLS);
         spinNanos = settings.isSet(ProgressDeclarations.SPIN_POLLS) && !settings.isSet(ProgressDeclarations.SPIN_MICROS)
                 ? Long.MAX_VALUE
@@ -90,6 +91,7 @@ public final class ProgressEngine {
     }
 
     /** Like {@link #enter}, for a call of the application's. */
+    @Hot
     public void enterCall() {
         token.acquire();
         if (observers != null) {
@@ -99,6 +101,7 @@ public final class ProgressEngine {
         }
     }
 
+    @Hot
     public void exitCall() {
         try {
             if (observers != null) {
@@ -158,6 +161,7 @@ public final class ProgressEngine {
     }
 
     /** Drives progress until the operation is done. */
+    @Hot
     public void await(Operation operation) {
         long idleness = 0;
         while (!operation.isDone()) {
@@ -181,6 +185,7 @@ public final class ProgressEngine {
      *
      * @param idleness 0 at first, then the last result: a count of idle polls, or minus the time that spinning ended
      */
+    @Hot(apart = true)
     public long step(long idleness) {
         int work = poll();
         if (token.hasRivals()) {
@@ -204,6 +209,7 @@ public final class ProgressEngine {
     }
 
     /** A poll takes a hundred times longer while it is interpreted, so counting them is not enough. */
+    @Hot
     private boolean hasSpunEnough(long polls) {
         long now = System.nanoTime();
         if (polls < POLLS_PER_CLOCK) {
@@ -212,6 +218,7 @@ public final class ProgressEngine {
         return now - spinningSince >= spinNanos;
     }
 
+    @Hot(apart = true)
     private long rest(long idleness) {
         long now = (System.nanoTime() & Long.MAX_VALUE) | 1;
         long since = idleness < 0 ? -idleness : now;
@@ -226,6 +233,7 @@ public final class ProgressEngine {
         return -since;
     }
 
+    @Hot
     private void giveWay(long sleepNanos) {
         int depth = token.suspend();
         if (sleepNanos == 0) {

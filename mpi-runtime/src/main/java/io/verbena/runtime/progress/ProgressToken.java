@@ -1,5 +1,6 @@
 package io.verbena.runtime.progress;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,6 +40,7 @@ final class ProgressToken {
         this.barrier = barrier;
     }
 
+    @Hot
     void acquire() {
         long me = Thread.currentThread().threadId();
         Bias standing = bias;
@@ -48,6 +50,7 @@ final class ProgressToken {
         acquisitions++;
     }
 
+    @Hot
     private void lock(long me) {
         long holder = owner.get();
         if (holder == me) {
@@ -109,6 +112,7 @@ final class ProgressToken {
         }
     }
 
+    @Hot
     private void unlock() {
         if (reentries > 0) {
             reentries--;

@@ -3,6 +3,7 @@ package io.verbena.runtime.session;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.BtlComponent;
+import io.verbena.spi.jit.HotCode;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
 import io.verbena.spi.pml.Pml;
@@ -114,7 +115,8 @@ public final class PmlChoice {
         }
         log.log(Log.COMPONENT, "component " + name + " selected");
         try {
-            Pml pml = Objects.requireNonNull(chosen).open(context);
+            HotCode.prepare(Objects.requireNonNull(chosen).getClass().getPackageName());
+            Pml pml = chosen.open(context);
             explainUnusedBtls(name);
             return pml;
         } catch (VerbenaException e) {

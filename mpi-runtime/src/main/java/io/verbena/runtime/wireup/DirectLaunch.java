@@ -17,7 +17,7 @@ final class DirectLaunch {
             PmiClient.Launcher launcher =
                     environment.containsKey("PMI_JOBID") ? PmiClient.Launcher.SLURM : PmiClient.Launcher.HYDRA;
             return PmiClient.ofOtherLauncher(
-                    new InheritedSocket(number(environment, "PMI_FD", Integer.MAX_VALUE)), launcher, rank, size);
+                    SocketLink.inherit(number(environment, "PMI_FD", Integer.MAX_VALUE)), launcher, rank, size);
         }
         if (environment.containsKey("PMIX_NAMESPACE")) {
             return new PmixWireUp(settings);

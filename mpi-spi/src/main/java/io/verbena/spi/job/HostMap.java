@@ -12,6 +12,9 @@ public final class HostMap {
             .help("For tests: makes one machine pose as several hosts. Names the host of each rank in turn, and is"
                     + " repeated to cover the job: a,b places by node, and a,a,b,b by slot.");
 
+    /** In which mpirun tells a bound rank how many CPUs the ranks of its host have between them. */
+    public static final String CPUS_VARIABLE = "VERBENA_BOUND_CPUS";
+
     private final WireUp wireUp;
     private final List<String> posed;
     private final int localRank;
@@ -71,5 +74,19 @@ public final class HostMap {
     /** False if loopback reaches every rank, in which case nothing may listen elsewhere. */
     public boolean spansMachines() {
         return ranksOnThisMachine < wireUp.size();
+    }
+
+    /** Whether this machine has more of the job's ranks than CPUs for them. A bound rank has that from its launcher. */
+    public boolean isCrowded() {
+        int cpus = Runtime.getRuntime().availableProcessors();
+        String told = System.getenv(CPUS_VARIABLE);
+        if (told == null && System.getenv("SLURM_CPU_BIND_LIST") != null) {
+            told = System.getenv("SLURM_CPUS_ON_NODE");
+        }
+        try {
+            return ranksOnThisMachine > (told == null ? cpus : Math.max(cpus, Integer.parseInt(told)));
+        } catch (NumberFormatException e) {
+            return ranksOnThisMachine > cpus;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.verbena.spi.memory;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import jdk.internal.access.SharedSecrets;
@@ -11,6 +12,7 @@ import jdk.internal.foreign.abi.VMStorage;
  * The handles that lie at the bottom of the JDK's downcalls. A {@link java.lang.foreign.Linker} generates a class and
  * several adapters on top of one, which takes tens of milliseconds and makes each interpreted call ten times as long.
  */
+@Hot
 final class BareHandles {
     /** A mistake here would not be an exception but a crash, so only the JDK and processor that were tested qualify. */
     static final boolean AVAILABLE = RawMemory.INTERNAL

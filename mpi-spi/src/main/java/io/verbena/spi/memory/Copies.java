@@ -3,6 +3,7 @@ package io.verbena.spi.memory;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public final class Copies {
      *
      * @throws IllegalStateException if an arena has been closed
      */
+    @Hot(apart = true)
     public static void copy(Memory from, long fromOffset, Memory to, long toOffset, long length) {
         if ((fromOffset | toOffset | length) < 0
                 || length > from.readable - fromOffset
@@ -78,6 +80,7 @@ public final class Copies {
      *
      * @throws IllegalStateException if an arena has been closed
      */
+    @Hot
     public static void copyBlocks(
             Memory from, long source, long fromStride, Memory to, long target, long toStride, long block, long count) {
         for (long done = 0; done < count; done += MOST_BLOCKS) {
@@ -110,6 +113,7 @@ public final class Copies {
                 && last <= limit - block;
     }
 
+    @Hot
     private static void copyWords(
             @Nullable Object from,
             long source,

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -215,6 +216,7 @@ public final class Memory {
     }
 
     /** Whether the first {@code length} bytes of this and the first {@code otherLength} of another have any in common. */
+    @Hot
     public boolean overlaps(long length, Memory other, long otherLength) {
         return other.start - start < length && start - other.start < otherLength && isBeside(other);
     }
@@ -230,6 +232,7 @@ public final class Memory {
     }
 
     /** Reads an integer of 1, 2, 4 or 8 bytes, with its sign, at any alignment. */
+    @Hot
     public long get(long at, int bytes) {
         if (at < 0 || at > readable - bytes) {
             return getChecked(at, bytes);
@@ -256,6 +259,7 @@ public final class Memory {
     }
 
     /** Writes the low 1, 2, 4 or 8 bytes of an integer, at any alignment. */
+    @Hot
     public void put(long at, int bytes, long value) {
         if (at < 0 || at > writable - bytes) {
             putChecked(at, bytes, value);

@@ -3,6 +3,7 @@ package io.verbena.spi.memory;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -29,6 +30,7 @@ public final class NativeCall {
                                 JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
     }
 
+    @Hot
     private static final class Leaf {
         static final MethodHandle HANDLE = BareHandles.AVAILABLE
                 ? BareHandles.link(MethodType.methodType(WORD, WORD, BASE, WORD, BASE, WORD, WORD), true, false)
@@ -56,7 +58,13 @@ public final class NativeCall {
         return Linker.nativeLinker().defaultLookup().findOrThrow(name).address();
     }
 
+    /** What an {@code errno} means. */
+    public static String describe(long errno) {
+        return RawMemory.ALL.getString(call(libc("strerror"), errno, 0, 0, 0, 0, 0));
+    }
+
     /** Calls any function. */
+    @Hot
     public static long call(long function, long a, long b, long c, long d, long e, long f) {
         try {
             return BareHandles.AVAILABLE
@@ -73,6 +81,7 @@ public final class NativeCall {
     }
 
     /** The same, where the first two arguments may point into arrays if there are {@link BareHandles}. */
+    @Hot
     static long leaf(long function, @Nullable Object aBase, long a, @Nullable Object bBase, long b, long c) {
         try {
             return BareHandles.AVAILABLE
@@ -90,8 +99,9 @@ public final class NativeCall {
      * @param memory an array, or native with a stable address
      * @return the function's result, or minus {@code errno} if that is negative
      */
-    public static long transfer(
-            long function, Memory errno, int descriptor, Memory memory, long offset, long length, long flags) {
+    @Hot
+    public static int transfer(
+            long function, Memory errno, int descriptor, Memory memory, long offset, int length, long flags) {
         if ((offset | length) < 0 || length > memory.size - offset) {
             Objects.checkFromIndexSize(offset, length, memory.size);
         }
@@ -104,11 +114,12 @@ public final class NativeCall {
                             (long) descriptor,
                             memory.base,
                             memory.offset + offset,
-                            length,
+                            (long) length,
                             flags)
                     : transferThroughLinker(function, errno, descriptor, memory, offset, length, flags);
             Reference.reachabilityFence(memory);
-            return result >= 0 ? result : -RawMemory.getInt(errno.start());
+            // A function that returns an int leaves the upper half of the register undefined.
+            return (int) result >= 0 ? (int) result : -RawMemory.getInt(errno.start());
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }

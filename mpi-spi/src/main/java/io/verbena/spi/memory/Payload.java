@@ -1,5 +1,6 @@
 package io.verbena.spi.memory;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public final class Payload {
     private @Nullable Layout layout;
 
     /** Becomes {@code count} elements of a layout, the first of which starts {@code origin} bytes into the memory. */
+    @Hot
     public Payload set(Memory memory, long origin, long count, Layout layout) {
         boolean contiguous = layout.isContiguous(count);
         setBytes(memory, contiguous ? origin + layout.trueLowerBound() : origin, count * layout.size());
@@ -29,6 +31,7 @@ public final class Payload {
      *
      * @return false if nothing was done, also for a negative number of bytes: the buffer then needs the full checks
      */
+    @Hot
     public boolean trySet(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
         Memory found = MemoryCache.plain(buffer, bytes, writing, blocking);
         if (found == null) {
@@ -95,6 +98,7 @@ public final class Payload {
      *
      * @throws BufferLostException if the buffer's arena has been closed
      */
+    @Hot
     public void pack(long position, Memory to, long toOffset, long length) {
         if (position < 0 || length < 0 || length > size - position) {
             throw outside(position, length);
@@ -120,6 +124,7 @@ public final class Payload {
      *
      * @throws BufferLostException if the buffer's arena has been closed
      */
+    @Hot
     public void unpack(long position, Memory from, long fromOffset, long length) {
         if (position < 0 || length < 0 || length > size - position) {
             throw outside(position, length);

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An access through a segment runs a chain of method handles, which is slow until it is compiled and dear to compile.
  * So where the launcher has exported the JDK's own accessor, this uses that. Otherwise it goes through {@link #ALL}.
  */
+@Hot
 public final class RawMemory {
     /** The whole address space as one segment, whose offsets are addresses. */
     public static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);

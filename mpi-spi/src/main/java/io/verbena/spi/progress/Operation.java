@@ -1,5 +1,6 @@
 package io.verbena.spi.progress;
 
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +102,7 @@ public abstract class Operation {
     }
 
     /** Ends the operation. The object may have been recycled when this returns. */
+    @Hot
     protected final void complete(Outcome outcome) {
         this.outcome = outcome;
         done = true;
@@ -114,9 +116,12 @@ public abstract class Operation {
     }
 
     /** Ends one use of an object that its maker keeps and never hands out, and lets it stand for the next. */
-protected final void renew() { done = false; uses++; }
+    protected final void renew() {
+        done = false;
+        uses++;
+    }
 
-private void reuse() {
+    private void reuse() {
         done = false;
         released = false;
         purposeKind = 0;

@@ -1,6 +1,9 @@
 package io.verbena.spi.progress;
 
+import io.verbena.spi.jit.Hot;
+
 /** How an {@link Operation} ended. A lost peer is not among these: it ends the job. */
+@Hot
 public enum Outcome {
     OK,
     /** The message was longer than the receive's buffer, which holds its beginning. */

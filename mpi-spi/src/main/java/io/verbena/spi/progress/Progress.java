@@ -1,5 +1,6 @@
 package io.verbena.spi.progress;
 
+import io.verbena.spi.jit.Hot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class Progress implements Poller {
     }
 
     @Override
+    @Hot
     public int poll() {
         int work = 0;
         for (Poller poller : pollers) {

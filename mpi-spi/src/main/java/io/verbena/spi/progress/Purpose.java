@@ -1,5 +1,7 @@
 package io.verbena.spi.progress;
 
+import io.verbena.spi.jit.Hot;
+
 /**
  * What the application wants of an {@link Operation}, in its own terms.
  *
@@ -7,8 +9,10 @@ package io.verbena.spi.progress;
  * @param rank the destination or source, in the communicator
  * @param tag the tag, or a collective call's number
  */
+@Hot
 public record Purpose(Kind kind, int context, int rank, int tag) {
     /** The first is what an operation has until it is told otherwise. */
+    @Hot
     public enum Kind {
         UNKNOWN,
         SEND,

@@ -1,6 +1,7 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 
 /**
@@ -24,6 +25,7 @@ import io.verbena.spi.memory.Memory;
  *
  * The first three are matched in the order of their sequence numbers. The rest may arrive in any order.
  */
+@Hot
 final class Header {
     static final int MATCH = 0;
     static final int VOID = 1;

@@ -2,6 +2,7 @@ package io.verbena.pml.ob1;
 
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
@@ -31,6 +32,7 @@ final class Inbox implements FragmentHandler {
         pipelineDepth = context.settings().get(Ob1Component.PIPELINE_DEPTH);
     }
 
+    @Hot
     Operation receive(int context, int source, int tag, Payload into) {
         Message message = claim(context, source, tag);
         if (message != null) {
@@ -42,6 +44,7 @@ final class Inbox implements FragmentHandler {
     }
 
     @Nullable
+    @Hot
     Message claim(int context, int source, int tag) {
         Message message = unexpected.find(context, source, tag);
         if (message != null) {
@@ -72,6 +75,7 @@ final class Inbox implements FragmentHandler {
     }
 
     @Override
+    @Hot(apart = true)
     public void onFragment(Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         Route route = routes.to(from.peer());
         int type = Header.type(header0);
@@ -90,6 +94,7 @@ final class Inbox implements FragmentHandler {
         }
     }
 
+    @Hot
     private void match(Route route, long header0, long header1, Memory data, long offset, int length) {
         route.nextSequenceIn++;
         route.messagesReceived++;

@@ -3,6 +3,7 @@ package io.verbena.pml.ob1;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
@@ -41,6 +42,7 @@ final class Ob1 implements Pml {
     }
 
     @Override
+    @Hot
     public boolean sendNow(Peer to, int context, int source, int tag, Payload data) {
         Route route = routes.to(to);
         if (data.size() > route.eagerAllowance || !route.waitingSends.isEmpty() || outbox.isPollDue(data.size())) {
@@ -65,6 +67,7 @@ final class Ob1 implements Pml {
     }
 
     @Override
+    @Hot
     public Operation receive(int context, int source, int tag, Payload into) {
         return inbox.receive(context, source, tag, into);
     }

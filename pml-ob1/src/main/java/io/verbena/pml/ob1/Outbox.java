@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Poller;
 import java.util.ArrayDeque;
 
@@ -80,6 +81,7 @@ final class Outbox implements Poller {
     }
 
     @Override
+    @Hot
     public int poll() {
         unpolledBytes = 0;
         return hasWork ? drain() : 0;

@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ final class Pool<T> {
         return size == 0 ? null : (T) idle[--size];
     }
 
+    @Hot
     void give(T item) {
         if (size == idle.length) {
             if (size == LIMIT) {

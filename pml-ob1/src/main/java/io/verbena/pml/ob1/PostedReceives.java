@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ final class PostedReceives {
         return size;
     }
 
+    @Hot
     void add(int context, int source, int tag, ReceiveOperation receive) {
         receive.posted = true;
         receive.context = context;
@@ -37,6 +39,7 @@ final class PostedReceives {
 
     /** Removes and returns the receive that a message matches. */
     @Nullable
+    @Hot
     ReceiveOperation take(int context, long key) {
         ReceiveOperation receive = queued == 0 ? null : findQueued(context, key);
         if (receive != null) {
@@ -66,6 +69,7 @@ final class PostedReceives {
         size--;
     }
 
+    @Hot
     private @Nullable ReceiveOperation unlistFirst() {
         ReceiveOperation first = firstListed;
         if (first != null) {

@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
@@ -33,6 +34,7 @@ final class ReceiveOperation extends Operation {
     }
 
     /** Takes the fragment that has matched. */
+    @Hot
     void accept(Route route, long header0, long header1, Memory data, long offset, int length) {
         int type = Header.type(header0);
         long size = type == Header.OFFER ? Header.word(data, offset, length, 0) : length;
@@ -86,6 +88,7 @@ final class ReceiveOperation extends Operation {
     }
 
     @Override
+    @Hot
     protected void recycle() {
         inbox.idleReceives.give(this);
     }

@@ -6,6 +6,7 @@ import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.HotCode;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import java.util.ArrayList;
@@ -74,6 +75,7 @@ final class Routes {
             closed.remove(component);
             List<? extends Btl> modules = component.open(context, handler);
             if (!modules.isEmpty()) {
+                HotCode.prepare(component.getClass().getPackageName());
                 int at = 0;
                 while (at < opened.size() && opened.get(at).exclusivity >= exclusivity) {
                     at++;

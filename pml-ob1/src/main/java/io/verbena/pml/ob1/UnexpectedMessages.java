@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ final class UnexpectedMessages {
         return oldest;
     }
 
+    @Hot
     void add(Message message) {
         message.older = newest;
         if (newest == null) {
@@ -40,6 +42,7 @@ final class UnexpectedMessages {
     }
 
     @Nullable
+    @Hot
     Message find(int context, int source, int tag) {
         if (size == 0) {
             return null;
@@ -55,6 +58,7 @@ final class UnexpectedMessages {
         return link == null ? null : link.item;
     }
 
+    @Hot
     void remove(Message message) {
         for (int left = indexed; left != 0; left &= left - 1) {
             queues.remove(message.link(Integer.numberOfTrailingZeros(left)));

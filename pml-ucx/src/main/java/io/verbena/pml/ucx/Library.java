@@ -48,7 +48,9 @@ final class Library {
                 // UCX's check of a datagram's destination drops Soft-RoCE's, and no connection would ever come up.
                 Native.libc("setenv", "UCX_UD_ETH_DGID_CHECK", "no", 0);
             }
-            loaded = new Library(open(settings.get(UcxParams.LIBRARY_DIR)));
+            SymbolLookup symbols = open(settings.get(UcxParams.LIBRARY_DIR));
+            Ucp.link(symbols);
+            loaded = new Library(symbols);
         }
         return loaded;
     }

@@ -2,11 +2,13 @@ package io.verbena.pml.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.pml.Envelope;
 import java.lang.foreign.Arena;
 
 /** A reusable {@code ucp_tag_recv_info_t}: the tag and the length of a message. */
+@Hot
 final class Match implements Envelope {
     private final long address = Arena.global().allocate(JAVA_LONG, 2).address();
 

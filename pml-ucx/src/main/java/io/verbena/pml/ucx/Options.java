@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.Arena;
 
@@ -40,6 +41,7 @@ final class Options {
         return this;
     }
 
+    @Hot
     Options callback(long function, long userData) {
         mask |= HAS_CALLBACK | HAS_USER_DATA;
         RawMemory.putLong(address + CALLBACK, function);

@@ -1,6 +1,7 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.mca.Settings;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Lifetime;
@@ -48,6 +49,7 @@ final class Sender {
         return heldSends;
     }
 
+    @Hot
     boolean sendNow(Connection to, long tag, Payload data) {
         long size = data.size();
         if (size > copyLimit

@@ -1,6 +1,7 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.pml.Pml;
 
 /**
@@ -24,6 +25,7 @@ final class Tags {
     private Tags() {}
 
     /** A wildcard's bits are all set, and left out by {@link #mask}. */
+    @Hot
     static long of(int context, int source, int tag) {
         if (source > MAX_SOURCE) {
             throw new VerbenaException(

@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.jit.Hot;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -24,6 +25,7 @@ final class Throttle {
     }
 
     /** Counts a send, unless it is to be a sample, which this then tells. */
+    @Hot
     boolean isSampleDue(long size) {
         if (untilSample <= size + OVERHEAD) {
             return true;

@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
@@ -66,6 +67,7 @@ final class Transfer extends Operation {
     }
 
     /** Takes the result from UCX, and completes. */
+    @Hot
     void collect(Match match) {
         byte status = to == null ? Ucp.testReceive(request, match.address()) : Ucp.status(request);
         abandon();
@@ -94,6 +96,7 @@ final class Transfer extends Operation {
         request = 0;
     }
 
+    @Hot
     void end(Outcome outcome) {
         if (copy != null) {
             copy.release();
@@ -125,6 +128,7 @@ final class Transfer extends Operation {
     }
 
     @Override
+    @Hot
     protected void recycle() {
         owner.recycle(this);
     }

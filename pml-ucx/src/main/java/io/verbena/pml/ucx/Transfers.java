@@ -1,6 +1,7 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
@@ -50,6 +51,7 @@ final class Transfers {
         return queued;
     }
 
+    @Hot
     Transfer take() {
         Transfer transfer = idle.pollLast();
         if (transfer == null) {
@@ -68,6 +70,7 @@ final class Transfers {
     }
 
     /** The options to start a transfer with. {@link #track} must follow. */
+    @Hot
     Options optionsFor(Transfer transfer) {
         options.reset();
         return willTest(transfer)
@@ -87,6 +90,7 @@ final class Transfers {
     }
 
     /** Follows a transfer for which UCX has returned a request. */
+    @Hot
     void track(Transfer transfer, long request) {
         transfer.started(request);
         if (!willTest(transfer)) {
@@ -112,6 +116,7 @@ final class Transfers {
     }
 
     /** Drives UCX, and completes only what has no listener. */
+    @Hot
     int pollBackground() {
         int work = Ucp.progress(worker);
         for (; !endedInBackground.isEmpty(); work++) {
@@ -126,6 +131,7 @@ final class Transfers {
         return work;
     }
 
+    @Hot
     int poll() {
         int work = pollBackground();
         // A listener may add to the end of the list, which this has passed, or shorten it.

@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.NativeCall;
 import java.lang.foreign.SymbolLookup;
 
@@ -7,6 +8,7 @@ import java.lang.foreign.SymbolLookup;
  * The UCP functions of the message path, as in {@code ucp.h}. jucx would cost a microsecond and some garbage a message.
  * A function that starts an operation returns {@link #DONE}, a negative status, or a request.
  */
+@Hot
 final class Ucp {
     static final long DONE = 0;
     static final byte OK = 0;
@@ -14,62 +16,72 @@ final class Ucp {
     static final byte TRUNCATED = -9;
     static final byte CANCELED = -16;
 
-    private static final SymbolLookup UCP = Library.symbols();
-    private static final long PROGRESS = UCP.findOrThrow("ucp_worker_progress").address();
-    private static final long SEND = UCP.findOrThrow("ucp_tag_send_nbx").address();
-    private static final long SEND_SYNC =
-            UCP.findOrThrow("ucp_tag_send_sync_nbx").address();
-    private static final long RECEIVE = UCP.findOrThrow("ucp_tag_recv_nbx").address();
-    private static final long RECEIVE_MESSAGE =
-            UCP.findOrThrow("ucp_tag_msg_recv_nbx").address();
-    private static final long PROBE = UCP.findOrThrow("ucp_tag_probe_nb").address();
-    private static final long STATUS =
-            UCP.findOrThrow("ucp_request_check_status").address();
-    private static final long TEST_RECEIVE =
-            UCP.findOrThrow("ucp_tag_recv_request_test").address();
-    private static final long CANCEL = UCP.findOrThrow("ucp_request_cancel").address();
-    private static final long FREE = UCP.findOrThrow("ucp_request_free").address();
+    // The addresses of the functions. Not constants, so that this class can be compiled where there is no UCX.
+    private static long progress;
+    private static long send;
+    private static long sendSync;
+    private static long receive;
+    private static long receiveMessage;
+    private static long probe;
+    private static long status;
+    private static long testReceive;
+    private static long cancel;
+    private static long free;
 
     private Ucp() {}
 
+    /** Call before any other method. */
+    static void link(SymbolLookup ucp) {
+        progress = ucp.findOrThrow("ucp_worker_progress").address();
+        send = ucp.findOrThrow("ucp_tag_send_nbx").address();
+        sendSync = ucp.findOrThrow("ucp_tag_send_sync_nbx").address();
+        receive = ucp.findOrThrow("ucp_tag_recv_nbx").address();
+        receiveMessage = ucp.findOrThrow("ucp_tag_msg_recv_nbx").address();
+        probe = ucp.findOrThrow("ucp_tag_probe_nb").address();
+        status = ucp.findOrThrow("ucp_request_check_status").address();
+        testReceive = ucp.findOrThrow("ucp_tag_recv_request_test").address();
+        cancel = ucp.findOrThrow("ucp_request_cancel").address();
+        free = ucp.findOrThrow("ucp_request_free").address();
+    }
+
     static int progress(long worker) {
-        return (int) NativeCall.call(PROGRESS, worker, 0, 0, 0, 0, 0);
+        return (int) NativeCall.call(progress, worker, 0, 0, 0, 0, 0);
     }
 
     static long send(long endpoint, long buffer, long count, long tag, long options, boolean synchronous) {
-        return NativeCall.call(synchronous ? SEND_SYNC : SEND, endpoint, buffer, count, tag, options, 0);
+        return NativeCall.call(synchronous ? sendSync : send, endpoint, buffer, count, tag, options, 0);
     }
 
     static long receive(long worker, long buffer, long count, long tag, long mask, long options) {
-        return NativeCall.call(RECEIVE, worker, buffer, count, tag, mask, options);
+        return NativeCall.call(receive, worker, buffer, count, tag, mask, options);
     }
 
     static long receiveMessage(long worker, long buffer, long count, long message, long options) {
-        return NativeCall.call(RECEIVE_MESSAGE, worker, buffer, count, message, options, 0);
+        return NativeCall.call(receiveMessage, worker, buffer, count, message, options, 0);
     }
 
     /** The first message that matches, or 0. */
     static long probe(long worker, long tag, long mask, boolean remove, long info) {
-        return NativeCall.call(PROBE, worker, tag, mask, remove ? 1 : 0, info, 0);
+        return NativeCall.call(probe, worker, tag, mask, remove ? 1 : 0, info, 0);
     }
 
     static byte status(long request) {
-        return (byte) NativeCall.leaf(STATUS, request, 0, 0);
+        return (byte) NativeCall.leaf(status, request, 0, 0);
     }
 
     static byte testReceive(long request, long info) {
-        return (byte) NativeCall.leaf(TEST_RECEIVE, request, info, 0);
+        return (byte) NativeCall.leaf(testReceive, request, info, 0);
     }
 
     static void cancel(long worker, long request) {
-        NativeCall.call(CANCEL, worker, request, 0, 0, 0, 0);
+        NativeCall.call(cancel, worker, request, 0, 0, 0, 0);
     }
 
     static void free(long request) {
-        NativeCall.call(FREE, request, 0, 0, 0, 0, 0);
+        NativeCall.call(free, request, 0, 0, 0, 0, 0);
     }
 
     static String describe(long status) {
-        return Native.string(Native.call(UCP, "ucs_status_string", status));
+        return Native.string(Native.call(Library.symbols(), "ucs_status_string", status));
     }
 }

@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
@@ -53,6 +54,7 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
+    @Hot
     public boolean sendNow(Peer to, int context, int source, int tag, Payload data) {
         return sender.sendNow(connections.to(to), Tags.of(context, source, tag), data);
     }
@@ -63,6 +65,7 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
+    @Hot
     public Operation receive(int context, int source, int tag, Payload into) {
         long ucxTag = Tags.of(context, source, tag);
         Transfer transfer = transfers.take();
@@ -82,6 +85,7 @@ final class UcxPml implements Pml, Poller {
                 Ucp.receiveMessage(handle, buffer, into.size(), ((Match.Claimed) message).handle(), options.address()));
     }
 
+    @Hot
     private long bufferFor(Transfer transfer, Payload into, Options options) {
         transfer.payload.set(into);
         if (into.isContiguous() && into.memory().hasStableAddress()) {
@@ -116,6 +120,7 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
+    @Hot
     public int poll() {
         int work = transfers.poll();
         connections.poll();

@@ -6,6 +6,7 @@ import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
@@ -34,11 +35,13 @@ final class SharedMemoryShortcut extends Shortcut {
     }
 
     @Override
+    @Hot
     protected boolean takes(Collective kind, long bytes) {
         return bytes <= (kind == Collective.ALLREDUCE || kind == Collective.REDUCE ? largestReduced : largest);
     }
 
     @Override
+    @Hot
     protected void run(
             Collective kind,
             Memory in,
@@ -71,10 +74,12 @@ final class SharedMemoryShortcut extends Shortcut {
         }
         Flags.raise(ring.finished(own), ring.round(), callBytes);
         renew();
-if (theirs != callBytes) { throw Flags.unequal(context, own, callBytes, theirs, ring.tolerance());
+        if (theirs != callBytes) {
+            throw Flags.unequal(context, own, callBytes, theirs, ring.tolerance());
         }
     }
 
+    @Hot
     private void publish(Ring ring, Memory data, long from, long bytes, long callBytes, ProgressEngine engine) {
         long needed = ring.claim();
         for (int member = 0; needed > 0 && member < size; member++) {
@@ -87,6 +92,7 @@ if (theirs != callBytes) { throw Flags.unequal(context, own, callBytes, theirs, 
     }
 
     /** Returns the size of some member's call that differs from ours, or else ours. */
+    @Hot
     private long hearFromAll(long callBytes, ProgressEngine engine) {
         long unequal = callBytes;
         for (int member = 0; member < size; member++) {
@@ -102,6 +108,7 @@ if (theirs != callBytes) { throw Flags.unequal(context, own, callBytes, theirs, 
     }
 
     /** In the order of the planned form: the root's data first, which is {@code unpublished} unless all want the result. */
+    @Hot
     private void reduce(@Nullable Memory unpublished, Memory out, long bytes, int root, TypeMap type, Reduction op) {
         long count = bytes / type.size();
         Memory sum = unpublished == null ? shared : unpublished;

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code ml} knows once in a process. The levels and their components load when first needed. */
+/** What {@code ml} knows once in a process. The levels and their components load with the first communicator that could use them. */
 final class MlProvider implements CollComponent.Provider {
     final ProcessContext context;
     final long segment;
@@ -73,6 +73,11 @@ final class MlProvider implements CollComponent.Provider {
         int fullest = mostRepeats(hosts);
         if (!requested && (fullest == 1 || (fullest == hosts.length && !sharedMemory))) {
             return null;
+        }
+        for (Levels wanted : levels()) {
+            for (SbgpComponent grouping : wanted.groupings) {
+                keyOf(grouping);
+            }
         }
         return new MlModule(this, team, fullest);
     }

@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.Arrays;
@@ -36,6 +37,7 @@ final class Cursor {
     }
 
     /** Returns whether any step ran. */
+    @Hot
     boolean advance() {
         long[] steps = lane.steps;
         int from = position;
@@ -47,6 +49,7 @@ final class Cursor {
         return at != from;
     }
 
+    @Hot(apart = true)
     private boolean run(long[] steps, int at) {
         long head = steps[at];
         long first = steps[at + 1];
@@ -98,6 +101,7 @@ final class Cursor {
         }
     }
 
+    @Hot
     private void track(@Nullable Operation message) {
         if (started == messages.length) {
             messages = Arrays.copyOf(messages, 2 * started);
@@ -105,6 +109,7 @@ final class Cursor {
         messages[started++] = message;
     }
 
+    @Hot
     private boolean collect(int ticket) {
         Operation message = messages[ticket];
         if (message != null) {
@@ -120,6 +125,7 @@ final class Cursor {
         return true;
     }
 
+    @Hot
     private boolean collectAll() {
         while (firstOpen < started && collect(firstOpen)) {
             firstOpen++;

@@ -5,6 +5,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.NativeSum;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Copies;
@@ -101,6 +102,7 @@ public final class Schedule {
     }
 
     /** Lets go of the two operands, and returns whether the steps, which have run, may be {@linkplain #restart restarted}. */
+    @Hot
     public boolean keep() {
         places.setOperands(Memory.EMPTY, Memory.EMPTY);
         payload.clear();
@@ -109,6 +111,7 @@ public final class Schedule {
     }
 
     /** Prepares to run the same steps on other operands and with other tags. */
+    @Hot
     public void restart(Memory source, Memory target, int firstTag) {
         places.setOperands(source, target);
         this.firstTag = firstTag;
@@ -209,6 +212,7 @@ public final class Schedule {
         return moved;
     }
 
+    @Hot
     public boolean isDone() {
         for (int i = 0; i < laneCount; i++) {
             if (!lanes[i].cursor.isDone()) {
@@ -229,6 +233,7 @@ public final class Schedule {
 
     /** Ranks from {@code size} on are the remote group's, which likewise sees ours after its own. */
     @Nullable
+    @Hot
     Operation send(int lane, int to, long from, long bytes) {
         Team team = Objects.requireNonNull(this.team);
         boolean local = to < size;
@@ -241,11 +246,13 @@ public final class Schedule {
                 : pml.send(peer, theirs, source, firstTag + lane, payload, false);
     }
 
+    @Hot
     Operation receive(int lane, int from, long into, long bytes) {
         describe(into, bytes);
         return pml.receive(Objects.requireNonNull(team).context(rank), from, firstTag + lane, payload);
     }
 
+    @Hot
     private void describe(long place, long bytes) {
         if (bytes == 0) {
             payload.clear();
@@ -256,6 +263,7 @@ public final class Schedule {
         payload.setBytes(memory, Objects.checkFromIndexSize(Places.offset(place), bytes, memory.size()), bytes);
     }
 
+    @Hot
     void copy(long from, long to, long bytes) {
         try {
             Copies.copy(places.memory(from), Places.offset(from), places.memory(to), Places.offset(to), bytes);
@@ -264,6 +272,7 @@ public final class Schedule {
         }
     }
 
+    @Hot
     void combine(long left, long right, long out, long bytes) {
         Memory x = places.memory(left);
         Memory y = places.memory(right);
@@ -277,6 +286,7 @@ public final class Schedule {
         }
     }
 
+    @Hot
     private void reduce(long left, long right, long out, long bytes) {
         Memory lower = places.memory(left);
         Memory upper = places.memory(right);

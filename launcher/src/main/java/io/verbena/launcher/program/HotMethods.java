@@ -1,0 +1,83 @@
+package io.verbena.launcher.program;
+
+import io.verbena.spi.jit.Hot;
+import java.io.IOException;
+import java.lang.classfile.Annotation;
+import java.lang.classfile.AttributedElement;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.MethodModel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/**
+ * The first step in making the ranks' AOT cache. It finds what is {@link Hot} in the library's jars, and writes to the
+ * working directory the files that tell the JVM: two for the training run, and two that stay beside the cache.
+ */
+public final class HotMethods {
+    static final String CLASSES = "rank.classes";
+    static final String COMMANDS = "rank.commands";
+
+    private final Set<String> classes = new TreeSet<>();
+    private final List<String> methods = new ArrayList<>();
+    private final List<String> trainingCommands = new ArrayList<>(List.of("quiet"));
+    private final List<String> commands = new ArrayList<>(List.of("quiet"));
+
+    private HotMethods() {}
+
+    public static void main(String[] arguments) throws IOException {
+        HotMethods found = new HotMethods();
+        for (String jar : Installation.ownJars()) {
+            found.search(jar);
+        }
+        Files.write(Path.of(CLASSES), found.classes);
+        Files.write(Path.of(COMMANDS), found.commands);
+        Files.write(Path.of("training.methods"), found.methods);
+        Files.write(Path.of("training.commands"), found.trainingCommands);
+    }
+
+    private void search(String jar) throws IOException {
+        try (ZipFile zip = new ZipFile(jar)) {
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                if (entry.getName().endsWith(".class") && !entry.getName().contains("/shaded/")) {
+                    add(ClassFile.of().parse(zip.getInputStream(entry).readAllBytes()));
+                }
+            }
+        }
+    }
+
+    private void add(ClassModel type) {
+        String path = type.thisClass().asInternalName();
+        String name = path.replace('/', '.');
+        markOn(type).ifPresent(_ -> classes.add(name));
+        for (MethodModel method : type.methods()) {
+            markOn(method).ifPresent(mark -> {
+                String pattern = path + "." + method.methodName() + method.methodType();
+                classes.add(name);
+                methods.add(name + " " + method.methodName() + " " + method.methodType());
+                trainingCommands.add("compileonly " + pattern);
+                // The only element is apart, which is written only to be true.
+                if (!mark.elements().isEmpty()) {
+                    commands.add("dontinline " + pattern);
+                    trainingCommands.add("dontinline " + pattern);
+                }
+            });
+        }
+    }
+
+    private static Optional<Annotation> markOn(AttributedElement element) {
+        return element.findAttribute(Attributes.runtimeInvisibleAnnotations()).stream()
+                .flatMap(all -> all.annotations().stream())
+                .filter(annotation -> annotation.className().equalsString(Hot.class.descriptorString()))
+                .findAny();
+    }
+}
