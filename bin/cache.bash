@@ -35,7 +35,7 @@ train() { # in a scratch directory
     echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
     (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=source.aot "${job[@]}" Source.java) &
     # Only the methods that are marked as hot are compiled, and so recorded.
-    local jit=(-XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 -XX:CompileCommandFile=training.commands
+    local jit=(-XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 -XX:C1InlineStackLimit=16 -XX:CompileCommandFile=training.commands
         -XX:-C1ProfileCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts)
     (run_tool io.verbena.launcher.program.HotMethods) && (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
         "${rank[@]}" "${jit[@]}" -XX:AOTCacheOutput=rank.aot $probe rank.classes training.methods : -np 1 java -cp . $probe)

@@ -8,6 +8,7 @@ import io.verbena.runtime.coll.Operand;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +33,12 @@ abstract class CollectiveCalls {
     }
 
     /** A call that is refused holds nothing yet, and is left to the collector. */
+    @Cold
     final Call begin(Collective kind) {
         return handle.collectives().newCall(kind);
     }
 
+    @Cold
     final Request finish(Mode mode, Call call) {
         Collectives collectives = handle.collectives();
         if (mode == Mode.STARTED) {
@@ -47,7 +50,7 @@ abstract class CollectiveCalls {
     }
 
     /** Tries a call that moves equal blocks as a plain one. A type that does not matter on this rank may be anything. */
-    @Hot
+    @Hot(apart = true)
     final boolean movedPlainly(
             Mode mode,
             Collective kind,
@@ -77,6 +80,7 @@ abstract class CollectiveCalls {
     }
 
     /** Checks the root, and returns whether this process is it. */
+    @Cold
     final boolean setRoot(Call call, int root) {
         boolean inter = handle.live().isInter();
         if ((root < 0 || root >= partners()) && !(inter && (root == Call.ROOT || root == Call.PROC_NULL))) {

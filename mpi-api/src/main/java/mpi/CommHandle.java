@@ -5,7 +5,7 @@ import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.topo.VirtualTopology;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Cold;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +34,17 @@ abstract class CommHandle {
     private @Nullable Collectives collectives;
 
     /** The communicator behind this handle. */
-    @Hot
     final Communicator live() {
         Communicator live = communicator;
         if (live == null) {
-            throw new MpiError(ErrorClass.COMM, "the communicator " + absence);
+            throw absent();
         }
         return live;
+    }
+
+    @Cold
+    private MpiError absent() {
+        return new MpiError(ErrorClass.COMM, "the communicator " + absence);
     }
 
     final void rename(String newName) {
@@ -56,6 +60,7 @@ abstract class CommHandle {
         return made != null ? made : openCollectives();
     }
 
+    @Cold
     private Collectives openCollectives() {
         collectives = Library.running().collectives.attach(new CommTeam(live()));
         return collectives;
@@ -73,6 +78,7 @@ abstract class CommHandle {
     }
 
     /** Runs the error handler; that of {@code COMM_WORLD} for a null handle. Write {@code throw raise(e)}. */
+    @Cold
     final MPIException raise(MpiError error) {
         return communicator == null ? Library.raise(error) : errors.raise(error);
     }

@@ -6,6 +6,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.progress.Operation;
 import java.util.Objects;
@@ -205,7 +206,7 @@ abstract class CommMessages extends CommHandle {
         }
     }
 
-    @Hot
+    @Inline
     private static Status finishReceive(Library library, Operation receive) {
         StagedCopy copy = library.pointToPoint.takeCopy();
         library.engine.await(receive);

@@ -2,6 +2,7 @@ package mpi;
 
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.progress.Operation;
 
@@ -34,6 +35,7 @@ final class CommTeam implements Team {
     }
 
     @Override
+    @Hot
     public void announce(Operation call) {
         comm.announce(call);
     }

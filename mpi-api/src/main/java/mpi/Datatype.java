@@ -11,6 +11,7 @@ import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Cold;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -91,6 +92,7 @@ public final class Datatype implements Freeable, Cloneable {
         return map;
     }
 
+    @Cold
     private static MpiError uncommitted(@Nullable Datatype type) {
         describedBy(type);
         return new MpiError(ErrorClass.TYPE, "the datatype is not committed; call its commit() first");

@@ -11,6 +11,7 @@ import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -181,6 +182,7 @@ final class Library {
     }
 
     /** Passes an error that concerns no communicator, window or file to the handler of {@code COMM_WORLD}. */
+    @Cold
     static MPIException raise(MpiError error) {
         Library library = running;
         return library == null ? new MPIException(error) : library.worldErrors.raise(error);
@@ -191,6 +193,7 @@ final class Library {
         return Objects.requireNonNull(running, message).session.abort(status, message);
     }
 
+    @Cold
     private static MPIException notRunning() {
         return new MPIException(
                 started

@@ -8,7 +8,8 @@ import io.verbena.runtime.op.BufferReduction;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.op.ScalarReduction;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Cold;
+import io.verbena.spi.jit.Inline;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
@@ -82,7 +83,7 @@ public final class Op implements Freeable {
 
     /** What a collective runs for these arguments, which this checks. Throws {@link MpiError}. */
     @SuppressWarnings("ReferenceEquality") // A type map is the same only as an object.
-    @Hot
+    @Inline
     static Reduction reductionOf(@Nullable Op op, Datatype type) {
         TypeMap map = Datatype.mapOf(type);
         return op != null && map == op.lastChecked && op.reduction != null && !op.freed
@@ -90,6 +91,7 @@ public final class Op implements Freeable {
                 : checkedReductionOf(op, type);
     }
 
+    @Cold
     private static Reduction checkedReductionOf(@Nullable Op op, Datatype type) {
         Op live = live(op);
         TypeMap map = Datatype.mapOf(type);

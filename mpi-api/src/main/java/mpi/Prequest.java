@@ -8,6 +8,7 @@ import io.verbena.runtime.p2p.Finished;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ public final class Prequest extends Request {
         freed = true;
     }
 
-    @Hot
+    @Inline
     private @Nullable Operation begin(PointToPoint messages) {
         return mode == null
                 ? messages.startReceive(communicator, buffer, count, type, rank, tag, false)

@@ -5,7 +5,9 @@ import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts reductions. */
@@ -20,21 +22,9 @@ final class ReductionCalls extends CollectiveCalls {
             throws MPIException {
         Library library = Library.enter();
         try {
-            if (reducedPlainly(mode, Collective.REDUCE, sendbuf, recvbuf, count, type, op, root)) {
-                return FINISHED;
-            }
-            Call call = begin(Collective.REDUCE);
-            boolean isRoot = setRoot(call, root);
-            if (isRoot) {
-                call.receive().even(recvbuf, Access.WRITE, 1, count, setReduction(call, type, op));
-            }
-            if (isInPlace(sendbuf) && isOwn(root)) {
-                call.sendFromBlock(0);
-            } else if (hasShare(root)) {
-                TypeMap map = isRoot ? mapOf(type) : setReduction(call, type, op);
-                call.send().even(isInPlace(sendbuf) ? recvbuf : sendbuf, Access.READ, 1, count, map);
-            }
-            return finish(mode, call);
+            return reducedPlainly(mode, Collective.REDUCE, sendbuf, recvbuf, count, type, op, root)
+                    ? FINISHED
+                    : planReduce(mode, sendbuf, recvbuf, count, type, op, root);
         } catch (MpiError e) {
             throw handle.raise(e);
         } finally {
@@ -133,6 +123,7 @@ final class ReductionCalls extends CollectiveCalls {
         return map;
     }
 
+    @Cold
     private Request planAllReduce(
             Mode mode,
             Collective kind,
@@ -155,7 +146,7 @@ final class ReductionCalls extends CollectiveCalls {
         return finish(mode, call);
     }
 
-    @Hot
+    @Inline
     private boolean reducedPlainly(
             Mode mode,
             Collective kind,
@@ -172,5 +163,22 @@ final class ReductionCalls extends CollectiveCalls {
                 && root >= 0
                 && handle.collectives()
                         .tryPlain(kind, sendbuf, bytes, recvbuf, bytes, root, mapOf(type), Op.reductionOf(op, type));
+    }
+
+    @Cold
+    private Request planReduce(
+            Mode mode, @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, int root) {
+        Call call = begin(Collective.REDUCE);
+        boolean isRoot = setRoot(call, root);
+        if (isRoot) {
+            call.receive().even(recvbuf, Access.WRITE, 1, count, setReduction(call, type, op));
+        }
+        if (isInPlace(sendbuf) && isOwn(root)) {
+            call.sendFromBlock(0);
+        } else if (hasShare(root)) {
+            TypeMap map = isRoot ? mapOf(type) : setReduction(call, type, op);
+            call.send().even(isInPlace(sendbuf) ? recvbuf : sendbuf, Access.READ, 1, count, map);
+        }
+        return finish(mode, call);
     }
 }

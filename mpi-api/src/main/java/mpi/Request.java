@@ -5,6 +5,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Operation;
 import java.util.Objects;
@@ -288,6 +289,7 @@ public class Request implements Freeable {
         }
     }
 
+    @Cold
     final MPIException raise(MpiError error) {
         return errors == null ? Library.raise(error) : errors.raise(error);
     }

@@ -4,6 +4,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -146,7 +147,7 @@ final class RequestArrays {
         }
     }
 
-    @Hot
+    @Inline
     private static boolean allDone(ProgressEngine engine, Request[] requests, boolean blocking) throws MPIException {
         check(requests);
         boolean polled = false;

@@ -3,6 +3,7 @@ package io.verbena.btl.sm;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.RawMemory;
 
@@ -35,7 +36,7 @@ final class RingReader {
         lap = Ring.lap(0, sizeBits);
     }
 
-    @Hot
+    @Inline
     int poll() {
         long mark = RawMemory.getLongAcquire(cell);
         return Ring.isOf(mark, lap) ? drain(mark) : 0;

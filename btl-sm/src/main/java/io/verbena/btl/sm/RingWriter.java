@@ -1,6 +1,7 @@
 package io.verbena.btl.sm;
 
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.memory.RawMemory;
@@ -35,7 +36,7 @@ final class RingWriter {
         dirty = new boolean[size / Ring.CELL];
     }
 
-    @Hot(apart = true)
+    @Inline
     boolean write(long header0, long header1, Payload payload, long from, int length) {
         boolean inline = length <= inlineLimit;
         int inRing = inline ? length : Long.BYTES;

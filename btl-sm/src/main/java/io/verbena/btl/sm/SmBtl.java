@@ -3,6 +3,7 @@ package io.verbena.btl.sm;
 import io.verbena.mca.Settings;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -102,6 +103,7 @@ final class SmBtl implements Btl, Poller {
         return work;
     }
 
+    @Cold
     private void answerCalls() {
         while (doorbell.hasCall()) {
             calls.add(doorbell.takeCall());

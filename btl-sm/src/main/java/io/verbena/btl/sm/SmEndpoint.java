@@ -5,6 +5,7 @@ import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.btl.SingleCopy;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -52,7 +53,7 @@ final class SmEndpoint implements Endpoint {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public boolean send(long header0, long header1, Payload payload, long position, int length) {
         try {
             return (writer != null ? writer : connect()).write(header0, header1, payload, position, length);
@@ -63,6 +64,7 @@ final class SmEndpoint implements Endpoint {
         }
     }
 
+    @Cold
     private RingWriter connect() {
         theirDoorbell = new Doorbell(theirFile, theirs);
         long ring = btl.ringCount();

@@ -1,7 +1,6 @@
 package io.verbena.launcher.placement;
 
 import io.verbena.spi.topology.CpuSet;
-import java.util.List;
 
 /**
  * Where one rank runs.
@@ -11,6 +10,4 @@ import java.util.List;
  * @param localRank its place among the ranks of its host
  * @param cpus the kernel's numbers of the CPUs that it is bound to; empty if it is not bound
  */
-public record PlacedRank(int rank, int part, Host host, int hostIndex, int localRank, CpuSet cpus) {
-
-}
+public record PlacedRank(int rank, int part, Host host, int hostIndex, int localRank, CpuSet cpus) {}

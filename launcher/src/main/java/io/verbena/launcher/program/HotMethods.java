@@ -1,6 +1,8 @@
 package io.verbena.launcher.program;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.io.IOException;
 import java.lang.classfile.Annotation;
 import java.lang.classfile.AttributedElement;
@@ -8,6 +10,7 @@ import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.MethodModel;
+import java.lang.reflect.AccessFlag;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -29,7 +33,7 @@ public final class HotMethods {
 
     private final Set<String> classes = new TreeSet<>();
     private final List<String> methods = new ArrayList<>();
-    private final List<String> trainingCommands = new ArrayList<>(List.of("quiet"));
+    private final List<String> compiled = new ArrayList<>();
     private final List<String> commands = new ArrayList<>(List.of("quiet"));
 
     private HotMethods() {}
@@ -42,7 +46,9 @@ public final class HotMethods {
         Files.write(Path.of(CLASSES), found.classes);
         Files.write(Path.of(COMMANDS), found.commands);
         Files.write(Path.of("training.methods"), found.methods);
-        Files.write(Path.of("training.commands"), found.trainingCommands);
+        Files.write(
+                Path.of("training.commands"),
+                Stream.concat(found.commands.stream(), found.compiled.stream()).toList());
     }
 
     private void search(String jar) throws IOException {
@@ -58,26 +64,34 @@ public final class HotMethods {
     private void add(ClassModel type) {
         String path = type.thisClass().asInternalName();
         String name = path.replace('/', '.');
-        markOn(type).ifPresent(_ -> classes.add(name));
+        markOn(type, Hot.class).ifPresent(_ -> classes.add(name));
         for (MethodModel method : type.methods()) {
-            markOn(method).ifPresent(mark -> {
-                String pattern = path + "." + method.methodName() + method.methodType();
+            String pattern = path + "." + method.methodName() + method.methodType();
+            // The bridge that javac adds to a public subclass has the marks of the method that it calls.
+            if (method.flags().has(AccessFlag.BRIDGE)) {
+                continue;
+            }
+            markOn(method, Hot.class).ifPresent(mark -> {
                 classes.add(name);
                 methods.add(name + " " + method.methodName() + " " + method.methodType());
-                trainingCommands.add("compileonly " + pattern);
+                compiled.add("compileonly " + pattern);
                 // The only element is apart, which is written only to be true.
                 if (!mark.elements().isEmpty()) {
                     commands.add("dontinline " + pattern);
-                    trainingCommands.add("dontinline " + pattern);
                 }
             });
+            markOn(method, Inline.class).ifPresent(_ -> {
+                classes.add(name);
+                commands.add("inline " + pattern);
+            });
+            markOn(method, Cold.class).ifPresent(_ -> commands.add("dontinline " + pattern));
         }
     }
 
-    private static Optional<Annotation> markOn(AttributedElement element) {
+    private static Optional<Annotation> markOn(AttributedElement element, Class<?> mark) {
         return element.findAttribute(Attributes.runtimeInvisibleAnnotations()).stream()
                 .flatMap(all -> all.annotations().stream())
-                .filter(annotation -> annotation.className().equalsString(Hot.class.descriptorString()))
+                .filter(annotation -> annotation.className().equalsString(mark.descriptorString()))
                 .findAny();
     }
 }

@@ -104,6 +104,10 @@ public final class RankJvm {
                         // Of the 200 calls after which a method is usually compiled for profiling.
                         "-XX:Tier0ProfileDelayFactor=1",
                         "-XX:Tier2ProfileDelayFactor=600",
+                        // Otherwise a loop ends that delay after 16,384 turns.
+                        "-XX:Tier2BackedgeNotifyFreqLog=18",
+                        // Otherwise C1 inlines hardly any method that computes with longs.
+                        "-XX:C1InlineStackLimit=16",
                         "-XX:CompileCommandFile=" + cache.resolveSibling(HotMethods.COMMANDS),
                         "-D" + HotCode.CLASSES_PROPERTY + "=" + cache.resolveSibling(HotMethods.CLASSES));
     }

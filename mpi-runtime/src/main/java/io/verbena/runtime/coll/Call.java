@@ -4,7 +4,7 @@ import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -157,7 +157,7 @@ public final class Call extends Operation implements Epilogue {
     }
 
     /** Runs the steps of a kept call again, as the call with this number, and waits for their end. */
-    @Hot
+    @Inline
     void repeat(Memory source, Memory target, long number, ProgressEngine engine) {
         renew();
         schedule.restart(source, target, CallQueue.firstTagOf(number));

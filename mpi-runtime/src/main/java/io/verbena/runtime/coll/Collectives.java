@@ -5,7 +5,7 @@ import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +60,7 @@ public final class Collectives {
      * @param op null unless the call reduces, in which case it has been checked against the type
      * @return false if it has done nothing, so that a {@link Call} must be made, which also reports what is wrong
      */
-    @Hot
+    @Inline
     public boolean tryPlain(
             Collective kind,
             @Nullable Object in,

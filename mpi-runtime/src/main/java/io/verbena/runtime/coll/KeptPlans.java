@@ -3,7 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of this process's latest {@link PlainCalls}, by their arguments. They hold scratch memory but no user's buffer. */
@@ -49,7 +49,7 @@ final class KeptPlans {
     }
 
     /** The entry for these arguments, which has no call if they are new. {@link #finish} must follow. */
-    @Hot
+    @Inline
     Plan take(
             CallQueue queue,
             Collective kind,
@@ -99,7 +99,7 @@ final class KeptPlans {
     }
 
     /** Keeps a call that has ended if it can be repeated, and throws what went wrong with it. */
-    @Hot
+    @Inline
     void finish(Plan plan, Call call) {
         MpiError failure = call.schedule().failure();
         plan.running = false;

@@ -4,7 +4,9 @@ import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.MemoryCache;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +81,7 @@ final class PlainCalls {
         return true;
     }
 
-    @Hot
+    @Inline
     private @Nullable Memory memory(@Nullable Object buffer, long blockBytes, int share, boolean writing) {
         long bytes = blockBytes * blocks(share);
         return blockBytes <= 0 || blockBytes > LARGEST || bytes > LARGEST
@@ -91,7 +93,7 @@ final class PlainCalls {
         return share == Collective.EACH ? size : share;
     }
 
-    @Hot
+    @Hot(apart = true)
     private void replay(
             Collective kind,
             Memory source,
@@ -116,6 +118,7 @@ final class PlainCalls {
         runtime.plans.finish(plan, call);
     }
 
+    @Cold
     private Call describe(
             Collective kind,
             Memory source,

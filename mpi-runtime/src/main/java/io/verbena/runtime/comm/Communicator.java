@@ -2,6 +2,7 @@ package io.verbena.runtime.comm;
 
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
 import io.verbena.spi.memory.Payload;
@@ -150,7 +151,7 @@ public final class Communicator {
     }
 
     /** See {@link Pml#sendNow}. */
-    @Hot
+    @Inline
     public boolean sendNow(int stream, int to, int tag, Payload data) {
         return pml.sendNow(peer(to), remote.contextOf(to) + stream, rank, tag, data);
     }
@@ -163,7 +164,7 @@ public final class Communicator {
     }
 
     /** See {@link Pml#receive}. */
-    @Hot
+    @Inline
     public Operation receive(int stream, int from, int tag, Payload into) {
         return pml.receive(context + stream, from, tag, into)
                 .madeFor(Purpose.Kind.RECEIVE, context + stream, from, tag);

@@ -1,7 +1,7 @@
 package io.verbena.runtime.op;
 
 import io.verbena.runtime.datatype.Predefined;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 
 /** Single primitives, held in a {@code long}: integers by value, and floating-point numbers by their bits. */
@@ -17,7 +17,7 @@ final class Scalars {
         to.put(offset, type.size(), value);
     }
 
-    @Hot
+    @Inline
     static long combine(PredefinedOp op, Predefined type, long a, long b) {
         if (type == Predefined.DOUBLE) {
             return Double.doubleToRawLongBits(combineReals(op, Double.longBitsToDouble(a), Double.longBitsToDouble(b)));
@@ -42,7 +42,7 @@ final class Scalars {
         };
     }
 
-    @Hot
+    @Inline
     private static double combineReals(PredefinedOp op, double a, double b) {
         return switch (op) {
             case MAX -> Math.max(a, b);

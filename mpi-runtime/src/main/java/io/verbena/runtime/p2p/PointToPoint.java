@@ -11,7 +11,9 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.MemoryCache;
 import io.verbena.spi.memory.Payload;
@@ -52,7 +54,7 @@ public final class PointToPoint {
     }
 
     /** A blocking standard send. */
-    @Hot
+    @Inline
     public void send(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
         Operation send = startSend(comm, buffer, count, layout, to, tag, true);
         if (send != null) {
@@ -155,6 +157,7 @@ public final class PointToPoint {
     }
 
     /** Waits for an operation, ends its copy, releases it, and throws if it failed. */
+    @Hot
     public void finish(Operation operation, @Nullable StagedCopy copy) {
         engine.await(operation);
         conclude(operation, copy);
@@ -169,6 +172,7 @@ public final class PointToPoint {
         }
     }
 
+    @Cold
     private static void concludeInFull(Operation done, @Nullable Epilogue epilogue) {
         MpiError failure = Outcomes.failureOf(done);
         try {
@@ -189,7 +193,7 @@ public final class PointToPoint {
      * @param copySent whether the two buffers are one, so that what is sent must be copied first
      * @return the receive, which may not be done yet; then {@link #takeCopy()}
      */
-    @Hot
+    @Inline
     public Operation exchange(
             Communicator comm,
             @Nullable Object out,
@@ -216,6 +220,7 @@ public final class PointToPoint {
         return send == null ? receive : finishSendOf(receive, send, sent);
     }
 
+    @Cold
     private @Nullable Operation startCopiedSend(
             Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
         if (!isRealSend(comm, count, to, tag)) {
@@ -225,6 +230,7 @@ public final class PointToPoint {
         return started(comm.send(STREAM, to, tag, payload, false), copy);
     }
 
+    @Cold
     private Operation finishSendOf(Operation receive, Operation send, @Nullable StagedCopy sent) {
         StagedCopy received = takeCopy();
         try {
@@ -238,6 +244,7 @@ public final class PointToPoint {
     }
 
     /** Checks a send that is to start later. */
+    @Cold
     public void checkSend(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
         if (isRealSend(comm, count, to, tag)) {
             BufferChecks.check(buffer, count, layout, Access.READ);
@@ -245,6 +252,7 @@ public final class PointToPoint {
     }
 
     /** Checks a receive that is to start later. */
+    @Cold
     public void checkReceive(Communicator comm, @Nullable Object buffer, long count, Layout layout, int from, int tag) {
         BufferChecks.checkCount(count);
         if (isRealReceive(comm, from, tag)) {
@@ -304,6 +312,7 @@ public final class PointToPoint {
         return rank >= Pml.ANY && tag >= Pml.ANY && rank < comm.remoteSize && tag <= maxTag;
     }
 
+    @Cold
     private boolean isRealSend(Communicator comm, long count, int to, int tag) {
         checkTag(tag);
         if (to == Communicator.PROC_NULL) {
@@ -314,6 +323,7 @@ public final class PointToPoint {
         return true;
     }
 
+    @Cold
     private boolean isRealReceive(Communicator comm, int from, int tag) {
         if (tag != Pml.ANY) {
             checkTag(tag);

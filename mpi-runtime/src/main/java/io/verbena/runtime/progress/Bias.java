@@ -1,6 +1,6 @@
 package io.verbena.runtime.progress;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -27,7 +27,7 @@ final class Bias {
     }
 
     /** For the favoured thread: takes the token, unless the right has been revoked. */
-    @Hot
+    @Inline
     boolean enter() {
         int held = depth;
         depth = held + 1;

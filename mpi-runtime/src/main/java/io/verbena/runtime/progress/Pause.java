@@ -1,5 +1,6 @@
 package io.verbena.runtime.progress;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import java.util.concurrent.locks.LockSupport;
 
@@ -19,6 +20,7 @@ final class Pause {
     }
 
     /** An interrupted thread would not sleep, and MPI calls cannot be interrupted. */
+    @Cold
     static void sleep(long nanos) {
         boolean interrupted = Thread.interrupted();
         LockSupport.parkNanos(nanos);

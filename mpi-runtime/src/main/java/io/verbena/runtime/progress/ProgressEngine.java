@@ -2,7 +2,9 @@ package io.verbena.runtime.progress;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Progress;
@@ -141,6 +143,7 @@ public final class ProgressEngine {
     }
 
     /** Drives everything once, as a test or a probe does. Never call from a listener or a poller. */
+    @Inline
     public int poll() {
         helper.polls++;
         try {
@@ -161,7 +164,7 @@ public final class ProgressEngine {
     }
 
     /** Drives progress until the operation is done. */
-    @Hot
+    @Inline
     public void await(Operation operation) {
         long idleness = 0;
         while (!operation.isDone()) {
@@ -203,13 +206,14 @@ public final class ProgressEngine {
         return idleness + 1;
     }
 
+    @Cold
     private long lend() {
         giveWay(0);
         return 0;
     }
 
     /** A poll takes a hundred times longer while it is interpreted, so counting them is not enough. */
-    @Hot
+    @Inline
     private boolean hasSpunEnough(long polls) {
         long now = System.nanoTime();
         if (polls < POLLS_PER_CLOCK) {
@@ -233,7 +237,7 @@ public final class ProgressEngine {
         return -since;
     }
 
-    @Hot
+    @Inline
     private void giveWay(long sleepNanos) {
         int depth = token.suspend();
         if (sleepNanos == 0) {
@@ -248,6 +252,7 @@ public final class ProgressEngine {
         token.resume(depth);
     }
 
+    @Cold
     private int sweep() {
         helper.polls++;
         try {
@@ -257,6 +262,7 @@ public final class ProgressEngine {
         }
     }
 
+    @Cold
     private Error fail(Throwable cause) {
         return context.fail(cause instanceof VerbenaException known ? known : brokenBy(cause));
     }

@@ -1,6 +1,8 @@
 package io.verbena.runtime.progress;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,7 +42,7 @@ final class ProgressToken {
         this.barrier = barrier;
     }
 
-    @Hot
+    @Inline
     void acquire() {
         long me = Thread.currentThread().threadId();
         Bias standing = bias;
@@ -50,7 +52,7 @@ final class ProgressToken {
         acquisitions++;
     }
 
-    @Hot
+    @Hot(apart = true)
     private void lock(long me) {
         long holder = owner.get();
         if (holder == me) {
@@ -67,6 +69,7 @@ final class ProgressToken {
         lastOwner = me;
     }
 
+    @Cold
     private void contend(long me) {
         rivals.incrementAndGet();
         for (long tries = 0; !tryLock(me); tries++) {
@@ -79,6 +82,7 @@ final class ProgressToken {
         return isFree() && owner.compareAndSet(0, me);
     }
 
+    @Cold
     private void takeFrom(Bias standing) {
         rivals.incrementAndGet();
         standing.revoke();
@@ -112,7 +116,7 @@ final class ProgressToken {
         }
     }
 
-    @Hot
+    @Hot(apart = true)
     private void unlock() {
         if (reentries > 0) {
             reentries--;
@@ -129,6 +133,7 @@ final class ProgressToken {
     }
 
     /** Lets go however deeply the token is held, and returns what {@link #resume} needs. */
+    @Inline
     int suspend() {
         Bias standing = bias;
         if (standing != null) {
@@ -140,6 +145,7 @@ final class ProgressToken {
         return depth;
     }
 
+    @Hot
     void resume(int depth) {
         for (int held = 0; held <= depth; held++) {
             acquire();

@@ -1,5 +1,6 @@
 package io.verbena.spi.job;
 
+import io.verbena.spi.jit.Cold;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,6 +70,7 @@ public final class PeerTable {
         return null;
     }
 
+    @Cold
     private Peer create(int id) {
         int index = jobs.size() - 1;
         while (jobs.get(index).peerId(0) > id) {

@@ -1,9 +1,11 @@
 package io.verbena.spi.memory;
 
 import io.verbena.spi.jit.Hot;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import jdk.internal.access.SharedSecrets;
+import jdk.internal.foreign.SystemLookup;
 import jdk.internal.foreign.abi.ABIDescriptor;
 import jdk.internal.foreign.abi.NativeEntryPoint;
 import jdk.internal.foreign.abi.VMStorage;
@@ -51,5 +53,10 @@ final class BareHandles {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this JDK's native calls are not laid out as those of OpenJDK 25", e);
         }
+    }
+
+    /** The linker's default lookup, without the cost of starting the linker. */
+    static SymbolLookup libc() {
+        return SystemLookup.getInstance();
     }
 }

@@ -3,7 +3,9 @@ package io.verbena.spi.memory;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,16 @@ public final class Copies {
 
     /** Blocks that are moved without a chance for the collector to start. */
     private static final int MOST_BLOCKS = 1 << 20;
+
+    static {
+        if (BareHandles.AVAILABLE) {
+            // The JDK generates a class for a handle at its 128th call, which would otherwise be among the first
+            // messages.
+            for (int call = 0; call <= 128; call++) {
+                NativeCall.leaf(MEMMOVE, 0, 0, 0);
+            }
+        }
+    }
 
     private Copies() {}
 
@@ -48,6 +60,7 @@ public final class Copies {
         Reference.reachabilityFence(to);
     }
 
+    @Cold
     private static void copyByJvm(Memory from, long fromOffset, Memory to, long toOffset, long length) {
         if (suitsLinker(from, to, length)) {
             NativeCall.leaf(MEMMOVE, to.offset + toOffset, from.offset + fromOffset, length);
@@ -56,6 +69,7 @@ public final class Copies {
         }
     }
 
+    @Cold
     private static void copyChecked(Memory from, long fromOffset, Memory to, long toOffset, long length) {
         if (suitsLinker(from, to, length)
                 && (fromOffset | toOffset) >= 0
@@ -113,7 +127,7 @@ public final class Copies {
                 && last <= limit - block;
     }
 
-    @Hot
+    @Inline
     private static void copyWords(
             @Nullable Object from,
             long source,
@@ -140,6 +154,7 @@ public final class Copies {
         }
     }
 
+    @Cold
     private static void copyChecked(
             MemorySegment from,
             long source,

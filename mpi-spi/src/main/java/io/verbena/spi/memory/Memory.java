@@ -5,7 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -216,7 +218,7 @@ public final class Memory {
     }
 
     /** Whether the first {@code length} bytes of this and the first {@code otherLength} of another have any in common. */
-    @Hot
+    @Inline
     public boolean overlaps(long length, Memory other, long otherLength) {
         return other.start - start < length && start - other.start < otherLength && isBeside(other);
     }
@@ -227,6 +229,7 @@ public final class Memory {
                 || (scope().isAlive() && ((MemorySegment) source).isAccessibleBy(Thread.currentThread()));
     }
 
+    @Cold
     boolean isConfinedHere(long bytes, boolean writing) {
         return lifetime == Lifetime.CONFINED && bytes <= size && !(writing && readOnly) && isUsableByThisThread();
     }
@@ -244,11 +247,13 @@ public final class Memory {
         return value;
     }
 
+    @Cold
     private long getNarrow(long at, int bytes) {
         checkNarrow(bytes);
         return bytes == Short.BYTES ? RawMemory.getShort(base, offset + at) : RawMemory.getByte(base, offset + at);
     }
 
+    @Cold
     private long getChecked(long at, int bytes) {
         return switch (bytes) {
             case Long.BYTES -> segment().get(JAVA_LONG_UNALIGNED, at);
@@ -273,6 +278,7 @@ public final class Memory {
         Reference.reachabilityFence(this);
     }
 
+    @Cold
     private void putNarrow(long at, int bytes, long value) {
         checkNarrow(bytes);
         if (bytes == Short.BYTES) {
@@ -282,6 +288,7 @@ public final class Memory {
         }
     }
 
+    @Cold
     private void putChecked(long at, int bytes, long value) {
         switch (bytes) {
             case Long.BYTES -> segment().set(JAVA_LONG_UNALIGNED, at, value);

@@ -1,6 +1,7 @@
 package io.verbena.spi.memory;
 
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
@@ -31,7 +32,7 @@ public final class MemoryCache {
      * @throws WrongThreadException if it is confined to another thread
      */
     @SuppressWarnings("ReferenceEquality") // Buffers with equal contents are different memory.
-    @Hot
+    @Inline
     public static @Nullable Memory of(Object buffer) {
         @Nullable Entry[] entries = table.get();
         int home = System.identityHashCode(buffer) & (SLOTS - 1);
@@ -52,7 +53,7 @@ public final class MemoryCache {
      *
      * @param blocking whether the calling thread stays in the library for as long as the memory is in use
      */
-    @Hot
+    @Hot(apart = true)
     public static @Nullable Memory plain(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
         if (buffer == null || bytes < 0) {
             return null;

@@ -3,7 +3,9 @@ package io.verbena.spi.memory;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -55,7 +57,11 @@ public final class NativeCall {
 
     /** The address of a function of the C library. */
     public static long libc(String name) {
-        return Linker.nativeLinker().defaultLookup().findOrThrow(name).address();
+        return (BareHandles.AVAILABLE
+                        ? BareHandles.libc()
+                        : Linker.nativeLinker().defaultLookup())
+                .findOrThrow(name)
+                .address();
     }
 
     /** What an {@code errno} means. */
@@ -81,7 +87,7 @@ public final class NativeCall {
     }
 
     /** The same, where the first two arguments may point into arrays if there are {@link BareHandles}. */
-    @Hot
+    @Inline
     static long leaf(long function, @Nullable Object aBase, long a, @Nullable Object bBase, long b, long c) {
         try {
             return BareHandles.AVAILABLE
@@ -138,6 +144,7 @@ public final class NativeCall {
     }
 
     /** A method handle declares every exception, but a C function throws no checked one. */
+    @Cold
     private static RuntimeException unchecked(Throwable thrown) {
         if (thrown instanceof Error error) {
             throw error;

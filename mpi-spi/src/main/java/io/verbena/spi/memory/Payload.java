@@ -1,6 +1,8 @@
 package io.verbena.spi.memory;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,7 @@ public final class Payload {
      *
      * @return false if nothing was done, also for a negative number of bytes: the buffer then needs the full checks
      */
-    @Hot
+    @Inline
     public boolean trySet(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
         Memory found = MemoryCache.plain(buffer, bytes, writing, blocking);
         if (found == null) {
@@ -141,6 +143,7 @@ public final class Payload {
     }
 
     /** Positions come off the wire, so one past the end must not reach the rest of the user's buffer. */
+    @Cold
     private IndexOutOfBoundsException outside(long position, long length) {
         return new IndexOutOfBoundsException(length + " bytes at " + position + " of a stream of " + size);
     }

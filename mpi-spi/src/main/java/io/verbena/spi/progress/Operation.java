@@ -1,6 +1,6 @@
 package io.verbena.spi.progress;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +102,7 @@ public abstract class Operation {
     }
 
     /** Ends the operation. The object may have been recycled when this returns. */
-    @Hot
+    @Inline
     protected final void complete(Outcome outcome) {
         this.outcome = outcome;
         done = true;

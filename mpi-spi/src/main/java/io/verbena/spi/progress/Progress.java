@@ -1,6 +1,6 @@
 package io.verbena.spi.progress;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class Progress implements Poller {
     }
 
     @Override
-    @Hot
+    @Inline
     public int poll() {
         int work = 0;
         for (Poller poller : pollers) {

@@ -1,6 +1,7 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 
@@ -100,6 +101,7 @@ final class Header {
         }
     }
 
+    @Cold
     static VerbenaException malformed(String what) {
         return new VerbenaException(
                 "pml ob1 received a fragment that " + what + ".",

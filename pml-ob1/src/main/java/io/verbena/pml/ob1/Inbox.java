@@ -3,6 +3,7 @@ package io.verbena.pml.ob1;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
@@ -32,7 +33,7 @@ final class Inbox implements FragmentHandler {
         pipelineDepth = context.settings().get(Ob1Component.PIPELINE_DEPTH);
     }
 
-    @Hot
+    @Inline
     Operation receive(int context, int source, int tag, Payload into) {
         Message message = claim(context, source, tag);
         if (message != null) {
@@ -44,7 +45,7 @@ final class Inbox implements FragmentHandler {
     }
 
     @Nullable
-    @Hot
+    @Inline
     Message claim(int context, int source, int tag) {
         Message message = unexpected.find(context, source, tag);
         if (message != null) {
@@ -69,6 +70,7 @@ final class Inbox implements FragmentHandler {
         return receive;
     }
 
+    @Hot(apart = true)
     private void deliver(Message message, ReceiveOperation receive) {
         receive.accept(message.route, message.header0, message.header1, message.data, 0, message.length);
         messages.release(message);
@@ -94,7 +96,7 @@ final class Inbox implements FragmentHandler {
         }
     }
 
-    @Hot
+    @Inline
     private void match(Route route, long header0, long header1, Memory data, long offset, int length) {
         route.nextSequenceIn++;
         route.messagesReceived++;

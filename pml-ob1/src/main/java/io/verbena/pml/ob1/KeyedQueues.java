@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out queue for each (context, source, tag). Every operation takes constant time and no memory. */
@@ -40,6 +41,7 @@ final class KeyedQueues<T> {
 
     /** The oldest link under a key, which is source and tag as a {@link Header#pair}. */
     @Nullable
+    @Hot
     Link<T> first(int context, long key) {
         Link<T> head = buckets[bucketOf(context, key)];
         while (head != null && (head.key != key || head.context != context)) {
@@ -48,6 +50,7 @@ final class KeyedQueues<T> {
         return head;
     }
 
+    @Hot
     void add(int context, long key, Link<T> link) {
         link.context = context;
         link.key = key;
@@ -65,6 +68,7 @@ final class KeyedQueues<T> {
         }
     }
 
+    @Hot
     void remove(Link<T> link) {
         boolean wasHead = chainOut(link);
         Link<T> next = link.next;
@@ -87,6 +91,7 @@ final class KeyedQueues<T> {
         buckets[bucket] = head;
     }
 
+    @Hot
     private boolean chainOut(Link<T> link) {
         int bucket = bucketOf(link.context, link.key);
         Link<T> before = buckets[bucket];

@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.pml.Envelope;
 import java.util.Objects;
@@ -31,6 +32,7 @@ final class Message implements Envelope {
         data = Objects.requireNonNull(Memory.ofArray(new byte[capacity]));
     }
 
+    @Hot
     KeyedQueues.Link<Message> link(int shape) {
         KeyedQueues.Link<Message> link = links[shape];
         if (link == null) {

@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ final class MessagePool {
         this.idleLimit = idleLimit;
     }
 
+    @Hot
     Message copy(Route route, long header0, long header1, Memory data, long offset, int length) {
         int sizeClass = classOf(length);
         Message message = idle[sizeClass];
@@ -36,6 +38,7 @@ final class MessagePool {
         return message;
     }
 
+    @Hot
     void release(Message message) {
         if (idleBytes + message.footprint() <= idleLimit) {
             int sizeClass = classOf(message.length);

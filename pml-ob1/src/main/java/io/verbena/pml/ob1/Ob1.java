@@ -42,7 +42,7 @@ final class Ob1 implements Pml {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public boolean sendNow(Peer to, int context, int source, int tag, Payload data) {
         Route route = routes.to(to);
         if (data.size() > route.eagerAllowance || !route.waitingSends.isEmpty() || outbox.isPollDue(data.size())) {
@@ -67,7 +67,7 @@ final class Ob1 implements Pml {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public Operation receive(int context, int source, int tag, Payload into) {
         return inbox.receive(context, source, tag, into);
     }

@@ -1,6 +1,6 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class Pool<T> {
         return size == 0 ? null : (T) idle[--size];
     }
 
-    @Hot
+    @Inline
     void give(T item) {
         if (size == idle.length) {
             if (size == LIMIT) {

@@ -1,6 +1,6 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ final class PostedReceives {
         return size;
     }
 
-    @Hot
+    @Inline
     void add(int context, int source, int tag, ReceiveOperation receive) {
         receive.posted = true;
         receive.context = context;
@@ -39,7 +39,7 @@ final class PostedReceives {
 
     /** Removes and returns the receive that a message matches. */
     @Nullable
-    @Hot
+    @Inline
     ReceiveOperation take(int context, long key) {
         ReceiveOperation receive = queued == 0 ? null : findQueued(context, key);
         if (receive != null) {
@@ -69,7 +69,7 @@ final class PostedReceives {
         size--;
     }
 
-    @Hot
+    @Inline
     private @Nullable ReceiveOperation unlistFirst() {
         ReceiveOperation first = firstListed;
         if (first != null) {

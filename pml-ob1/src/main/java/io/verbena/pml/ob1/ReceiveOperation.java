@@ -34,7 +34,7 @@ final class ReceiveOperation extends Operation {
     }
 
     /** Takes the fragment that has matched. */
-    @Hot
+    @Hot(apart = true)
     void accept(Route route, long header0, long header1, Memory data, long offset, int length) {
         int type = Header.type(header0);
         long size = type == Header.OFFER ? Header.word(data, offset, length, 0) : length;

@@ -2,7 +2,7 @@ package io.verbena.pml.ob1;
 
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayDeque;
@@ -64,7 +64,7 @@ final class Route {
     }
 
     /** Offers a fragment that starts a message. They all take one endpoint, so that they seldom overtake. */
-    @Hot
+    @Inline
     boolean sendOrdered(int type, int context, long header1, Payload payload, long messageSize) {
         if (!send(Header.ordered(type, context, nextSequenceOut), header1, payload)) {
             return false;
@@ -75,7 +75,7 @@ final class Route {
         return true;
     }
 
-    @Hot
+    @Inline
     boolean send(long header0, long header1, Payload payload) {
         if (primary.send(header0, header1, payload, 0, (int) payload.size())) {
             return true;

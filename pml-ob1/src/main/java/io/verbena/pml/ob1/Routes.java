@@ -6,6 +6,7 @@ import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.HotCode;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -92,6 +93,7 @@ final class Routes {
         return peer.pmlState() instanceof Route route ? route : create(peer);
     }
 
+    @Cold
     private Route create(Peer peer) {
         Route route = find(peer);
         if (route == null) {

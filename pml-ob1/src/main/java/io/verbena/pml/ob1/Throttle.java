@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Poller;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ final class Throttle implements Poller {
         return bytes;
     }
 
+    @Hot
     void stored(Message message) {
         Route route = message.route;
         bytes += message.footprint();
@@ -51,6 +53,7 @@ final class Throttle implements Poller {
         }
     }
 
+    @Hot
     void released(Message message) {
         Route route = message.route;
         bytes -= message.footprint();

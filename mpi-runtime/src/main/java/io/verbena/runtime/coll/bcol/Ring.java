@@ -2,7 +2,7 @@ package io.verbena.runtime.coll.bcol;
 
 import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.coll.schedule.Lane;
-import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 
 /**
@@ -64,7 +64,7 @@ final class Ring {
         lane.awaitFlag(finished(own), round);
     }
 
-    @Hot
+    @Inline
     void nextRound() {
         round++;
         previousSlot = slot;
@@ -75,7 +75,7 @@ final class Ring {
      * The round that every member must have finished before this round's slot is written, or 0 if that is known. Asking
      * for more than is needed saves looking in the next rounds.
      */
-    @Hot
+    @Inline
     long claim() {
         if (round - slots <= finishedByAll) {
             return 0;

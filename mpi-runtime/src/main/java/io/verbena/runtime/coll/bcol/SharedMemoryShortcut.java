@@ -7,6 +7,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
@@ -41,7 +42,7 @@ final class SharedMemoryShortcut extends Shortcut {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     protected void run(
             Collective kind,
             Memory in,
@@ -92,7 +93,7 @@ final class SharedMemoryShortcut extends Shortcut {
     }
 
     /** Returns the size of some member's call that differs from ours, or else ours. */
-    @Hot
+    @Inline
     private long hearFromAll(long callBytes, ProgressEngine engine) {
         long unequal = callBytes;
         for (int member = 0; member < size; member++) {
@@ -108,7 +109,7 @@ final class SharedMemoryShortcut extends Shortcut {
     }
 
     /** In the order of the planned form: the root's data first, which is {@code unpublished} unless all want the result. */
-    @Hot
+    @Inline
     private void reduce(@Nullable Memory unpublished, Memory out, long bytes, int root, TypeMap type, Reduction op) {
         long count = bytes / type.size();
         Memory sum = unpublished == null ? shared : unpublished;
@@ -122,6 +123,7 @@ final class SharedMemoryShortcut extends Shortcut {
         }
     }
 
+    @Hot
     private void collect(Memory out, long bytes) {
         for (int member = 0; member < size; member++) {
             Copies.copy(shared, up.dataOffset(member, bytes), out, member * bytes, bytes);
@@ -129,6 +131,7 @@ final class SharedMemoryShortcut extends Shortcut {
     }
 
     /** Returns the root's size if it is more than fits, and else ours. */
+    @Hot
     private long bcast(Memory data, long bytes, int root, ProgressEngine engine) {
         if (own == root) {
             publish(down, data, 0, bytes, bytes, engine);
@@ -144,6 +147,7 @@ final class SharedMemoryShortcut extends Shortcut {
         return bytes;
     }
 
+    @Inline
     private void await(long flag, long round, ProgressEngine engine) {
         for (long idle = 0; !Flags.isRaised(flag, round); ) {
             engine.noteWait(this);

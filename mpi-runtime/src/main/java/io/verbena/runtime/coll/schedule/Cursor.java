@@ -1,6 +1,7 @@
 package io.verbena.runtime.coll.schedule;
 
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.Arrays;
@@ -37,7 +38,7 @@ final class Cursor {
     }
 
     /** Returns whether any step ran. */
-    @Hot
+    @Hot(apart = true)
     boolean advance() {
         long[] steps = lane.steps;
         int from = position;
@@ -49,7 +50,7 @@ final class Cursor {
         return at != from;
     }
 
-    @Hot(apart = true)
+    @Inline
     private boolean run(long[] steps, int at) {
         long head = steps[at];
         long first = steps[at + 1];
@@ -101,7 +102,7 @@ final class Cursor {
         }
     }
 
-    @Hot
+    @Inline
     private void track(@Nullable Operation message) {
         if (started == messages.length) {
             messages = Arrays.copyOf(messages, 2 * started);
@@ -109,7 +110,7 @@ final class Cursor {
         messages[started++] = message;
     }
 
-    @Hot
+    @Inline
     private boolean collect(int ticket) {
         Operation message = messages[ticket];
         if (message != null) {

@@ -5,7 +5,9 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.NativeSum;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Copies;
@@ -102,7 +104,7 @@ public final class Schedule {
     }
 
     /** Lets go of the two operands, and returns whether the steps, which have run, may be {@linkplain #restart restarted}. */
-    @Hot
+    @Inline
     public boolean keep() {
         places.setOperands(Memory.EMPTY, Memory.EMPTY);
         payload.clear();
@@ -111,7 +113,7 @@ public final class Schedule {
     }
 
     /** Prepares to run the same steps on other operands and with other tags. */
-    @Hot
+    @Inline
     public void restart(Memory source, Memory target, int firstTag) {
         places.setOperands(source, target);
         this.firstTag = firstTag;
@@ -233,7 +235,7 @@ public final class Schedule {
 
     /** Ranks from {@code size} on are the remote group's, which likewise sees ours after its own. */
     @Nullable
-    @Hot
+    @Inline
     Operation send(int lane, int to, long from, long bytes) {
         Team team = Objects.requireNonNull(this.team);
         boolean local = to < size;
@@ -246,7 +248,7 @@ public final class Schedule {
                 : pml.send(peer, theirs, source, firstTag + lane, payload, false);
     }
 
-    @Hot
+    @Inline
     Operation receive(int lane, int from, long into, long bytes) {
         describe(into, bytes);
         return pml.receive(Objects.requireNonNull(team).context(rank), from, firstTag + lane, payload);
@@ -272,7 +274,7 @@ public final class Schedule {
         }
     }
 
-    @Hot
+    @Inline
     void combine(long left, long right, long out, long bytes) {
         Memory x = places.memory(left);
         Memory y = places.memory(right);
@@ -312,6 +314,7 @@ public final class Schedule {
         }
     }
 
+    @Cold
     void failFor(Operation message) {
         int source = message.source() < size ? message.source() : message.source() - size;
         if (message.outcome() == Outcome.TRUNCATED) {
@@ -330,14 +333,17 @@ public final class Schedule {
                         + " expected; the ranks' counts and datatypes must agree"));
     }
 
+    @Cold
     void failUnequal(long ours, long theirs, int tolerance) {
         fail(Flags.unequal(context, rank, ours, theirs, tolerance));
     }
 
+    @Cold
     private static MpiError bufferLost() {
         return new MpiError(ErrorClass.BUFFER, "the buffer's arena was closed during the collective");
     }
 
+    @Cold
     private void fail(MpiError error) {
         if (failure == null) {
             failure = error;
