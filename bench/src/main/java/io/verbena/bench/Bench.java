@@ -39,6 +39,21 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Path plots;
 
+    @CommandLine.Option(
+            names = "--peer-jar",
+            paramLabel = "JAR",
+            description = "Open MPI's mpi.jar, for the suite cold to run on its Java bindings too.")
+    @Nullable
+    Path peerJar;
+
+    @CommandLine.Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "PART",
+            description =
+                    "Limits the suite cold to some tables (sm, bound, ucx, tcp, crowded, sweep, nothing) and programs (solver, halo, columns, farm, collectives).")
+    List<String> only = new ArrayList<>();
+
     @CommandLine.Parameters(
             paramLabel = "SUITE",
             completionCandidates = Names.class,
@@ -48,7 +63,8 @@ public final class Bench implements Callable<Integer> {
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Stream.concat(Suites.ALL.stream().map(Suite::name), Stream.of(StartUp.NAME))
+            return Stream.of(Stream.of(Cold.NAME), Suites.ALL.stream().map(Suite::name), Stream.of(StartUp.NAME))
+                    .flatMap(names -> names)
                     .iterator();
         }
     }
@@ -66,7 +82,14 @@ public final class Bench implements Callable<Integer> {
         List<Suite> suites = Suites.ALL.stream()
                 .filter(suite -> names.isEmpty() || names.contains(suite.name()))
                 .toList();
-        if (suites.size() + (names.contains(StartUp.NAME) ? 1 : 0)
+        if (!Cold.parts().containsAll(only)) {
+            System.err.println("bench/run: --only takes any of: " + String.join(",", Cold.parts()));
+            return 2;
+        }
+        if (suites.size()
+                                + Stream.of(Cold.NAME, StartUp.NAME)
+                                        .filter(names::contains)
+                                        .count()
                         < Set.copyOf(names).size()
                 || rounds < 1) {
             System.err.println("bench/run: give at least one round, and suites from: " + String.join(" ", new Names()));
@@ -74,6 +97,9 @@ public final class Bench implements Callable<Integer> {
         }
         Jobs jobs = new Jobs(root.toAbsolutePath());
         try {
+            if (names.isEmpty() || names.contains(Cold.NAME)) {
+                new Cold(root.toAbsolutePath(), jobs, rounds, peerJar, only).print();
+            }
             for (Suite suite : suites) {
                 run(jobs, suite);
             }

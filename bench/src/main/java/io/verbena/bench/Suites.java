@@ -10,8 +10,9 @@ final class Suites {
     private static final long MIB = 1 << 20;
 
     static final Contestant VADER = Contestant.openMpi("vader", "--mca pml ob1 --mca btl self,vader");
-    private static final Contestant UCX = Contestant.openMpi(
-            "UCX", "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any -x UCX_NET_DEVICES=lo");
+    static final String OPEN_MPI_UCX =
+            "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any -x UCX_NET_DEVICES=lo";
+    private static final Contestant UCX = Contestant.openMpi("UCX", OPEN_MPI_UCX);
     private static final List<Contestant> ONE_HOST_PEERS = List.of(VADER, UCX, Contestant.mpich());
     private static final List<Contestant> DEFAULTS = Contestant.verbena("");
 

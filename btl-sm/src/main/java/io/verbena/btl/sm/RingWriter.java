@@ -18,8 +18,8 @@ final class RingWriter {
     private final int sizeBits;
     private final int inlineLimit;
     private final Slots slots;
-    /** For each cell, whether it starts with payload. */
-    private final boolean[] dirty;
+    /** A bit for each cell, set if it starts with payload. */
+    private final long[] dirty;
 
     private long position;
     private long consumed;
@@ -33,7 +33,7 @@ final class RingWriter {
         this.slots = slots;
         sizeBits = Integer.numberOfTrailingZeros(size);
         inlineLimit = size / INLINE_FRACTION;
-        dirty = new boolean[size / Ring.CELL];
+        dirty = new long[size / Ring.CELL / Long.SIZE];
     }
 
     @Inline
@@ -49,8 +49,8 @@ final class RingWriter {
         }
         long cell = cellAt(position);
         if (inline) {
-            for (int i = indexAt(position) + 1, last = indexAt(end - 1); i <= last; i++) {
-                dirty[i] = true;
+            if (end - position > Ring.CELL) {
+                soil(indexAt(position) + 1, indexAt(end - 1));
             }
             payload.pack(from, Memory.ALL, cell + Ring.PAYLOAD, length);
         } else {
@@ -112,11 +112,21 @@ final class RingWriter {
         long start = position;
         position = end;
         int next = indexAt(position);
-        if (dirty[next]) {
-            dirty[next] = false;
+        if ((dirty[next / Long.SIZE] & 1L << next) != 0) {
+            dirty[next / Long.SIZE] ^= 1L << next;
             RawMemory.putLong(cellAt(position), 0);
         }
         RawMemory.putLongRelease(cellAt(start), Ring.mark(Ring.lap(start, sizeBits), kind, length));
+    }
+
+    @Inline
+    private void soil(int first, int last) {
+        int word = first / Long.SIZE;
+        long bits = -1L << first;
+        for (; word < last / Long.SIZE; word++, bits = -1L) {
+            dirty[word] |= bits;
+        }
+        dirty[word] |= bits & -1L >>> ~last;
     }
 
     private int indexAt(long at) {

@@ -97,19 +97,31 @@ public final class ProgressEngine {
     public void enterCall() {
         token.acquire();
         if (observers != null) {
-            for (CallObserver observer : observers) {
-                observer.entered();
-            }
+            entered(observers);
+        }
+    }
+
+    @Cold
+    private static void entered(CallObserver[] observers) {
+        for (CallObserver observer : observers) {
+            observer.entered();
         }
     }
 
     @Hot
     public void exitCall() {
+        if (observers != null) {
+            leave(observers);
+        } else {
+            token.release();
+        }
+    }
+
+    @Cold
+    private void leave(CallObserver[] observers) {
         try {
-            if (observers != null) {
-                for (CallObserver observer : observers) {
-                    observer.leaving();
-                }
+            for (CallObserver observer : observers) {
+                observer.leaving();
             }
         } finally {
             token.release();
@@ -237,7 +249,7 @@ public final class ProgressEngine {
         return -since;
     }
 
-    @Inline
+    @Hot(apart = true)
     private void giveWay(long sleepNanos) {
         int depth = token.suspend();
         if (sleepNanos == 0) {

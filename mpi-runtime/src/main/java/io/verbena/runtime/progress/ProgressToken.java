@@ -145,7 +145,7 @@ final class ProgressToken {
         return depth;
     }
 
-    @Hot
+    @Inline
     void resume(int depth) {
         for (int held = 0; held <= depth; held++) {
             acquire();

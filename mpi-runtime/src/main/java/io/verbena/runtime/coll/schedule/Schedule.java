@@ -307,10 +307,7 @@ public final class Schedule {
         } catch (MpiError e) {
             fail(e);
         } catch (RuntimeException | Error e) {
-            boolean alive = lower.scope().isAlive()
-                    && upper.scope().isAlive()
-                    && result.scope().isAlive();
-            fail(alive ? new MpiError(ErrorClass.OP, "the reduction operation threw " + e, e) : bufferLost());
+            failInOperation(e, lower, upper, result);
         }
     }
 
@@ -348,5 +345,13 @@ public final class Schedule {
         if (failure == null) {
             failure = error;
         }
+    }
+
+    @Cold
+    private void failInOperation(Throwable cause, Memory lower, Memory upper, Memory result) {
+        boolean alive = lower.scope().isAlive()
+                && upper.scope().isAlive()
+                && result.scope().isAlive();
+        fail(alive ? new MpiError(ErrorClass.OP, "the reduction operation threw " + cause, cause) : bufferLost());
     }
 }
