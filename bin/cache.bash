@@ -38,7 +38,7 @@ train() { # in a scratch directory
     local jit=(-XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 -XX:C1InlineStackLimit=16 -XX:CompileCommandFile=training.commands
         -XX:-C1ProfileCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts)
     (run_tool io.verbena.launcher.program.HotMethods) && (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
-        "${rank[@]}" "${jit[@]}" -XX:AOTCacheOutput=rank.aot $probe rank.classes training.methods : -np 1 java -cp . $probe)
+        "${rank[@]}" "${jit[@]}" -XX:AOTCacheOutput=rank.aot $probe training.classes training.methods : -np 1 java -cp . $probe)
     wait
 }
 

@@ -21,6 +21,7 @@ abstract class CollectiveCalls {
     static final Request FINISHED = new Request(null, null, null);
 
     /** Whether a call waits for its end. */
+    @Hot
     enum Mode {
         BLOCKING,
         STARTED
@@ -75,6 +76,7 @@ abstract class CollectiveCalls {
     }
 
     /** The number of ranks that blocks come from and go to. */
+    @Cold
     final int partners() {
         return handle.live().remote().group().size();
     }

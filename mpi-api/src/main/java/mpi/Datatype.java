@@ -12,6 +12,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.jit.Cold;
+import io.verbena.spi.jit.Inline;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -84,6 +85,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     /** The type map of an argument that is to move data, and so must be committed. Throws {@link MpiError}. */
+    @Inline
     static TypeMap mapOf(@Nullable Datatype type) {
         TypeMap map = type == null ? null : type.committed;
         if (map == null) {
@@ -99,6 +101,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     /** See {@link TypeMap#plainBytes}; -1 too for a type that cannot be used. */
+    @Inline
     static long plainBytes(@Nullable Datatype type, long count) {
         TypeMap map = type == null ? null : type.committed;
         return map == null ? -1 : map.plainBytes(count);

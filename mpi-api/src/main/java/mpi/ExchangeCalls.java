@@ -9,6 +9,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.topo.Grid;
 import io.verbena.runtime.topo.VirtualTopology;
+import io.verbena.spi.jit.Cold;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts the collectives among all ranks, or all neighbours, that only move data. */
@@ -147,6 +148,7 @@ final class ExchangeCalls extends CollectiveCalls {
         }
     }
 
+    @Cold
     private int sources(Call call) {
         return isAmongNeighbors(call) ? neighbors(call).sources().length : partners();
     }
@@ -172,6 +174,7 @@ final class ExchangeCalls extends CollectiveCalls {
         return neighbors;
     }
 
+    @Cold
     private void contribute(Call call, @Nullable Object buffer, long count, Datatype type) {
         if (isInPlace(buffer)) {
             checkInPlace();

@@ -2,6 +2,7 @@ package mpi;
 
 import io.verbena.runtime.diagnosis.Leftovers;
 import io.verbena.runtime.progress.CallSite;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class OpenRequests {
         }
     }
 
+    @Cold
     private static void remember(IdentityHashMap<Request, CallSite> open, Request request) {
         if (open.size() >= pruneAt) {
             open.keySet().removeIf(known -> known.operation == null);

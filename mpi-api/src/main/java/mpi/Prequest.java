@@ -13,6 +13,7 @@ import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive whose arguments are fixed, and that can be started again each time it has been completed. */
+@Hot(onFirstUse = true)
 public final class Prequest extends Request {
     private final Communicator communicator;
     private @Nullable Object buffer;
@@ -69,6 +70,7 @@ public final class Prequest extends Request {
     }
 
     /** Starts each request, in order. */
+    @Hot(apart = true)
     public static void startAll(Prequest[] requests) throws MPIException {
         Library library = Library.enter();
         try {

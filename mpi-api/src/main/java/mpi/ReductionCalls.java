@@ -16,7 +16,6 @@ final class ReductionCalls extends CollectiveCalls {
         super(handle);
     }
 
-    @Hot(apart = true)
     Request reduce(
             Mode mode, @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, int root)
             throws MPIException {

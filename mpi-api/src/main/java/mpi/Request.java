@@ -7,6 +7,7 @@ import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -244,6 +245,7 @@ public class Request implements Freeable {
     }
 
     /** Reads the field anew in each turn, since another thread may have freed the request. */
+    @Inline
     final void await(ProgressEngine engine) {
         for (long idle = 0; isAwaited(engine); ) {
             idle = engine.step(idle);
@@ -251,7 +253,7 @@ public class Request implements Freeable {
     }
 
     /** Completes a request that is not pending. */
-    @Hot
+    @Hot(apart = true)
     final void complete() {
         Operation done = operation;
         if (done != null) {
@@ -295,6 +297,7 @@ public class Request implements Freeable {
     }
 
     /** Like {@link #isPending}, for a wait or a test. */
+    @Inline
     final boolean isAwaited(ProgressEngine engine) {
         Operation running = operation;
         if (running == null || running.isDone()) {
@@ -327,6 +330,7 @@ public class Request implements Freeable {
         }
     }
 
+    @Inline
     private @Nullable Epilogue takeEpilogue() {
         Epilogue last = epilogue;
         if (last != null) {

@@ -9,6 +9,7 @@ import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** The waits and tests on arrays of requests. Each method waits if {@code blocking}, and else tests. */
+@Hot(onFirstUse = true)
 final class RequestArrays {
     private static final int NONE_DONE = -1;
 

@@ -5,6 +5,7 @@ import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,6 @@ final class RootedCalls extends CollectiveCalls {
         }
     }
 
-    @Hot(apart = true)
     Request bcast(Mode mode, @Nullable Object buf, long count, Datatype type, int root) throws MPIException {
         Library library = Library.enter();
         try {
@@ -161,6 +161,7 @@ final class RootedCalls extends CollectiveCalls {
         }
     }
 
+    @Cold
     private void contribute(Call call, @Nullable Object buffer, long count, Datatype type) {
         if (!hasShare(call.root())) {
             return;
@@ -172,6 +173,7 @@ final class RootedCalls extends CollectiveCalls {
         }
     }
 
+    @Cold
     private void take(Call call, @Nullable Object buffer, long count, Datatype type) {
         if (!hasShare(call.root())) {
             return;

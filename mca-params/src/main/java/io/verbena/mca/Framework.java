@@ -69,7 +69,7 @@ public final class Framework<C extends Component> {
     public List<C> components(ClassLoader loader) {
         List<C> found = new ArrayList<>();
         try {
-            for (C component : ServiceLoader.load(service, loader)) {
+            for (C component : ServiceLoader.load(service, ComponentLoader.of(loader))) {
                 found.add(component);
             }
         } catch (ServiceConfigurationError | LinkageError e) {

@@ -1,6 +1,8 @@
 package io.verbena.btl.sm;
 
+import io.verbena.mca.Settings;
 import io.verbena.spi.btl.SingleCopy;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.NativeCall;
 import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.memory.SharedFile;
@@ -8,15 +10,18 @@ import io.verbena.spi.memory.SharedFileGoneException;
 import java.lang.foreign.Arena;
 
 /** Linux's cross-memory attach, to one peer. Where ptrace rules or a container forbid it, every copy is refused. */
+@Hot(onFirstUse = true)
 final class CrossMemory implements SingleCopy {
     /** The kernel moves a little under 2 GiB in one call. */
     private static final long MOST_A_CALL = 1 << 30;
 
+    private static final long SHORTEST_TRIAL = 16 << 10;
     private static final int VECTOR = 2 * Long.BYTES;
 
     private final SharedFile theirFile;
     private final Geometry theirs;
     private final long minSize;
+    private final long minTrialSize;
 
     /** 0 until the first copy, and -1 if the peer is out of reach. */
     private int process;
@@ -39,15 +44,21 @@ final class CrossMemory implements SingleCopy {
         }
     }
 
-    CrossMemory(SharedFile theirFile, Geometry theirs, long minSize) {
+    CrossMemory(SharedFile theirFile, Geometry theirs, Settings settings) {
         this.theirFile = theirFile;
         this.theirs = theirs;
-        this.minSize = minSize;
+        minSize = settings.get(SmComponent.SINGLE_COPY_SIZE);
+        minTrialSize = settings.isSet(SmComponent.SINGLE_COPY_SIZE) ? minSize : SHORTEST_TRIAL;
     }
 
     @Override
     public long minSize() {
         return process < 0 ? Long.MAX_VALUE : minSize;
+    }
+
+    @Override
+    public long minTrialSize() {
+        return process < 0 ? Long.MAX_VALUE : minTrialSize;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.verbena.btl.sm;
 
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.RawMemory;
@@ -71,6 +72,7 @@ final class Doorbell {
         return RawMemory.getLong(base + MARK_ADDRESS);
     }
 
+    @Inline
     boolean hasCall() {
         return RawMemory.getLongAcquire(nextEntry) != 0;
     }

@@ -1,6 +1,7 @@
 package io.verbena.btl.sm;
 
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 
 /**
  * The layout of a ring, which carries records from one {@link RingWriter} to one {@link RingReader}.
@@ -46,6 +47,7 @@ final class Ring {
         return lap | (long) kind << LENGTH_BITS | length;
     }
 
+    @Inline
     static boolean isOf(long mark, long lap) {
         return (mark ^ lap) >>> LAP_SHIFT == 0;
     }
@@ -59,6 +61,7 @@ final class Ring {
     }
 
     /** Where the record ends that starts at a position and holds {@code length} bytes of payload. */
+    @Inline
     static long endOfInline(long position, int length) {
         return length <= CELL - PAYLOAD
                 ? position + CELL

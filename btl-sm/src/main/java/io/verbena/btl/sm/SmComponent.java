@@ -66,8 +66,8 @@ public final class SmComponent implements BtlComponent {
             .defaultValue("1m")
             .range("8k", "1024g")
             .level(5)
-            .help("Shortest message that the kernel copies, if it is also above the eager limit. Below about 1m, data"
-                    + " that was just written travels faster through shared memory.");
+            .help(
+                    "Shortest message that the kernel always copies, if it is also above the eager limit. Unless this is set, shorter ones go by whichever way has lately been timed as the quicker.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public SmComponent() {}

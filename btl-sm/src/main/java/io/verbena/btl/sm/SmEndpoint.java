@@ -33,7 +33,7 @@ final class SmEndpoint implements Endpoint {
         theirFile = SharedFile.attach(context.settings(), theirs.handle());
         singleCopy = switch (context.settings().get(SmComponent.SINGLE_COPY)) {
             case NONE, EMULATED -> null;
-            default -> new CrossMemory(theirFile, theirs, context.settings().get(SmComponent.SINGLE_COPY_SIZE));
+            default -> new CrossMemory(theirFile, theirs, context.settings());
         };
     }
 

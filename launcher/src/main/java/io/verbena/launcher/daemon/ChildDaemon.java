@@ -95,7 +95,7 @@ final class ChildDaemon implements Link.Listener {
     void awaitEnd() throws InterruptedException {
         ended.await();
         // An srun that is killed leaves its step to be reported as failed.
-        agent.waitFor(EXIT_PATIENCE.multipliedBy(2));
+        agent.waitFor(EXIT_PATIENCE.plus(EXIT_PATIENCE));
         site.guard().end(agent);
     }
 

@@ -121,7 +121,7 @@ final class Rank {
         }
         // A process that is stuck in the kernel outlasts even SIGKILL.
         if (thread != null) {
-            thread.join(LINGER.multipliedBy(5));
+            thread.join(5 * LINGER.toMillis());
         }
     }
 
@@ -138,7 +138,7 @@ final class Rank {
         Thread lastSession = session;
         if (lastSession != null && inMpi) {
             // An abort that is still in the socket says more than the status does.
-            lastSession.join(LINGER.dividedBy(4));
+            lastSession.join(LINGER.toMillis() / 4);
         }
         site.send(verdict(status));
         long deadline = System.nanoTime() + LINGER.toNanos();

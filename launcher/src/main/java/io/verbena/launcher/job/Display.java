@@ -99,7 +99,7 @@ final class Display {
                             err.write(this, "", bytes, bytes.length);
                             err.flush();
                         }))
-                .join(STALL.multipliedBy(10));
+                .join(10 * STALL.toMillis());
     }
 
     private void work() throws InterruptedException {

@@ -25,15 +25,28 @@ import java.util.zip.ZipFile;
 
 /**
  * The first step in making the ranks' AOT cache. It finds what is {@link Hot} in the library's jars, and writes to the
- * working directory the files that tell the JVM: two for the training run, and two that stay beside the cache.
+ * working directory the files that tell the JVM: three for the training run, and two that stay beside the cache.
  */
 public final class HotMethods {
     static final String CLASSES = "rank.classes";
     static final String COMMANDS = "rank.commands";
 
+    /**
+     * What the JDK spends its time in while it opens our jars. Treated as hot, it is spared C2, which would finish only after
+     * the jars are open. C2 has intrinsics for the general ones among them, so a program's own hot code does not notice.
+     */
+    private static final List<String> JAR_READING = List.of(
+            "compileonly java/util/zip/ZipFile$Source.checkAndAddEntry",
+            "compileonly java/util/zip/ZipUtils.get16",
+            "compileonly java/util/zip/ZipUtils.get32",
+            "compileonly jdk/internal/util/ArraysSupport.unsignedHashCode",
+            "compileonly java/lang/StringCoding.countPositives",
+            "compileonly java/lang/StringLatin1.indexOfChar");
+
     private final Set<String> classes = new TreeSet<>();
+    private final Set<String> late = new TreeSet<>();
     private final List<String> methods = new ArrayList<>();
-    private final List<String> compiled = new ArrayList<>();
+    private final List<String> compiled = new ArrayList<>(JAR_READING);
     private final List<String> commands = new ArrayList<>(List.of("quiet"));
 
     private HotMethods() {}
@@ -43,6 +56,8 @@ public final class HotMethods {
         for (String jar : Installation.ownJars()) {
             found.search(jar);
         }
+        Files.write(Path.of("training.classes"), found.classes);
+        found.classes.removeAll(found.late);
         Files.write(Path.of(CLASSES), found.classes);
         Files.write(Path.of(COMMANDS), found.commands);
         Files.write(Path.of("training.methods"), found.methods);
@@ -64,7 +79,12 @@ public final class HotMethods {
     private void add(ClassModel type) {
         String path = type.thisClass().asInternalName();
         String name = path.replace('/', '.');
-        markOn(type, Hot.class).ifPresent(_ -> classes.add(name));
+        markOn(type, Hot.class).ifPresent(mark -> {
+            classes.add(name);
+            if (!mark.elements().isEmpty()) {
+                late.add(name);
+            }
+        });
         for (MethodModel method : type.methods()) {
             String pattern = path + "." + method.methodName() + method.methodType();
             // The bridge that javac adds to a public subclass has the marks of the method that it calls.
@@ -75,7 +95,7 @@ public final class HotMethods {
                 classes.add(name);
                 methods.add(name + " " + method.methodName() + " " + method.methodType());
                 compiled.add("compileonly " + pattern);
-                // The only element is apart, which is written only to be true.
+                // Only one element applies in each place, and is written only to be true.
                 if (!mark.elements().isEmpty()) {
                     commands.add("dontinline " + pattern);
                 }

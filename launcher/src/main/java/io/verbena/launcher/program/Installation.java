@@ -49,6 +49,11 @@ public final class Installation {
         return String.join(":", path);
     }
 
+    /** How many jars of third parties {@link #classPathAround} puts at the end. */
+    static int libraryJars() {
+        return Boolean.getBoolean("verbena.training") ? 0 : jars(false).size();
+    }
+
     /** Verbena's own jars that a rank uses. */
     static List<String> ownJars() {
         return jars(true);

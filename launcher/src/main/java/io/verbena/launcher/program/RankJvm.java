@@ -1,6 +1,7 @@
 package io.verbena.launcher.program;
 
 import io.verbena.launcher.placement.HeapShare;
+import io.verbena.mca.ComponentLoader;
 import io.verbena.mca.Settings;
 import io.verbena.spi.jit.HotCode;
 import java.io.IOException;
@@ -78,6 +79,10 @@ public final class RankJvm {
         words.addAll(HeapShare.jvmOptions(settings, ranksOnHost, userOptions));
         if (!Installation.home().isEmpty()) {
             words.add("-Dverbena.home=" + Installation.home());
+        }
+        // An agent or a custom loader may add places that the class path does not show.
+        if (suitsCache(userOptions) && !Installation.home().isEmpty()) {
+            words.add("-D" + ComponentLoader.LIBRARIES_PROPERTY + "=" + Installation.libraryJars());
         }
         words.addAll(java.options());
         words.add("-cp");

@@ -1,6 +1,7 @@
 package io.verbena.mca.catalog;
 
 import io.verbena.mca.Component;
+import io.verbena.mca.ComponentLoader;
 import io.verbena.mca.Declarations;
 import io.verbena.mca.Framework;
 import io.verbena.mca.Param;
@@ -30,7 +31,7 @@ public final class Catalog {
         List<Param<?>> loose = new ArrayList<>();
         // Sorted, so that listings do not depend on the order of the class path.
         Map<String, Declarations> byClass = new TreeMap<>();
-        for (Declarations module : ServiceLoader.load(Declarations.class, loader)) {
+        for (Declarations module : ServiceLoader.load(Declarations.class, ComponentLoader.of(loader))) {
             byClass.put(module.getClass().getName(), module);
         }
         for (Declarations module : byClass.values()) {

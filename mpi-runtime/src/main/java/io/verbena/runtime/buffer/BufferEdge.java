@@ -1,5 +1,6 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
@@ -31,6 +32,7 @@ public final class BufferEdge {
      * @param blocking whether the calling thread stays in the library until the operation is done
      * @return null if the buffer is used in place; else the copy, to be {@linkplain StagedCopy#run finished}
      */
+    @Cold
     public @Nullable StagedCopy open(
             Payload payload, @Nullable Object buffer, long count, Layout layout, Access access, boolean blocking) {
         if (!(buffer instanceof boolean[])) {

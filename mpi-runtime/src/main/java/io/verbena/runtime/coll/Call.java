@@ -3,8 +3,6 @@ package io.verbena.runtime.coll;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -156,20 +154,9 @@ public final class Call extends Operation implements Epilogue {
         }
     }
 
-    /** Runs the steps of a kept call again, as the call with this number, and waits for their end. */
-    @Inline
-    void repeat(Memory source, Memory target, long number, ProgressEngine engine) {
+    /** Makes a call that has ended stand for its repetition, which {@link #finish} ends. */
+    void reopen() {
         renew();
-        schedule.restart(source, target, CallQueue.firstTagOf(number));
-        for (long idle = 0; ; ) {
-            boolean moved = schedule.advance();
-            if (schedule.isDone()) {
-                complete(Outcome.OK);
-                return;
-            }
-            engine.noteWait(this);
-            idle = engine.step(moved ? 0 : idle);
-        }
     }
 
     void finish() {

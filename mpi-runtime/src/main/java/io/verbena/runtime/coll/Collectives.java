@@ -5,6 +5,7 @@ import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,7 @@ public final class Collectives {
         }
     }
 
+    @Cold
     private CallQueue open() {
         queue = new CallQueue(runtime, team);
         if (team.remoteSize() == 0 && !team.isChecked() && runtime.deviceMemory() == null) {

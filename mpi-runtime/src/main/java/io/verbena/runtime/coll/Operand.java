@@ -6,6 +6,7 @@ import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
@@ -38,6 +39,7 @@ public final class Operand {
     }
 
     /** Describes {@code blockCount} blocks of {@code count} elements, one after another. */
+    @Cold
     public void even(@Nullable Object buffer, Access access, int blockCount, long count, Layout layout) {
         BufferChecks.checkCount(count);
         take(buffer, access);

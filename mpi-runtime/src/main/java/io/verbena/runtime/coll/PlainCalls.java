@@ -113,7 +113,7 @@ final class PlainCalls {
             queue.await(call);
         } else {
             team.announce(call);
-            call.repeat(source, target, queue.skip(), runtime.engine());
+            Replay.run(call, source, target, queue.skip(), runtime.engine());
         }
         runtime.plans.finish(plan, call);
     }

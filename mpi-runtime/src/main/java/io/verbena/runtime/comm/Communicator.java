@@ -1,7 +1,6 @@
 package io.verbena.runtime.comm;
 
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
@@ -157,7 +156,6 @@ public final class Communicator {
     }
 
     /** See {@link Pml#send}. */
-    @Hot
     public Operation send(int stream, int to, int tag, Payload data, boolean synchronous) {
         return pml.send(peer(to), remote.contextOf(to) + stream, rank, tag, data, synchronous)
                 .madeFor(Purpose.Kind.SEND, context + stream, to, tag);

@@ -1,5 +1,6 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.spi.jit.Inline;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ public final class ProcessGroup {
     }
 
     /** The id of a rank that is known to be in range. */
+    @Inline
     public int peerId(int rank) {
         return ids == null ? first + rank * stride : ids[rank];
     }

@@ -1,9 +1,13 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
+import io.verbena.spi.memory.BlockCopies;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
 
 /** The direction in which bytes move between a buffer and a packed stream. */
+@Hot(onFirstUse = true)
 enum Mover {
     PACK,
     UNPACK;
@@ -17,11 +21,12 @@ enum Mover {
     }
 
     /** Moves {@code count} blocks that lie {@code stride} bytes apart in the buffer. */
+    @Inline
     void moveBlocks(Memory buffer, long place, long stride, Memory stream, long at, long block, long count) {
         if (this == PACK) {
-            Copies.copyBlocks(buffer, place, stride, stream, at, block, block, count);
+            BlockCopies.copy(buffer, place, stride, stream, at, block, block, count);
         } else {
-            Copies.copyBlocks(stream, at, block, buffer, place, stride, block, count);
+            BlockCopies.copy(stream, at, block, buffer, place, stride, block, count);
         }
     }
 }

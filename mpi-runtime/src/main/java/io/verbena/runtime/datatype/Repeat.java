@@ -1,5 +1,6 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 
 /** Copies of one shape at a constant stride. */
@@ -26,6 +27,7 @@ final class Repeat extends Shape {
     }
 
     @Override
+    @Hot(apart = true)
     void copy(Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         element.copyRepeated(stride, mover, buffer, origin + offset, position, stream, at, length);
     }

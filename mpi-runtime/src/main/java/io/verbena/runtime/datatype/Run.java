@@ -1,5 +1,6 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 
 /** Bytes that lie together. */
@@ -24,6 +25,7 @@ final class Run extends Shape {
     }
 
     @Override
+    @Hot(apart = true)
     void copyRepeated(
             long stride, Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         long start = origin + position / size * stride;

@@ -1,5 +1,6 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 
 /** Runs at arbitrary offsets. */
@@ -22,6 +23,7 @@ final class RunList extends Shape {
     }
 
     @Override
+    @Hot(apart = true)
     void copy(Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         long end = position + length;
         long next = position;

@@ -1,5 +1,6 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import java.util.Arrays;
 
@@ -33,6 +34,7 @@ abstract sealed class Shape permits Run, Repeat, RunList, Sequence {
     abstract long offsetOf(long position);
 
     /** As {@link #copy}, for copies of this shape that follow each other {@code stride} bytes apart. */
+    @Hot(apart = true)
     void copyRepeated(
             long stride, Mover mover, Memory buffer, long origin, long position, Memory stream, long at, long length) {
         long start = origin + position / size * stride;

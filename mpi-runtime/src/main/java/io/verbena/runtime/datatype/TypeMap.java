@@ -2,6 +2,8 @@ package io.verbena.runtime.datatype;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Memory;
@@ -44,6 +46,9 @@ public final class TypeMap implements Layout {
     /** The most elements that {@link #plainBytes} takes. */
     private final long mostPlain;
 
+    /** The same for {@link #reach}. */
+    private final long mostForward;
+
     TypeMap(Shape shape, Signature signature, Bounds bounds, Predefined base) {
         if (Math.max(shape.depth, signature.depth) > MOST_LEVELS) {
             throw new MpiError(
@@ -62,6 +67,9 @@ public final class TypeMap implements Layout {
         this.oneRun = shape instanceof Run;
         this.dense = size == 0 || (oneRun && size == extent);
         this.mostPlain = trueLowerBound != 0 || size == 0 || !oneRun ? -1 : dense ? Long.MAX_VALUE / size : 1;
+        long end = bounds.trueUpper();
+        this.mostForward =
+                trueLowerBound < 0 || extent < 0 || size == 0 ? 0 : (Long.MAX_VALUE - end) / Math.max(size, extent);
     }
 
     public static TypeMap of(Predefined type) {
@@ -109,13 +117,21 @@ public final class TypeMap implements Layout {
     }
 
     @Override
+    @Hot
     public boolean isContiguous(long count) {
         return dense || count == 0 || (oneRun && count == 1);
     }
 
     @Override
+    @Inline
     public long plainBytes(long count) {
         return count >= 0 && count <= mostPlain ? count * size : -1;
+    }
+
+    @Override
+    @Hot
+    public long reach(long count) {
+        return count > 0 && count <= mostForward ? (count - 1) * extent + trueLowerBound + trueExtent : -1;
     }
 
     /** Whether any number of elements is one run from the origin. */
@@ -152,6 +168,7 @@ public final class TypeMap implements Layout {
     }
 
     @Override
+    @Hot(apart = true)
     public void pack(Memory buffer, long origin, long position, Memory to, long toOffset, long length) {
         if (length > 0 && dense) {
             Copies.copy(buffer, origin + trueLowerBound + position, to, toOffset, length);
@@ -161,6 +178,7 @@ public final class TypeMap implements Layout {
     }
 
     @Override
+    @Hot(apart = true)
     public void unpack(Memory buffer, long origin, long position, Memory from, long fromOffset, long length) {
         if (length > 0 && dense) {
             Copies.copy(from, fromOffset, buffer, origin + trueLowerBound + position, length);

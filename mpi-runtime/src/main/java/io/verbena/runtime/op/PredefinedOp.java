@@ -4,6 +4,7 @@ import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Memory;
@@ -96,19 +97,15 @@ public enum PredefinedOp implements Reduction {
         if (element == null || bytes == 0) {
             return;
         }
-        if (bytes == element.size() && element.isPrimitive() && this != REPLACE && this != NO_OP) {
-            // One number is what most calls reduce.
-            long a = Scalars.read(element, left, leftOffset);
-            Scalars.write(
-                    element,
-                    out,
-                    outOffset,
-                    Scalars.combine(this, element, a, Scalars.read(element, right, rightOffset)));
+        int size = element.size();
+        if (bytes <= FEW * (long) size && element.isPrimitive() && this != REPLACE && this != NO_OP) {
+            reduceSingly(element, left, leftOffset, right, rightOffset, out, outOffset, 0, bytes);
         } else {
             reduceMany(element, left, leftOffset, right, rightOffset, out, outOffset, bytes);
         }
     }
 
+    @Cold
     private void reduceMany(
             Predefined element,
             Memory left,
@@ -148,7 +145,21 @@ public enum PredefinedOp implements Reduction {
             workspace.lanesOf(type).reduce(this, type, left, leftOffset, right, rightOffset, out, outOffset, done);
             workspace.release();
         }
-        for (; done < bytes; done += type.size()) {
+        reduceSingly(type, left, leftOffset, right, rightOffset, out, outOffset, done, bytes);
+    }
+
+    @Hot(apart = true)
+    private void reduceSingly(
+            Predefined type,
+            Memory left,
+            long leftOffset,
+            Memory right,
+            long rightOffset,
+            Memory out,
+            long outOffset,
+            long start,
+            long bytes) {
+        for (long done = start; done < bytes; done += type.size()) {
             long a = Scalars.read(type, left, leftOffset + done);
             long b = Scalars.read(type, right, rightOffset + done);
             Scalars.write(type, out, outOffset + done, Scalars.combine(this, type, a, b));

@@ -8,11 +8,13 @@ import io.verbena.spi.memory.Memory;
 final class Scalars {
     private Scalars() {}
 
+    @Inline
     static long read(Predefined type, Memory from, long offset) {
         long value = from.get(offset, type.size());
         return type == Predefined.CHAR ? (char) value : value;
     }
 
+    @Inline
     static void write(Predefined type, Memory to, long offset, long value) {
         to.put(offset, type.size(), value);
     }

@@ -24,6 +24,7 @@ public final class Finished extends Operation implements Envelope {
     }
 
     @Override
+    @Hot
     protected void recycle() {
         complete(Outcome.OK);
     }

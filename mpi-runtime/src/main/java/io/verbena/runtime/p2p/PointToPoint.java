@@ -72,7 +72,7 @@ public final class PointToPoint {
     public @Nullable Operation startSend(
             Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
         StagedCopy copy = null;
-        if (!isAddress(comm, to, tag) || !payload.trySet(buffer, layout.plainBytes(count), false, blocking)) {
+        if (!isAddress(comm, to, tag) || !payload.trySet(buffer, count, layout, false, blocking)) {
             if (!isRealSend(comm, count, to, tag)) {
                 return null;
             }
@@ -89,6 +89,7 @@ public final class PointToPoint {
     }
 
     /** Like the other {@code startSend}, in any mode. */
+    @Inline
     public @Nullable Operation startSend(
             SendMode mode,
             Communicator comm,
@@ -98,9 +99,20 @@ public final class PointToPoint {
             int to,
             int tag,
             boolean blocking) {
-        if (mode == SendMode.STANDARD) {
-            return startSend(comm, buffer, count, layout, to, tag, blocking);
-        }
+        return mode == SendMode.STANDARD
+                ? startSend(comm, buffer, count, layout, to, tag, blocking)
+                : startSpecialSend(mode, comm, buffer, count, layout, to, tag, blocking);
+    }
+
+    private @Nullable Operation startSpecialSend(
+            SendMode mode,
+            Communicator comm,
+            @Nullable Object buffer,
+            long count,
+            Layout layout,
+            int to,
+            int tag,
+            boolean blocking) {
         if (!isRealSend(comm, count, to, tag)) {
             return null;
         }
@@ -130,7 +142,7 @@ public final class PointToPoint {
             int tag,
             boolean blocking) {
         StagedCopy copy = null;
-        if (!isPattern(comm, from, tag) || !payload.trySet(buffer, layout.plainBytes(count), true, blocking)) {
+        if (!isPattern(comm, from, tag) || !payload.trySet(buffer, count, layout, true, blocking)) {
             if (!isRealReceive(comm, from, tag)) {
                 BufferChecks.checkCount(count);
                 return Finished.OPERATION;
@@ -157,7 +169,6 @@ public final class PointToPoint {
     }
 
     /** Waits for an operation, ends its copy, releases it, and throws if it failed. */
-    @Hot
     public void finish(Operation operation, @Nullable StagedCopy copy) {
         engine.await(operation);
         conclude(operation, copy);
@@ -207,7 +218,7 @@ public final class PointToPoint {
             int from,
             int inTag,
             boolean copySent) {
-        if (!isPattern(comm, from, inTag) || MemoryCache.plain(in, inLayout.plainBytes(inCount), true, true) == null) {
+        if (!isPattern(comm, from, inTag) || MemoryCache.plain(in, inLayout.reach(inCount), true, true) == null) {
             // No byte may leave if the receive is going to be refused.
             checkSend(comm, out, outCount, outLayout, to, outTag);
             checkReceive(comm, in, inCount, inLayout, from, inTag);

@@ -1,6 +1,9 @@
 package io.verbena.runtime.p2p;
 
+import io.verbena.spi.jit.Hot;
+
 /** When a send counts as done. A ready send is a standard one here. */
+@Hot
 public enum SendMode {
     /** When the buffer may be reused. */
     STANDARD,

@@ -93,7 +93,7 @@ public final class ProgressEngine {
     }
 
     /** Like {@link #enter}, for a call of the application's. */
-    @Hot
+    @Hot(apart = true)
     public void enterCall() {
         token.acquire();
         if (observers != null) {
@@ -108,7 +108,7 @@ public final class ProgressEngine {
         }
     }
 
-    @Hot
+    @Hot(apart = true)
     public void exitCall() {
         if (observers != null) {
             leave(observers);

@@ -5,8 +5,13 @@ package io.verbena.spi.btl;
  * lent for the purpose, until the copy has been reported. Call with the progress token held.
  */
 public interface SingleCopy {
-    /** Shorter messages are better sent in fragments. */
+    /** Messages of at least this size are better copied so than sent in fragments. */
     long minSize();
+
+    /** From this size up to {@link #minSize()}, either way may be the quicker one. */
+    default long minTrialSize() {
+        return minSize();
+    }
 
     /** Returns false if it could not be done, or only in part. */
     boolean read(long theirAddress, long ourAddress, long length);

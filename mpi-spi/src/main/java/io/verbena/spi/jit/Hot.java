@@ -18,4 +18,10 @@ import java.lang.annotation.Target;
 public @interface Hot {
     /** Whether the method is never inlined, so that C2 compiles it once and not again inside each caller. */
     boolean apart() default false;
+
+    /**
+     * On a class: that it is initialised only when a program first uses it. Marked methods that refer to it are compiled
+     * then, and so cost nothing to a program that does not.
+     */
+    boolean onFirstUse() default false;
 }

@@ -1,6 +1,7 @@
 package io.verbena.spi.job;
 
 import io.verbena.spi.jit.Cold;
+import io.verbena.spi.jit.Inline;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class PeerTable {
     }
 
     /** The peer with this {@link Peer#id()}. */
+    @Inline
     public Peer get(int id) {
         Peer peer = peers[id];
         return peer != null ? peer : create(id);

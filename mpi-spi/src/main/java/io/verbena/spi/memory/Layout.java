@@ -23,6 +23,9 @@ public interface Layout {
     /** Whether the stream of {@code count} elements is one run in memory, starting at {@link #trueLowerBound()}. */
     boolean isContiguous(long count);
 
+    /** The offset just past {@code count} elements; -1 if they reach below the origin, or the count is absurd or not positive. */
+    long reach(long count);
+
     /** The bytes of {@code count} elements if they are one run from the origin, and -1 if not or if the count is absurd. */
     long plainBytes(long count);
 

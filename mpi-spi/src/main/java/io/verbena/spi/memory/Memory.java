@@ -13,7 +13,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.MappedByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,6 +109,7 @@ public final class Memory {
     }
 
     /** Describes a buffer from index 0 to its capacity, whatever its position and limit. */
+    @Inline
     public static Memory of(Buffer buffer) {
         if (RawMemory.INTERNAL && !RawMemory.isOfSegment(buffer)) {
             Object array = RawMemory.baseOf(buffer);
@@ -128,6 +128,7 @@ public final class Memory {
         return throughSegment(buffer);
     }
 
+    @Cold
     private static Memory throughSegment(Buffer buffer) {
         Buffer whole = buffer.duplicate().clear();
         MemorySegment segment = MemorySegment.ofBuffer(whole);
@@ -140,11 +141,12 @@ public final class Memory {
     /** A typed view does not tell whether its bytes are a mapped file's. */
     private static boolean mayBeFile(Buffer direct, long end) {
         return !Slices.isEndOfRegistered(end)
-                && (!(direct instanceof MappedByteBuffer)
-                        || MemorySegment.ofBuffer((ByteBuffer) direct).isMapped());
+                && (!(direct instanceof ByteBuffer)
+                        || MemorySegment.ofBuffer(direct).isMapped());
     }
 
     /** Describes an array of any primitive type but {@code boolean}; null for any other object. */
+    @Inline
     public static @Nullable Memory ofArray(Object array) {
         long size = PrimitiveArrays.sizeOf(array);
         if (size < 0) {
@@ -210,6 +212,7 @@ public final class Memory {
 
     /** Whether the two have their {@linkplain #start() starts} on one scale, and so may share bytes. */
     @SuppressWarnings("ReferenceEquality") // Arrays with equal contents are different memory.
+    @Hot
     public boolean isBeside(Memory other) {
         if (RawMemory.INTERNAL || (lifetime != Lifetime.HEAP && other.lifetime != Lifetime.HEAP)) {
             return base == other.base;

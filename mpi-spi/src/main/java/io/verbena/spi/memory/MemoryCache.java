@@ -36,15 +36,8 @@ public final class MemoryCache {
     public static @Nullable Memory of(Object buffer) {
         @Nullable Entry[] entries = table.get();
         int home = System.identityHashCode(buffer) & (SLOTS - 1);
-        if (entries != null) {
-            for (int way = WAYS - 1; way >= 0; way--) {
-                Entry entry = entries[home ^ way];
-                if (entry != null && entry.buffer == buffer) {
-                    return entry.memory;
-                }
-            }
-        }
-        return add(buffer, entries, home);
+        Entry first = entries == null ? null : entries[home];
+        return first != null && first.buffer == buffer ? first.memory : search(buffer, entries, home);
     }
 
     /**
@@ -70,7 +63,18 @@ public final class MemoryCache {
         }
     }
 
-    private static @Nullable Memory add(Object buffer, @Nullable Entry @Nullable [] entries, int home) {
+    @Hot(apart = true)
+    @SuppressWarnings("ReferenceEquality")
+    private static @Nullable Memory search(Object buffer, @Nullable Entry @Nullable [] entries, int home) {
+        int free = home;
+        for (int way = WAYS - 1; entries != null && way >= 0; way--) {
+            Entry entry = entries[home ^ way];
+            if (entry == null) {
+                free = home ^ way;
+            } else if (entry.buffer == buffer) {
+                return entry.memory;
+            }
+        }
         Memory memory = describe(buffer);
         if (memory == null) {
             return null;
@@ -79,14 +83,11 @@ public final class MemoryCache {
             entries = new Entry[SLOTS];
             table = new WeakReference<>(entries);
         }
-        int way = WAYS - 1;
-        while (way > 0 && entries[home ^ way] != null) {
-            way--;
-        }
-        entries[home ^ way] = new Entry(buffer, memory);
+        entries[free] = new Entry(buffer, memory);
         return memory;
     }
 
+    @Inline
     private static @Nullable Memory describe(Object buffer) {
         if (buffer instanceof Buffer nio) {
             return Memory.of(nio);

@@ -29,20 +29,25 @@ public final class Payload {
     }
 
     /**
-     * Becomes the first bytes of a user's buffer, if it is {@linkplain MemoryCache#plain plain}.
+     * Becomes {@code count} elements at the start of a user's buffer, if that is {@linkplain MemoryCache#plain plain}.
      *
-     * @return false if nothing was done, also for a negative number of bytes: the buffer then needs the full checks
+     * @return false if nothing was done: the arguments then need the full checks
      */
     @Inline
-    public boolean trySet(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
-        Memory found = MemoryCache.plain(buffer, bytes, writing, blocking);
+    public boolean trySet(@Nullable Object buffer, long count, Layout type, boolean writing, boolean blocking) {
+        long bytes = type.plainBytes(count);
+        Memory found = MemoryCache.plain(buffer, bytes >= 0 ? bytes : type.reach(count), writing, blocking);
         if (found == null) {
             return false;
         }
-        memory = found;
-        origin = 0;
-        size = bytes;
-        layout = null;
+        if (bytes < 0) {
+            set(found, 0, count, type);
+        } else {
+            memory = found;
+            origin = 0;
+            size = bytes;
+            layout = null;
+        }
         return true;
     }
 
@@ -55,6 +60,7 @@ public final class Payload {
         return this;
     }
 
+    @Inline
     public Payload set(Payload other) {
         memory = other.memory;
         origin = other.origin;

@@ -1,5 +1,6 @@
 package io.verbena.spi.memory;
 
+import io.verbena.spi.jit.Inline;
 import java.lang.foreign.MemorySegment;
 
 /** Tells the kinds of array apart, by chains of tests, since a pattern switch takes milliseconds to link. */
@@ -7,6 +8,7 @@ final class PrimitiveArrays {
     private PrimitiveArrays() {}
 
     /** In bytes; -1 for a {@code boolean[]}, which cannot be a segment, and for what is no primitive array. */
+    @Inline
     static long sizeOf(Object array) {
         if (array instanceof double[] doubles) {
             return (long) doubles.length * Double.BYTES;

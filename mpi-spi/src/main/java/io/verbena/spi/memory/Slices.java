@@ -1,5 +1,7 @@
 package io.verbena.spi.memory;
 
+import io.verbena.spi.jit.Cold;
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -18,9 +20,13 @@ public final class Slices {
     private static final Map<Long, Whole> BY_END = new ConcurrentHashMap<>();
     private static final ReferenceQueue<ByteBuffer> COLLECTED = new ReferenceQueue<>();
 
+    /** Spares a loop that slices one buffer the search. */
+    private static volatile @Nullable Whole lastFound;
+
     private Slices() {}
 
     /** Notes a new direct buffer. Noting its slices instead would slow down every loop that makes them. */
+    @Cold
     public static void register(ByteBuffer whole) {
         for (Reference<?> gone = COLLECTED.poll(); gone != null; gone = COLLECTED.poll()) {
             BY_END.remove(((Whole) gone).end, gone);
@@ -44,8 +50,13 @@ public final class Slices {
     }
 
     /** Whether a registered buffer that is still alive ends at this address. */
+    @Hot
     static boolean isEndOfRegistered(long address) {
-        Whole entry = BY_END.get(address);
+        Whole entry = lastFound;
+        if (entry == null || entry.end != address || entry.refersTo(null)) {
+            entry = BY_END.get(address);
+            lastFound = entry;
+        }
         return entry != null && !entry.refersTo(null);
     }
 

@@ -1,5 +1,6 @@
 package io.verbena.spi.progress;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,7 @@ public abstract class Operation {
     public void cancel() {}
 
     /** Gives the object back. An operation that is not done yet still runs to its end. */
+    @Hot
     public final void release() {
         if (done && listener == null) {
             reuse();
@@ -121,6 +123,7 @@ public abstract class Operation {
         uses++;
     }
 
+    @Inline
     private void reuse() {
         done = false;
         released = false;

@@ -1,12 +1,14 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A fragment of ob1's own, which holds a few words. See {@link Header}. */
+@Hot(onFirstUse = true)
 final class Control {
     final long[] words = new long[Header.PUT_WORDS];
     private final Memory memory = Memory.of(MemorySegment.ofArray(words));
@@ -28,6 +30,7 @@ final class Control {
         return payload.setBytes(memory, 0, (long) count * Long.BYTES);
     }
 
+    @Hot
     boolean offer(Route route) {
         if (through != null && through.isUsable()) {
             return through.send(header0, header1, payload, 0, (int) payload.size());

@@ -61,6 +61,7 @@ final class Inbox implements FragmentHandler {
         return receive;
     }
 
+    @Inline
     private ReceiveOperation newReceive(Payload into) {
         ReceiveOperation receive = idleReceives.take();
         if (receive == null) {
@@ -123,6 +124,7 @@ final class Inbox implements FragmentHandler {
         }
     }
 
+    @Hot(apart = true)
     private void onUnordered(
             Route route, Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         int type = Header.type(header0);

@@ -4,13 +4,16 @@ import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.btl.SingleCopy;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The receiver's side of a rendezvous: asks for the message in ranges, and counts them in. See {@link SendOperation}. */
+@Hot(onFirstUse = true)
 final class Intake {
     private static final long PAGE = 4096;
 
@@ -23,6 +26,12 @@ final class Intake {
     private long asked;
     private long arrived;
 
+    /** What is to hear how long this message took, if anything. */
+    private @Nullable CopyChoice timed;
+
+    private boolean single;
+    private long startedAt;
+
     /** The pieces that are registered, and where each starts in the message. */
     private final List<Registration> pieces = new ArrayList<>();
 
@@ -34,6 +43,7 @@ final class Intake {
         this.route = route;
     }
 
+    @Hot(apart = true)
     void start(Route from, int sendId, long wanted, boolean senderCanPut, long senderAddress) {
         Header.checkRange(0, wanted, receive.payload.size());
         route = from;
@@ -44,7 +54,7 @@ final class Intake {
         arrived = 0;
         Rdma rdma = senderCanPut ? Route.rdmaFor(from.endpoints[from.leastBusy()], receive.payload) : null;
         SingleCopy direct = senderAddress == 0 ? null : from.endpoints[0].singleCopy();
-        if (direct != null && wanted >= direct.minSize() && receive.payload.stableAddress() != 0) {
+        if (direct != null && receive.payload.stableAddress() != 0 && choosesSingleCopy(direct)) {
             copyHalves(direct, senderAddress, receive.payload.stableAddress());
         } else if (rdma == null || wanted == 0 || wanted < rdma.tuning().minSize()) {
             askForCopy(wanted);
@@ -54,7 +64,19 @@ final class Intake {
         advance();
     }
 
+    @Hot
+    private boolean choosesSingleCopy(SingleCopy direct) {
+        if (total >= direct.minSize() || total < direct.minTrialSize()) {
+            return total >= direct.minSize();
+        }
+        timed = route.copyChoice(total);
+        single = timed.isSingle();
+        startedAt = System.nanoTime();
+        return single;
+    }
+
     /** Has the sender write the last half while this side reads the first, so that two cores share one copy. */
+    @Hot
     private void copyHalves(SingleCopy direct, long senderAddress, long address) {
         long half = total / 2 & -PAGE;
         asked = half;
@@ -71,11 +93,13 @@ final class Intake {
         asked = total;
     }
 
+    @Hot
     void onWritten(long length) {
         arrived += length;
         advance();
     }
 
+    @Hot
     void onData(long position, Memory data, long offset, int length) {
         Header.checkRange(position, length, total);
         receive.store(position, data, offset, length);
@@ -103,11 +127,16 @@ final class Intake {
         advance();
     }
 
+    @Hot(apart = true)
     private void advance() {
         while (asked < total && pieces.size() < inbox.pipelineDepth * route.endpoints.length) {
             askForPiece();
         }
         if (arrived == total && pieces.isEmpty()) {
+            if (timed != null) {
+                timed.took(single, total, System.nanoTime() - startedAt);
+                timed = null;
+            }
             inbox.intakes.remove(id);
             receive.finish();
         }
@@ -154,10 +183,12 @@ final class Intake {
         return Math.ceilDiv((long) Math.ceil(total * (Math.max(1, endpoint.btl().bandwidth()) / all)), PAGE) * PAGE;
     }
 
+    @Hot
     private void askForCopy(long length) {
         inbox.outbox.send(route, request(length).set(Header.of(Header.COPY, 0), ids, Header.COPY_WORDS, null));
     }
 
+    @Hot
     private Control request(long length) {
         Control request = inbox.outbox.newControl();
         request.words[0] = asked;

@@ -1,6 +1,7 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out queue for each (context, source, tag). Every operation takes constant time and no memory. */
@@ -34,6 +35,7 @@ final class KeyedQueues<T> {
     }
 
     /** Runs of neighbouring tags get neighbouring buckets, which keeps a long queue of them in few cache lines. */
+    @Inline
     private int bucketOf(int context, long key) {
         long run = ((key >>> RUN_BITS) + ((long) context << 44)) * GOLDEN;
         return ((int) (run >>> 34) + (int) key) & (buckets.length - 1);

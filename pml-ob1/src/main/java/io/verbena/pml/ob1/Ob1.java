@@ -56,6 +56,7 @@ final class Ob1 implements Pml {
     }
 
     @Override
+    @Hot(apart = true)
     public Operation send(Peer to, int context, int source, int tag, Payload data, boolean synchronous) {
         Route route = routes.to(to);
         SendOperation send = outbox.idleSends.take();

@@ -13,6 +13,7 @@ final class Pool<T> {
 
     @SuppressWarnings("unchecked")
     @Nullable
+    @Inline
     T take() {
         return size == 0 ? null : (T) idle[--size];
     }

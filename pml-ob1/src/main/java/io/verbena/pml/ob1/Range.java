@@ -4,12 +4,14 @@ import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.btl.SingleCopy;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a long message that its receiver has asked for. It is put if it can be, and otherwise copied. */
+@Hot(onFirstUse = true)
 final class Range implements Rdma.Completion {
     private final Outbox outbox;
     private SendOperation send;
@@ -32,6 +34,7 @@ final class Range implements Rdma.Completion {
     }
 
     /** Serves a COPY, PUT, WRITE or TAKEN fragment. */
+    @Hot(apart = true)
     static void serve(Outbox outbox, Endpoint from, int type, long ids, Memory data, long offset, int length) {
         SendOperation send = outbox.offered.get(Header.high(ids));
         Range range = outbox.idleRanges.take();
@@ -59,6 +62,7 @@ final class Range implements Rdma.Completion {
     }
 
     /** What cannot be written is left to be copied. */
+    @Hot
     private void write(@Nullable SingleCopy direct, long theirAddress) {
         long ours = send.payload.stableAddress();
         if (direct != null && ours != 0 && direct.write(theirAddress, ours + start, end - start)) {
@@ -74,6 +78,7 @@ final class Range implements Rdma.Completion {
     }
 
     /** Ends a range for which {@link #advance} has returned true, unless a put is in flight. */
+    @Hot
     void finishIfSent() {
         if (putThrough == null) {
             outbox.idleRanges.give(this);
@@ -119,6 +124,7 @@ final class Range implements Rdma.Completion {
         putThrough = null;
     }
 
+    @Hot(apart = true)
     private boolean copy() {
         Route route = send.route();
         try {

@@ -46,6 +46,7 @@ final class Route {
 
     private final double[] busySeconds;
     private Endpoint primary;
+    private @Nullable CopyChoice @Nullable [] copyChoices;
 
     Route(Peer peer, String transport, List<Endpoint> reaching) {
         this.peer = peer;
@@ -84,6 +85,20 @@ final class Route {
             primary = endpoints[leastBusy()];
         }
         return false;
+    }
+
+    /** For incoming messages of this size, to a power of two. */
+    CopyChoice copyChoice(long bytes) {
+        if (copyChoices == null) {
+            copyChoices = new CopyChoice[Long.SIZE];
+        }
+        int sizeClass = Long.numberOfLeadingZeros(bytes);
+        CopyChoice choice = copyChoices[sizeClass];
+        if (choice == null) {
+            choice = new CopyChoice();
+            copyChoices[sizeClass] = choice;
+        }
+        return choice;
     }
 
     /** The index of the usable endpoint whose turn it is in a stripe. */

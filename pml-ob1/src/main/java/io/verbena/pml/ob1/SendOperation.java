@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
@@ -21,6 +22,7 @@ import io.verbena.spi.progress.Outcome;
  *   &lt;-------------- TAKEN the first half
  * </pre>
  */
+@Hot(onFirstUse = true)
 final class SendOperation extends Operation {
     final Payload payload = new Payload();
     private final Outbox outbox;
@@ -38,6 +40,7 @@ final class SendOperation extends Operation {
         this.route = route;
     }
 
+    @Hot(apart = true)
     void start(Route to, int context, long header1, Payload data, boolean synchronous) {
         route = to;
         this.context = context;
@@ -56,6 +59,7 @@ final class SendOperation extends Operation {
     }
 
     /** Offers the first fragment; false if it must be offered again. */
+    @Hot(apart = true)
     boolean offer() {
         eager = lost || (!synchronous && payload.size() <= route.eagerAllowance);
         if (!eager) {
@@ -70,6 +74,7 @@ final class SendOperation extends Operation {
         }
     }
 
+    @Hot
     private boolean offerRendezvous() {
         id = outbox.offered.add(this);
         long[] words = outbox.scratch.words;
@@ -94,6 +99,7 @@ final class SendOperation extends Operation {
     }
 
     /** Counts a range that has left, of the {@code total} that the receiver wants. */
+    @Hot
     void rangeSent(long length, long total) {
         sent += length;
         if (sent == total) {
@@ -108,12 +114,14 @@ final class SendOperation extends Operation {
         }
     }
 
+    @Hot
     void finish() {
         payload.clear();
         complete(lost ? Outcome.BUFFER_LOST : Outcome.OK);
     }
 
     @Override
+    @Hot
     protected void recycle() {
         outbox.idleSends.give(this);
     }

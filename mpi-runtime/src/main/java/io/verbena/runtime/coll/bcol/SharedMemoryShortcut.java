@@ -123,7 +123,6 @@ final class SharedMemoryShortcut extends Shortcut {
         }
     }
 
-    @Hot
     private void collect(Memory out, long bytes) {
         for (int member = 0; member < size; member++) {
             Copies.copy(shared, up.dataOffset(member, bytes), out, member * bytes, bytes);
@@ -131,7 +130,6 @@ final class SharedMemoryShortcut extends Shortcut {
     }
 
     /** Returns the root's size if it is more than fits, and else ours. */
-    @Hot
     private long bcast(Memory data, long bytes, int root, ProgressEngine engine) {
         if (own == root) {
             publish(down, data, 0, bytes, bytes, engine);

@@ -1,6 +1,5 @@
 package io.verbena.runtime.coll.schedule;
 
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -33,12 +32,13 @@ final class Cursor {
         marks = 0;
     }
 
+    @Inline
     boolean isDone() {
         return position == lane.length && collectAll();
     }
 
     /** Returns whether any step ran. */
-    @Hot(apart = true)
+    @Inline
     boolean advance() {
         long[] steps = lane.steps;
         int from = position;
@@ -126,7 +126,7 @@ final class Cursor {
         return true;
     }
 
-    @Hot
+    @Inline
     private boolean collectAll() {
         while (firstOpen < started && collect(firstOpen)) {
             firstOpen++;

@@ -2,6 +2,7 @@ package io.verbena.runtime.coll.schedule;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.ScratchPool;
 import java.util.Arrays;
@@ -42,6 +43,7 @@ final class Places {
     }
 
     /** Makes these the first two buffers, in the place of any that are. */
+    @Inline
     void setOperands(Memory source, Memory target) {
         memories[1] = source;
         memories[2] = target;

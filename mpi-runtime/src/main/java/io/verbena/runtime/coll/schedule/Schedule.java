@@ -6,7 +6,6 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.NativeSum;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -206,6 +205,7 @@ public final class Schedule {
     }
 
     /** Runs what can run, and returns whether anything did. */
+    @Inline
     public boolean advance() {
         boolean moved = false;
         for (int i = 0; i < laneCount; i++) {
@@ -214,7 +214,7 @@ public final class Schedule {
         return moved;
     }
 
-    @Hot
+    @Inline
     public boolean isDone() {
         for (int i = 0; i < laneCount; i++) {
             if (!lanes[i].cursor.isDone()) {
@@ -254,7 +254,7 @@ public final class Schedule {
         return pml.receive(Objects.requireNonNull(team).context(rank), from, firstTag + lane, payload);
     }
 
-    @Hot
+    @Inline
     private void describe(long place, long bytes) {
         if (bytes == 0) {
             payload.clear();
@@ -265,7 +265,7 @@ public final class Schedule {
         payload.setBytes(memory, Objects.checkFromIndexSize(Places.offset(place), bytes, memory.size()), bytes);
     }
 
-    @Hot
+    @Inline
     void copy(long from, long to, long bytes) {
         try {
             Copies.copy(places.memory(from), Places.offset(from), places.memory(to), Places.offset(to), bytes);
@@ -288,7 +288,7 @@ public final class Schedule {
         }
     }
 
-    @Hot
+    @Inline
     private void reduce(long left, long right, long out, long bytes) {
         Memory lower = places.memory(left);
         Memory upper = places.memory(right);
