@@ -11,7 +11,7 @@ import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.Card;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,8 +75,9 @@ final class Rank implements WireUp, FragmentHandler {
     }
 
     @Override
-    public void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
-        byte[] earlier = received.put(header0, data.asSlice(offset, length).toArray(JAVA_BYTE));
+    public void onFragment(Endpoint from, long header0, long header1, Memory data, long offset, int length) {
+        byte[] earlier =
+                received.put(header0, data.segment().asSlice(offset, length).toArray(JAVA_BYTE));
         if (checksFragments) {
             assertThat(header1).as("the sender").isEqualTo(from.peer().rank());
             assertThat(earlier).as("an earlier copy").isNull();

@@ -7,8 +7,8 @@ import io.verbena.mca.Settings;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
+import io.verbena.spi.memory.RawMemory;
 import io.verbena.spi.memory.SharedFile;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -44,7 +44,7 @@ class RingTest {
         int refusals = 0;
         while (written < 100_000) {
             long lap = Ring.lap(
-                    Shared.get(base + Ring.CONSUMED) + (long) random.nextInt(3) * SIZE,
+                    RawMemory.getLong(base + Ring.CONSUMED) + (long) random.nextInt(3) * SIZE,
                     Integer.numberOfTrailingZeros(SIZE));
             ByteBuffer bytes = ByteBuffer.allocate(random.nextInt(LENGTHS[random.nextInt(LENGTHS.length)]))
                     .order(ByteOrder.nativeOrder());
@@ -71,9 +71,9 @@ class RingTest {
         assertThat(refusals).isPositive();
     }
 
-    private void check(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
+    private void check(Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         assertThat(header0).isEqualTo(read++).isEqualTo(~header1);
-        assertThat(data.asSlice(offset, length).toArray(JAVA_BYTE)).isEqualTo(unread.remove());
+        assertThat(data.segment().asSlice(offset, length).toArray(JAVA_BYTE)).isEqualTo(unread.remove());
     }
 
     @Test

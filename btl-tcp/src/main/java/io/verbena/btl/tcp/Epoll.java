@@ -1,6 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.NativeCall;
 import java.lang.foreign.Arena;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the links that have something to read, with one system call and a fraction of a selector's code. */
+@Hot(onFirstUse = true)
 final class Epoll {
     private static final int CLOEXEC = 0x80000;
     private static final int ADD = 1;
@@ -55,6 +57,7 @@ final class Epoll {
     }
 
     /** Reads once from each link that is ready, and returns how many were. */
+    @Hot
     int read() {
         int ready = (int) NativeCall.call(WAIT, descriptor, events.start(), BATCH, 0, 0, 0);
         for (long i = 0; i < ready; i++) {

@@ -34,7 +34,7 @@ final class Inbox {
     }
 
     /** Reads once and delivers what that completes. Tells whether there was anything. */
-    @Hot
+    @Hot(apart = true)
     boolean read() throws IOException {
         if (putRemaining > 0) {
             Place place = rdma.placeOf(putKey, putOffset, putRemaining);

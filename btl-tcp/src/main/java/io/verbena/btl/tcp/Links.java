@@ -111,7 +111,7 @@ final class Links {
         lastSend = now;
     }
 
-    @Hot
+    @Hot(apart = true)
     int poll() {
         burst++;
         int work = flush() + read();

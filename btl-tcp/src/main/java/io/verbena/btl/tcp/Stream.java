@@ -1,6 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.NativeCall;
@@ -65,6 +66,7 @@ final class Stream {
         return result >= 0 ? result : failed(-result);
     }
 
+    @Cold
     private int failed(int error) throws IOException {
         if (error == EAGAIN || error == EINTR) {
             return 0;

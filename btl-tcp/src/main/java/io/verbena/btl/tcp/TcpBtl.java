@@ -8,6 +8,7 @@ import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -193,7 +194,7 @@ final class TcpBtl implements Btl, Poller {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public int poll() {
         if (links.isEmpty() && ++idlePolls % IDLE_POLLS_PER_LOOK != 0) {
             return 0;
@@ -217,6 +218,7 @@ final class TcpBtl implements Btl, Poller {
         return links.poll() + rdma.reportFinished() + look();
     }
 
+    @Cold
     private int look() {
         looksSkipped = 0;
         int work = loop.run();

@@ -49,7 +49,7 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public boolean send(long header0, long header1, Payload payload, long position, int length) {
         Link link = fastest;
         if (link == null) {

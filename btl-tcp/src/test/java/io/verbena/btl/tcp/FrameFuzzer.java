@@ -28,6 +28,7 @@ public final class FrameFuzzer {
     private static SocketChannel near;
     private static SocketChannel far;
     private static List<Rank> job = List.of();
+    private static Link link;
     private static int inputs;
 
     private FrameFuzzer() {}
@@ -51,15 +52,15 @@ public final class FrameFuzzer {
             Map<String, byte[]> store = new HashMap<>();
             Map<String, String> settings = Map.of("btl_tcp_if_include", "lo");
             job = List.of(new Rank(store, 0, 2, settings), new Rank(store, 1, 2, settings));
+            link = new Link(near, (TcpEndpoint) job.getFirst().to(1), (TcpBtl) job.getFirst().btl);
         }
         Rank rank = job.getFirst();
         MemorySegment buffer = Arena.ofAuto().allocate(3 * OFFERED);
         Registration offer = rank.btl.rdma().register(Memory.of(buffer), OFFERED, OFFERED, true);
         far.write(ByteBuffer.wrap(withKey(input, offer.key())));
         TcpEndpoint endpoint = (TcpEndpoint) rank.to(1);
-        Inbox inbox = new Inbox(
-                new Stream(near, (TcpBtl) rank.btl), new Link(near, endpoint, (TcpBtl) rank.btl), endpoint, (TcpBtl)
-                        rank.btl);
+
+        Inbox inbox = new Inbox(new Stream(near, new Descriptors()), link, endpoint, (TcpBtl) rank.btl);
         try {
             while (inbox.read()) {
                 rank.received.clear();

@@ -10,7 +10,7 @@ import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.job.WireUp;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,12 +78,12 @@ final class Rank implements WireUp, FragmentHandler {
     }
 
     @Override
-    public void onFragment(Endpoint from, long header0, long header1, MemorySegment data, long offset, int length) {
+    public void onFragment(Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         received.add(new Fragment(
                 from.peer().rank(),
                 header0,
                 header1,
-                data.asSlice(offset, length).toArray(JAVA_BYTE)));
+                data.segment().asSlice(offset, length).toArray(JAVA_BYTE)));
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -266,9 +267,9 @@ class TcpBtlTest {
         byte[] target = new byte[1 << 20];
         Registration into = rank.btl.rdma().register(Memory.of(MemorySegment.ofArray(target)), 0, target.length, true);
         try (Socket peer = connectAsRankZero(rank)) {
-            byte[] header = new byte[Frame.HEADER_BYTES];
-            Frame.write(MemorySegment.ofArray(header), 0, Frame.PUT, target.length, into.key(), 0);
-            peer.getOutputStream().write(header);
+            MemorySegment header = Arena.ofAuto().allocate(Frame.HEADER_BYTES);
+            Frame.write(header.address(), Frame.PUT, target.length, into.key(), 0);
+            peer.getOutputStream().write(header.toArray(ValueLayout.JAVA_BYTE));
             byte[] part = new byte[10_000];
             Arrays.fill(part, (byte) 1);
             peer.getOutputStream().write(part);

@@ -98,7 +98,7 @@ public final class RankJvm {
         return words;
     }
 
-    /** See {@link io.verbena.spi.jit.Hot}. The options touch only the methods that the cache marks, and may not outlive JDK 25. */
+    /** See {@link io.verbena.spi.jit.Hot}. None of these keeps C2 from other methods. They may not outlive JDK 25. */
     private static List<String> jitOptions(Path cache) {
         return Runtime.version().feature() != 25
                 ? List.of()
@@ -106,11 +106,11 @@ public final class RankJvm {
                         "-XX:+UnlockDiagnosticVMOptions",
                         "-XX:+UnlockExperimentalVMOptions",
                         "-XX:+AOTCompileEagerly",
-                        // Of the 200 calls after which a method is usually compiled for profiling.
                         "-XX:Tier0ProfileDelayFactor=1",
-                        "-XX:Tier2ProfileDelayFactor=600",
+                        // Times 200 calls. By then C1's slower code has cost about as much as compiling with C2 will.
+                        "-XX:Tier2ProfileDelayFactor=2000",
                         // Otherwise a loop ends that delay after 16,384 turns.
-                        "-XX:Tier2BackedgeNotifyFreqLog=18",
+                        "-XX:Tier2BackedgeNotifyFreqLog=20",
                         // Otherwise C1 inlines hardly any method that computes with longs.
                         "-XX:C1InlineStackLimit=16",
                         "-XX:CompileCommandFile=" + cache.resolveSibling(HotMethods.COMMANDS),

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProgressEngine {
     private static final int POLLS_PER_CLOCK = 32;
+    private static final long BARE_YIELD_NANOS = 2_500;
+    private static final long LONGEST_PEER_TURN_NANOS = 100_000;
+    private static final long MOVE_EVERY_NANOS = 1_000_000;
     private static final int SLEEP_FRACTION = 100;
     private static final int CROWDED_SLEEP_FRACTION = 8;
 
@@ -42,11 +45,18 @@ public final class ProgressEngine {
     private final HelperThread helper;
     private final int spinPolls;
     private final long spinNanos;
+    private final boolean adapts;
     private final long yieldNanos;
     private final int sleepFraction;
     private final long maxSleepNanos;
 
     private long spinningSince;
+
+    /** Whether the last yield let in something that soon gave the core back, as a peer does that shares it. */
+    private boolean sharesCore;
+
+    private long lastMove;
+
     private @Nullable WaitWatcher watcher;
     private CallObserver @Nullable [] observers;
 
@@ -63,6 +73,7 @@ public final class ProgressEngine {
         spinNanos = settings.isSet(ProgressDeclarations.SPIN_POLLS) && !settings.isSet(ProgressDeclarations.SPIN_MICROS)
                 ? Long.MAX_VALUE
                 : settings.get(ProgressDeclarations.SPIN_MICROS) * 1000L;
+        adapts = !settings.isSet(ProgressDeclarations.SPIN_POLLS) && !settings.isSet(ProgressDeclarations.SPIN_MICROS);
         // The other hosts may be containers on these very cores, which a yield does not reach and a sleep does.
         boolean sleepSoon =
                 yieldAtOnce && context.hosts().spansMachines() && !settings.isSet(ProgressDeclarations.YIELD_MICROS);
@@ -211,6 +222,7 @@ public final class ProgressEngine {
         }
         if (idleness < 0
                 || idleness >= spinPolls
+                || sharesCore
                 || ((idleness + 1) % POLLS_PER_CLOCK == 0 && hasSpunEnough(idleness))) {
             return rest(idleness);
         }
@@ -239,8 +251,14 @@ public final class ProgressEngine {
         long now = (System.nanoTime() & Long.MAX_VALUE) | 1;
         long since = idleness < 0 ? -idleness : now;
         long waited = now - since;
-        if (waited < yieldNanos) {
+        if (sharesCore && spinPolls > 0 && now - lastMove > MOVE_EVERY_NANOS) {
+            // The kernel takes a tenth of a second to part two busy threads, but wakes a sleeper on an idle core.
+            lastMove = now;
+            giveWay(1);
+        } else if (waited < yieldNanos) {
             giveWay(0);
+            long away = (System.nanoTime() & Long.MAX_VALUE) - now;
+            sharesCore = adapts && away > BARE_YIELD_NANOS && away < LONGEST_PEER_TURN_NANOS;
         } else if (sweep() > 0) {
             return 0;
         } else {

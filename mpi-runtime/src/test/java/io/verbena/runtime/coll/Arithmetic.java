@@ -1,10 +1,8 @@
 package io.verbena.runtime.coll;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
-import java.lang.foreign.MemorySegment;
+import io.verbena.spi.memory.Memory;
 
 /** Reductions of longs. */
 enum Arithmetic implements Reduction {
@@ -42,21 +40,19 @@ enum Arithmetic implements Reduction {
 
     @Override
     public void reduce(
-            MemorySegment left,
+            Memory left,
             long leftOffset,
-            MemorySegment right,
+            Memory right,
             long rightOffset,
-            MemorySegment out,
+            Memory out,
             long outOffset,
             long count,
             TypeMap type) {
         for (long at = 0; at < count * type.size(); at += Long.BYTES) {
-            out.set(
-                    JAVA_LONG_UNALIGNED,
+            out.put(
                     outOffset + at,
-                    apply(
-                            left.get(JAVA_LONG_UNALIGNED, leftOffset + at),
-                            right.get(JAVA_LONG_UNALIGNED, rightOffset + at)));
+                    Long.BYTES,
+                    apply(left.get(leftOffset + at, Long.BYTES), right.get(rightOffset + at, Long.BYTES)));
         }
     }
 }

@@ -91,7 +91,7 @@ final class Network {
                 throw new AssertionError("a buffer changed under a message of " + stream);
             }
             long bytes = Math.min(data.size(), send.data.size());
-            data.unpack(0, MemorySegment.ofArray(send.whenPosted), 0, bytes);
+            data.unpack(0, Memory.of(MemorySegment.ofArray(send.whenPosted)), 0, bytes);
             setStatus(stream.source, stream.tag, bytes);
             complete(send.data.size() > bytes ? Outcome.TRUNCATED : Outcome.OK);
             send.complete(Outcome.OK);

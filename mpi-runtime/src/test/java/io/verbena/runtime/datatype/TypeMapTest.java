@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -63,14 +64,14 @@ class TypeMapTest {
             for (int i = 0; i < piece.length; i++) {
                 expected[1 + i] = image[(int) (origin + piece[i])];
             }
-            model.map().pack(buffer, origin, from, stream, 1, piece.length);
+            model.map().pack(Memory.of(buffer), origin, from, Memory.of(stream), 1, piece.length);
             assertThat(stream.toArray(JAVA_BYTE)).isEqualTo(expected);
 
             stream = filled(piece.length + 1L, random);
             for (int i = 0; i < piece.length; i++) {
                 image[(int) (origin + piece[i])] = stream.get(JAVA_BYTE, 1L + i);
             }
-            model.map().unpack(buffer, origin, from, stream, 1, piece.length);
+            model.map().unpack(Memory.of(buffer), origin, from, Memory.of(stream), 1, piece.length);
             assertThat(buffer.toArray(JAVA_BYTE)).isEqualTo(image);
 
             assertThat(visited(model.map(), from, piece.length)).isEqualTo(piece);
@@ -185,8 +186,8 @@ class TypeMapTest {
         TypeMap pair = TypeMap.of(Predefined.SHORT_INT);
         TypeMap type = TypeMaps.struct(
                 new long[] {3, 1}, new long[] {0, 64}, new TypeMap[] {pair, TypeMaps.vector(9, 1, 16, TypeMap.LONG)});
-        MemorySegment buffer = MemorySegment.ofArray(new long[100]);
-        MemorySegment stream = Arena.ofAuto().allocate(200);
+        Memory buffer = Memory.ofArray(new long[100]);
+        Memory stream = Memory.of(Arena.ofAuto().allocate(200));
         var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
         long allocated = 0;
         for (int round = 0; round < 3; round++) {

@@ -10,6 +10,7 @@ import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.datatype.TypeMaps;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -59,11 +60,11 @@ class ReductionTest {
             combine(op, type, x, y, expected);
         }
         op.reduce(
-                left,
+                Memory.of(left),
                 left.byteSize() - bytes,
-                right,
+                Memory.of(right),
                 right.byteSize() - bytes,
-                out,
+                Memory.of(out),
                 out.byteSize() - bytes,
                 count,
                 TypeMap.of(type));
@@ -174,7 +175,8 @@ class ReductionTest {
                 Arena.ofAuto().allocateFrom(JAVA_LONG, LongStream.range(0, 3000).toArray());
         long offset = (3L << 30) - 64;
         MemorySegment huge = RawMemory.ALL.asSlice(real.address() - offset, offset + real.byteSize());
-        PredefinedOp.SUM.reduce(huge, offset, real, 0, huge, offset, 3000, TypeMap.LONG);
+        PredefinedOp.SUM.reduce(
+                Memory.of(huge), offset, Memory.of(real), 0, Memory.of(huge), offset, 3000, TypeMap.LONG);
         assertThat(real.toArray(JAVA_LONG))
                 .isEqualTo(LongStream.range(0, 3000).map(i -> 2 * i).toArray());
     }
@@ -191,8 +193,8 @@ class ReductionTest {
                     }
                 },
                 false);
-        MemorySegment out = MemorySegment.ofArray(left);
-        minus.reduce(out, 0, MemorySegment.ofArray(right), 0, out, 0, left.length, spaced);
+        Memory out = Memory.ofArray(left);
+        minus.reduce(out, 0, Memory.ofArray(right), 0, out, 0, left.length, spaced);
         assertThat(left).isEqualTo(IntStream.range(0, 200_000).map(i -> -2 * i).toArray());
     }
 
@@ -200,7 +202,7 @@ class ReductionTest {
     void aLambdaTakesOnlyItsOwnTypes() {
         Reduction hypot = ScalarReduction.ofDoubles(Math::hypot, true);
         float[] sides = {3, 4};
-        MemorySegment segment = MemorySegment.ofArray(sides);
+        Memory segment = Memory.ofArray(sides);
         hypot.reduce(segment, 0, segment, 4, segment, 0, 1, TypeMap.of(Predefined.FLOAT));
         assertThat(sides).containsExactly(5, 4);
         assertThatThrownBy(() -> hypot.check(TypeMap.INT)).isInstanceOf(MpiError.class);

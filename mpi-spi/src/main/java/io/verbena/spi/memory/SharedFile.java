@@ -12,8 +12,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,10 @@ public final class SharedFile implements AutoCloseable {
             .synonym("btl_vader_backing_directory")
             .help("Directory whose file system backs shared memory. Change it where /dev/shm is too small.");
 
-    private static final int ZEROS = 16 * 1024;
+    private static final int EINTR = 4;
+
+    /** {@code O_RDWR | O_CLOEXEC}. */
+    private static final int FOR_WRITING = 2 | 0x80000;
 
     private final String handle;
     private final String directory;
@@ -74,9 +79,15 @@ public final class SharedFile implements AutoCloseable {
     }
 
     private static String descriptorOf(Path name) throws IOException {
-        for (File descriptor : Objects.requireNonNull(new File("/proc/self/fd").listFiles())) {
-            if (descriptor.getCanonicalPath().equals(name.toString())) {
-                return descriptor.getName();
+        // A new descriptor is most often the last.
+        for (String descriptor : List.of(Objects.requireNonNull(new File("/proc/self/fd").list()))
+                .reversed()) {
+            try {
+                if (Files.readSymbolicLink(Path.of("/proc/self/fd", descriptor)).equals(name)) {
+                    return descriptor;
+                }
+            } catch (NoSuchFileException closedMeanwhile) {
+                // Not ours, then.
             }
         }
         throw new IOException("it is not listed in /proc/self/fd");
@@ -87,20 +98,30 @@ public final class SharedFile implements AutoCloseable {
         return handle;
     }
 
-    /** Backs a range with zeroed memory. Call once for a range, before anyone maps it. */
+    /** Backs a range with memory, which reads as zeros. Call once for a range, before anyone maps it. */
     public void reserve(long offset, long length) {
-        try (RandomAccessFile file = open()) {
-            byte[] zeros = new byte[(int) Math.min(length, ZEROS)];
-            file.seek(offset);
-            for (long left = length; left > 0; left -= zeros.length) {
-                file.write(zeros, 0, (int) Math.min(left, zeros.length));
-            }
-        } catch (IOException e) {
+        if (length == 0) {
+            return;
+        }
+        int descriptor;
+        try (Arena arena = Arena.ofConfined()) {
+            descriptor = (int) NativeCall.call(
+                    NativeCall.libc("open"), arena.allocateFrom(handle).address(), FOR_WRITING, 0, 0, 0, 0);
+        }
+        if (descriptor < 0) {
+            throw new SharedFileGoneException(handle, new IOException("it cannot be opened for writing"));
+        }
+        int error;
+        do {
+            error = (int) NativeCall.call(NativeCall.libc("posix_fallocate"), descriptor, offset, length, 0, 0, 0);
+        } while (error == EINTR);
+        NativeCall.call(NativeCall.libc("close"), descriptor, 0, 0, 0, 0, 0);
+        if (error != 0) {
             throw new VerbenaException(
-                    directory + " has no room for " + length + " more bytes of shared memory (" + e.getMessage() + ")",
+                    directory + " has no room for " + length + " more bytes of shared memory ("
+                            + NativeCall.describe(error) + ")",
                     "Enlarge it (for a container, --shm-size), set " + DIRECTORY.name()
-                            + " to a larger file system, or use --mca btl ^sm.",
-                    e);
+                            + " to a larger file system, or use --mca btl ^sm.");
         }
     }
 

@@ -67,7 +67,7 @@ final class Transfer extends Operation {
     }
 
     /** Takes the result from UCX, and completes. */
-    @Hot
+    @Hot(apart = true)
     void collect(Match match) {
         byte status = to == null ? Ucp.testReceive(request, match.address()) : Ucp.status(request);
         abandon();

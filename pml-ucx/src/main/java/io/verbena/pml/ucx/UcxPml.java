@@ -54,7 +54,7 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public boolean sendNow(Peer to, int context, int source, int tag, Payload data) {
         return sender.sendNow(connections.to(to), Tags.of(context, source, tag), data);
     }
@@ -65,7 +65,7 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public Operation receive(int context, int source, int tag, Payload into) {
         long ucxTag = Tags.of(context, source, tag);
         Transfer transfer = transfers.take();
@@ -120,7 +120,7 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
-    @Hot
+    @Hot(apart = true)
     public int poll() {
         int work = transfers.poll();
         connections.poll();

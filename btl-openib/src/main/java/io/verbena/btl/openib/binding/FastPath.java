@@ -1,11 +1,13 @@
 package io.verbena.btl.openib.binding;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.NativeCall;
 
 /**
  * The verbs that the header defines inline, as calls through the pointers in {@code ibv_context.ops}. None of them
  * blocks, so they are called without the change of thread state that costs most of a native call.
  */
+@Hot
 final class FastPath {
     private FastPath() {}
 

@@ -6,6 +6,7 @@ import static io.verbena.btl.openib.binding.Struct.i64;
 
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.Arena;
 
 /** A {@code struct ibv_cq}, and the array that it is polled into. */
@@ -21,6 +22,7 @@ final class NativeCompletionQueue implements CompletionQueue {
     }
 
     @Override
+    @Hot
     public int poll() {
         int count = FastPath.call(pollCq, pointer, BATCH, batch);
         if (count < 0) {

@@ -11,6 +11,7 @@ import static io.verbena.btl.openib.binding.Struct.put8;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
+import io.verbena.spi.jit.Hot;
 import java.lang.foreign.Arena;
 
 /** A {@code struct ibv_qp}, reliable or not. A device's queue pairs fill in one request in turn. */
@@ -106,6 +107,7 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
     }
 
     @Override
+    @Hot
     public void send(long id, long address, int length, int localKey, int flags) {
         post(Abi.IBV_WR_SEND, id, address, length, localKey, flags);
     }
@@ -124,6 +126,7 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
     }
 
     @Override
+    @Hot(apart = true)
     public void write(long id, long address, int length, int localKey, long remoteAddress, int remoteKey, int flags) {
         aimAt(remoteAddress, remoteKey);
         post(Abi.IBV_WR_RDMA_WRITE, id, address, length, localKey, flags);
@@ -160,6 +163,7 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
         put32(request + Abi.IbvSendWr.WR__ATOMIC__RKEY, remoteKey);
     }
 
+    @Hot(apart = true)
     private void post(int opcode, long id, long address, int length, int localKey, int flags) {
         long buffer = request + Abi.IbvSendWr.SIZE;
         put64(request + Abi.IbvSendWr.WR_ID, id);

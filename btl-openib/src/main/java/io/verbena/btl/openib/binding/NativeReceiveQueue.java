@@ -4,6 +4,7 @@ import static io.verbena.btl.openib.binding.Struct.put32;
 import static io.verbena.btl.openib.binding.Struct.put64;
 
 import io.verbena.btl.openib.verbs.ReceiveQueue;
+import io.verbena.spi.jit.Hot;
 
 /** Posts receives in chains, which ring the device's doorbell once. A device's queues share one chain. */
 class NativeReceiveQueue implements ReceiveQueue {
@@ -25,6 +26,7 @@ class NativeReceiveQueue implements ReceiveQueue {
     }
 
     @Override
+    @Hot
     public final void addReceive(long id, long address, int length, int localKey) {
         long request = chain + (long) added * LINK;
         long buffer = request + Abi.IbvRecvWr.SIZE;
@@ -41,6 +43,7 @@ class NativeReceiveQueue implements ReceiveQueue {
     }
 
     @Override
+    @Hot
     public final void commitReceives() {
         if (added > 0) {
             put64(chain + (added - 1L) * LINK + Abi.IbvRecvWr.NEXT, 0);

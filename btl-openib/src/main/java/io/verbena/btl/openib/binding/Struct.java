@@ -1,11 +1,13 @@
 package io.verbena.btl.openib.binding;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 
 /** Reads and writes the fields of C structures, by address. */
+@Hot
 final class Struct {
     private Struct() {}
 

@@ -4,6 +4,7 @@ import io.verbena.btl.openib.config.DataParams;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,7 @@ public final class BlockPool {
      *
      * @throws VerbenaException if not even one can be made
      */
+    @Hot
     public @Nullable Block peek() {
         if (freeCount == 0) {
             reserve(free.length == 0 ? growth.first : growth.step, free.length == 0 ? 1 : 0);

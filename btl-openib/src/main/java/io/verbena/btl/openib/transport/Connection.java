@@ -6,6 +6,8 @@ import io.verbena.btl.openib.memory.BlockPool;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayList;
@@ -113,6 +115,7 @@ final class Connection {
     }
 
     /** Offers a frame to the lane that suits it; see {@link Endpoint#send}. */
+    @Inline
     boolean send(long header0, long header1, int sequence, int pathIndex, Payload payload, long position, int length) {
         Lane lane = ring;
         if (length > ring.capacity || !ring.hasRoom()) {
@@ -144,6 +147,7 @@ final class Connection {
     }
 
     /** Takes a frame that has arrived over this connection, to whichever path it was offered. */
+    @Hot(apart = true)
     void deliver(long frame, int length) {
         if (length < 0) {
             throw path.damaged("it is shorter than its header");
@@ -185,6 +189,7 @@ final class Connection {
     }
 
     /** A completion has made room in a lane's send queue. */
+    @Hot
     void onRoom(QueueLane lane) {
         lane.reportIfOwed();
         ring.reportIfOwed();

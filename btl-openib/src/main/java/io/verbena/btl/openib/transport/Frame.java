@@ -1,5 +1,6 @@
 package io.verbena.btl.openib.transport;
 
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.invoke.VarHandle;
 
@@ -39,6 +40,7 @@ final class Frame {
         return HEADER + ((length + 7) & -8) + FOOTER;
     }
 
+    @Inline
     static void write(long at, long header0, long header1, int sequence, int path, long credits) {
         RawMemory.putLong(at, header0);
         RawMemory.putLong(at + WORD1, header1);

@@ -17,6 +17,8 @@ import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -93,6 +95,7 @@ final class Hca implements Device.Events {
         return bytes;
     }
 
+    @Hot
     BlockPool sendPool(int length) {
         return length <= SHORT_FRAGMENT ? shortFrames : length <= eagerLimit ? eagerFrames : longFrames;
     }
@@ -200,6 +203,7 @@ final class Hca implements Device.Events {
         }
     }
 
+    @Hot(apart = true)
     int poll(boolean evenIfQuiet) {
         if (idlePolls >= QUIET_POLLS && !evenIfQuiet) {
             return 0;
@@ -216,6 +220,7 @@ final class Hca implements Device.Events {
         return work;
     }
 
+    @Inline
     private void dispatch(CompletionQueue queue, int index) {
         QueueLane lane = Objects.requireNonNull(lanes.get(queue.queuePair(index)));
         long id = queue.id(index);

@@ -1,6 +1,8 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.memory.Block;
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.RawMemory;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,7 @@ abstract class Lane {
     /** The device has delivered one of this lane's frames. */
     void onDelivered() {}
 
+    @Inline
     final boolean hasRoom() {
         if (sent == allowed) {
             allowed = Math.max(allowed, readMailbox());
@@ -82,6 +85,7 @@ abstract class Lane {
     }
 
     /** Call after each frame that was received. A peer that has used all it knows of is not kept waiting for the window. */
+    @Inline
     final void reportIfDue() {
         if (granted - reported >= window || (reported == received && granted != reported)) {
             report(false);
@@ -95,6 +99,7 @@ abstract class Lane {
     }
 
     /** Writes our total to the peer, now or when there is room. */
+    @Hot(apart = true)
     final void report(boolean signal) {
         owesReport = !connection.isEstablished() || !queue.hasRoom();
         if (!owesReport) {

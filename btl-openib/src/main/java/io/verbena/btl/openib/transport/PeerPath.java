@@ -11,6 +11,9 @@ import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.jit.Cold;
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
@@ -71,6 +74,7 @@ final class PeerPath implements Endpoint, Connectable {
     }
 
     @Override
+    @Hot(apart = true)
     public boolean send(long header0, long header1, Payload payload, long position, int length) {
         Connection open = readyOrWanted();
         try {
@@ -114,6 +118,7 @@ final class PeerPath implements Endpoint, Connectable {
     }
 
     /** Takes a frame that was offered to this path, over whichever path it came. */
+    @Inline
     void accept(long frame, int length) {
         int sequence = Frame.sequence(frame);
         if (sequence < 0) {
@@ -128,6 +133,7 @@ final class PeerPath implements Endpoint, Connectable {
         }
     }
 
+    @Cold
     private void onNotice(int kind, long frame, int length) {
         if (kind == Frame.PATH_LOST) {
             link.onPeerLost(this);
@@ -139,6 +145,7 @@ final class PeerPath implements Endpoint, Connectable {
     }
 
     /** The error for a frame that no rank would send. */
+    @Cold
     VerbenaException damaged(String how) {
         return new VerbenaException(
                 "btl openib got a damaged frame on the path between " + span.describe(transport.context.self()) + ": "
@@ -148,6 +155,7 @@ final class PeerPath implements Endpoint, Connectable {
     }
 
     @Override
+    @Cold
     public void want() {
         if (!wanted && !lost && ready == null) {
             wanted = true;

@@ -2,6 +2,7 @@ package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.config.QueueSpec;
 import io.verbena.btl.openib.memory.Block;
+import io.verbena.spi.jit.Hot;
 
 /**
  * The lane of one entry of {@code btl_openib_receive_queues}: frames go by send and receive. A per-peer queue grants a
@@ -36,6 +37,7 @@ final class QueueLane extends Lane {
     }
 
     @Override
+    @Hot(apart = true)
     void transmit(Block frame, int length, boolean signal) {
         sent++;
         connection.counters.sends++;
@@ -50,6 +52,7 @@ final class QueueLane extends Lane {
         }
     }
 
+    @Hot(apart = true)
     void onReceive(int id, int bytes) {
         long frame = buffers.address(id);
         if (sharedSends == 0) {

@@ -4,6 +4,7 @@ import io.verbena.btl.openib.config.QueueSpec;
 import io.verbena.btl.openib.memory.Block;
 import io.verbena.btl.openib.memory.BlockPool;
 import io.verbena.btl.openib.verbs.ReceiveQueue;
+import io.verbena.spi.jit.Hot;
 import java.util.Arrays;
 
 /** The buffers of one receive queue. Used ones are posted again in lots. A receive's id is its buffer's index. */
@@ -45,6 +46,7 @@ final class ReceiveBuffers {
     }
 
     /** Takes a buffer back, and returns how many that caused to be posted. */
+    @Hot
     int recycle(int id) {
         used[usedCount++] = id;
         return usedCount < lot ? 0 : postUsed();

@@ -1,6 +1,7 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.memory.Block;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.memory.RawMemory;
 import java.nio.ByteBuffer;
 
@@ -76,6 +77,7 @@ final class RingLane extends Lane {
     }
 
     @Override
+    @Hot(apart = true)
     void transmit(Block frame, int length, boolean signal) {
         int size = Frame.sizeInRing(length);
         Frame.writeFooter(frame.address + size, length, (int) ++sent);
@@ -84,6 +86,7 @@ final class RingLane extends Lane {
     }
 
     /** Delivers what has arrived, up to one lot of credits, so that a busy peer does not shut out the others. */
+    @Hot(apart = true)
     int poll() {
         int frames = 0;
         while (frames < window && Frame.mark(ours.slotEnd) == (int) (received + 1)) {

@@ -1,5 +1,7 @@
 package io.verbena.btl.openib.transport;
 
+import io.verbena.spi.jit.Inline;
+
 /** Remembers which of a path's fragments have arrived, in a bit for each between the oldest missing and the newest. */
 final class SeenSequences {
     private static final int MOST_AHEAD = 1 << 28;
@@ -20,6 +22,7 @@ final class SeenSequences {
     }
 
     /** Notes an arrival; false if it is a duplicate. */
+    @Inline
     boolean add(int sequence) {
         if (sequence == oldestMissing && seenBeyond == 0) {
             oldestMissing = (sequence + 1) & Frame.SEQUENCE_BITS;

@@ -3,6 +3,8 @@ package io.verbena.btl.openib.transport;
 import io.verbena.btl.openib.memory.Block;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +69,7 @@ final class SendQueue {
         return capacity == 0;
     }
 
+    @Inline
     void send(Lane lane, Block frame, int length, boolean signal) {
         int size = Frame.HEADER + length;
         long id = keep(lane, frame, length);
@@ -77,6 +80,7 @@ final class SendQueue {
         }
     }
 
+    @Inline
     void write(Lane lane, Block frame, int length, long remoteAddress, int remoteKey, boolean signal) {
         int size = Frame.sizeInRing(length);
         long id = keep(lane, frame, length);
@@ -112,6 +116,7 @@ final class SendQueue {
         }
     }
 
+    @Inline
     private long keep(Lane lane, Block frame, int length) {
         Work entry = at(posted);
         entry.lane = lane;
@@ -120,12 +125,14 @@ final class SendQueue {
         return SEND_ID | posted++;
     }
 
+    @Inline
     private int frameFlags(int size, boolean signal) {
         counters.inlineFrames += size <= maxInline ? 1 : 0;
         return flags(size, signal);
     }
 
     /** A long frame's buffer is wanted back soon, and a full queue would otherwise never hear that it has emptied. */
+    @Inline
     private int flags(int size, boolean signal) {
         int inline = size <= maxInline ? QueuePair.INLINE : 0;
         if (signal || inline == 0 || posted - signalled >= signalInterval || !hasRoom()) {
@@ -140,6 +147,7 @@ final class SendQueue {
     }
 
     /** Ends the work up to this id. A transfer's completion may post more, and may even halt this queue. */
+    @Hot(apart = true)
     void retire(long id) {
         while (retired <= (id & ~SEND_ID) && !isHalted()) {
             Work entry = at(retired++);

@@ -22,6 +22,8 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Hot;
+import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Poller;
 import java.util.ArrayList;
@@ -163,6 +165,7 @@ public final class Transport implements Poller {
     }
 
     @Override
+    @Hot(apart = true)
     public int poll() {
         int work = pollRings();
         boolean everyDevice = (++polls & (QUIET_DEVICE_POLLS - 1)) == 0;
@@ -188,6 +191,7 @@ public final class Transport implements Poller {
         return work + attend(true);
     }
 
+    @Inline
     private int pollRings() {
         int work = 0;
         for (RingLane ring : rings) {

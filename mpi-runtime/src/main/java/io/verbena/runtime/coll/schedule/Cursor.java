@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -126,7 +127,7 @@ final class Cursor {
         return true;
     }
 
-    @Inline
+    @Hot(apart = true)
     private boolean collectAll() {
         while (firstOpen < started && collect(firstOpen)) {
             firstOpen++;

@@ -6,6 +6,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.NativeSum;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.spi.jit.Cold;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -265,7 +266,7 @@ public final class Schedule {
         payload.setBytes(memory, Objects.checkFromIndexSize(Places.offset(place), bytes, memory.size()), bytes);
     }
 
-    @Inline
+    @Hot(apart = true)
     void copy(long from, long to, long bytes) {
         try {
             Copies.copy(places.memory(from), Places.offset(from), places.memory(to), Places.offset(to), bytes);
@@ -288,7 +289,7 @@ public final class Schedule {
         }
     }
 
-    @Inline
+    @Hot(apart = true)
     private void reduce(long left, long right, long out, long bytes) {
         Memory lower = places.memory(left);
         Memory upper = places.memory(right);

@@ -1,0 +1,187 @@
+package io.verbena.system.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.system.harness.Command;
+import io.verbena.system.harness.Testbed;
+import io.verbena.system.harness.UcxBed;
+import java.io.IOException;
+import java.nio.DoubleBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Prequest;
+import mpi.Request;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Guards the speed of a job's first messages, by counting what the JVM has to do for them. */
+class ColdPathTest {
+    private static final Pattern METHOD = Pattern.compile("\\S+::\\S+");
+
+    @TempDir
+    Path folder;
+
+    /** Loaded where the counting starts. */
+    static final class Start {}
+
+    /** Loaded where it ends. */
+    static final class End {}
+
+    /** Arguments: "ping-pong" or "mixed", and the steps. */
+    public static final class Program {
+        public static void main(String[] arguments) throws MPIException {
+            MPI.Init(arguments);
+            Intracomm world = MPI.COMM_WORLD;
+            boolean mixed = arguments[0].equals("mixed");
+            int steps = Integer.parseInt(arguments[1]);
+            int peer = 1 - world.getRank();
+            DoubleBuffer out = MPI.newDoubleBuffer(256);
+            DoubleBuffer in = MPI.newDoubleBuffer(256);
+            Datatype column = Datatype.createVector(8, 1, 16, MPI.DOUBLE);
+            column.commit();
+            Prequest[] columns = {world.recvInit(in, 1, column, peer, 2), world.sendInit(out, 1, column, peer, 2)};
+            // Connecting is not counted.
+            world.sendRecv(out, 1, MPI.DOUBLE, peer, 0, in, 1, MPI.DOUBLE, peer, 0);
+            Object marker = new Start();
+            for (int step = 0; step < steps; step++) {
+                out.put(0, step);
+                if (peer == 1) {
+                    world.send(out, 8, MPI.DOUBLE, peer, 0);
+                }
+                world.recv(in, 8, MPI.DOUBLE, MPI.ANY_SOURCE, 0);
+                if (peer == 0) {
+                    world.send(out, 8, MPI.DOUBLE, peer, 0);
+                }
+                if (mixed) {
+                    int[] sum = {step};
+                    Request.waitAll(new Request[] {
+                        world.iRecv(MPI.slice(in, 8), 32, MPI.DOUBLE, peer, 1),
+                        world.iSend(MPI.slice(out, 0), 32, MPI.DOUBLE, peer, 1)
+                    });
+                    Prequest.startAll(columns);
+                    Request.waitAll(columns);
+                    world.allReduce(sum, 1, MPI.INT, MPI.SUM);
+                    world.barrier();
+                    if (sum[0] != 2 * step || in.get(8) != step) {
+                        world.abort(3);
+                    }
+                }
+                if (in.get(0) != step) {
+                    world.abort(3);
+                }
+            }
+            if (marker.equals(new End())) {
+                world.abort(4);
+            }
+            MPI.Finalize();
+        }
+    }
+
+    private static Command mpirun(String transport) {
+        if (transport.equals("ucx")) {
+            UcxBed.requireSystem();
+        }
+        return (transport.equals("ucx")
+                        ? Command.mpirun("--mca", "pml", "ucx").env("UCX_TLS", "sm,self")
+                        : Command.mpirun("--mca", "pml", "ob1", "--mca", "btl", "self," + transport))
+                .with("--oversubscribe");
+    }
+
+    /** Rank 0's log of classes and compilations, between the markers. */
+    private List<String> logOf(String transport, String program, int steps, String... jvmOptions) throws IOException {
+        Path log = folder.resolve("rank0.log");
+        String[] rest = {
+            "-cp", System.getProperty("java.class.path"), Program.class.getName(), program, Integer.toString(steps)
+        };
+        mpirun(transport)
+                .with("-np", "1", "java", "-Xlog:class+load,jit+compilation=debug:file=" + log + ":tags")
+                .with(jvmOptions)
+                .with(rest)
+                .with(":", "-np", "1", "java")
+                .with(rest)
+                .run()
+                .assertHealthy();
+        List<String> lines = Files.readAllLines(log).stream()
+                .dropWhile(line -> !line.contains(Start.class.getName()))
+                .takeWhile(line -> !line.contains(End.class.getName()))
+                .toList();
+        assertThat(lines).isNotEmpty();
+        return lines;
+    }
+
+    private static List<String> methodsIn(List<String> log) {
+        return log.stream()
+                .filter(line -> line.startsWith("[jit") && !line.contains("made not entrant"))
+                .flatMap(line -> METHOD.matcher(line).results())
+                .map(MatchResult::group)
+                .distinct()
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sm, 0", "tcp, 1", "ucx, 1"})
+    void aProgramsFirstMessagesGenerateAlmostNoClass(String transport, int most) throws IOException {
+        // The JDK makes one for the transport's native call, once that has been called often.
+        assertThat(logOf(transport, "mixed", 1000))
+                .filteredOn(line -> line.startsWith("[class,load")
+                        && line.contains("/0x")
+                        && line.contains("source:")
+                        && !line.contains("shared objects file"))
+                .hasSizeLessThanOrEqualTo(most);
+    }
+
+    /** With no inlining, every method that is entered often is compiled by itself, and so can be counted. */
+    @ParameterizedTest
+    @CsvSource({"sm, 150", "tcp, 170", "ucx, 150"})
+    void aShortSendAndReceiveEnterFewMethods(String transport, int most) throws IOException {
+        assertThat(methodsIn(logOf(
+                        transport,
+                        "ping-pong",
+                        600,
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:-Inline",
+                        "-Xbatch",
+                        "-Xshare:auto")))
+                .hasSizeBetween(40, most);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sm", "tcp", "ucx"})
+    void theCacheKeepsTheMessagePathFromBeingProfiledAndOptimisedAtOnce(String transport) throws IOException {
+        List<String> profiled = methodsIn(logOf(transport, "ping-pong", 5000).stream()
+                .filter(line -> line.matches(".*\\s3\\s+(mpi|io\\.verbena)\\..*"))
+                .toList());
+        assertThat(profiled)
+                .noneMatch(method -> method.matches(".*(CommMessages::receive|PointToPoint::start.*|::sendNow)"))
+                .hasSizeBetween(1, 25);
+    }
+
+    /** Behind {@code env}, mpirun does not know that the program is a JVM, and gives it no options. */
+    @ParameterizedTest
+    @ValueSource(strings = {"sm", "tcp", "ucx"})
+    void plainJavaWithoutTheLaunchersOptionsStillWorks(String transport) {
+        assertThat(mpirun(transport)
+                        .with(
+                                "-np",
+                                "2",
+                                "env",
+                                System.getProperty("java.home") + "/bin/java",
+                                "-cp",
+                                System.getProperty("java.class.path") + ":" + Testbed.ROOT + "/dist/target/lib/*",
+                                Program.class.getName(),
+                                "mixed",
+                                "300")
+                        .run()
+                        .status())
+                .isZero();
+    }
+}
