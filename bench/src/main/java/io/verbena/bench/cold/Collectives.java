@@ -25,7 +25,7 @@ final class Collectives extends ColdJob {
     private boolean broadcastAndReduce(int step) throws MPIException {
         shorts[15] = (short) (rank == 0 ? step : 0);
         world.bcast(shorts, 16, MPI.SHORT, 0);
-        longs[3] = shorts[15] + rank;
+        longs[3] = (long) shorts[15] + rank;
         world.reduce(longs, 4, MPI.LONG, MPI.MAX, 0);
         return rank != 0 || longs[3] == (short) step + size - 1;
     }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Like {@link Copies}, for many blocks at a stride. */
 @Hot(onFirstUse = true)
+@SuppressWarnings("ReachabilityFenceUsage") // No raw access follows an exception, and finally would cost C1.
 public final class BlockCopies {
     /** Blocks that are moved without a chance for the collector to start. */
     private static final int MOST_BLOCKS = 1 << 20;

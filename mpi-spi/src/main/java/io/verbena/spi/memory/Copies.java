@@ -12,6 +12,7 @@ import java.lang.ref.Reference;
  * <p>libc's {@code memmove} does what it safely can. It is as fast before the JIT compiler has run as after. It also
  * does not fetch the lines that it overwrites, as the JVM's copy does, and so fills shared memory up to three times as fast.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // No raw access follows an exception, and finally would cost C1.
 public final class Copies {
     /** Where libc starts to use string instructions, which repay a call through the JDK's linker. */
     static final long SHORTEST_BY_LINKER = 2048;

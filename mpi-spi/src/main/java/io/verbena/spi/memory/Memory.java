@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every access is checked against the bounds. Memory that nobody can free meanwhile is then reached by
  * {@link RawMemory}, and the rest through its segment, which throws if the arena has been closed.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // No raw access follows an exception, and finally would cost C1.
 public final class Memory {
     /** The buffer of an operation that moves no data. */
     public static final Memory EMPTY = of(MemorySegment.ofArray(new byte[0]));

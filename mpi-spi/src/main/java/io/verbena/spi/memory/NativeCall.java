@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * since each takes time to link: arguments travel in registers, and a function ignores those that it has no parameter
  * for. Narrow the result to the function's own type.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // No raw access follows an exception, and finally would cost C1.
 public final class NativeCall {
     private static final Class<?> WORD = long.class;
     private static final Class<?> BASE = Object.class;
