@@ -148,7 +148,7 @@ public enum PredefinedOp implements Reduction {
         reduceSingly(type, left, leftOffset, right, rightOffset, out, outOffset, done, bytes);
     }
 
-    @Hot(apart = true)
+    @Hot
     private void reduceSingly(
             Predefined type,
             Memory left,

@@ -104,35 +104,23 @@ public final class ProgressEngine {
     }
 
     /** Like {@link #enter}, for a call of the application's. */
-    @Hot(apart = true)
+    @Hot
     public void enterCall() {
         token.acquire();
         if (observers != null) {
-            entered(observers);
-        }
-    }
-
-    @Cold
-    private static void entered(CallObserver[] observers) {
-        for (CallObserver observer : observers) {
-            observer.entered();
-        }
-    }
-
-    @Hot(apart = true)
-    public void exitCall() {
-        if (observers != null) {
-            leave(observers);
-        } else {
-            token.release();
-        }
-    }
-
-    @Cold
-    private void leave(CallObserver[] observers) {
-        try {
             for (CallObserver observer : observers) {
-                observer.leaving();
+                observer.entered();
+            }
+        }
+    }
+
+    @Hot
+    public void exitCall() {
+        try {
+            if (observers != null) {
+                for (CallObserver observer : observers) {
+                    observer.leaving();
+                }
             }
         } finally {
             token.release();

@@ -36,7 +36,7 @@ public final class Copies {
      *
      * @throws IllegalStateException if an arena has been closed
      */
-    @Hot(apart = true)
+    @Hot
     public static void copy(Memory from, long fromOffset, Memory to, long toOffset, long length) {
         if ((fromOffset | toOffset | length) < 0
                 || length > from.readable - fromOffset

@@ -46,7 +46,7 @@ public final class MemoryCache {
      *
      * @param blocking whether the calling thread stays in the library for as long as the memory is in use
      */
-    @Hot(apart = true)
+    @Hot
     public static @Nullable Memory plain(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
         if (buffer == null || bytes < 0) {
             return null;

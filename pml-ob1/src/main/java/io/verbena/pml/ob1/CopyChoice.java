@@ -21,14 +21,20 @@ final class CopyChoice {
     private double best = Double.MAX_VALUE;
 
     private double bestBefore;
+    private long lastEnd;
 
     /** Whether the next message is to go by a single copy. */
     boolean isSingle() {
         return single;
     }
 
-    /** Counts a message that has arrived whole. */
-    void took(boolean bySingleCopy, long bytes, long nanos) {
+    /**
+     * Counts a message that has arrived whole. What counts is the time since the one before, since the way of copying also
+     * decides in whose cache the program finds its data.
+     */
+    void took(boolean bySingleCopy, long bytes, long start, long end) {
+        long nanos = end - (lastEnd == 0 || start - lastEnd < 0 ? start : lastEnd);
+        lastEnd = end;
         if (bySingleCopy != single) {
             return;
         }

@@ -134,7 +134,7 @@ final class Intake {
         }
         if (arrived == total && pieces.isEmpty()) {
             if (timed != null) {
-                timed.took(single, total, System.nanoTime() - startedAt);
+                timed.took(single, total, startedAt, System.nanoTime());
                 timed = null;
             }
             inbox.intakes.remove(id);

@@ -10,6 +10,7 @@ class CopyChoiceTest {
 
     private final Random random = new Random(5);
     private final CopyChoice choice = new CopyChoice();
+    private long now;
 
     /** The time that so many messages take, over the time if all took the quicker way. Some are held up by chance. */
     private double costOf(long singleNanos, long fragmentNanos) {
@@ -18,7 +19,9 @@ class CopyChoiceTest {
             boolean single = choice.isSingle();
             long nanos = single ? singleNanos : fragmentNanos;
             total += nanos;
-            choice.took(single, 65_536, random.nextInt(20) == 0 ? 100 * nanos : nanos);
+            // A single copy looks the quicker, but the program then waits for its data.
+            now += random.nextInt(20) == 0 ? 100 * nanos : nanos;
+            choice.took(single, 65_536, now - (single ? 1000 : 5000), now);
         }
         return (double) total / MESSAGES / Math.min(singleNanos, fragmentNanos);
     }

@@ -42,7 +42,7 @@ final class SharedMemoryShortcut extends Shortcut {
     }
 
     @Override
-    @Hot(apart = true)
+    @Hot
     protected void run(
             Collective kind,
             Memory in,
