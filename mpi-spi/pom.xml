@@ -14,10 +14,6 @@
 
   <properties>
     <verbena.internal>false</verbena.internal>
-    <!-- javac lets a module see the JDK's internals only without the option "release". -->
-    <maven.compiler.release/>
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
   </properties>
 
   <dependencies>
@@ -34,7 +30,9 @@
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
           <configuration>
-            <additionalOptions>${verbena.exports}</additionalOptions>
+            <additionalOptions>
+              <additionalOption>${verbena.exports}</additionalOption>
+            </additionalOptions>
           </configuration>
         </plugin>
       </plugins>
@@ -43,6 +41,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- javac lets a module see the JDK's internals only without the option "release". -->
+          <release combine.self="override"/>
+          <source>25</source>
+          <target>25</target>
           <compilerArgs combine.children="append">
             <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
             <arg>--add-exports=java.base/jdk.internal.access=ALL-UNNAMED</arg>
