@@ -67,9 +67,11 @@ abstract class CollectiveCalls {
                         .tryPlain(
                                 kind,
                                 sendbuf,
-                                Datatype.plainBytes(sendtype, sendcount),
+                                Datatype.plainBlockBytes(sendtype, sendcount),
+                                Datatype.primitives(sendtype),
                                 recvbuf,
-                                Datatype.plainBytes(recvtype, recvcount),
+                                Datatype.plainBlockBytes(recvtype, recvcount),
+                                Datatype.primitives(recvtype),
                                 root,
                                 TypeMap.BYTE,
                                 null);

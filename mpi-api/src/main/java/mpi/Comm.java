@@ -75,7 +75,7 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
             try {
                 attributes.copyTo(copy.attributes);
             } catch (MpiError e) {
-                copy.request.waitFor();
+                copy.request.finishUninterruptibly();
                 copy.free();
                 throw e;
             }

@@ -209,7 +209,7 @@ abstract class CommMessages extends CommHandle {
     @Inline
     private static Status finishReceive(Library library, Operation receive) {
         StagedCopy copy = library.pointToPoint.takeCopy();
-        library.engine.await(receive);
+        library.pointToPoint.awaitReceive(receive, copy);
         Status status = new Status(receive.source(), receive.tag(), receive.bytes());
         PointToPoint.conclude(receive, copy);
         return status;

@@ -15,7 +15,7 @@ abstract class CommPacking extends CommReductions {
         try {
             live();
             TypeMap map = Datatype.mapOf(type);
-            BufferChecks.check(inbuf, incount, map, Access.READ);
+            library.session.buffers().check(inbuf, incount, map, Access.READ);
             int bytes = External32.checkRoom(outbuf, position, incount * map.size());
             library.session
                     .buffers()
@@ -35,7 +35,7 @@ abstract class CommPacking extends CommReductions {
         try {
             live();
             TypeMap map = Datatype.mapOf(type);
-            BufferChecks.check(outbuf, outcount, map, Access.WRITE);
+            library.session.buffers().check(outbuf, outcount, map, Access.WRITE);
             int bytes = External32.checkRoom(inbuf, position, outcount * map.size());
             library.session
                     .buffers()

@@ -107,6 +107,20 @@ public final class Datatype implements Freeable, Cloneable {
         return map == null ? -1 : map.plainBytes(count);
     }
 
+    /** The same for a block that others follow, which leaves no room for padding after even one element. */
+    @Inline
+    static long plainBlockBytes(@Nullable Datatype type, long count) {
+        TypeMap map = type == null ? null : type.committed;
+        return map == null || !map.isPlain() ? -1 : map.plainBytes(count);
+    }
+
+    /** See {@link TypeMap#primitives}; none for a type that cannot be used. */
+    @Inline
+    static int primitives(@Nullable Datatype type) {
+        TypeMap map = type == null ? null : type.committed;
+        return map == null ? 0 : map.primitives();
+    }
+
     /** The type map of an argument that need not be committed. Throws {@link MpiError}. */
     static TypeMap describedBy(@Nullable Datatype type) {
         TypeMap map = Arguments.given(type, ErrorClass.TYPE, "the datatype").map;

@@ -26,7 +26,7 @@ final class ErrorRoute {
 
     /** Runs the handler. Write {@code throw errors.raise(e)}. */
     MPIException raise(MpiError error) {
-        return raise(new MPIException(error));
+        return error.isInterruption() ? new MPIException(error) : raise(new MPIException(error));
     }
 
     MPIException raise(MPIException error) {

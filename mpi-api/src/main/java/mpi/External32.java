@@ -28,7 +28,7 @@ final class External32 {
         try {
             TypeMap map = Datatype.mapOf(type);
             int bytes = checkRoom(packed, position, bytesOf(dataRep, count, map));
-            BufferChecks.check(buffer, count, map, Access.READ);
+            library.session.buffers().check(buffer, count, map, Access.READ);
             Memory stream = BufferChecks.memoryOf(packed, Access.WRITE);
             library.session.buffers().pack(buffer, 0, count, map, stream, position);
             map.convertExternal32(stream.segment(), position, count);
@@ -46,7 +46,7 @@ final class External32 {
         try {
             TypeMap map = Datatype.mapOf(type);
             int bytes = checkRoom(packed, position, bytesOf(dataRep, count, map));
-            BufferChecks.check(buffer, count, map, Access.WRITE);
+            library.session.buffers().check(buffer, count, map, Access.WRITE);
             Memory copy = Memory.of(MemorySegment.ofArray(Arrays.copyOfRange(packed, position, position + bytes)));
             map.convertExternal32(copy.segment(), 0, count);
             library.session.buffers().unpack(buffer, 0, map, copy, 0, bytes);

@@ -50,6 +50,7 @@ final class Library {
     private @Nullable Connections connections;
     private @Nullable OscRuntime windows;
     private @Nullable IoRuntime files;
+    private @Nullable MPIException strayError;
 
     /** The body of a call. It runs with the progress token held, and may throw {@link MpiError}. */
     interface Call<T extends @Nullable Object> {
@@ -69,6 +70,7 @@ final class Library {
         pointToPoint = new PointToPoint(session);
         inspector = new Inspector(session, communicators);
         collectives = new CollRuntime(session.context(), session.pml(), engine, session.buffers());
+        communicators.beforeReserving(collectives.strays());
     }
 
     static Library open(Session session, ErrorRoute worldErrors) {
@@ -83,7 +85,7 @@ final class Library {
     }
 
     /** Leaves the job. Call with the progress token held. */
-    void close() {
+    void close() throws MPIException {
         pointToPoint.bufferedSends().detach();
         if (futures != null) {
             futures.close();
@@ -91,12 +93,21 @@ final class Library {
         if (connections != null) {
             connections.close();
         }
-        session.finish();
+        session.finish(this::reportStrays);
         inspector.finish();
         if (connections != null) {
             connections.leave();
         }
         running = null;
+        if (strayError != null) {
+            throw strayError;
+        }
+    }
+
+    /** The handler may end the job, which it can only while the launcher listens. */
+    private void reportStrays() {
+        MpiError error = collectives.strays().lastError();
+        strayError = error == null ? null : worldErrors.raise(error);
     }
 
     static boolean wasStarted() {

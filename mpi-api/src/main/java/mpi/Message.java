@@ -45,7 +45,7 @@ public final class Message {
 
     /** Like {@link #mRecv(Object, int, Datatype)}, for any count. */
     public Status mRecv(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return receive(buf, count, type, true).waitStatus();
+        return receive(buf, count, type, true).finishUninterruptibly();
     }
 
     /** Starts to receive the message, and makes the handle null. */

@@ -156,12 +156,23 @@ final class ReductionCalls extends CollectiveCalls {
             Op op,
             int root) {
         long bytes = Datatype.plainBytes(type, count);
+        int held = Datatype.primitives(type);
         // On an intercommunicator some ranks of a rooted call need pass no operation.
         return mode == Mode.BLOCKING
                 && bytes > 0
                 && root >= 0
                 && handle.collectives()
-                        .tryPlain(kind, sendbuf, bytes, recvbuf, bytes, root, mapOf(type), Op.reductionOf(op, type));
+                        .tryPlain(
+                                kind,
+                                sendbuf,
+                                bytes,
+                                held,
+                                recvbuf,
+                                bytes,
+                                held,
+                                root,
+                                mapOf(type),
+                                Op.reductionOf(op, type));
     }
 
     @Cold

@@ -123,8 +123,10 @@ public class Request implements Freeable {
     public final void cancel() throws MPIException {
         Library library = Library.enter();
         try {
-            if (operation != null) {
-                operation.cancel();
+            Operation running = operation;
+            if (running != null) {
+                int use = running.uses();
+                library.pointToPoint.cancel(running, () -> running.uses() == use);
             }
         } catch (MpiError e) {
             throw raise(e);
@@ -246,10 +248,34 @@ public class Request implements Freeable {
 
     /** Reads the field anew in each turn, since another thread may have freed the request. */
     @Inline
-    final void await(ProgressEngine engine) {
+    final void await(ProgressEngine engine) throws MPIException {
         for (long idle = 0; isAwaited(engine); ) {
             idle = engine.step(idle);
+            if (ProgressEngine.isInterrupted(idle) && isPending()) {
+                throw interrupted();
+            }
         }
+    }
+
+    /** Like {@link #waitStatus}, for a request that the user never sees, and so could not wait for again. */
+    final Status finishUninterruptibly() throws MPIException {
+        Library library = Library.enter();
+        try {
+            for (long idle = 0; isAwaited(library.engine); ) {
+                idle = library.engine.step(idle);
+            }
+            return completeWithStatus();
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            library.exit();
+        }
+    }
+
+    @Cold
+    static MPIException interrupted() {
+        return new MPIException(
+                MpiError.interrupted(ErrorClass.PENDING, "the wait has completed no request, and may be repeated"));
     }
 
     /** Completes a request that is not pending. */

@@ -174,8 +174,12 @@ final class RequestArrays {
             engine.pollPolitely();
             return scan(engine, requests);
         }
-        for (long idle = 0; index == NONE_DONE; index = scan(engine, requests)) {
+        for (long idle = 0; index == NONE_DONE; ) {
             idle = engine.step(idle);
+            index = scan(engine, requests);
+            if (index == NONE_DONE && ProgressEngine.isInterrupted(idle)) {
+                throw Request.interrupted();
+            }
         }
         return index;
     }

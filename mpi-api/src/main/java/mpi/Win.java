@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -52,7 +53,10 @@ public final class Win extends WinAccesses implements Freeable {
         open(Window.Flavor.CREATED, info, comm, () -> {
             Memory memory = WinBuffers.exposable(base);
             return new Window.Part(
-                    memory, WinBuffers.bytesWithin(base, memory, size), WinBuffers.dispUnit(base, dispUnit));
+                    memory,
+                    WinBuffers.bytesWithin(base, memory, size),
+                    WinBuffers.dispUnit(base, dispUnit),
+                    TypeChecks.kindOf(base));
         });
     }
 
@@ -73,7 +77,7 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Makes a dynamic window, which has no memory until some is {@linkplain #attach(Buffer, int) attached}. */
     public Win(Info info, Comm comm) throws MPIException {
-        open(Window.Flavor.DYNAMIC, info, comm, () -> new Window.Part(Memory.EMPTY, 0, 1));
+        open(Window.Flavor.DYNAMIC, info, comm, () -> new Window.Part(0, 1));
     }
 
     private void allocate(long size, int dispUnit, Info info, Comm comm, @Nullable Buffer unit, int flavor)
@@ -83,7 +87,7 @@ public final class Win extends WinAccesses implements Freeable {
                 throw new MpiError(
                         ErrorClass.ARG, "flavour " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED");
             }
-            return new Window.Part(Memory.EMPTY, WinBuffers.bytes(unit, size), WinBuffers.dispUnit(unit, dispUnit));
+            return new Window.Part(WinBuffers.bytes(unit, size), WinBuffers.dispUnit(unit, dispUnit));
         });
     }
 
@@ -160,7 +164,7 @@ public final class Win extends WinAccesses implements Freeable {
     public void attach(Object base, long size) throws MPIException {
         run(live -> {
             Memory memory = WinBuffers.exposable(base);
-            live.attach(memory, WinBuffers.bytesWithin(base, memory, size));
+            live.attach(memory, WinBuffers.bytesWithin(base, memory, size), TypeChecks.kindOf(base));
         });
     }
 

@@ -1,20 +1,15 @@
 package mpi;
 
 import io.verbena.runtime.buffer.Access;
-import io.verbena.runtime.buffer.BufferChecks;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Primitives;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.CharBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The buffers that windows are made of, whose class sets the unit of sizes. Checks throw {@link MpiError}. */
@@ -23,25 +18,7 @@ final class WinBuffers {
 
     /** Bytes in an element of an array or NIO buffer; 1 for a segment. */
     static int unitOf(@Nullable Object buffer) {
-        if (buffer instanceof DoubleBuffer
-                || buffer instanceof LongBuffer
-                || buffer instanceof double[]
-                || buffer instanceof long[]) {
-            return Long.BYTES;
-        }
-        if (buffer instanceof IntBuffer
-                || buffer instanceof FloatBuffer
-                || buffer instanceof int[]
-                || buffer instanceof float[]) {
-            return Integer.BYTES;
-        }
-        if (buffer instanceof ShortBuffer
-                || buffer instanceof CharBuffer
-                || buffer instanceof short[]
-                || buffer instanceof char[]) {
-            return Short.BYTES;
-        }
-        return 1;
+        return Primitives.widthOf(Primitives.heldBy(buffer));
     }
 
     /** The memory of a buffer that other ranks will access, through whichever thread drives progress. */
@@ -49,7 +26,7 @@ final class WinBuffers {
         if (buffer instanceof boolean[]) {
             throw new MpiError(ErrorClass.BUFFER, "a boolean[] cannot be a window's memory; use a byte[]");
         }
-        Memory memory = BufferChecks.memoryOf(buffer, Access.WRITE);
+        Memory memory = Library.running().session.buffers().memoryOf(buffer, Access.WRITE);
         if (memory.lifetime() == Lifetime.CONFINED) {
             throw new MpiError(
                     ErrorClass.BUFFER,
@@ -75,7 +52,9 @@ final class WinBuffers {
                     ErrorClass.SIZE,
                     "the size is " + size + " elements, but the buffer has " + memory.size() / unitOf(buffer));
         }
-        return Math.min(bytes, memory.size());
+        long exposed = Math.min(bytes, memory.size());
+        Library.running().session.buffers().checkReach(memory, 0, exposed, TypeMap.BYTE, Access.WRITE);
+        return exposed;
     }
 
     static long dispUnit(@Nullable Object buffer, int dispUnit) {

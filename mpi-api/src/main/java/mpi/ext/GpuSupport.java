@@ -22,8 +22,12 @@ public final class GpuSupport {
         }
     }
 
-    /** Tells whether sends, receives, windows and files take device buffers. In this release they do not. */
+    /** Tells whether sends, receives, windows and files take device buffers. They do whenever collectives do. */
     public static boolean inAllCalls() {
-        return false;
+        try {
+            return inCollectives();
+        } catch (MPIException malformed) {
+            return false;
+        }
     }
 }

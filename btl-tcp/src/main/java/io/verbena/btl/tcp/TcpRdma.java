@@ -44,7 +44,8 @@ final class TcpRdma implements Rdma {
 
     @Override
     public boolean accepts(Memory memory) {
-        return memory.hasStableAddress() || (memory.lifetime() == Lifetime.HEAP && shortestArray > 0);
+        return memory.hasStableAddress()
+                || (memory.lifetime() == Lifetime.HEAP && !memory.isMediated() && shortestArray > 0);
     }
 
     @Override

@@ -48,7 +48,7 @@ public final class BufferChecks {
     }
 
     /** Checks a buffer for {@link BufferEdge#pack} or {@code unpack}, which may reach back from one of the {@link Slices}. */
-    public static void check(@Nullable Object buffer, long count, Layout layout, Access access) {
+    static void checkBounds(@Nullable Object buffer, long count, Layout layout, Access access) {
         long size = sizeOf(buffer, access);
         if (!fits(size, 0, count, layout)) {
             long whole = sizeOf(Slices.wholeOf(buffer), access);
@@ -65,7 +65,7 @@ public final class BufferChecks {
         }
     }
 
-    static boolean fits(long size, long origin, long count, Layout layout) {
+    public static boolean fits(long size, long origin, long count, Layout layout) {
         checkCount(count);
         try {
             return Math.multiplyExact(count, layout.size()) == 0
@@ -73,6 +73,22 @@ public final class BufferChecks {
         } catch (ArithmeticException e) {
             throw new MpiError(ErrorClass.COUNT, count + " elements of this datatype are larger than any buffer", e);
         }
+    }
+
+    /** Checks that the processor can use a range of some memory. */
+    public static void checkReach(Memory memory, long at, long length, Access access) {
+        if (memory.isReachable(at, length, access != Access.READ)) {
+            return;
+        }
+        String range = "bytes " + at + " to " + (at + length - 1) + " of the buffer";
+        throw new MpiError(
+                ErrorClass.BUFFER,
+                memory.mayBeFile()
+                        ? range
+                                + " cannot be reached: it is a mapped file that has been cut short, or that cannot be read"
+                        : "this host cannot " + (access == Access.READ ? "read " : "write ") + range + " at address 0x"
+                                + Long.toHexString(memory.start())
+                                + "; if it is a GPU's memory, set mpi_cuda_support to 1");
     }
 
     /** The offset of the lowest byte of one or more elements. */

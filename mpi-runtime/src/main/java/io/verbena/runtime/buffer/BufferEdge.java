@@ -1,5 +1,6 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.mca.Settings;
 import io.verbena.spi.jit.Cold;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Lifetime;
@@ -12,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks a user's buffer and turns it into memory that components may use from any thread.
  *
- * <p>Most buffers are used in place. Two kinds go through a {@link StagedCopy}: {@code boolean[]}, which cannot be a
+ * <p>Most buffers are used in place. Some go through a {@link StagedCopy}: {@code boolean[]}, which cannot be a
  * segment, and a confined arena in a call that returns before the operation ends, since its thread could then free the
- * memory under us. So does a slice that a datatype reaches back from. Call with the progress token held.
+ * memory under us. So do a slice that a datatype reaches back from, a typed buffer of the other byte order, and a device's memory. Call with the progress token held.
  */
 public final class BufferEdge {
     private static final int MOST_IDLE_COPIES = 256;
@@ -22,8 +23,74 @@ public final class BufferEdge {
     private final ScratchPool scratch;
     private final ArrayDeque<StagedCopy> idle = new ArrayDeque<>();
 
-    public BufferEdge(ScratchPool scratch) {
+    private final TypeChecks types;
+    private @Nullable DeviceMemory device;
+    private @Nullable Runnable deviceOpener;
+
+    public BufferEdge(ScratchPool scratch, Settings settings) {
         this.scratch = scratch;
+        types = new TypeChecks(settings);
+    }
+
+    public TypeChecks types() {
+        return types;
+    }
+
+    /** Names what leads to {@link #use}, for when a buffer might be on a device. */
+    public void findDeviceBy(Runnable opener) {
+        deviceOpener = opener;
+    }
+
+    /** Accepts buffers on a device from now on. */
+    public void use(DeviceMemory device) {
+        this.device = device;
+    }
+
+    public @Nullable DeviceMemory device() {
+        return device;
+    }
+
+    /** Like {@link BufferChecks#memoryOf}, but memory on the device is reached through its driver. */
+    public Memory memoryOf(@Nullable Object buffer, Access access) {
+        Memory memory = BufferChecks.memoryOf(buffer, access);
+        if (!isOnDevice(memory) || device == null) {
+            return memory;
+        }
+        return memory.through(new DeviceCopies(device, memory));
+    }
+
+    private boolean isOnDevice(Memory memory) {
+        if (!memory.isUnproven() || memory.size() == 0) {
+            return false;
+        }
+        if (device == null && deviceOpener != null) {
+            deviceOpener.run();
+        }
+        return device != null && device.holds(memory.start());
+    }
+
+    /** Checks all that {@link #pack} and {@link #unpack} need of a buffer. They may reach back from a slice. */
+    public void check(@Nullable Object buffer, long count, Layout layout, Access access) {
+        checkType(buffer, count, layout);
+        BufferChecks.checkBounds(buffer, count, layout, access);
+        if (!(buffer instanceof boolean[])) {
+            checkReach(BufferChecks.memoryOf(buffer, access), 0, count, layout, access);
+        }
+    }
+
+    /** Comes before the check of bounds, which a buffer of the wrong type often fails too. */
+    public void checkType(@Nullable Object buffer, long count, Layout layout) {
+        if (count > 0) {
+            types.checkElements(buffer, layout);
+        }
+    }
+
+    /** Checks that there is memory behind the addresses of elements that lie within bounds. */
+    public void checkReach(Memory memory, long origin, long count, Layout layout, Access access) {
+        if (memory.isUnproven() && count * layout.size() > 0 && !isOnDevice(memory)) {
+            long lowest = BufferChecks.lowest(origin, count, layout);
+            BufferChecks.checkReach(memory, lowest, BufferChecks.highest(origin, count, layout) - lowest, access);
+        }
     }
 
     /**
@@ -36,9 +103,12 @@ public final class BufferEdge {
     public @Nullable StagedCopy open(
             Payload payload, @Nullable Object buffer, long count, Layout layout, Access access, boolean blocking) {
         if (!(buffer instanceof boolean[])) {
-            Memory memory = BufferChecks.memoryOf(buffer, access);
+            checkType(buffer, count, layout);
+            Memory memory = memoryOf(buffer, access);
             if (BufferChecks.fits(memory.size(), 0, count, layout)
+                    && !memory.isMediated()
                     && (blocking || memory.lifetime() != Lifetime.CONFINED)) {
+                checkReach(memory, 0, count, layout, access);
                 payload.set(memory, 0, count, layout);
                 return null;
             }
@@ -48,7 +118,7 @@ public final class BufferEdge {
 
     /** Like {@link #open}, but always copies, so that a buffer that is only read is the user's again at once. */
     public StagedCopy stage(Payload payload, @Nullable Object buffer, long count, Layout layout, Access access) {
-        BufferChecks.check(buffer, count, layout, access);
+        check(buffer, count, layout, access);
         StagedCopy copy = idle.isEmpty() ? new StagedCopy(this) : idle.removeLast();
         copy.begin(buffer, count, layout, access);
         copy.describe(payload);
@@ -64,7 +134,7 @@ public final class BufferEdge {
         if (buffer instanceof boolean[] flags) {
             Booleans.pack(scratch, flags, origin, count, layout, to, toOffset);
         } else {
-            Segments.pack(buffer, origin, count, layout, to, toOffset);
+            Segments.pack(this, buffer, origin, count, layout, to, toOffset);
         }
     }
 
@@ -73,7 +143,7 @@ public final class BufferEdge {
         if (buffer instanceof boolean[] flags) {
             Booleans.unpack(scratch, flags, origin, layout, from, fromOffset, bytes);
         } else {
-            Segments.unpack(buffer, origin, layout, from, fromOffset, bytes);
+            Segments.unpack(this, buffer, origin, layout, from, fromOffset, bytes);
         }
     }
 

@@ -2,6 +2,7 @@ package io.verbena.runtime.buffer;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Slices;
@@ -11,8 +12,15 @@ import org.jspecify.annotations.Nullable;
 final class Segments {
     private Segments() {}
 
-    static void pack(@Nullable Object buffer, long origin, long count, Layout layout, Memory to, long toOffset) {
-        Memory given = BufferChecks.memoryOf(buffer, Access.READ);
+    static void pack(
+            BufferEdge edge,
+            @Nullable Object buffer,
+            long origin,
+            long count,
+            Layout layout,
+            Memory to,
+            long toOffset) {
+        Memory given = edge.memoryOf(buffer, Access.READ);
         Memory memory = reachable(buffer, given, layout);
         long bytes = count * layout.size();
         try {
@@ -24,8 +32,15 @@ final class Segments {
         }
     }
 
-    static void unpack(@Nullable Object buffer, long origin, Layout layout, Memory from, long fromOffset, long bytes) {
-        Memory given = BufferChecks.memoryOf(buffer, Access.WRITE);
+    static void unpack(
+            BufferEdge edge,
+            @Nullable Object buffer,
+            long origin,
+            Layout layout,
+            Memory from,
+            long fromOffset,
+            long bytes) {
+        Memory given = edge.memoryOf(buffer, Access.WRITE);
         Memory memory = reachable(buffer, given, layout);
         try {
             if (bytes > 0) {
@@ -38,12 +53,12 @@ final class Segments {
 
     /** Memory that ends where the buffer does, and holds all that the layout may reach. */
     private static Memory reachable(@Nullable Object buffer, Memory given, Layout layout) {
-        return layout.trueLowerBound() < 0 || layout.extent() < 0
+        return (layout.trueLowerBound() < 0 || layout.extent() < 0) && !given.isMediated()
                 ? BufferChecks.memoryOf(Slices.wholeOf(buffer), Access.READ)
                 : given;
     }
 
     private static MpiError closed(IllegalStateException cause) {
-        return new MpiError(ErrorClass.BUFFER, "the buffer's arena was closed during the call", cause);
+        return new MpiError(ErrorClass.BUFFER, BufferLostException.WHAT + " during the call", cause);
     }
 }

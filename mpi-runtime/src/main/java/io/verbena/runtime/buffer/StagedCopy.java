@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
+import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.memory.ScratchPool;
@@ -21,7 +22,7 @@ public final class StagedCopy implements Epilogue {
     private @Nullable Object target;
 
     private @Nullable Layout layout;
-    /** The target's memory, unless it is a {@code boolean[]}. */
+    /** The target's memory, if only one thread may write it. */
     private @Nullable Memory confined;
 
     StagedCopy(BufferEdge edge) {
@@ -46,7 +47,8 @@ public final class StagedCopy implements Epilogue {
         if (access != Access.READ) {
             this.target = buffer;
             this.layout = layout;
-            this.confined = buffer instanceof boolean[] ? null : BufferChecks.memoryOf(buffer, access);
+            Memory memory = buffer instanceof boolean[] ? Memory.EMPTY : BufferChecks.memoryOf(buffer, access);
+            this.confined = memory.lifetime() == Lifetime.CONFINED ? memory : null;
         }
     }
 

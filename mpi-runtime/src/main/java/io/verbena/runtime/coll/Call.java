@@ -3,6 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.op.Reduction;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -125,12 +126,18 @@ public final class Call extends Operation implements Epilogue {
     }
 
     void open(boolean blocking) {
+        Reduction reduction = schedule.reduction();
+        if (reduction != null && reduction.isArithmetic()) {
+            send.checkOrder(schedule.type());
+            receive.checkOrder(schedule.type());
+        }
         boolean overlap = send.overlaps(receive);
         if (receiveInPlace == NONE) {
             receive.open(blocking, false);
         }
         if (sendInPlace == NONE) {
             send.open(blocking, overlap);
+            schedule.setUntouched(send.bytes() > 0 ? send.place() : 0);
         } else {
             send.alias(receive, sendInPlace);
         }
@@ -149,6 +156,7 @@ public final class Call extends Operation implements Epilogue {
         receive.plain(Schedule.TARGET, received, outBytes);
         if (inPlace == NONE) {
             send.plain(Schedule.SOURCE, sent, inBytes);
+            schedule.setUntouched(Schedule.SOURCE);
         } else {
             send.alias(receive, inPlace);
         }

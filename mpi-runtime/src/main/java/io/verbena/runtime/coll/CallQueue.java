@@ -6,7 +6,10 @@ import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Pml;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -15,13 +18,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The unfinished calls of one communicator, in the order in which they were made.
  *
- * <p>A call's number picks its tags, so calls may overtake each other. There are tags for {@link #WINDOW} calls; a
- * later one starts when the call that last had its tags is done here, and messages with one tag stay in order.
+ * <p>A call's number picks its tags, so calls may overtake each other. At most {@link #WINDOW} run at once. Tags come
+ * round only after as many calls as the PML allows, so that one of the {@link Strays} is found long before it could match.
  */
 final class CallQueue {
     private static final int WINDOW = 256;
 
+    /** Calls between two looks for strays, where they leave out no receive. A power of two. */
+    private static final int CALLS_PER_LOOK = 32;
+
     private final ProcessContext context;
+    private final Pml pml;
+    private final Strays strays;
+
+    /** One less than the number of calls after which tags come round. */
+    private final int tagMask;
+
     private final Team team;
     private final CollModule[] modules;
     private final ProgressEngine engine;
@@ -36,14 +48,26 @@ final class CallQueue {
     private @Nullable Call last;
     private long made;
     private long begun;
+
+    /** 1 while a call that has skipped the queue is under way and may have messages, and else 0. */
+    int skipped;
+
     private boolean advancing;
     private boolean closing;
 
     boolean watched;
 
+    /** Whether a call has left out a receive. */
+    private boolean mayHaveStrays;
+
+    private @Nullable MpiError strayError;
+
     CallQueue(CollRuntime runtime, Team team) {
         this.team = team;
         context = runtime.context();
+        pml = runtime.pml();
+        strays = runtime.strays();
+        tagMask = Integer.highestOneBit(pml.maxTag() / Schedule.MAX_LANES) - 1;
         modules = runtime.modulesFor(team);
         engine = runtime.engine();
         log = CollDeclarations.COLL.log(context.settings());
@@ -54,14 +78,67 @@ final class CallQueue {
         return first == null;
     }
 
+    /** Whether a call may go past the queue, and {@link #skip} it. */
+    boolean isClear() {
+        return first == null && (!mayHaveStrays || isClearOfStrays());
+    }
+
+    @Hot(apart = true)
+    private boolean isClearOfStrays() {
+        if ((made & (CALLS_PER_LOOK - 1)) == 0) {
+            findStrays();
+        }
+        return strayError == null;
+    }
+
+    int ownContext() {
+        return team.context(team.rank());
+    }
+
+    /** Throws away what has arrived for calls that have ended, keeps the error for the next call, and returns how many. */
+    int findStrays() {
+        long oldest = first == null ? made - skipped : first.sequence - skipped;
+        int found = 0;
+        for (Envelope next; (next = pml.probe(ownContext(), Pml.ANY, Pml.ANY)) != null; found++) {
+            long age = (oldest - next.tag() / Schedule.MAX_LANES) & tagMask;
+            if (age == 0 || age > Math.min(oldest, tagMask / 8) || next.tag() == pml.maxTag()) {
+                break;
+            }
+            MpiError error =
+                    strays.discard(ownContext(), next, "collective " + (oldest - age + 1) + " of this communicator");
+            strayError = strayError == null ? error : strayError;
+        }
+        return found;
+    }
+
+    @Nullable
+    MpiError takeStrayError() {
+        MpiError error = strayError;
+        strayError = null;
+        return error;
+    }
+
+    /** Has a call that has left the queue report any stray. */
+    private void reportStrays(Schedule ended) {
+        if (!mayHaveStrays) {
+            mayHaveStrays = true;
+            strays.watch(this);
+        }
+        findStrays();
+        MpiError error = takeStrayError();
+        if (error != null) {
+            ended.fail(error);
+        }
+    }
+
     /** Counts a call that needs no place in the queue, and returns its number. */
     long skip() {
         begun++;
         return made++;
     }
 
-    static int firstTagOf(long number) {
-        return (int) (number % WINDOW) * Schedule.MAX_LANES;
+    int firstTagOf(long number) {
+        return (int) (number & tagMask) * Schedule.MAX_LANES;
     }
 
     /** Drives progress until a call of this queue is done. */
@@ -116,6 +193,9 @@ final class CallQueue {
                 moved |= step(call);
                 if (!call.partial && call.schedule().isDone()) {
                     unlink(previous, call);
+                    if (mayHaveStrays || call.schedule().hasSkippedReceive()) {
+                        reportStrays(call.schedule());
+                    }
                     call.finish();
                     moved = true;
                 } else {
@@ -207,6 +287,10 @@ final class CallQueue {
         if (!closing) {
             for (CollModule module : modules) {
                 module.close();
+            }
+            if (mayHaveStrays) {
+                strays.retire(this, takeStrayError());
+                mayHaveStrays = false;
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.verbena.runtime.coll;
 
 import io.verbena.mca.Component;
+import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.spi.job.ProcessContext;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,8 @@ package io.verbena.runtime.coll;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.buffer.BufferEdge;
+import io.verbena.runtime.buffer.DeviceMemory;
+import io.verbena.runtime.coll.cuda.CudaComponent;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.progress.ProgressEngine;
@@ -26,9 +28,10 @@ public final class CollRuntime {
     private final Pml pml;
     private final ProgressEngine engine;
     private final BufferEdge buffers;
+    private final Strays strays;
     private final List<CallQueue> busy = new ArrayList<>();
     private final List<CollComponent.Provider> providers = new ArrayList<>();
-    private @Nullable DeviceMemory deviceMemory;
+
     private @Nullable Call idle;
     private int idleCalls;
     private boolean polled;
@@ -38,6 +41,7 @@ public final class CollRuntime {
         this.pml = pml;
         this.engine = engine;
         this.buffers = buffers;
+        strays = new Strays(pml, context.progress());
     }
 
     /** The collectives of a communicator. Nothing is sent, and little is allocated, before their first use. */
@@ -53,13 +57,16 @@ public final class CollRuntime {
         return engine;
     }
 
-    BufferEdge buffers() {
-        return buffers;
+    Pml pml() {
+        return pml;
     }
 
-    @Nullable
-    DeviceMemory deviceMemory() {
-        return deviceMemory;
+    public Strays strays() {
+        return strays;
+    }
+
+    BufferEdge buffers() {
+        return buffers;
     }
 
     /** The modules of a communicator, highest priority first. */
@@ -77,6 +84,15 @@ public final class CollRuntime {
             throw context.fail(e);
         }
         return modules.toArray(new CollModule[0]);
+    }
+
+    /** Whether the components wait for their first use. A GPU's driver takes long to load, and a program may ask if it is there. */
+    boolean putsOffOpening() {
+        boolean wanted = CudaComponent.isRequested(context.settings());
+        if (wanted) {
+            buffers.findDeviceBy(this::openComponents);
+        }
+        return wanted;
     }
 
     void openComponents() {
@@ -99,7 +115,10 @@ public final class CollRuntime {
         for (CollComponent component : selected) {
             CollComponent.Provider provider = component.open(context);
             providers.add(provider);
-            deviceMemory = deviceMemory == null ? provider.deviceMemory() : deviceMemory;
+            DeviceMemory device = provider.deviceMemory();
+            if (device != null) {
+                buffers.use(device);
+            }
         }
     }
 

@@ -66,20 +66,23 @@ public final class Collectives {
             Collective kind,
             @Nullable Object in,
             long inBytes,
+            int inPrimitives,
             @Nullable Object out,
             long outBytes,
+            int outPrimitives,
             int root,
             TypeMap type,
             @Nullable Reduction op) {
         if (queue == null) {
             open();
         }
-        return plain != null && plain.run(kind, in, inBytes, out, outBytes, root, type, op);
+        return plain != null
+                && plain.run(kind, in, inBytes, inPrimitives, out, outBytes, outPrimitives, root, type, op);
     }
 
     /** Chooses the modules now, which the first call would otherwise do. Sends nothing. */
     public void prepare() {
-        if (queue == null) {
+        if (queue == null && !runtime.putsOffOpening()) {
             open();
         }
     }
@@ -87,7 +90,7 @@ public final class Collectives {
     @Cold
     private CallQueue open() {
         queue = new CallQueue(runtime, team);
-        if (team.remoteSize() == 0 && !team.isChecked() && runtime.deviceMemory() == null) {
+        if (team.remoteSize() == 0 && !team.isChecked() && runtime.buffers().device() == null) {
             plain = new PlainCalls(runtime, team, queue);
         }
         return queue;

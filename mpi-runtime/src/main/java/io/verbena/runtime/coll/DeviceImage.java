@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;

@@ -2,6 +2,7 @@ package io.verbena.runtime.coll;
 
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
+import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.ErrorClass;
@@ -10,6 +11,7 @@ import io.verbena.spi.jit.Cold;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Slices;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,14 @@ public final class Operand {
     private final Blocks blocks = new Blocks();
     private final Pieces pieces = new Pieces();
 
+    /** What the user passed. */
+    private @Nullable Object given;
+
+    /** What is read and written: the same, or all that it is the tail of, or the image of a device's memory. */
     private @Nullable Object buffer;
+
+    /** Where the given buffer starts in that. */
+    private long bias;
     /** {@link Memory#EMPTY} for a {@code boolean[]}. */
     private Memory memory = Memory.EMPTY;
 
@@ -43,7 +52,7 @@ public final class Operand {
     public void even(@Nullable Object buffer, Access access, int blockCount, long count, Layout layout) {
         BufferChecks.checkCount(count);
         take(buffer, access);
-        pieces.add(capacity, 0, product(blockCount, count), layout);
+        add(0, product(blockCount, count), layout);
         blocks.even(blockCount, count * layout.size());
     }
 
@@ -57,7 +66,7 @@ public final class Operand {
             blocks.add(blocks.total(), counts[i] * layout.size());
             total += counts[i];
         }
-        pieces.add(capacity, 0, total, layout);
+        add(0, total, layout);
     }
 
     /** Starts to describe blocks that may lie anywhere; {@link #addBlock} gives each. */
@@ -68,7 +77,7 @@ public final class Operand {
 
     /** Adds a block whose first element is {@code origin} bytes into the buffer. */
     public void addBlock(long origin, long count, Layout layout) {
-        pieces.add(capacity, origin, count, layout);
+        add(origin, count, layout);
     }
 
     /** A number of bytes or elements, if it is not absurd. */
@@ -104,6 +113,7 @@ public final class Operand {
     }
 
     private void take(@Nullable Object buffer, Access access) {
+        given = buffer;
         this.buffer = buffer;
         written = access != Access.READ;
         if (buffer instanceof boolean[] flags) {
@@ -111,6 +121,34 @@ public final class Operand {
         } else {
             memory = BufferChecks.memoryOf(buffer, access);
             capacity = memory.size();
+        }
+    }
+
+    private void add(long origin, long count, Layout layout) {
+        runtime.buffers().checkType(given, count, layout);
+        if (bias == 0 && !BufferChecks.fits(capacity, origin, count, layout)) {
+            reachBack(origin, count, layout);
+        }
+        pieces.add(capacity, origin + bias, count, layout);
+    }
+
+    /** Moves to the whole of a slice, if the elements lie in that. */
+    private void reachBack(long origin, long count, Layout layout) {
+        Object whole = Slices.wholeOf(given);
+        long size = BufferChecks.sizeOf(whole, Access.READ);
+        if (size > capacity && origin <= capacity && BufferChecks.fits(size, origin + size - capacity, count, layout)) {
+            bias = size - capacity;
+            buffer = whole;
+            memory = BufferChecks.memoryOf(whole, Access.READ);
+            capacity = size;
+            pieces.shift(bias);
+        }
+    }
+
+    /** Checks the buffer of a reduction that does arithmetic on its elements. */
+    void checkOrder(Layout type) {
+        if (pieces.lowest() < pieces.highest()) {
+            runtime.buffers().types().checkOrder(given, type);
         }
     }
 
@@ -148,15 +186,19 @@ public final class Operand {
 
     /** Gives the blocks their places. */
     void open(boolean blocking, boolean mustCopy) {
-        DeviceMemory device = runtime.deviceMemory();
+        DeviceMemory device = runtime.buffers().device();
         if (device != null && DeviceImage.isNeeded(device, memory, pieces)) {
             image = new DeviceImage(device, memory, pieces, schedule);
             memory = image.memory();
             buffer = memory.segment();
+        } else if (memory.isUnproven() && pieces.lowest() < pieces.highest()) {
+            BufferChecks.checkReach(
+                    memory, pieces.lowest(), pieces.highest() - pieces.lowest(), written ? Access.WRITE : Access.READ);
         }
         staged = mustCopy
                 || !pieces.areContiguous()
                 || buffer instanceof boolean[]
+                || memory.isMediated()
                 || (written && image != null && pieces.haveGaps())
                 || (!blocking && memory.lifetime() == Lifetime.CONFINED);
         if (listed) {
@@ -192,7 +234,9 @@ public final class Operand {
     }
 
     void clear() {
+        given = null;
         buffer = null;
+        bias = 0;
         memory = Memory.EMPTY;
         image = null;
         written = false;

@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
@@ -41,8 +42,10 @@ final class PlainCalls {
             Collective kind,
             @Nullable Object in,
             long inBytes,
+            int inPrimitives,
             @Nullable Object out,
             long outBytes,
+            int outPrimitives,
             int root,
             TypeMap type,
             @Nullable Reduction op) {
@@ -50,12 +53,18 @@ final class PlainCalls {
         int sent = isRoot ? kind.sentByRoot : kind.sentByOthers;
         int received = isRoot ? kind.receivedByRoot : kind.receivedByOthers;
         boolean inPlace = in == Collectives.IN_PLACE && (op != null || kind == Collective.ALLGATHER);
-        Memory target =
-                received == 0 ? Memory.EMPTY : memory(out, outBytes, received, kind != Collective.BCAST || !isRoot);
+        Memory target = received == 0
+                ? Memory.EMPTY
+                : memory(out, outBytes, outPrimitives, received, kind != Collective.BCAST || !isRoot);
         Memory source = sent == 0
                 ? Memory.EMPTY
-                : inPlace && received != 0 ? target : memory(inPlace ? out : in, inBytes, sent, false);
-        if (source == null || target == null || root < 0 || root >= size || !queue.isEmpty()) {
+                : inPlace && received != 0 ? target : memory(inPlace ? out : in, inBytes, inPrimitives, sent, false);
+        if (source == null
+                || target == null
+                || root < 0
+                || root >= size
+                || !queue.isClear()
+                || (op != null && (TypeChecks.hasForeignOrder(in) || TypeChecks.hasForeignOrder(out)))) {
             return false;
         }
         inBytes = sent == 0 ? 0 : inPlace ? outBytes : inBytes;
@@ -82,11 +91,12 @@ final class PlainCalls {
     }
 
     @Inline
-    private @Nullable Memory memory(@Nullable Object buffer, long blockBytes, int share, boolean writing) {
+    private @Nullable Memory memory(
+            @Nullable Object buffer, long blockBytes, int primitives, int share, boolean writing) {
         long bytes = blockBytes * blocks(share);
         return blockBytes <= 0 || blockBytes > LARGEST || bytes > LARGEST
                 ? null
-                : MemoryCache.plain(buffer, bytes, writing, true);
+                : MemoryCache.plain(buffer, bytes, primitives, writing, true);
     }
 
     private int blocks(int share) {
@@ -113,7 +123,9 @@ final class PlainCalls {
             queue.await(call);
         } else {
             team.announce(call);
-            Replay.run(call, source, target, queue.skip(), runtime.engine());
+            queue.skipped = 1;
+            Replay.run(call, source, target, queue.firstTagOf(queue.skip()), runtime.engine());
+            queue.skipped = 0;
         }
         runtime.plans.finish(plan, call);
     }

@@ -10,12 +10,12 @@ import io.verbena.spi.memory.Memory;
 final class Replay {
     private Replay() {}
 
-    /** Runs them on other buffers, as the communicator's call with this number, and waits for their end. */
+    /** Runs them on other buffers, with other tags, and waits for their end. */
     @Hot(apart = true)
-    static void run(Call call, Memory source, Memory target, long number, ProgressEngine engine) {
+    static void run(Call call, Memory source, Memory target, int firstTag, ProgressEngine engine) {
         Schedule schedule = call.schedule();
         call.reopen();
-        schedule.restart(source, target, CallQueue.firstTagOf(number));
+        schedule.restart(source, target, firstTag);
         for (long idle = 0; ; ) {
             boolean moved = schedule.advance();
             if (schedule.isDone()) {

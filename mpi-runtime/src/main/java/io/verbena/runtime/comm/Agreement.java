@@ -17,8 +17,6 @@ import java.util.Arrays;
  * so if any two differ, some neighbours do.
  */
 final class Agreement {
-    /** Above the tags that collectives use on their stream, and one that every PML has. */
-    private static final int TAG = 32767;
 
     private static final int LONGEST_NOTE = 1024;
 
@@ -34,18 +32,20 @@ final class Agreement {
 
     void compare(String call, boolean blocking) {
         Session session = comm.session();
+        // Above the tags that collectives use on their stream.
+        int tag = session.pml().maxTag();
         Note ours = new Note(call, CallSite.here().caller());
         byte[] sent = ours.encode();
         byte[] received = new byte[LONGEST_NOTE];
         Peer to = session.context().peers().get(comm.local().group().peerId(next));
         int theirContext = comm.local().contextOf(next) + Communicator.COLLECTIVE;
         session.pml()
-                .send(to, theirContext, comm.rank(), TAG, payloadOf(sent), false)
+                .send(to, theirContext, comm.rank(), tag, payloadOf(sent), false)
                 .release();
 
         int number = comm.collectives();
         Operation receive =
-                session.pml().receive(comm.context(Communicator.COLLECTIVE), previous, TAG, payloadOf(received));
+                session.pml().receive(comm.context(Communicator.COLLECTIVE), previous, tag, payloadOf(received));
         receive.madeFor(Purpose.Kind.COLLECTIVE, comm.context(Communicator.COLLECTIVE), 0, number);
         receive.whenDone(done -> judge(number, Note.decode(received, (int) done.bytes()), ours));
         if (blocking) {

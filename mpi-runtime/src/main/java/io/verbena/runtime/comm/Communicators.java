@@ -5,6 +5,7 @@ import io.verbena.spi.job.PeerTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The communicators of one process: the two that it starts with, and the contexts of the rest. */
@@ -14,6 +15,7 @@ public final class Communicators {
     private final Map<Integer, Communicator> live = new LinkedHashMap<>();
     private final Communicator world;
     private final Communicator self;
+    private @Nullable IntConsumer reserving;
 
     public Communicators(Session session) {
         this.session = session;
@@ -27,13 +29,22 @@ public final class Communicators {
         return world;
     }
 
+    /** Has a listener hear of each collective context before a new communicator gets it. */
+    public void beforeReserving(IntConsumer listener) {
+        reserving = listener;
+    }
+
     public Communicator self() {
         return self;
     }
 
     /** Takes the block of contexts on which this process will receive in a new communicator; tell it to the others. */
     public int reserve() {
-        return contexts.take();
+        int context = contexts.take();
+        if (reserving != null && context >= 0) {
+            reserving.accept(context + Communicator.COLLECTIVE);
+        }
+        return context;
     }
 
     /** Makes a communicator from the blocks that its members have reserved; an intercommunicator if there are two sides. */

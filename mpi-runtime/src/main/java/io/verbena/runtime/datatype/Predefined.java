@@ -1,5 +1,6 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.spi.memory.Primitives;
 import org.jspecify.annotations.Nullable;
 
 /** The predefined datatypes. {@link TypeMap#of} gives the type map of each. */
@@ -47,6 +48,24 @@ public enum Predefined {
             case FLOAT_INT -> FLOAT;
             case DOUBLE_INT -> DOUBLE;
             default -> null;
+        };
+    }
+
+    /** The {@link Primitives} that this type is made of. */
+    public int primitives() {
+        return switch (this) {
+            case BYTE, PACKED -> 0;
+            case BOOLEAN -> Primitives.BOOLEAN;
+            case CHAR -> Primitives.CHAR;
+            case SHORT -> Primitives.SHORT;
+            case INT, INT2 -> Primitives.INT;
+            case LONG -> Primitives.LONG;
+            case FLOAT, FLOAT_COMPLEX -> Primitives.FLOAT;
+            case DOUBLE, DOUBLE_COMPLEX -> Primitives.DOUBLE;
+            case SHORT_INT -> Primitives.SHORT | Primitives.INT;
+            case LONG_INT -> Primitives.LONG | Primitives.INT;
+            case FLOAT_INT -> Primitives.FLOAT | Primitives.INT;
+            case DOUBLE_INT -> Primitives.DOUBLE | Primitives.INT;
         };
     }
 

@@ -20,6 +20,8 @@ final class Signature {
     /** Levels in the tree, which the methods descend by recursion. */
     final int depth;
 
+    final int primitives;
+
     private Signature(@Nullable Predefined uniform, Signature[] parts, long[] counts, long size, long elements) {
         this.uniform = uniform;
         this.parts = parts;
@@ -27,10 +29,13 @@ final class Signature {
         this.size = size;
         this.elements = elements;
         int deepest = 0;
-        for (Signature part : parts) {
-            deepest = Math.max(deepest, part.depth);
+        int all = uniform == null || size == 0 ? 0 : uniform.primitives();
+        for (int i = 0; i < parts.length; i++) {
+            deepest = Math.max(deepest, parts[i].depth);
+            all |= counts[i] == 0 ? 0 : parts[i].primitives;
         }
         this.depth = deepest + 1;
+        this.primitives = all;
     }
 
     static Signature of(Predefined type, long count) {

@@ -40,6 +40,7 @@ public final class TypeMap implements Layout {
     private final long extent;
     private final long trueLowerBound;
     private final long trueExtent;
+    private final int primitives;
     private final boolean oneRun;
     private final boolean dense;
 
@@ -60,6 +61,7 @@ public final class TypeMap implements Layout {
         this.bounds = bounds;
         this.base = base;
         this.uniform = signature.uniform();
+        this.primitives = signature.primitives;
         this.size = shape.size;
         this.extent = Math.subtractExact(bounds.upper(), bounds.lower());
         this.trueLowerBound = bounds.trueLower();
@@ -100,6 +102,11 @@ public final class TypeMap implements Layout {
     @Override
     public long extent() {
         return extent;
+    }
+
+    @Override
+    public int primitives() {
+        return primitives;
     }
 
     public long lowerBound() {

@@ -37,6 +37,11 @@ public enum PredefinedOp implements Reduction {
     }
 
     @Override
+    public boolean isArithmetic() {
+        return isCommutative() && this != BAND && this != BOR && this != BXOR;
+    }
+
+    @Override
     public boolean isExact(TypeMap type) {
         Predefined element = type.uniform();
         boolean real = element != null && (element.base() == Predefined.FLOAT || element.base() == Predefined.DOUBLE);

@@ -12,6 +12,11 @@ public interface Reduction {
     /** Whether the operands may be swapped. */
     boolean isCommutative();
 
+    /** Whether the result depends on the order of the bytes in an element. */
+    default boolean isArithmetic() {
+        return true;
+    }
+
     /** Whether it is known to give the same bits in whatever order and grouping it takes its operands. */
     default boolean isExact(TypeMap type) {
         return false;

@@ -5,6 +5,7 @@ import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
+import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
@@ -65,7 +66,9 @@ public final class Accesses {
 
     static MpiError bufferLost(RuntimeException cause) {
         return new MpiError(
-                ErrorClass.BUFFER, "the arena of a buffer or of the window was closed during the access", cause);
+                ErrorClass.BUFFER,
+                "the arena of a buffer or of the window was closed, or its mapped file cut short, during the access",
+                cause);
     }
 
     /** One side of a call at the origin. */
@@ -161,8 +164,8 @@ public final class Accesses {
             }
             Memory both = Memory.of(MemorySegment.ofArray(new byte[(int) LONGEST_COMPARED]));
             if (target != null) {
-                BufferChecks.checkBounds(BufferChecks.sizeOf(value, Access.READ), 0, 1, type);
-                BufferChecks.checkBounds(BufferChecks.sizeOf(expected, Access.READ), 0, 1, type);
+                buffers.check(value, 1, type, Access.READ);
+                buffers.check(expected, 1, type, Access.READ);
                 buffers.pack(value, 0, 1, type, both, 0);
                 buffers.pack(expected, 0, 1, type, both, type.size());
                 access.data.setBytes(both, 0, 2 * type.size());
@@ -194,11 +197,21 @@ public final class Accesses {
             }
         }
 
+        private void checkTypes(Target to) {
+            TypeChecks types = buffers.types();
+            boolean arithmetic = access.op.isArithmetic();
+            types.checkWindow(to.rank, to.kind, access.type, arithmetic);
+            if (arithmetic) {
+                types.checkOrder(origin.buffer, origin.type);
+            }
+        }
+
         private @Nullable Operation runAt(Target to, boolean request) {
             open();
             if (access.bytes == 0) {
                 return null;
             }
+            checkTypes(to);
             epochs.admit(to);
             Operation operation = null;
             if (to.region != null) {

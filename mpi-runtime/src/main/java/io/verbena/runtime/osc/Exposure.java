@@ -52,14 +52,14 @@ final class Exposure {
                 : null;
     }
 
-    void attach(Memory memory, long size) {
+    void attach(Memory memory, long size, int kind) {
         long address = memory.segment().address();
         TreeMap<Long, Region> neighbours = byStorage.computeIfAbsent(storageOf(memory), _ -> new TreeMap<>());
         Map.Entry<Long, Region> below = neighbours.floorEntry(address + Math.max(1, size) - 1);
         if (below != null && reaches(below, address)) {
             throw new MpiError(ErrorClass.RMA_ATTACH, "the buffer overlaps one that is attached already");
         }
-        Region region = new Region(memory, -nextAddress, nextAddress, size, guard);
+        Region region = new Region(memory, -nextAddress, nextAddress, size, guard, kind);
         regions.put(nextAddress, region);
         neighbours.put(address, region);
         nextAddress += (size / SPACING + 2) * SPACING;

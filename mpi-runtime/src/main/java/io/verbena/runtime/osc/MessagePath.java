@@ -55,6 +55,7 @@ final class MessagePath {
             Wire.writeHeader(
                     memory.segment(),
                     longPut ? Wire.LONG_PUT : access.kind,
+                    access.type.primitives(),
                     access.op,
                     access.element(),
                     stripesSize,
@@ -86,7 +87,7 @@ final class MessagePath {
     /** Sends a flush, a lock or an unlock. All but a lock count as pending until their reply. */
     void synchronize(Target target, int kind) {
         Piece piece = newPiece(target, null, Wire.HEADER + 1);
-        Wire.writeHeader(piece.memory().segment(), kind, PredefinedOp.NO_OP, Predefined.BYTE, 0, 0);
+        Wire.writeHeader(piece.memory().segment(), kind, 0, PredefinedOp.NO_OP, Predefined.BYTE, 0, 0);
         if (kind != Wire.LOCK_SHARED && kind != Wire.LOCK_EXCLUSIVE) {
             target.unconfirmed = false;
             piece.expect(payload.setBytes(piece.memory(), Wire.HEADER, 1), 1);
@@ -163,7 +164,8 @@ final class MessagePath {
                                 new MpiError(
                                         ErrorClass.RMA_RANGE,
                                         "rank " + target().rank
-                                                + " refused an access: it is not inside one buffer attached there, or the buffer's arena is closed"));
+                                                + " refused an access: it is not inside one buffer attached there, that buffer's class or byte order"
+                                                + " does not suit the datatype (see mpi_buffer_type_check), or its arena is closed or its mapped file cut short"));
             } else if (reply.outcome() == Outcome.OK && destination.size() > 0) {
                 try {
                     destination.unpack(position, memory(), replyOffset, expected);

@@ -4,6 +4,7 @@ import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Primitives;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param origin where displacement 0 is in the memory; negative for memory attached further up a dynamic window
  * @param start the lowest displacement, in bytes
  * @param size bytes from there
+ * @param kind of an attached buffer; see {@code TypeChecks.kindOf}
  */
-record Region(Memory memory, long origin, long start, long size, Guard guard) {
+record Region(Memory memory, long origin, long start, long size, Guard guard, int kind) {
+    /** One that needs no check of types here, since origins know what it holds. */
+    Region(Memory memory, long origin, long start, long size, Guard guard) {
+        this(memory, origin, start, size, guard, Primitives.ALL);
+    }
+
     boolean holds(long lowest, long highest) {
         return lowest >= start && highest <= start + size;
     }

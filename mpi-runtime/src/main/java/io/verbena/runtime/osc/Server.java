@@ -156,7 +156,18 @@ final class Server implements Operation.Listener {
 
     private @Nullable Region locate(MemorySegment from, long at) {
         stripes.decode(from, at, Wire.stripesSize(request.segment()));
-        return exposure.find(stripes.lowest(), stripes.highest());
+        Region region = exposure.find(stripes.lowest(), stripes.highest());
+        MemorySegment header = request.segment();
+        return region != null
+                        && runtime.session
+                                .buffers()
+                                .types()
+                                .suits(
+                                        region.kind(),
+                                        Wire.primitives(header),
+                                        Wire.op(header).isArithmetic())
+                ? region
+                : null;
     }
 
     private void access(Memory from, long at) {

@@ -45,7 +45,10 @@ public final class Shortcut {
         long bytes = count * type.size();
         long start = displacement * target.dispUnit;
         Memory memory = BufferChecks.memoryOf(buffer, put ? Access.READ : Access.WRITE);
-        if (bytes > memory.size() || start + bytes > target.size) {
+        if (bytes > memory.size()
+                || !memory.isOrdinaryFor(type.primitives())
+                || (type.primitives() & ~target.kind) != 0
+                || start + bytes > target.size) {
             return false;
         }
         try {

@@ -21,6 +21,10 @@ final class Target implements Epilogue {
     final int rank;
     final long size;
     final long dispUnit;
+
+    /** Of the buffer that is its window; see {@code TypeChecks.kindOf}. */
+    final int kind;
+
     /** The memory, if this process can load and store it. */
     final @Nullable Region region;
 
@@ -40,10 +44,11 @@ final class Target implements Epilogue {
 
     private @Nullable MpiError failure;
 
-    Target(int rank, long size, long dispUnit, @Nullable Region region) {
+    Target(int rank, long size, long dispUnit, int kind, @Nullable Region region) {
         this.rank = rank;
         this.size = size;
         this.dispUnit = dispUnit;
+        this.kind = kind;
         this.region = region;
     }
 

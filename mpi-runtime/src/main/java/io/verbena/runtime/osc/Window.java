@@ -7,6 +7,7 @@ import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Memory;
+import io.verbena.spi.memory.Primitives;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -33,7 +34,12 @@ public final class Window {
     }
 
     /** One rank's memory, and the bytes in a unit of its displacements. */
-    public record Part(Memory memory, long size, long dispUnit) {}
+    public record Part(Memory memory, long size, long dispUnit, int kind) {
+        /** A part that the library allocates, which may hold anything. */
+        public Part(long size, long dispUnit) {
+            this(Memory.EMPTY, size, dispUnit, Primitives.ALL);
+        }
+    }
 
     private final Cohort cohort;
     private final Flavor flavor;
@@ -41,6 +47,7 @@ public final class Window {
     private final @Nullable Region own;
     private final long[] sizes;
     private final long[] units;
+    private final byte[] kinds;
     private final Exposure exposure;
     private final Server server;
     private final RdmaPath rdma;
@@ -52,14 +59,17 @@ public final class Window {
     public Window(OscRuntime runtime, Cohort cohort, Flavor flavor, Part part, Map<String, String> hints) {
         this.cohort = cohort;
         this.flavor = flavor;
-        long[] all = cohort.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0);
+        long[] all =
+                cohort.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0, part.kind);
         sizes = new long[cohort.size()];
         units = new long[cohort.size()];
+        kinds = new byte[cohort.size()];
         boolean contiguous = false;
         for (int rank = 0; rank < sizes.length; rank++) {
-            sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[3 * rank];
-            units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[3 * rank + 1];
-            contiguous |= flavor == Flavor.SHARED && all[3 * rank + 2] == 0;
+            sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[4 * rank];
+            units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[4 * rank + 1];
+            kinds[rank] = (byte) all[4 * rank + 3];
+            contiguous |= flavor == Flavor.SHARED && all[4 * rank + 2] == 0;
         }
         if (flavor == Flavor.ALLOCATED || flavor == Flavor.SHARED) {
             allocation = new Allocation(runtime, cohort, sizes, flavor == Flavor.SHARED, contiguous);
@@ -90,7 +100,7 @@ public final class Window {
     }
 
     private Target newTarget(int rank) {
-        Target target = new Target(rank, sizes[rank], units[rank], regionOf(rank));
+        Target target = new Target(rank, sizes[rank], units[rank], Byte.toUnsignedInt(kinds[rank]), regionOf(rank));
         target.route = rdma.routeTo(rank);
         return target;
     }
@@ -148,8 +158,8 @@ public final class Window {
                 .orElse(0);
     }
 
-    public void attach(Memory memory, long size) {
-        dynamic().attach(memory, size);
+    public void attach(Memory memory, long size, int kind) {
+        dynamic().attach(memory, size, kind);
     }
 
     public void detach(Memory memory) {

@@ -54,8 +54,14 @@ final class Wire {
     private Wire() {}
 
     static void writeHeader(
-            MemorySegment to, int kind, PredefinedOp op, Predefined element, long stripesSize, long dataSize) {
-        to.setAtIndex(JAVA_LONG, 0, kind);
+            MemorySegment to,
+            int kind,
+            int primitives,
+            PredefinedOp op,
+            Predefined element,
+            long stripesSize,
+            long dataSize) {
+        to.setAtIndex(JAVA_LONG, 0, (long) primitives << Integer.SIZE | kind);
         to.setAtIndex(JAVA_LONG, 1, OPS.indexOf(op));
         to.setAtIndex(JAVA_LONG, 2, ELEMENTS.indexOf(element));
         to.setAtIndex(JAVA_LONG, 3, stripesSize);
@@ -64,6 +70,11 @@ final class Wire {
 
     static int kind(MemorySegment header) {
         return (int) header.getAtIndex(JAVA_LONG, 0);
+    }
+
+    /** Those of the target datatype, which share the first word with the kind. */
+    static int primitives(MemorySegment header) {
+        return (int) (header.getAtIndex(JAVA_LONG, 0) >>> Integer.SIZE);
     }
 
     static PredefinedOp op(MemorySegment header) {

@@ -2,6 +2,7 @@ package io.verbena.runtime.p2p;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +24,12 @@ public final class Outcomes {
                         ErrorClass.TRUNCATE,
                         "the message from rank " + done.source() + " with tag " + done.tag() + " is longer than the "
                                 + done.bytes() + " bytes that the receive asked for");
-            case BUFFER_LOST -> new MpiError(ErrorClass.BUFFER, "the buffer's arena was closed during the operation");
+            case BUFFER_LOST -> new MpiError(ErrorClass.BUFFER, BufferLostException.WHAT + " during the operation");
             case SENDER_BUFFER_LOST ->
                 new MpiError(
                         ErrorClass.OTHER,
-                        "rank " + done.source() + " closed its buffer's arena before the message had left");
+                        "rank " + done.source()
+                                + " closed its buffer's arena, or its mapped file was cut short, before the message had left");
         };
     }
 }

@@ -21,6 +21,7 @@ import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PointToPoint {
     private static final int STREAM = Communicator.POINT_TO_POINT;
+
+    private static final long CANCEL_GRACE_NANOS = 1_000_000_000;
 
     private final Pml pml;
     private final ProgressEngine engine;
@@ -120,7 +123,7 @@ public final class PointToPoint {
             StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
             return started(comm.send(STREAM, to, tag, payload, true), copy);
         }
-        BufferChecks.check(buffer, count, layout, Access.READ);
+        buffers.check(buffer, count, layout, Access.READ);
         long bytes = count * layout.size();
         if (!bufferedSends.admits(bytes)) {
             return startSend(comm, buffer, count, layout, to, tag, blocking);
@@ -174,6 +177,44 @@ public final class PointToPoint {
         conclude(operation, copy);
     }
 
+    /** Waits for a blocking receive. An interrupt withdraws one that has not matched, which is then released. */
+    @Inline
+    public void awaitReceive(Operation receive, @Nullable StagedCopy copy) {
+        if (!engine.awaitInterruptibly(receive)) {
+            withdraw(receive, copy);
+        }
+    }
+
+    @Cold
+    private void withdraw(Operation receive, @Nullable StagedCopy copy) {
+        receive.cancel();
+        engine.await(receive);
+        if (receive.outcome() == Outcome.CANCELLED) {
+            conclude(receive, copy);
+            throw MpiError.interrupted(ErrorClass.OTHER, "the receive had matched no message, and is withdrawn");
+        }
+    }
+
+    /**
+     * Cancels an operation of the user's. Where the transport cannot, it gives the operation a moment to end by itself.
+     *
+     * @param stillOurs false once another thread has completed the operation
+     */
+    public void cancel(Operation operation, BooleanSupplier stillOurs) {
+        if (operation.isDone() || operation.isCancellable()) {
+            operation.cancel();
+            return;
+        }
+        long start = System.nanoTime();
+        engine.await(() ->
+                !stillOurs.getAsBoolean() || operation.isDone() || System.nanoTime() - start > CANCEL_GRACE_NANOS);
+        if (stillOurs.getAsBoolean() && !operation.isDone()) {
+            throw new MpiError(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    "UCX cannot cancel a send, and this one waits for its receive; receive the message, or run with --mca pml ob1");
+        }
+    }
+
     /** Like {@link #finish}, for an operation that is done. */
     public static void conclude(Operation done, @Nullable Epilogue epilogue) {
         if (epilogue == null && done.outcome() == Outcome.OK) {
@@ -218,7 +259,8 @@ public final class PointToPoint {
             int from,
             int inTag,
             boolean copySent) {
-        if (!isPattern(comm, from, inTag) || MemoryCache.plain(in, inLayout.reach(inCount), true, true) == null) {
+        if (!isPattern(comm, from, inTag)
+                || MemoryCache.plain(in, inLayout.reach(inCount), inLayout.primitives(), true, true) == null) {
             // No byte may leave if the receive is going to be refused.
             checkSend(comm, out, outCount, outLayout, to, outTag);
             checkReceive(comm, in, inCount, inLayout, from, inTag);
@@ -258,7 +300,7 @@ public final class PointToPoint {
     @Cold
     public void checkSend(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
         if (isRealSend(comm, count, to, tag)) {
-            BufferChecks.check(buffer, count, layout, Access.READ);
+            buffers.check(buffer, count, layout, Access.READ);
         }
     }
 
@@ -267,7 +309,7 @@ public final class PointToPoint {
     public void checkReceive(Communicator comm, @Nullable Object buffer, long count, Layout layout, int from, int tag) {
         BufferChecks.checkCount(count);
         if (isRealReceive(comm, from, tag)) {
-            BufferChecks.check(buffer, count, layout, Access.WRITE);
+            buffers.check(buffer, count, layout, Access.WRITE);
         }
     }
 
@@ -287,8 +329,14 @@ public final class PointToPoint {
             engine.pollPolitely();
             return look(context, from, tag, claim);
         }
-        for (long idle = 0; found == null; found = look(context, from, tag, claim)) {
+        for (long idle = 0; found == null; ) {
             idle = engine.step(idle);
+            found = look(context, from, tag, claim);
+            if (found == null && ProgressEngine.isInterrupted(idle)) {
+                // Ends the probe for whoever watches waits.
+                engine.noteProbe(context, from, tag, true);
+                throw MpiError.interrupted(ErrorClass.OTHER, "the probe had found no message");
+            }
         }
         return found;
     }

@@ -69,6 +69,11 @@ final class CountingPml implements Pml {
     }
 
     @Override
+    public boolean tellsOfLostBuffers() {
+        return pml.tellsOfLostBuffers();
+    }
+
+    @Override
     public int maxTag() {
         return pml.maxTag();
     }

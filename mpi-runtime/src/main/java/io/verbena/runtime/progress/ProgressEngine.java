@@ -36,6 +36,7 @@ public final class ProgressEngine {
     private static final long BARE_YIELD_NANOS = 2_500;
     private static final long LONGEST_PEER_TURN_NANOS = 100_000;
     private static final long MOVE_EVERY_NANOS = 1_000_000;
+    private static final int MOST_DRAINING_TURNS = 100_000;
     private static final int SLEEP_FRACTION = 100;
     private static final int CROWDED_SLEEP_FRACTION = 8;
 
@@ -174,6 +175,14 @@ public final class ProgressEngine {
         }
     }
 
+    /** Takes in what has arrived. Other jobs may go on sending, so it stops after a while. */
+    public void drain() {
+        int turns = 0;
+        while (turns < MOST_DRAINING_TURNS && sweep() > 0) {
+            turns++;
+        }
+    }
+
     /** Drives progress until the operation is done. */
     @Inline
     public void await(Operation operation) {
@@ -184,6 +193,28 @@ public final class ProgressEngine {
             }
             idleness = step(idleness);
         }
+    }
+
+    /** Like {@link #await}, but returns false if an interrupt comes first. The thread's flag stays set. */
+    @Inline
+    public boolean awaitInterruptibly(Operation operation) {
+        long idleness = 0;
+        while (!operation.isDone()) {
+            if (watcher != null) {
+                watcher.waitsFor(operation);
+            }
+            idleness = step(idleness);
+            if (isInterrupted(idleness)) {
+                return operation.isDone();
+            }
+        }
+        return true;
+    }
+
+    /** Whether a wait that interrupts end should end, after a {@link #step} with this result. Spinning does not look. */
+    @Inline
+    public static boolean isInterrupted(long idleness) {
+        return idleness <= 0 && Thread.currentThread().isInterrupted();
     }
 
     /** Drives progress until the condition, which is tested with the token held, is true. */

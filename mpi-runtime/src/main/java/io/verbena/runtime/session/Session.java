@@ -43,7 +43,7 @@ public final class Session {
         if (profiler != null) {
             engine.observeCalls(profiler.startClock());
         }
-        buffers = new BufferEdge(context.scratch());
+        buffers = new BufferEdge(context.scratch(), context.settings());
     }
 
     /** Joins the job, together with all its other ranks. A failure ends the job, since they would wait for ever. */
@@ -116,8 +116,11 @@ public final class Session {
         return buffers;
     }
 
-    /** Leaves the job, together with all its other ranks. Call with the progress token held. */
-    public void finish() {
+    /** Leaves the job, together with all its other ranks. Call with the progress token held.
+     *
+     * @param whenQuiet runs once all that the others have sent has arrived
+     */
+    public void finish(Runnable whenQuiet) {
         exitWatch.noteFinalize();
         reportProfile();
         pml.expectDisconnects();
@@ -129,6 +132,8 @@ public final class Session {
         for (long idle = 0; !fence.passed; ) {
             idle = engine.step(idle);
         }
+        engine.drain();
+        whenQuiet.run();
         engine.stopHelper();
         current = null;
         pml.close();

@@ -53,7 +53,10 @@ final class Simulation implements AutoCloseable {
             ProcessContext context = ProcessContext.join(settings(settingsOfRank.apply(rank)), new Link(rank));
             contexts.add(context);
             runtimes.add(new CollRuntime(
-                    context, network.new Port(rank), new ProgressEngine(context), new BufferEdge(context.scratch())));
+                    context,
+                    network.new Port(rank),
+                    new ProgressEngine(context),
+                    new BufferEdge(context.scratch(), context.settings())));
         }
         world = duplicate();
     }

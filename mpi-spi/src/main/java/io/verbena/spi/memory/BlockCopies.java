@@ -22,7 +22,7 @@ public final class BlockCopies {
     /**
      * Copies {@code count} blocks, which lie a stride apart on each side. A stride may be negative.
      *
-     * @throws IllegalStateException if an arena has been closed
+     * @throws IllegalStateException if an arena has been closed, or a mapped file cut short
      */
     @Hot(apart = true)
     public static void copy(
@@ -31,12 +31,14 @@ public final class BlockCopies {
             int some = count - done < MOST_BLOCKS ? (int) (count - done) : MOST_BLOCKS;
             long first = source + done * fromStride;
             long place = target + done * toStride;
-            if (block > Long.BYTES * 8 || block % Integer.BYTES != 0) {
+            if (block > Long.BYTES * 8 || block % Integer.BYTES != 0 || from.mediator != null || to.mediator != null) {
                 for (int i = 0; i < some; i++) {
                     Copies.copy(from, first + i * fromStride, to, place + i * toStride, block);
                 }
             } else if (!spans(from.readable, first, fromStride, block, some)
                     || !spans(to.writable, place, toStride, block, some)) {
+                from.guard(Math.max(first, first + (some - 1) * fromStride), block);
+                to.guard(Math.max(place, place + (some - 1) * toStride), block);
                 copyChecked(from.segment(), first, fromStride, to.segment(), place, toStride, block, some);
             } else {
                 copyWords(

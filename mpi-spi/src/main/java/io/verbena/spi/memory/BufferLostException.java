@@ -1,10 +1,13 @@
 package io.verbena.spi.memory;
 
-/** The user closed a buffer's arena while an operation was using it. The operation fails; the transport goes on. */
+/** A buffer's arena was closed, or its mapped file cut short, while an operation was using it. The operation fails; the transport goes on. */
 public final class BufferLostException extends RuntimeException {
+    /** How the errors about a lost buffer begin. */
+    public static final String WHAT = "the buffer's arena was closed, or its mapped file cut short,";
+
     private static final long serialVersionUID = 1L;
 
     BufferLostException(IllegalStateException cause) {
-        super("the buffer's arena was closed while an operation was using it", cause);
+        super(WHAT + " while an operation was using it", cause);
     }
 }

@@ -2,8 +2,10 @@ package io.verbena.spi.memory;
 
 import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.Objects;
 
 /**
  * Copies between any two memories. Each method checks its bounds once and then moves raw bytes. Whatever fails that check
@@ -34,7 +36,7 @@ public final class Copies {
     /**
      * Copies a range, which may overlap its target.
      *
-     * @throws IllegalStateException if an arena has been closed
+     * @throws IllegalStateException if an arena has been closed, or a mapped file cut short
      */
     @Hot
     public static void copy(Memory from, long fromOffset, Memory to, long toOffset, long length) {
@@ -64,13 +66,36 @@ public final class Copies {
 
     @Cold
     private static void copyChecked(Memory from, long fromOffset, Memory to, long toOffset, long length) {
-        if (suitsLinker(from, to, length)
+        if (from.mediator != null || to.mediator != null) {
+            copyMediated(from, fromOffset, to, toOffset, length);
+        } else if (suitsLinker(from, to, length)
                 && (fromOffset | toOffset) >= 0
                 && length <= Math.min(from.size - fromOffset, to.size - toOffset)
                 && !to.isReadOnly()) {
             NativeCall.leaf(MEMMOVE, to.start() + toOffset, from.start() + fromOffset, length);
         } else {
+            from.guard(fromOffset, length);
+            to.guard(toOffset, length);
             MemorySegment.copy(from.segment(), fromOffset, to.segment(), toOffset, length);
+        }
+    }
+
+    private static void copyMediated(Memory from, long fromOffset, Memory to, long toOffset, long length) {
+        Objects.checkFromIndexSize(fromOffset, length, from.size);
+        Objects.checkFromIndexSize(toOffset, length, to.size);
+        if (to.isReadOnly()) {
+            throw new IllegalArgumentException("the target of a copy is read-only");
+        }
+        if (to.mediator == null) {
+            Objects.requireNonNull(from.mediator).read(fromOffset, to, toOffset, length);
+        } else if (from.mediator == null) {
+            to.mediator.write(toOffset, from, fromOffset, length);
+        } else {
+            try (Arena arena = Arena.ofConfined()) {
+                Memory between = Memory.of(arena.allocate(length));
+                from.mediator.read(fromOffset, between, 0, length);
+                to.mediator.write(toOffset, between, 0, length);
+            }
         }
     }
 

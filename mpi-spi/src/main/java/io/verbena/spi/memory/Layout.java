@@ -20,6 +20,9 @@ public interface Layout {
     /** Bytes from an element's lowest byte of data to just past its highest. */
     long trueExtent();
 
+    /** The {@link Primitives} in the type map. */
+    int primitives();
+
     /** Whether the stream of {@code count} elements is one run in memory, starting at {@link #trueLowerBound()}. */
     boolean isContiguous(long count);
 

@@ -12,7 +12,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,10 +48,16 @@ public final class Memory {
     /** A native call would crash on a mapped file that has been cut short, where the JVM throws. */
     final boolean safeForLibc;
 
+    /** The {@link Primitives} that the container's class rules out. */
+    final int refused;
+
+    final @Nullable Mediator mediator;
+
     /** An array, an NIO buffer or a segment. */
     private final Object source;
 
     private final Lifetime lifetime;
+    private final Backing backing;
     private final boolean readOnly;
     private final long start;
 
@@ -67,22 +72,28 @@ public final class Memory {
             long start,
             long size,
             boolean readOnly,
-            boolean mayBeFile) {
+            Backing backing,
+            int held,
+            @Nullable Mediator mediator) {
         this.source = source;
         this.lifetime = lifetime;
+        this.backing = backing;
         this.base = base;
         this.offset = offset;
         this.start = start;
         this.size = size;
         this.readOnly = readOnly;
-        readable = RawMemory.INTERNAL && lifetime != Lifetime.CLOSEABLE ? size : -1;
+        this.mediator = mediator;
+        refused = Primitives.ALL & ~held;
+        boolean steady = lifetime != Lifetime.CLOSEABLE && backing != Backing.FILE && mediator == null;
+        readable = RawMemory.INTERNAL && steady ? size : -1;
         writable = readOnly ? -1 : readable;
-        plainlyReadable = lifetime == Lifetime.CLOSEABLE || lifetime == Lifetime.CONFINED ? -1 : size;
+        plainlyReadable = steady && backing == Backing.MEMORY && lifetime != Lifetime.CONFINED ? size : -1;
         plainlyWritable = readOnly ? -1 : plainlyReadable;
-        safeForLibc = lifetime != Lifetime.CLOSEABLE && !mayBeFile;
+        safeForLibc = steady && backing != Backing.PERHAPS_FILE;
     }
 
-    private static Memory of(Object source, MemorySegment segment, Lifetime lifetime, boolean mayBeFile) {
+    private static Memory of(Object source, MemorySegment segment, Lifetime lifetime, Backing backing, int held) {
         Memory memory = new Memory(
                 source,
                 lifetime,
@@ -93,7 +104,9 @@ public final class Memory {
                 segment.address(),
                 segment.byteSize(),
                 segment.isReadOnly(),
-                mayBeFile);
+                backing,
+                held,
+                null);
         if (lifetime == Lifetime.CONFINED) {
             memory.segment = segment.reinterpret(Arena.global(), null);
         }
@@ -102,7 +115,18 @@ public final class Memory {
 
     /** Describes a segment, heap or native. A confined one must be alive and belong to the calling thread. */
     public static Memory of(MemorySegment segment) {
-        return of(segment, segment, lifetimeOf(segment), segment.isMapped());
+        return of(
+                segment,
+                segment,
+                lifetimeOf(segment),
+                segment.isMapped() ? Backing.FILE : Backing.MEMORY,
+                Primitives.ALL);
+    }
+
+    /** The same for a segment of the user's, which may have been made from any address. */
+    static Memory ofUsers(MemorySegment segment) {
+        Lifetime lifetime = lifetimeOf(segment);
+        return of(segment, segment, lifetime, Backing.of(segment, lifetime), Primitives.ALL);
     }
 
     private static Lifetime lifetimeOf(MemorySegment segment) {
@@ -112,6 +136,18 @@ public final class Memory {
     /** Describes a buffer from index 0 to its capacity, whatever its position and limit. */
     @Inline
     public static Memory of(Buffer buffer) {
+        int held = Primitives.heldBy(buffer);
+        Memory stored = storageOf(buffer, held);
+        return Primitives.isSwapped(buffer, held) ? stored.swapped(held) : stored;
+    }
+
+    @Cold
+    private Memory swapped(int held) {
+        return through(new SwappedBytes(this, Primitives.widthOf(held)));
+    }
+
+    @Inline
+    private static Memory storageOf(Buffer buffer, int held) {
         if (RawMemory.INTERNAL && !RawMemory.isOfSegment(buffer)) {
             Object array = RawMemory.baseOf(buffer);
             long offset = RawMemory.offsetOf(buffer);
@@ -119,31 +155,36 @@ public final class Memory {
             boolean readOnly = buffer.isReadOnly();
             if (array != null) {
                 long start = offset - RawMemory.offsetOfElements(array);
-                return new Memory(buffer, Lifetime.HEAP, array, offset, start, size, readOnly, false);
+                return new Memory(
+                        buffer, Lifetime.HEAP, array, offset, start, size, readOnly, Backing.MEMORY, held, null);
             }
             if (buffer.isDirect()) {
-                boolean mayBeFile = mayBeFile(buffer, offset + size);
-                return new Memory(buffer, Lifetime.COLLECTED, null, offset, offset, size, readOnly, mayBeFile);
+                Backing backing = Backing.of(buffer, offset + size);
+                return new Memory(
+                        buffer, Lifetime.COLLECTED, null, offset, offset, size, readOnly, backing, held, null);
             }
         }
-        return throughSegment(buffer);
+        return throughSegment(buffer, held);
     }
 
     @Cold
-    private static Memory throughSegment(Buffer buffer) {
+    private static Memory throughSegment(Buffer buffer, int held) {
         Buffer whole = buffer.duplicate().clear();
         MemorySegment segment = MemorySegment.ofBuffer(whole);
-        boolean mayBeFile = buffer.isDirect() && mayBeFile(buffer, segment.address() + segment.byteSize());
-        return buffer.isDirect() && Scopes.belongsToBuffer(segment, whole)
-                ? of(buffer, segment, Lifetime.COLLECTED, mayBeFile)
-                : of(segment, segment, lifetimeOf(segment), mayBeFile);
-    }
-
-    /** A typed view does not tell whether its bytes are a mapped file's. */
-    private static boolean mayBeFile(Buffer direct, long end) {
-        return !Slices.isEndOfRegistered(end)
-                && (!(direct instanceof ByteBuffer)
-                        || MemorySegment.ofBuffer(direct).isMapped());
+        if (buffer.isDirect() && Scopes.belongsToBuffer(segment, whole)) {
+            return of(
+                    buffer,
+                    segment,
+                    Lifetime.COLLECTED,
+                    Backing.of(buffer, segment.address() + segment.byteSize()),
+                    held);
+        }
+        Lifetime lifetime = lifetimeOf(segment);
+        Backing backing = Backing.of(segment, lifetime);
+        // The segment of a typed view does not say that it is mapped.
+        boolean ask = backing != Backing.FILE && buffer.isDirect();
+        Backing viewed = ask ? Backing.of(buffer, segment.address() + segment.byteSize()) : backing;
+        return of(segment, segment, lifetime, viewed == Backing.MEMORY ? backing : viewed, held);
     }
 
     /** Describes an array of any primitive type but {@code boolean}; null for any other object. */
@@ -154,15 +195,26 @@ public final class Memory {
             return null;
         }
         long offset = RawMemory.INTERNAL ? RawMemory.offsetOfElements(array) : 0;
-        return new Memory(array, Lifetime.HEAP, array, offset, 0, size, false, false);
+        return new Memory(
+                array, Lifetime.HEAP, array, offset, 0, size, false, Backing.MEMORY, Primitives.heldBy(array), null);
     }
 
     /** Describes native memory that the library allocated, and will neither free under an operation nor cut short. */
     public static Memory ofLibrary(MemorySegment segment) {
-        return of(segment, segment, Lifetime.LIBRARY, false);
+        return of(segment, segment, Lifetime.LIBRARY, Backing.MEMORY, Primitives.ALL);
     }
 
-    /** The bytes, accessible from any thread. */
+    /** The same buffer, with every access made by a mediator. It has no {@link #array()} and no stable address. */
+    public Memory through(Mediator mediator) {
+        return new Memory(source, lifetime, base, offset, start, size, readOnly, backing, ~refused, mediator);
+    }
+
+    /** Whether only {@link Copies}, {@link BlockCopies}, {@link #get} and {@link #put} see the right bytes. */
+    public boolean isMediated() {
+        return mediator != null;
+    }
+
+    /** The bytes as they are stored, accessible from any thread. */
     public MemorySegment segment() {
         MemorySegment made = segment;
         if (made == null) {
@@ -185,7 +237,7 @@ public final class Memory {
 
     /** The array that holds the bytes, if there is one and the JDK tells. */
     public @Nullable Object array() {
-        return base;
+        return mediator == null ? base : null;
     }
 
     public boolean isReadOnly() {
@@ -208,7 +260,48 @@ public final class Memory {
 
     /** Whether native code or a device may use the memory's address for as long as an operation holds this object. */
     public boolean hasStableAddress() {
-        return lifetime != Lifetime.HEAP && lifetime != Lifetime.CLOSEABLE;
+        return lifetime != Lifetime.HEAP
+                && lifetime != Lifetime.CLOSEABLE
+                && backing != Backing.FILE
+                && mediator == null;
+    }
+
+    /** Whether the user can take the memory away in mid-operation, by closing its arena or cutting its file short. */
+    public boolean mayVanish() {
+        return lifetime == Lifetime.CLOSEABLE || backing == Backing.FILE;
+    }
+
+    /** Whether the addresses are a mapped file's, or may be. */
+    public boolean mayBeFile() {
+        return backing == Backing.FILE || backing == Backing.PERHAPS_FILE;
+    }
+
+    /** Whether every call must ask {@link #isReachable}. */
+    public boolean isUnproven() {
+        return backing != Backing.MEMORY;
+    }
+
+    /** Whether the processor can load from a range, and if need be store to it. The range is not checked. */
+    public boolean isReachable(long at, long length, boolean writing) {
+        return backing == Backing.MEMORY
+                || (Pages.areReadable(start + at, length)
+                        && !(writing && backing == Backing.ADDRESS && length > 0 && Pages.isReadOnly(start + at)));
+    }
+
+    /** The JVM reports a failed access to a mapped file only some time later, so this looks first. */
+    void guard(long at, long length) {
+        if (backing == Backing.FILE
+                && length > 0
+                && at >= 0
+                && length <= size - at
+                && !Pages.isReadable(start + at + length - 1)) {
+            throw new IllegalStateException("the mapped file has been cut short");
+        }
+    }
+
+    /** Whether loads and stores of these {@link Primitives} need no check but those of bounds and arena. */
+    public boolean isOrdinaryFor(int primitives) {
+        return (primitives & refused) == 0 && backing == Backing.MEMORY && mediator == null;
     }
 
     /** Whether the two have their {@linkplain #start() starts} on one scale, and so may share bytes. */
@@ -229,13 +322,17 @@ public final class Memory {
 
     /** False if the memory's arena is closed, or confined to another thread. Ask at the start of every call. */
     public boolean isUsableByThisThread() {
-        return plainlyReadable >= 0
+        return (lifetime != Lifetime.CLOSEABLE && lifetime != Lifetime.CONFINED)
                 || (scope().isAlive() && ((MemorySegment) source).isAccessibleBy(Thread.currentThread()));
     }
 
     @Cold
     boolean isConfinedHere(long bytes, boolean writing) {
-        return lifetime == Lifetime.CONFINED && bytes <= size && !(writing && readOnly) && isUsableByThisThread();
+        return lifetime == Lifetime.CONFINED
+                && bytes <= size
+                && isOrdinaryFor(0)
+                && !(writing && readOnly)
+                && isUsableByThisThread();
     }
 
     /** Reads an integer of 1, 2, 4 or 8 bytes, with its sign, at any alignment. */
@@ -259,6 +356,12 @@ public final class Memory {
 
     @Cold
     private long getChecked(long at, int bytes) {
+        if (mediator != null) {
+            Memory value = of(MemorySegment.ofArray(new long[1]));
+            Copies.copy(this, at, value, 0, bytes);
+            return value.get(0, bytes);
+        }
+        guard(at, bytes);
         return switch (bytes) {
             case Long.BYTES -> segment().get(JAVA_LONG_UNALIGNED, at);
             case Integer.BYTES -> segment().get(JAVA_INT_UNALIGNED, at);
@@ -294,6 +397,13 @@ public final class Memory {
 
     @Cold
     private void putChecked(long at, int bytes, long value) {
+        if (mediator != null) {
+            Memory staged = of(MemorySegment.ofArray(new long[1]));
+            staged.put(0, bytes, value);
+            Copies.copy(staged, 0, this, at, bytes);
+            return;
+        }
+        guard(at, bytes);
         switch (bytes) {
             case Long.BYTES -> segment().set(JAVA_LONG_UNALIGNED, at, value);
             case Integer.BYTES -> segment().set(JAVA_INT_UNALIGNED, at, (int) value);

@@ -41,19 +41,21 @@ public final class MemoryCache {
     }
 
     /**
-     * Like {@link #of}, in the usual case: a buffer that holds so many bytes, may be used so, and cannot be freed
+     * Like {@link #of}, in the usual case: a buffer that holds so many bytes of these {@link Primitives}, may be used so, and cannot be freed
      * under the call. Anything else gives null, and no exception.
      *
      * @param blocking whether the calling thread stays in the library for as long as the memory is in use
      */
     @Hot
-    public static @Nullable Memory plain(@Nullable Object buffer, long bytes, boolean writing, boolean blocking) {
+    public static @Nullable Memory plain(
+            @Nullable Object buffer, long bytes, int primitives, boolean writing, boolean blocking) {
         if (buffer == null || bytes < 0) {
             return null;
         }
         try {
             Memory memory = of(buffer);
             return memory != null
+                            && (primitives & memory.refused) == 0
                             && (bytes <= (writing ? memory.plainlyWritable : memory.plainlyReadable)
                                     || (blocking && memory.isConfinedHere(bytes, writing)))
                     ? memory
@@ -93,6 +95,6 @@ public final class MemoryCache {
             return Memory.of(nio);
         }
         Memory array = Memory.ofArray(buffer);
-        return array == null && buffer instanceof MemorySegment segment ? Memory.of(segment) : array;
+        return array == null && buffer instanceof MemorySegment segment ? Memory.ofUsers(segment) : array;
     }
 }

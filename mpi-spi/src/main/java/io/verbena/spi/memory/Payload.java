@@ -36,7 +36,8 @@ public final class Payload {
     @Inline
     public boolean trySet(@Nullable Object buffer, long count, Layout type, boolean writing, boolean blocking) {
         long bytes = type.plainBytes(count);
-        Memory found = MemoryCache.plain(buffer, bytes >= 0 ? bytes : type.reach(count), writing, blocking);
+        Memory found =
+                MemoryCache.plain(buffer, bytes >= 0 ? bytes : type.reach(count), type.primitives(), writing, blocking);
         if (found == null) {
             return false;
         }

@@ -4,10 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.access.JavaNioAccess;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.foreign.AbstractMemorySegmentImpl;
@@ -163,6 +166,34 @@ public final class RawMemory {
     /** Whether a buffer was made from a segment, and so lives as long as that segment's arena. */
     static boolean isOfSegment(Buffer buffer) {
         return NIO.bufferSegment(buffer) != null;
+    }
+
+    /** What a direct typed buffer is a view of, or null if that is hidden from us. */
+    @Cold
+    static @Nullable Object viewedBy(Buffer view) {
+        if (!INTERNAL) {
+            return null;
+        }
+        Long known = Views.FIELDS.get(view.getClass());
+        long field = known != null ? known : Views.learn(view.getClass());
+        return field < 0 ? null : UNSAFE.getReference(view, field);
+    }
+
+    private static final class Views {
+        static final Map<Class<?>, Long> FIELDS = new ConcurrentHashMap<>();
+
+        static long learn(Class<?> view) {
+            long offset = -1;
+            for (Class<?> type = view; type != null && offset < 0; type = type.getSuperclass()) {
+                for (java.lang.reflect.Field field : type.getDeclaredFields()) {
+                    if (field.getName().equals("att") || field.getName().equals("bb")) {
+                        offset = UNSAFE.objectFieldOffset(field);
+                    }
+                }
+            }
+            FIELDS.put(view, offset);
+            return offset;
+        }
     }
 
     /** The offset of an array's first element. */

@@ -37,7 +37,7 @@ public final class Slices {
 
     /** The array or registered buffer that an NIO buffer is the tail of; else the argument itself. */
     public static @Nullable Object wholeOf(@Nullable Object buffer) {
-        if (!(buffer instanceof Buffer tail)) {
+        if (!(buffer instanceof Buffer tail) || Primitives.isSwapped(tail, Primitives.heldBy(tail))) {
             return buffer;
         }
         if (tail.hasArray()) {

@@ -41,6 +41,11 @@ public interface Pml {
     /** Starts a send. A synchronous one is not done until a receive has matched it. */
     Operation send(Peer to, int context, int source, int tag, Payload data, boolean synchronous);
 
+    /** Whether the receiver of a send whose buffer was lost hears of that. If not, the send ends at once and nothing leaves. */
+    default boolean tellsOfLostBuffers() {
+        return true;
+    }
+
     /** Posts a receive. It writes no byte beyond the message's length or the payload's size. */
     Operation receive(int context, int source, int tag, Payload into);
 

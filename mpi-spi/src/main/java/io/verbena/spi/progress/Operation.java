@@ -66,6 +66,11 @@ public abstract class Operation {
     /** Asks for the operation to end as {@link Outcome#CANCELLED}. One that is too far along ends as usual. */
     public void cancel() {}
 
+    /** False if {@link #cancel} does nothing although the operation may never end by itself. */
+    public boolean isCancellable() {
+        return true;
+    }
+
     /** Gives the object back. An operation that is not done yet still runs to its end. */
     @Hot
     public final void release() {

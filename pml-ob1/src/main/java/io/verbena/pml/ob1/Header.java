@@ -13,6 +13,7 @@ import io.verbena.spi.memory.Memory;
  * MATCH     context, sequence         source, tag       the whole message
  * VOID      context, sequence         source, tag       none: the sender's buffer was lost
  * OFFER     context, sequence         source, tag       size, send id, whether it can be registered, address or 0
+ * CANCEL    context, sequence         send id           none: withdraw that offer, unless it has been matched
  * COPY      -                         send id, recv id  position, length, total wanted
  * PUT       -                         send id, recv id  position, length, total wanted, key, address
  * DATA      position                  recv id           a piece of the message
@@ -22,16 +23,17 @@ import io.verbena.spi.memory.Memory;
  * WRITE     -                         send id, recv id  position, length, total wanted, address
  * WRITTEN   length                    recv id           none: these bytes are in place
  * TAKEN     -                         send id, recv id  position, length, total wanted: the receiver has read these
+ * CANCELLED -                         send id           none: the offer is withdrawn
  * </pre>
  *
- * The first three are matched in the order of their sequence numbers. The rest may arrive in any order.
+ * The first four are matched in the order of their sequence numbers. The rest may arrive in any order.
  */
 @Hot
 final class Header {
     static final int MATCH = 0;
     static final int VOID = 1;
     static final int OFFER = 2;
-    static final int COPY = 3;
+    static final int CANCEL = 3;
     static final int PUT = 4;
     static final int DATA = 5;
     static final int PUT_DONE = 6;
@@ -40,6 +42,8 @@ final class Header {
     static final int WRITE = 9;
     static final int WRITTEN = 10;
     static final int TAKEN = 11;
+    static final int COPY = 12;
+    static final int CANCELLED = 13;
 
     static final int OFFER_WORDS = 4;
     static final int WRITE_WORDS = 4;

@@ -2,6 +2,7 @@ package io.verbena.pml.ob1;
 
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
@@ -82,7 +83,7 @@ final class Inbox implements FragmentHandler {
     public void onFragment(Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         Route route = routes.to(from.peer());
         int type = Header.type(header0);
-        if (type > Header.OFFER) {
+        if (type > Header.CANCEL) {
             onUnordered(route, from, header0, header1, data, offset, length);
         } else if (Header.sequence(header0) == route.nextSequenceIn) {
             match(route, header0, header1, data, offset, length);
@@ -100,6 +101,10 @@ final class Inbox implements FragmentHandler {
     @Inline
     private void match(Route route, long header0, long header1, Memory data, long offset, int length) {
         route.nextSequenceIn++;
+        if (Header.type(header0) == Header.CANCEL) {
+            withdraw(route, header1);
+            return;
+        }
         route.messagesReceived++;
         route.bytesReceived += Header.type(header0) == Header.OFFER ? Header.word(data, offset, length, 0) : length;
         ReceiveOperation receive = posted.take(Header.context(header0), header1);
@@ -109,6 +114,18 @@ final class Inbox implements FragmentHandler {
             Message message = messages.copy(route, header0, header1, data, offset, length);
             unexpected.add(message);
             throttle.stored(message);
+        }
+    }
+
+    /** An offer that has been matched needs no answer: its send ends as usual. */
+    @Cold
+    private void withdraw(Route route, long sendId) {
+        Message offer = unexpected.offer(route, sendId);
+        if (offer != null) {
+            unexpected.remove(offer);
+            throttle.released(offer);
+            messages.release(offer);
+            outbox.send(route, outbox.newControl().set(Header.of(Header.CANCELLED, 0), sendId, 0, null));
         }
     }
 
@@ -137,6 +154,7 @@ final class Inbox implements FragmentHandler {
                 intakes.get(Header.low(header1)).onPutDone(value, Header.word(data, offset, length, 0));
             case Header.WRITTEN -> intakes.get(Header.low(header1)).onWritten(value);
             case Header.LOST -> intakes.get(Header.low(header1)).onLost(value);
+            case Header.CANCELLED -> outbox.offered.get(Header.low(header1)).withdrawn();
             case Header.HOLD -> Throttle.obey(route, value, header1 != 0);
             default -> throw Header.malformed("has the unknown type " + type + ", from " + route.peer);
         }

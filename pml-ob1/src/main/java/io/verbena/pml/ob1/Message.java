@@ -46,6 +46,11 @@ final class Message implements Envelope {
         return OVERHEAD + data.size();
     }
 
+    @SuppressWarnings("ReferenceEquality") // There is one route to a peer.
+    boolean isOffer(Route from, long sendId) {
+        return route == from && Header.type(header0) == Header.OFFER && Header.word(data, 0, length, 1) == sendId;
+    }
+
     int context() {
         return Header.context(header0);
     }

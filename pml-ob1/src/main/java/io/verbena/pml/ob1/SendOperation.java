@@ -32,6 +32,7 @@ final class SendOperation extends Operation {
     private boolean synchronous;
     private boolean eager;
     private boolean lost;
+    private boolean cancelling;
     private int id;
     private long sent;
 
@@ -48,6 +49,7 @@ final class SendOperation extends Operation {
         this.synchronous = synchronous;
         payload.set(data);
         lost = false;
+        cancelling = false;
         sent = 0;
         if (!to.waitingSends.isEmpty() || !offer()) {
             outbox.queue(to, this);
@@ -88,6 +90,32 @@ final class SendOperation extends Operation {
         }
         outbox.offered.remove(id);
         return false;
+    }
+
+    @Override
+    public void cancel() {
+        if (isDone() || cancelling) {
+            return;
+        }
+        cancelling = true;
+        if (route.waitingSends.remove(this)) {
+            finishCancelled();
+        } else if (!eager) {
+            // It takes its place in the order now, so that no later offer with this number comes before it.
+            long header0 = Header.ordered(Header.CANCEL, context, route.nextSequenceOut++);
+            outbox.send(route, outbox.newControl().set(header0, id, 0, null));
+        }
+    }
+
+    /** The receiver has taken the offer back. */
+    void withdrawn() {
+        outbox.offered.remove(id);
+        finishCancelled();
+    }
+
+    private void finishCancelled() {
+        payload.clear();
+        complete(Outcome.CANCELLED);
     }
 
     Route route() {

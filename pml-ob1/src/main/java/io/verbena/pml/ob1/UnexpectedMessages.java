@@ -58,6 +58,22 @@ final class UnexpectedMessages {
         return link == null ? null : link.item;
     }
 
+    /** The offer that a sender knows by a number. It looks from both ends, since programs cancel in either order. */
+    @Nullable
+    Message offer(Route from, long sendId) {
+        for (Message early = oldest, late = newest;
+                early != null && late != null;
+                early = early.newer, late = late.older) {
+            if (early.isOffer(from, sendId)) {
+                return early;
+            }
+            if (late.isOffer(from, sendId)) {
+                return late;
+            }
+        }
+        return null;
+    }
+
     @Hot
     void remove(Message message) {
         for (int left = indexed; left != 0; left &= left - 1) {

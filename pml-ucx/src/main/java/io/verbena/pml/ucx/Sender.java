@@ -4,7 +4,6 @@ import io.verbena.mca.Settings;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
-import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.memory.ScratchPool;
@@ -147,7 +146,7 @@ final class Sender {
         if (data.isContiguous() && data.memory().hasStableAddress()) {
             transfer.payload.set(data);
             buffer = data.memory().start() + data.offset();
-        } else if (data.size() <= copyLimit || data.memory().lifetime() == Lifetime.CLOSEABLE) {
+        } else if (data.size() <= copyLimit || data.memory().mayVanish()) {
             buffer = transfer.useCopy(process.scratch().take(data.size()));
             if (!copy(data, buffer)) {
                 transfer.end(Outcome.BUFFER_LOST);

@@ -110,6 +110,12 @@ final class Transfer extends Operation {
         complete(outcome);
     }
 
+    /** UCX cannot take a send back. */
+    @Override
+    public boolean isCancellable() {
+        return to == null;
+    }
+
     @Override
     public void cancel() {
         if (askToCancel() && hasEnded()) {

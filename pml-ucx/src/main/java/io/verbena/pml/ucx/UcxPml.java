@@ -49,6 +49,11 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
+    public boolean tellsOfLostBuffers() {
+        return false;
+    }
+
+    @Override
     public int maxTag() {
         return Tags.MAX_TAG;
     }

@@ -54,7 +54,7 @@ interface JvmChecks {
     }
 
     @Test
-    default void anInterruptEndsNoCallAndStaysSet() throws MPIException {
+    default void anInterruptEndsNoMatchedReceiveOrCollectiveAndStaysSet() throws MPIException {
         int size = 300_000;
         Thread.currentThread().interrupt();
         try (Comm comm = fresh()) {

@@ -20,10 +20,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import mpi.Comm;
 import mpi.Datatype;
+import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import mpi.Win;
 import mpi.ext.GpuSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,7 +45,7 @@ class GpuBuffersTest {
                 .assertHealthy();
 
         Result result = Command.mpirun("-np", "2", "--mca", "mpi_cuda_support", "1", "-x", "LD_LIBRARY_PATH=" + folder)
-                .java(Program.class, driver)
+                .java(Program.class, driver, folder.resolve("data").toString())
                 .run();
 
         assertThat(result.assertHealthy().outLines())
@@ -53,6 +55,8 @@ class GpuBuffersTest {
                         "0 interleaved [1, 2, 1, 2] [1, 2, 1, 2]",
                         "1 sum [3, 30, 300] mixed [2, 20, 200] sparse [3, 20, 300] local [5, 50, 500]",
                         "1 overrun refused",
+                        "0 everywhere [2, 20, 200] [2, 0, 20] [3, 30, 300] [1, 10, 100]",
+                        "1 everywhere [1, 10, 100] [1, 0, 10] [3, 30, 300] [2, 20, 200]",
                         "1 interleaved [1, 2, 1, 2] [1, 2, 1, 2]");
     }
 
@@ -89,17 +93,17 @@ class GpuBuffersTest {
 
         public static void main(String[] args) throws Throwable {
             MPI.Init(args);
-            if (GpuSupport.inCollectives() != (args.length > 0)) {
+            if (GpuSupport.inCollectives() != (args.length > 0) || GpuSupport.inAllCalls() != (args.length > 0)) {
                 System.err.println("GpuSupport.inCollectives() is " + GpuSupport.inCollectives());
             }
             MPI.COMM_WORLD.allReduce(MPI.newIntBuffer(1), 1, MPI.INT, MPI.SUM);
             if (args.length > 0) {
-                new Program(args[0]).run(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank());
+                new Program(args[0]).run(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank(), args[1]);
             }
             MPI.Finalize();
         }
 
-        private void run(Intracomm comm, int rank) throws Throwable {
+        private void run(Intracomm comm, int rank, String file) throws Throwable {
             int[] values = {rank + 1, 10 * (rank + 1), 100 * (rank + 1)};
             MemorySegment sum = onDevice(new int[3]);
             comm.allReduce(onDevice(values), sum, 3, MPI.INT, MPI.SUM);
@@ -119,6 +123,7 @@ class GpuBuffersTest {
                     line + " mixed " + contents(mixed) + " sparse " + contents(sparse) + " local " + contents(sum));
 
             interleave(comm, rank, ends);
+            useEverywhere(comm, values, ends, file);
 
             comm.setErrhandler(MPI.ERRORS_RETURN);
             try {
@@ -141,6 +146,30 @@ class GpuBuffersTest {
             }
             Request.waitAll(requests);
             System.out.println(rank + " interleaved " + contents(strided) + " " + contents(listed));
+        }
+
+        private void useEverywhere(Intracomm comm, int[] values, Datatype ends, String name) throws Throwable {
+            int rank = comm.getRank();
+            MemorySegment received = onDevice(new int[3]);
+            comm.sendRecv(onDevice(values), 3, MPI.INT, 1 - rank, 0, received, 3, MPI.INT, 1 - rank, 0);
+            MemorySegment strided = onDevice(new int[3]);
+            Request request = comm.iRecv(strided, 1, ends, 1 - rank, 1);
+            comm.send(onDevice(values), 2, MPI.INT, 1 - rank, 1);
+            request.waitFor();
+
+            MemorySegment exposed = onDevice(values);
+            try (Win win = new Win(exposed, exposed.byteSize(), 1, MPI.INFO_NULL, comm)) {
+                win.fence(0);
+                win.accumulate(onDevice(values), 3, MPI.INT, 1 - rank, 0, 3, MPI.INT, MPI.SUM);
+                win.fence(0);
+            }
+            MemorySegment read = onDevice(new int[3]);
+            try (File file = new File(comm, name, MPI.MODE_CREATE | MPI.MODE_RDWR)) {
+                file.writeAtAll(12L * rank, onDevice(values), 3, MPI.INT);
+                file.readAt(12L * rank, read, 3, MPI.INT);
+            }
+            System.out.println(rank + " everywhere " + contents(received) + " " + contents(strided) + " "
+                    + contents(exposed) + " " + contents(read));
         }
 
         private MemorySegment onDevice(int[] values) throws Throwable {

@@ -3,6 +3,7 @@ package io.verbena.runtime.coll.bcol;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.coll.Shortcut;
 import io.verbena.runtime.coll.schedule.Flags;
+import io.verbena.runtime.coll.schedule.Poison;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.progress.ProgressEngine;
@@ -129,7 +130,7 @@ final class SharedMemoryShortcut extends Shortcut {
         }
     }
 
-    /** Returns the root's size if it is more than fits, and else ours. */
+    /** Returns the root's size if it is more than fits or is poison, and else ours. */
     private long bcast(Memory data, long bytes, int root, ProgressEngine engine) {
         if (own == root) {
             publish(down, data, 0, bytes, bytes, engine);
@@ -138,7 +139,7 @@ final class SharedMemoryShortcut extends Shortcut {
         long flag = down.flag(root);
         await(flag, down.round(), engine);
         long offered = Flags.callBytes(flag);
-        if (offered > bytes) {
+        if (offered > bytes || offered == Poison.CALL_BYTES) {
             return offered;
         }
         Copies.copy(shared, down.dataOffset(root, offered), data, 0, offered);

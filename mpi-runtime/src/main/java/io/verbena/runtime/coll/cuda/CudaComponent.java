@@ -16,13 +16,13 @@ public final class CudaComponent implements CollComponent {
     private static final Param<Boolean> ENABLED = Param.bool("mpi_cuda_support")
             .synonym("opal_cuda_support")
             .level(3)
-            .help("Load the CUDA driver, so that collectives accept a MemorySegment over a device pointer. Naming cuda"
+            .help("Load the CUDA driver, so that every call accepts a MemorySegment over a device pointer. Naming cuda"
                     + " in the coll list, or setting coll_cuda_priority above 0, does the same.");
 
     private static final Param<Integer> PRIORITY = Param.integer("coll_cuda_priority")
             .defaultValue(78)
             .level(6)
-            .help("Setting this above 0 turns on collectives on GPU buffers, and 0 keeps them off.");
+            .help("Setting this above 0 turns on GPU buffers, and 0 keeps them off.");
 
     private static final Param<String> LIBRARY = Param.string("coll_cuda_library")
             .defaultValue("libcuda.so.1")
@@ -32,7 +32,7 @@ public final class CudaComponent implements CollComponent {
     /** Called by {@link java.util.ServiceLoader}. */
     public CudaComponent() {}
 
-    /** Whether the user has asked for device buffers to work in collectives. */
+    /** Whether the user has asked for device buffers. */
     public static boolean isRequested(Settings settings) {
         Framework<CollComponent> coll = CollDeclarations.framework();
         boolean asked = settings.isSet(ENABLED)

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollModule;
-import io.verbena.runtime.coll.DeviceMemory;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;

@@ -15,6 +15,10 @@ final class Cursor {
     private final int index;
 
     private @Nullable Operation[] messages = new Operation[8];
+
+    /** For each message that is a receive, its place; -1 for a send. */
+    private long[] targets = new long[8];
+
     private int started;
     private int firstOpen;
     private int position;
@@ -59,13 +63,13 @@ final class Cursor {
         long third = steps[at + 3];
         int number = (int) (head >> Integer.SIZE);
         switch ((int) head) {
-            case Step.SEND -> track(schedule.send(index, number, first, second));
-            case Step.RECEIVE -> track(schedule.receive(index, number, first, second));
+            case Step.SEND -> track(schedule.send(index, number, first, second), -1);
+            case Step.RECEIVE -> track(schedule.receive(index, number, first, second), first);
             case Step.COPY -> schedule.copy(first, second, third);
             case Step.COMBINE -> schedule.combine(first, second, third, steps[at + 4]);
             case Step.TAKE -> take(Flags.callBytes(first), second, third, steps[at + 4], number);
             case Step.MARK -> marks++;
-            case Step.RAISE_FLAG -> Flags.raise(first, second, third);
+            case Step.RAISE_FLAG -> Flags.raise(first, second, schedule.failure() == null ? third : Poison.CALL_BYTES);
             case Step.AWAIT -> {
                 return collect(number);
             }
@@ -96,7 +100,7 @@ final class Cursor {
     }
 
     private void take(long offered, long flag, long to, long room, int tolerance) {
-        if (offered > room) {
+        if (offered > room || offered == Poison.CALL_BYTES) {
             schedule.failUnequal(room, offered, tolerance);
         } else if (offered > 0) {
             schedule.copy(flag + Flags.dataOffset(offered), to, offered);
@@ -104,10 +108,12 @@ final class Cursor {
     }
 
     @Inline
-    private void track(@Nullable Operation message) {
+    private void track(@Nullable Operation message, long target) {
         if (started == messages.length) {
             messages = Arrays.copyOf(messages, 2 * started);
+            targets = Arrays.copyOf(targets, 2 * started);
         }
+        targets[started] = target;
         messages[started++] = message;
     }
 
@@ -119,7 +125,9 @@ final class Cursor {
                 return false;
             }
             if (message.outcome() != Outcome.OK) {
-                schedule.failFor(message);
+                schedule.failFor(message, targets[ticket]);
+            } else if (message.bytes() == Poison.BYTES && targets[ticket] >= 0) {
+                schedule.checkForPoison(targets[ticket]);
             }
             message.release();
             messages[ticket] = null;

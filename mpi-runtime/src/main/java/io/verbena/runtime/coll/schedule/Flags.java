@@ -39,8 +39,11 @@ public final class Flags {
         return RawMemory.getLong(address + Long.BYTES);
     }
 
-    /** The error of two ranks whose calls differ in size. Above the tolerance their steps differ, and the job ends. */
+    /** The error of two ranks whose calls differ in size, or of {@link Poison}. Above the tolerance their steps differ, and the job ends. */
     public static MpiError unequal(ProcessContext context, int rank, long ours, long theirs, int tolerance) {
+        if (theirs == Poison.CALL_BYTES) {
+            return Poison.received();
+        }
         String problem = "rank " + rank + " passed " + ours + " bytes to a collective, and another rank " + theirs;
         if (Math.max(ours, theirs) > tolerance) {
             throw context.fail(

@@ -123,7 +123,7 @@ public final class Lane {
 
     /** Posts a receive, unless it is empty, and returns a ticket for {@link #await}. */
     public int receive(int from, long into, long bytes) {
-        return bytes == 0 ? NO_TICKET : message(Step.RECEIVE, from, into, bytes);
+        return bytes == 0 ? schedule.skipReceive() : message(Step.RECEIVE, from, into, bytes);
     }
 
     /** Like {@link #send}, for a block whose size each end has from its own caller. It goes even if it is empty. */

@@ -10,6 +10,7 @@ import io.verbena.spi.jit.Hot;
 import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Lifetime;
 import io.verbena.spi.memory.Memory;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * This process's part in one collective: some {@link Lane}s, and the memory that they work on. Pooled.
  *
- * <p>A step that fails is remembered and the rest still run, so that no other rank is left waiting.
+ * <p>A step that fails is remembered and the rest still run, so that no other rank is left waiting. They pass on {@link Poison}.
  */
 public final class Schedule {
     /** The most lanes in a schedule, and so the tags that it takes. */
@@ -51,6 +52,11 @@ public final class Schedule {
     private int size;
     private int firstTag;
     private long callBytes;
+
+    /** A place in a buffer that no step writes, or 0. */
+    private long untouched;
+
+    private boolean skippedReceive;
     private boolean broadcast;
     private boolean once;
     private boolean kept;
@@ -84,6 +90,8 @@ public final class Schedule {
     public void clear() {
         once = false;
         kept = false;
+        untouched = 0;
+        skippedReceive = false;
         laneCount = 0;
         places.truncate(1);
         payload.clear();
@@ -96,6 +104,21 @@ public final class Schedule {
     /** Starts an empty schedule with two buffers, at {@link #SOURCE} and {@link #TARGET}. */
     public void placeOperands(Memory source, Memory target) {
         places.setOperands(source, target);
+    }
+
+    /** Names a place in a buffer that holds the user's input, and that no step writes. */
+    public void setUntouched(long place) {
+        untouched = place;
+    }
+
+    /** Whether an empty receive has been left out, so that a rank whose count differs would leave a message behind. */
+    public boolean hasSkippedReceive() {
+        return skippedReceive;
+    }
+
+    int skipReceive() {
+        skippedReceive = true;
+        return Lane.NO_TICKET;
     }
 
     /** Says that the next call like this one would be planned differently, or that planning it changes some state. */
@@ -130,6 +153,11 @@ public final class Schedule {
     /** Null unless the call is a reduction. */
     public @Nullable Reduction reduction() {
         return reduction;
+    }
+
+    /** The datatype of the reduction. */
+    public TypeMap type() {
+        return type;
     }
 
     /** The bytes of one packed element of the reduction, which must not be cut; 1 if there is none, or it is empty. */
@@ -244,9 +272,31 @@ public final class Schedule {
         int theirs = local ? team.context(to) : team.remoteContext(to - size);
         int source = local ? rank : team.remoteSize() + rank;
         describe(from, bytes);
+        if (failure != null) {
+            spoil(from, bytes);
+        }
         return pml.sendNow(peer, theirs, source, firstTag + lane, payload)
                 ? null
-                : pml.send(peer, theirs, source, firstTag + lane, payload, false);
+                : start(peer, theirs, source, firstTag + lane);
+    }
+
+    /** What the user has given is as good as ever, and the rest may have been computed from what is missing. */
+    @Cold
+    private void spoil(long place, long bytes) {
+        if (bytes > 0 && (untouched == 0 || (place ^ untouched) >>> Places.OFFSET_BITS != 0)) {
+            payload.setBytes(Poison.MESSAGE, 0, Poison.BYTES);
+        }
+    }
+
+    @Hot(apart = true)
+    private Operation start(Peer peer, int theirs, int source, int tag) {
+        Operation send = pml.send(peer, theirs, source, tag, payload, false);
+        if (send.isDone() && send.outcome() == Outcome.BUFFER_LOST && !pml.tellsOfLostBuffers()) {
+            send.release();
+            fail(bufferLost());
+            return pml.send(peer, theirs, source, tag, payload.setBytes(Poison.MESSAGE, 0, Poison.BYTES), false);
+        }
+        return send;
     }
 
     @Inline
@@ -313,14 +363,39 @@ public final class Schedule {
     }
 
     @Cold
-    void failFor(Operation message) {
+    void failFor(Operation message, long target) {
         int source = message.source() < size ? message.source() : message.source() - size;
-        if (message.outcome() == Outcome.TRUNCATED) {
+        if (message.outcome() == Outcome.TRUNCATED && beginsWithPoison(target, message.bytes())) {
+            fail(Poison.received());
+        } else if (message.outcome() == Outcome.TRUNCATED) {
             failTruncated(source, message.bytes());
         } else if (message.outcome() == Outcome.BUFFER_LOST) {
             fail(bufferLost());
         } else {
-            fail(new MpiError(ErrorClass.OTHER, "rank " + source + " closed its buffer's arena during the collective"));
+            fail(new MpiError(
+                    ErrorClass.OTHER,
+                    "rank " + source
+                            + " closed its buffer's arena, or its mapped file was cut short, during the collective"));
+        }
+    }
+
+    /** Looks at a message of the size of poison. */
+    @Hot(apart = true)
+    void checkForPoison(long place) {
+        try {
+            if (Poison.isAt(places.memory(place), Places.offset(place))) {
+                fail(Poison.received());
+            }
+        } catch (IllegalStateException lost) {
+            fail(bufferLost());
+        }
+    }
+
+    private boolean beginsWithPoison(long place, long bytes) {
+        try {
+            return bytes > 0 && Poison.beginsAt(places.memory(place), Places.offset(place), bytes);
+        } catch (IllegalStateException lost) {
+            return false;
         }
     }
 
@@ -338,11 +413,12 @@ public final class Schedule {
 
     @Cold
     private static MpiError bufferLost() {
-        return new MpiError(ErrorClass.BUFFER, "the buffer's arena was closed during the collective");
+        return new MpiError(ErrorClass.BUFFER, BufferLostException.WHAT + " during the collective");
     }
 
+    /** Keeps an error, if it is the first. */
     @Cold
-    private void fail(MpiError error) {
+    public void fail(MpiError error) {
         if (failure == null) {
             failure = error;
         }
@@ -353,6 +429,11 @@ public final class Schedule {
         boolean alive = lower.scope().isAlive()
                 && upper.scope().isAlive()
                 && result.scope().isAlive();
-        fail(alive ? new MpiError(ErrorClass.OP, "the reduction operation threw " + cause, cause) : bufferLost());
+        fail(
+                alive
+                                && !(cause instanceof IllegalStateException
+                                        && (lower.mayBeFile() || upper.mayBeFile() || result.mayBeFile()))
+                        ? new MpiError(ErrorClass.OP, "the reduction operation threw " + cause, cause)
+                        : bufferLost());
     }
 }

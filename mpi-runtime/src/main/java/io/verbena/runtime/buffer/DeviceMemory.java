@@ -1,4 +1,4 @@
-package io.verbena.runtime.coll;
+package io.verbena.runtime.buffer;
 
 /** Memory that has addresses but that the CPU must not touch, such as a GPU's. Failures throw {@code MpiError}. */
 public interface DeviceMemory {

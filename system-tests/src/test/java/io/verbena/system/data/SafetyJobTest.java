@@ -1,0 +1,66 @@
+package io.verbena.system.data;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.verbena.system.harness.Command;
+import io.verbena.system.harness.Result;
+import java.nio.ByteBuffer;
+import java.util.List;
+import mpi.MPI;
+import mpi.MPIException;
+import org.junit.jupiter.api.Test;
+
+/** The checks of {@link SafetyTest} that need a job of their own. */
+class SafetyJobTest {
+    @Test
+    void aStrayOfTheLastCollectiveFailsTheJobAtFinalize() {
+        for (String btl : List.of("self,sm", "self,tcp")) {
+            Result result = Command.mpirun("-np", "2", "--mca", "btl", btl)
+                    .java(LastStray.class)
+                    .run();
+            assertThat(result.status()).as(result.toString()).isNotZero();
+            assertThat(result.err()).contains("MPI_ERR_TRUNCATE", "count for it was 0");
+        }
+    }
+
+    @Test
+    void oneParameterTurnsTheChecksOfTypesOff() {
+        Result result = Command.mpirun("-np", "2", "--mca", ValueChecks.SWITCH, "0")
+                .java(Punning.class)
+                .run();
+        assertThat(result.assertHealthy().outLines()).containsExactly("true 2", "true 2");
+    }
+
+    static final class LastStray {
+        private LastStray() {}
+
+        static void main(String[] args) throws MPIException {
+            MPI.Init(args);
+            int rank = MPI.COMM_WORLD.getRank();
+            if (rank == 0) {
+                MPI.COMM_WORLD.recv(null, 0, MPI.BYTE, 1, 0);
+            }
+            int[] none = {0, 0};
+            MPI.COMM_WORLD.allToAllv(
+                    new int[1], new int[] {0, 1 - rank}, none, MPI.INT, new int[1], none, none, MPI.INT);
+            if (rank == 1) {
+                MPI.COMM_WORLD.send(null, 0, MPI.BYTE, 0, 0);
+            }
+            MPI.Finalize();
+        }
+    }
+
+    static final class Punning {
+        private Punning() {}
+
+        static void main(String[] args) throws MPIException {
+            MPI.Init(args);
+            long[] bits = {Double.doubleToLongBits(1.5)};
+            MPI.COMM_WORLD.allReduce(bits, 1, MPI.DOUBLE, MPI.SUM);
+            ByteBuffer bytes = ByteBuffer.allocate(4).putInt(0, 1);
+            MPI.COMM_WORLD.allReduce(bytes, 1, MPI.INT, MPI.SUM);
+            System.out.println((bits[0] == Double.doubleToLongBits(3)) + " " + bytes.getInt(0));
+            MPI.Finalize();
+        }
+    }
+}
