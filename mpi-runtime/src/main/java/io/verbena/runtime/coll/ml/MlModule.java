@@ -55,9 +55,9 @@ final class MlModule implements CollModule {
                 return Plan.DECLINED;
             }
             setUp = setUp == null ? new SetUp(provider, team) : setUp;
-            if (setUp.plan(schedule)) {
-                return Plan.PARTIAL;
-            }
+            schedule.wantWholeMessages(false);
+if (setUp.plan(schedule)) { return Plan.PARTIAL; }
+schedule.wantWholeMessages(kind != Collective.BCAST);
             hierarchies = setUp.hierarchies();
             largestElement = setUp.largestElement(fullestHost);
             pipelines = new Pipelines(team.rank(), provider.segment, provider.batch);

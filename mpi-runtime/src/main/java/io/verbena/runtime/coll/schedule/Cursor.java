@@ -19,7 +19,10 @@ final class Cursor {
     /** For each message that is a receive, its place; -1 for a send. */
     private long[] targets = new long[8];
 
-    private int started;
+    /** For each message, the fewest bytes that it may have. */
+private long[] least = new long[8];
+
+private int started;
     private int firstOpen;
     private int position;
     private int marks;
@@ -63,8 +66,8 @@ final class Cursor {
         long third = steps[at + 3];
         int number = (int) (head >> Integer.SIZE);
         switch ((int) head) {
-            case Step.SEND -> track(schedule.send(index, number, first, second), -1);
-            case Step.RECEIVE -> track(schedule.receive(index, number, first, second), first);
+            case Step.SEND -> track(schedule.send(index, number, first, second), -1, 0);
+            case Step.RECEIVE -> track(schedule.receive(index, number, first, second), first, second * third);
             case Step.COPY -> schedule.copy(first, second, third);
             case Step.COMBINE -> schedule.combine(first, second, third, steps[at + 4]);
             case Step.TAKE -> take(Flags.callBytes(first), second, third, steps[at + 4], number);
@@ -108,11 +111,9 @@ final class Cursor {
     }
 
     @Inline
-    private void track(@Nullable Operation message, long target) {
-        if (started == messages.length) {
+    private void track(@Nullable Operation message, long target, long fewest) { if (started == messages.length) {
             messages = Arrays.copyOf(messages, 2 * started);
-            targets = Arrays.copyOf(targets, 2 * started);
-        }
+            targets = Arrays.copyOf(targets, 2 * started); least = Arrays.copyOf(least, 2 * started); } least[started] = fewest;
         targets[started] = target;
         messages[started++] = message;
     }
@@ -127,8 +128,7 @@ final class Cursor {
             if (message.outcome() != Outcome.OK) {
                 schedule.failFor(message, targets[ticket]);
             } else if (message.bytes() == Poison.BYTES && targets[ticket] >= 0) {
-                schedule.checkForPoison(targets[ticket]);
-            }
+                schedule.checkForPoison(targets[ticket]); } if (message.bytes() < least[ticket]) { schedule.failShort(message, least[ticket]); }
             message.release();
             messages[ticket] = null;
         }
