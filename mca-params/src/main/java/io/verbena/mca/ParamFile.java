@@ -111,8 +111,11 @@ final class ParamFile {
         }
         while (at < line.length() && !(at > start && isSpace(at - 1) && isComment())) {
             if (isQuote(line.charAt(at)) && isSpace(at - 1)) {
-                at = Math.max(at, line.indexOf(line.charAt(at), at + 1));
+                int close = Math.max(at, line.indexOf(line.charAt(at), at + 1));
+                check(at, close, true);
+                at = close;
             }
+            check(at, at + 1, false);
             at++;
         }
         int end = at;
@@ -162,6 +165,7 @@ final class ParamFile {
             if (isQuote(line.charAt(at))) {
                 word.append(quoted());
             } else {
+                check(at, at + 1, false);
                 word.append(line.charAt(at++));
             }
         }
@@ -173,9 +177,19 @@ final class ParamFile {
         if (close < 0) {
             throw malformed("A quote is never closed in \"" + excerpt() + "\".", "Close it on the same line.");
         }
+        check(at, close, true);
         String text = line.substring(at + 1, close);
         at = close + 1;
         return text;
+    }
+
+    private void check(int from, int to, boolean quoted) {
+        for (int i = from; i < to; i++) {
+            VerbenaException flaw = UserFile.flawAt(line, i, quoted);
+            if (flaw != null) {
+                throw malformed(flaw.what(), flaw.fix());
+            }
+        }
     }
 
     private boolean skipEquals() {

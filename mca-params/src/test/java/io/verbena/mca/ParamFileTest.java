@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,5 +105,37 @@ class ParamFileTest {
         String atLimit = "a=1\n" + "#".repeat((1 << 20) - 4);
         assertThat(parse(atLimit).settings()).hasSize(1);
         assertThatThrownBy(() -> parse(atLimit + "#")).hasMessageContainingAll("p.conf", "1 MiB");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a = “eth0”",
+                "a = ‘x y’ # z",
+                "--mca a „eth0“",
+                "-x A=“b”",
+                "a = x ”y”",
+                "a = b, \\",
+                "-x A=b\\ "
+            })
+    void whatAnEditorHasDoneIsRefusedWithItsLine(String line) {
+        assertThatThrownBy(() -> parse("# it’s “fine” here \\\n" + line + "\n"))
+                .hasMessageContaining(line.contains("\\") ? "backslash" : "curled quote")
+                .hasMessageContaining("p.conf:2");
+    }
+
+    @Test
+    void curledQuotesMayBeMeant() throws IOException {
+        assertThat(parse("a = '“x”'\nb = /home/Ada’s\n--mca c 'd\\'").settings())
+                .map(Setting::text)
+                .containsExactly("“x”", "/home/Ada’s", "d\\");
+    }
+
+    @Test
+    void latin1IsRefusedOutsideComments() throws IOException {
+        Path file = Files.writeString(folder.resolve("p.conf"), "# é\na = 'café'\n", StandardCharsets.ISO_8859_1);
+        assertThatThrownBy(() -> ParamFile.read(file, Source.Kind.USER_FILE))
+                .hasMessageContaining("not UTF-8")
+                .hasMessageContaining("p.conf:2");
     }
 }

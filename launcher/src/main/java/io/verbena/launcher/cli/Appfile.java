@@ -18,7 +18,7 @@ final class Appfile {
         List<String> lines = UserFile.readLines(Path.of(file));
         for (int i = 0; i < lines.size(); i++) {
             String where = file + ", line " + (i + 1);
-            List<String> words = Words.split(lines.get(i), where, /* slashComments= */ true);
+            List<String> words = Words.split(lines.get(i), where, /* appfile= */ true);
             try {
                 for (Written part : words.isEmpty() ? List.<Written>of() : PartParser.parse(commandLine, words)) {
                     check(part, file);

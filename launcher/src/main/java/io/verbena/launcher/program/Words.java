@@ -1,5 +1,6 @@
 package io.verbena.launcher.program;
 
+import io.verbena.mca.UserFile;
 import io.verbena.mca.VerbenaException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,11 +15,14 @@ public final class Words {
      * @param where the line's origin, for the error
      */
     public static List<String> split(String line, String where) {
-        return split(line, where, /* slashComments= */ false);
+        return split(line, where, /* appfile= */ false);
     }
 
-    /** With {@code slashComments}, so does {@code //} at the start of the line or as a word of its own. */
-    public static List<String> split(String line, String where, boolean slashComments) {
+    /**
+     * In an {@code appfile}, so does {@code //} at the start of the line or as a word of its own, and what {@link
+     * UserFile#flawAt} finds is an error.
+     */
+    public static List<String> split(String line, String where, boolean appfile) {
         List<String> words = new ArrayList<>();
         StringBuilder word = null;
         char quote = 0;
@@ -31,11 +35,14 @@ public final class Words {
                 word = null;
                 continue;
             }
-            boolean slashes = slashComments
+            boolean slashes = appfile
                     && line.startsWith("//", i)
                     && (words.isEmpty() || i + 2 == line.length() || isSpace(line.charAt(i + 2)));
             if (word == null && (c == '#' || slashes)) {
                 break;
+            }
+            if (appfile) {
+                check(line, i, quote != 0, where);
             }
             word = word == null ? new StringBuilder() : word;
             boolean escapes = c == '\\'
@@ -43,6 +50,9 @@ public final class Words {
                     && (quote == 0 || (quote == '"' && "\"\\$`".indexOf(line.charAt(i + 1)) >= 0));
             if (escapes) {
                 word.append(line.charAt(++i));
+                if (appfile) {
+                    check(line, i, true, where);
+                }
             } else if (quote == 0 && (c == '"' || c == '\'')) {
                 quote = c;
             } else if (quote != 0 && c == quote) {
@@ -59,6 +69,13 @@ public final class Words {
             words.add(word.toString());
         }
         return words;
+    }
+
+    private static void check(String line, int at, boolean quoted, String where) {
+        VerbenaException flaw = UserFile.flawAt(line, at, quoted);
+        if (flaw != null) {
+            throw new VerbenaException(where + ": " + flaw.what(), flaw.fix());
+        }
     }
 
     private static boolean isSpace(char c) {

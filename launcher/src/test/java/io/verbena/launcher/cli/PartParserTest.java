@@ -9,6 +9,7 @@ import io.verbena.launcher.placement.Placement;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,5 +81,21 @@ class PartParserTest {
                     .as(flag.names())
                     .isEqualTo(!flag.help().isEmpty());
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            echo “a b”    | UTF-8      | curled quote
+            -x A=‘b’ echo | UTF-8      | curled quote
+            echo "café"   | ISO-8859-1 | not UTF-8
+            echo a \\     | UTF-8      | backslash
+            """)
+    void whatAnEditorHasDoneToAnAppfileIsRefusedWithItsLine(
+            String line, String charset, String cause, @TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("app"), "# " + line + "\n" + line + "\necho b\n", Charset.forName(charset));
+        assertThatThrownBy(() -> new CommandLineReader(List.of("--app", file.toString()), Map.of()).request())
+                .hasMessageContaining(file + ", line 2")
+                .hasMessageContaining(cause);
     }
 }

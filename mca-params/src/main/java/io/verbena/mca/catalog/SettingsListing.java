@@ -4,6 +4,7 @@ import io.verbena.mca.Log;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.Source;
+import io.verbena.mca.UserFile;
 import io.verbena.mca.VerbenaException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -63,8 +64,17 @@ final class SettingsListing {
             // Only the words of an option can be pieced together from several quotations.
             return "--mca " + param + " '" + text.replace("'", "'\"'\"'") + "'";
         }
-        String quote = text.contains("\"") ? "'" : text.contains(" ") || text.contains("'") ? "\"" : "";
+        String quote = text.contains("\"") ? "'" : needsQuotes(text) ? "\"" : "";
         return param + "=" + quote + text + quote;
+    }
+
+    private static boolean needsQuotes(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (UserFile.flawAt(text, i, false) != null) {
+                return true;
+            }
+        }
+        return text.contains(" ") || text.contains("'");
     }
 
     static Set<Source.Kind> wantedSources(Settings settings) {
