@@ -78,8 +78,7 @@ final class RankCommands {
         List<String> words = new ArrayList<>(prefix);
         words.addAll(command.words());
         if (plan.number() == 1 && rank == site.settings().get(DiagnosisParams.DEBUG_RANK)) {
-            String agent = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:"
-                    + site.settings().get(DiagnosisParams.DEBUG_PORT);
+            String agent = DebugGate.open(site, plan.number(), rank);
             if (JavaCommand.isJava(program.words())) {
                 words.add(prefix.size() + 1, agent);
             } else {

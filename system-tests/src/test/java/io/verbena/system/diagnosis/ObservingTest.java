@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Running;
+import io.verbena.system.harness.Testbed;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -58,11 +59,34 @@ class ObservingTest {
     }
 
     @Test
-    void oneRankWaitsForADebuggerOnLoopback() throws IOException {
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
+    void onlyTheOwnerOfAJobMayDebugIt() throws IOException {
+        Testbed.requireRoot();
+        Testbed.requirePrograms("setpriv", "bash");
+        int port = freePort();
+        String attach = "exec 3<>/dev/tcp/127.0.0.1/" + port
+                + " && echo connected && printf JDWP-Handshake >&3; head -c 15 <&3";
+        try (Running job = Command.mpirun("-np", "1", "--debug-rank", "0", "--mca", "mpi_debug_port", "" + port)
+                .java(Troubled.class, "healthy")
+                .start()) {
+            job.awaitLines(1, "Listening");
+            assertThat(Command.of("setpriv", "--reuid=65534", "bash", "-c", attach)
+                            .run()
+                            .out())
+                    .isEqualTo("connected\n");
+            assertThat(Command.of("bash", "-c", attach).run().out()).contains("JDWP-Handshake");
+            assertThat(job.await().status()).isZero();
         }
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
+    }
+
+    @Test
+    void oneRankWaitsForADebuggerOnLoopback() throws IOException {
+        int port = freePort();
         try (Running job = Command.mpirun(
                         "-np", "2", "--debug-rank", "1", "--mca", "mpi_debug_port", "" + port, "--tag-output")
                 .java(Troubled.class, "healthy")
