@@ -1,5 +1,7 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.PeerTable;
 import java.util.LinkedHashMap;
@@ -31,17 +33,34 @@ public final class Communicators {
         return self;
     }
 
-    /** Takes the block of contexts on which this process will receive in a new communicator; tell it to the others. */
+    /** Takes the block of contexts on which this process will receive in a new communicator; tell it to the others. If none is left, {@link #assemble} fails for them all. */
     public int reserve() {
         return contexts.take();
     }
 
     /** Makes a communicator from the blocks that its members have reserved; an intercommunicator if there are two sides. */
     public Communicator assemble(Roster local, @Nullable Roster remote) {
+        if (lacksContext(local) || (remote != null && lacksContext(remote))) {
+            release(local.contextOf(
+                    local.group().rankOf(session.context().self().id())));
+            throw new MpiError(
+                    ErrorClass.OTHER,
+                    "a process has " + ContextPool.BLOCKS
+                            + " communicators, windows and files, which is the limit; free those no longer needed");
+        }
         Communicator communicator = new Communicator(session, local, remote);
         countJobs(communicator, 1);
         live.put(communicator.context(Communicator.POINT_TO_POINT), communicator);
         return communicator;
+    }
+
+    private static boolean lacksContext(Roster side) {
+        for (int rank = 0; rank < side.group().size(); rank++) {
+            if (side.contextOf(rank) == ContextPool.NONE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Operations that are under way on the communicator still end as usual. */

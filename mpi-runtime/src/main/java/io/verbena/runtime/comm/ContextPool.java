@@ -1,7 +1,5 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.runtime.error.ErrorClass;
-import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.pml.Pml;
 import java.util.BitSet;
 
@@ -10,22 +8,23 @@ import java.util.BitSet;
  * space before it reuses one, so what is still in flight on a freed communicator is not taken for a new one's.
  */
 final class ContextPool {
+    /** Stands for a block where there was none left. */
+    static final int NONE = -1;
+
     private static final int BLOCK = Communicator.STREAMS;
-    private static final int BLOCKS = (Pml.MAX_CONTEXT + 1) / BLOCK;
+    static final int BLOCKS = (Pml.MAX_CONTEXT + 1) / BLOCK;
 
     private final BitSet taken = new BitSet();
     private int next;
 
-    /** Returns the first number of a free block. */
+    /** Returns the first number of a free block, or {@link #NONE}. */
     int take() {
         int block = taken.nextClearBit(next);
         if (block >= BLOCKS) {
             block = taken.nextClearBit(0);
         }
         if (block >= BLOCKS) {
-            throw new MpiError(
-                    ErrorClass.OTHER,
-                    "this process has " + BLOCKS + " communicators, which is the limit; free those no longer needed");
+            return NONE;
         }
         taken.set(block);
         next = block + 1;
@@ -33,6 +32,8 @@ final class ContextPool {
     }
 
     void release(int context) {
-        taken.clear(context / BLOCK);
+        if (context != NONE) {
+            taken.clear(context / BLOCK);
+        }
     }
 }

@@ -6,8 +6,11 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.limit.Headroom;
+import io.verbena.runtime.limit.Usage;
 import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.SharedFile;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -22,6 +25,9 @@ final class Allocation {
     private static final long PAGE = 4096;
     /** More than any host has, and little enough that sums cannot overflow. */
     private static final long LARGEST = 1L << 46;
+
+    /** Of the host's memory, for the JVMs to go on with. */
+    private static final long LEFT_FREE = 128 << 20;
 
     private final Cohort cohort;
     private final Settings settings;
@@ -50,6 +56,7 @@ final class Allocation {
         }
         try {
             if (!((shared || runtime.sharesMemory) && sizes.length > 1 && tryToShare(runtime, shared, contiguous))) {
+                cohort.together(this::checkMemory);
                 cohort.together(this::allocatePrivately);
             }
         } catch (MpiError e) {
@@ -73,7 +80,7 @@ final class Allocation {
                     "a shared window needs all ranks on one host; make it on a communicator from splitType(Comm.TYPE_SHARED, ...)");
         }
         try {
-            share(neighbours, contiguous);
+            share(neighbours, contiguous, shared);
             return true;
         } catch (MpiError e) {
             if (shared) {
@@ -93,7 +100,7 @@ final class Allocation {
         }
     }
 
-    private void share(int[] neighbours, boolean contiguous) {
+    private void share(int[] neighbours, boolean contiguous, boolean needed) {
         long[] starts = new long[neighbours.length + 1];
         starts[0] = roundedToPage((long) neighbours.length * Guard.SIZE);
         for (int i = 0; i < neighbours.length; i++) {
@@ -102,6 +109,10 @@ final class Allocation {
         int seat = Arrays.binarySearch(neighbours, cohort.rank());
         long total = starts[neighbours.length];
         together(() -> {
+            if (!needed && Headroom.MAPPINGS.wasJustShort()) {
+                throw new MpiError(ErrorClass.NO_MEM, "the process is short of memory mappings");
+            }
+            Headroom.MAPPINGS.take(1, ErrorClass.NO_MEM, "the window's memory cannot be shared");
             if (seat == 0) {
                 String directory = settings.get(SharedFile.DIRECTORY);
                 file = SharedFile.create(settings);
@@ -136,6 +147,25 @@ final class Allocation {
                 throw new MpiError(ErrorClass.NO_MEM, String.valueOf(e.getMessage()), e);
             }
         });
+    }
+
+    /** The kernel grants more memory than it has, and kills the process that then uses it. */
+    private void checkMemory() {
+        long wanted = 0;
+        for (int rank = 0; rank < sizes.length; rank++) {
+            wanted += cohort.comm().peer(rank).isLocal() ? sizes[rank] : 0;
+        }
+        try {
+            long available = Usage.availableMemory();
+            if (wanted > available - LEFT_FREE) {
+                throw new MpiError(
+                        ErrorClass.NO_MEM,
+                        "there is no memory for a window of " + wanted + " bytes on this host, which has " + available
+                                + " left; free some windows, or use more hosts");
+            }
+        } catch (IOException unknown) {
+            // The allocation itself is the only test then.
+        }
     }
 
     private void allocatePrivately() {

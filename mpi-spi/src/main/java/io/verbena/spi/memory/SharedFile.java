@@ -16,7 +16,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,9 +78,12 @@ public final class SharedFile implements AutoCloseable {
     }
 
     private static String descriptorOf(Path name) throws IOException {
+        String[] open = new File("/proc/self/fd").list();
+        if (open == null) {
+            throw new IOException("/proc/self/fd cannot be listed; the process may have too many open files");
+        }
         // A new descriptor is most often the last.
-        for (String descriptor : List.of(Objects.requireNonNull(new File("/proc/self/fd").list()))
-                .reversed()) {
+        for (String descriptor : List.of(open).reversed()) {
             try {
                 if (Files.readSymbolicLink(Path.of("/proc/self/fd", descriptor)).equals(name)) {
                     return descriptor;
