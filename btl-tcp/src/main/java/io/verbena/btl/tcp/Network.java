@@ -5,6 +5,8 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.net.AddressFilter;
+import io.verbena.spi.net.LocalAddress;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.Inet4Address;
@@ -16,7 +18,8 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.NetworkChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.util.Comparator;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import jdk.net.ExtendedSocketOptions;
 
@@ -25,6 +28,7 @@ final class Network {
     private static final int BACKLOG = 4096;
     private static final int LAST_PORT = 65_535;
     private static final int KEEPALIVE_PROBES = 3;
+    private static final int UNKNOWN_SPEED = 1000;
 
     private final Settings settings;
     private final AddressFilter filter;
@@ -34,16 +38,7 @@ final class Network {
     Network(Settings settings) {
         this.settings = settings;
         filter = AddressFilter.of(settings);
-        if (filter.isIncluding()) {
-            all = LocalAddress.ofThisHost();
-            if (all.stream().noneMatch(filter::allows)) {
-                throw new VerbenaException(
-                        "btl_tcp_if_include is \"" + settings.text(TcpParams.IF_INCLUDE) + "\" (from "
-                                + settings.source(TcpParams.IF_INCLUDE) + "), but host " + ProcessContext.hostName()
-                                + " has no such interface that is up. It has " + all + ".",
-                        "Name one of those, or give a CIDR network that fits every host.");
-            }
-        }
+        filter.checkThisHost();
     }
 
     InetAddress loopback() {
@@ -53,15 +48,7 @@ final class Network {
     /** Finds the addresses that other hosts may dial, IPv4 first. */
     List<LocalAddress> discover() {
         all = LocalAddress.ofThisHost();
-        usable = all.stream()
-                .filter(own -> filter.allows(own) && !own.address().isLoopbackAddress())
-                // An IPv6 link-local address does not say which link it is on.
-                .filter(own ->
-                        own.address() instanceof Inet4Address || !own.address().isLinkLocalAddress())
-                .sorted(Comparator.comparingInt(
-                                (LocalAddress own) -> own.address().getAddress().length)
-                        .thenComparing(LocalAddress::interfaceName))
-                .toList();
+        usable = filter.usable(all);
         return usable;
     }
 
@@ -80,10 +67,25 @@ final class Network {
     int bandwidthOf(SocketChannel connection) {
         for (LocalAddress own : usable) {
             if (own.address().equals(connection.socket().getLocalAddress())) {
-                return own.bandwidth(settings);
+                return bandwidthOf(own.interfaceName());
             }
         }
         return 1;
+    }
+
+    private int bandwidthOf(String interfaceName) {
+        Param<Integer> own = TcpParams.BANDWIDTH.member(interfaceName);
+        int given = settings.get(settings.isSet(own) ? own : TcpParams.BANDWIDTH);
+        if (given > 0) {
+            return given;
+        }
+        try {
+            int speed = Integer.parseInt(Files.readString(Path.of("/sys/class/net", interfaceName, "speed"))
+                    .strip());
+            return speed > 0 ? speed : UNKNOWN_SPEED;
+        } catch (IOException | NumberFormatException virtualDevice) {
+            return UNKNOWN_SPEED;
+        }
     }
 
     /** Listens on one address, on the first free port of the user's range. */

@@ -12,6 +12,7 @@ import io.verbena.spi.jit.Cold;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.net.LocalAddress;
 import io.verbena.spi.progress.Poller;
 import java.io.IOException;
 import java.util.HashMap;

@@ -6,6 +6,7 @@ import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.net.AddressFilter;
 import java.util.List;
 
 /** Declares the TCP BTL. */
@@ -32,9 +33,7 @@ public final class TcpComponent implements BtlComponent {
 
     @Override
     public void check(Settings settings) {
-        if (settings.isSet(TcpParams.IF_INCLUDE)
-                || settings.isSet(TcpParams.IF_EXCLUDE)
-                || settings.isSet(TcpParams.DISABLE_FAMILY)) {
+        if (settings.isSet(TCP_IF_INCLUDE) || settings.isSet(TCP_IF_EXCLUDE) || settings.isSet(TCP_DISABLE_FAMILY)) {
             AddressFilter.of(settings);
         }
     }

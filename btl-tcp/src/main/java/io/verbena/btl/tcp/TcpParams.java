@@ -1,23 +1,11 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.Param;
+import io.verbena.spi.btl.BtlComponent;
 import java.util.List;
 
 /** The parameters of the TCP BTL. */
 final class TcpParams {
-    static final Param<List<String>> IF_INCLUDE = Param.list("btl_tcp_if_include")
-            .level(1)
-            .help(
-                    "The only interfaces to use between hosts, by name or CIDR network: eth0,10.1.0.0/16. Ranks on one host always use loopback.");
-    static final Param<List<String>> IF_EXCLUDE = Param.list("btl_tcp_if_exclude")
-            .defaultValue("127.0.0.1/8,sppp")
-            .level(1)
-            .help(
-                    "Interfaces not to use between hosts, by name or CIDR network. It cannot be set beside btl_tcp_if_include.");
-    static final Param<Integer> DISABLE_FAMILY = Param.integer("btl_tcp_disable_family")
-            .defaultValue(0)
-            .level(2)
-            .help("4 to do without IPv4, 6 to do without IPv6, 0 to use both.");
     static final Param<Integer> PORT_MIN_V4 = portMin("v4");
     static final Param<Integer> PORT_RANGE_V4 = portRange("v4");
     static final Param<Integer> PORT_MIN_V6 = portMin("v6");
@@ -130,9 +118,9 @@ final class TcpParams {
                     "Seconds, roughly, after which an idle connection to a host that no longer answers ends the job. 0 never does.");
 
     static final List<Param<?>> ALL = List.of(
-            IF_INCLUDE,
-            IF_EXCLUDE,
-            DISABLE_FAMILY,
+            BtlComponent.TCP_IF_INCLUDE,
+            BtlComponent.TCP_IF_EXCLUDE,
+            BtlComponent.TCP_DISABLE_FAMILY,
             PORT_MIN_V4,
             PORT_RANGE_V4,
             PORT_MIN_V6,

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.net.AddressFilter;
+import io.verbena.spi.net.LocalAddress;
+import io.verbena.spi.net.Subnet;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;

@@ -1,11 +1,13 @@
 package io.verbena.runtime.dynamic;
 
+import io.verbena.mca.Settings;
 import io.verbena.runtime.comm.Bridge;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.limit.Headroom;
 import io.verbena.runtime.session.Session;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -25,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  * groups over that {@link Line}. A spawned job calls a port that its parent has opened for it.
  */
 public final class Connections {
+    /** Sent in place of a name by a process that cannot join, so that the other does not wait for it. */
+    private static final String NO_PORT = "";
+
     private final Communicators communicators;
+    private final Settings settings;
     private final Errands errands;
     private final Lifelines lifelines;
     private final Spawning spawning;
@@ -35,11 +41,12 @@ public final class Connections {
 
     public Connections(Session session, Communicators communicators) {
         this.communicators = communicators;
+        settings = session.context().settings();
         errands = new Errands(session.engine());
         lifelines = new Lifelines(session.context());
         spawning = new Spawning(session.context());
         names = new Names(session.context(), this::isOpen);
-        dialMillis = session.context().settings().get(DynamicDeclarations.DIAL_SECONDS) * 1000;
+        dialMillis = settings.get(DynamicDeclarations.DIAL_SECONDS) * 1000;
     }
 
     public Names names() {
@@ -50,10 +57,10 @@ public final class Connections {
     public String openPort(Map<String, String> hints) {
         try {
             String address = hints.get("ip_address");
-            Port port = new Port(
+            Port port = open(
                     address == null ? null : InetAddress.getByName(address),
                     Integer.parseInt(hints.getOrDefault("ip_port", "0")),
-                    dialMillis);
+                    ErrorClass.PORT);
             ports.put(port.name().text(), port);
             return port.name().text();
         } catch (IOException | IllegalArgumentException e) {
@@ -64,15 +71,22 @@ public final class Connections {
         }
     }
 
+    private Port open(@Nullable InetAddress only, int tcpPort, ErrorClass errorClass) throws IOException {
+        Headroom.DESCRIPTORS.take(Doors.MOST_ADDRESSES, errorClass, "a port cannot be opened");
+        return new Port(Doors.open(settings, only, tcpPort), dialMillis);
+    }
+
     public void closePort(String name) {
-        ownPort(name).close();
-        ports.values().removeIf(Port::isClosed);
+        Port port = ownPort(name);
+        ports.remove(port.name().text());
+        port.close();
     }
 
     /** Collective. Only the root reads the name. */
     public Communicator accept(Communicator side, int root, @Nullable String name) {
         return meet(side, root, () -> {
             Port port = ownPort(name);
+            Headroom.DESCRIPTORS.take(1, ErrorClass.PORT, "no more jobs can be accepted");
             return errands.run(port::accept, ErrorClass.PORT, "nobody was accepted at " + port.name());
         });
     }
@@ -83,6 +97,7 @@ public final class Connections {
         return meet(side, root, () -> {
             PortName port = PortName.parse(name);
             int patience = patienceMillis(hints.get().getOrDefault("timeout", "0"));
+            Headroom.DESCRIPTORS.take(port.addresses().size(), ErrorClass.PORT, "no more jobs can be called");
             Line line = errands.run(
                     () -> Dialling.dial(port, dialMillis), ErrorClass.PORT, port + " is closed or out of reach");
             try {
@@ -101,10 +116,10 @@ public final class Connections {
             List<SpawnCommand> commands = source.get();
             return errands.run(
                     () -> {
-                        try (Port port = new Port(
+                        try (Port port = open(
                                 spawning.staysHere(commands) ? InetAddress.getLoopbackAddress() : null,
                                 0,
-                                dialMillis)) {
+                                ErrorClass.SPAWN)) {
                             return spawning.start(commands, port);
                         }
                     },
@@ -115,18 +130,21 @@ public final class Connections {
 
     /** Meets the process at the other end of a connected socket, which makes the same call. */
     public Communicator join(Socket socket) {
-        String own = openPort(
-                socket.getLocalAddress().isLoopbackAddress()
-                        ? Map.of("ip_address", socket.getLocalAddress().getHostAddress())
-                        : Map.of());
+        String own;
         try {
-            String other = errands.run(
-                    () -> {
-                        new DataOutputStream(socket.getOutputStream()).writeUTF(own);
-                        return new DataInputStream(socket.getInputStream()).readUTF();
-                    },
-                    ErrorClass.OTHER,
-                    "the socket does not lead to a process that calls join");
+            own = openPort(
+                    socket.getLocalAddress().isLoopbackAddress()
+                            ? Map.of("ip_address", socket.getLocalAddress().getHostAddress())
+                            : Map.of());
+        } catch (MpiError e) {
+            swapNames(socket, NO_PORT);
+            throw e;
+        }
+        try {
+            String other = swapNames(socket, own);
+            if (other.equals(NO_PORT)) {
+                throw new MpiError(ErrorClass.PORT, "the other process cannot open a port; its own error says why");
+            }
             PortName.parse(other);
             return own.compareTo(other) < 0
                     ? accept(communicators.self(), 0, own)
@@ -134,6 +152,16 @@ public final class Connections {
         } finally {
             closePort(own);
         }
+    }
+
+    private String swapNames(Socket socket, String own) {
+        return errands.run(
+                () -> {
+                    new DataOutputStream(socket.getOutputStream()).writeUTF(own);
+                    return new DataInputStream(socket.getInputStream()).readUTF();
+                },
+                ErrorClass.OTHER,
+                "the socket does not lead to a process that calls join");
     }
 
     /** Closes the ports and withdraws the names. */

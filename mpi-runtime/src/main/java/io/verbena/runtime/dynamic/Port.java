@@ -4,13 +4,11 @@ import io.verbena.spi.job.ProcessContext;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,51 +16,36 @@ import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** An open port: a listening socket, and the callers that have shown its key and wait to be accepted. Thread-safe. */
+/** An open port: listening sockets, and the callers that have shown its key and wait to be accepted. Thread-safe. */
 final class Port implements Closeable {
-    /** Keeps a port's name within {@code MPI_MAX_PORT_NAME}. */
-    private static final int MOST_ADDRESSES = 16;
-
-    private static final int BACKLOG = 512;
     private static final long RETRY_NANOS = 100_000_000;
 
-    private final ServerSocket listener;
+    private final List<ServerSocket> listeners;
     private final PortName name;
     private final int timeoutMillis;
     private final Deque<Line> callers = new ArrayDeque<>();
 
-    /**
-     * @param address where to listen, or null for everywhere
-     * @param tcpPort 0 for any
-     */
-    Port(@Nullable InetAddress address, int tcpPort, int timeoutMillis) throws IOException {
+    /** Takes over the listeners, which have one TCP port. */
+    Port(List<ServerSocket> listeners, int timeoutMillis) throws IOException {
+        this.listeners = listeners;
         this.timeoutMillis = timeoutMillis;
-        List<InetAddress> addresses =
-                address == null || address.isAnyLocalAddress() ? ownAddresses() : List.of(address);
-        listener = new ServerSocket(tcpPort, BACKLOG, address);
-        String key = HexFormat.of().formatHex(ProcessContext.randomBytes(PortName.KEY_BYTES));
-        name = new PortName(key, ProcessContext.hostName(), listener.getLocalPort(), addresses);
-        Thread.ofVirtual().name("verbena-port").start(this::listen);
-    }
-
-    private static List<InetAddress> ownAddresses() throws IOException {
-        List<InetAddress> addresses = new ArrayList<>(List.of(InetAddress.getLoopbackAddress()));
-        for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-            for (InetAddress address : Collections.list(device.getInetAddresses())) {
-                if (device.isUp() && !address.isLoopbackAddress() && !address.isLinkLocalAddress()) {
-                    // Without the scope, which names an interface of this host.
-                    addresses.add(InetAddress.getByAddress(address.getAddress()));
-                }
-            }
+        List<InetAddress> addresses = new ArrayList<>();
+        for (ServerSocket listener : listeners) {
+            // Without the scope, which names an interface of this host.
+            addresses.add(InetAddress.getByAddress(listener.getInetAddress().getAddress()));
         }
-        return addresses.subList(0, Math.min(addresses.size(), MOST_ADDRESSES));
+        String key = HexFormat.of().formatHex(ProcessContext.randomBytes(PortName.KEY_BYTES));
+        name = new PortName(key, ProcessContext.hostName(), listeners.getFirst().getLocalPort(), addresses);
+        for (ServerSocket listener : listeners) {
+            Thread.ofVirtual().name("verbena-port").start(() -> listen(listener));
+        }
     }
 
     PortName name() {
         return name;
     }
 
-    private void listen() {
+    private void listen(ServerSocket listener) {
         while (!listener.isClosed()) {
             try {
                 Socket socket = listener.accept();
@@ -82,7 +65,7 @@ final class Port implements Closeable {
     }
 
     private synchronized void queue(Line line) {
-        if (listener.isClosed()) {
+        if (isClosed()) {
             line.close();
         } else {
             callers.add(line);
@@ -126,12 +109,12 @@ final class Port implements Closeable {
     }
 
     boolean isClosed() {
-        return listener.isClosed();
+        return listeners.getFirst().isClosed();
     }
 
     @Override
     public synchronized void close() {
-        Line.discard(listener);
+        listeners.forEach(Line::discard);
         callers.forEach(Line::close);
         callers.clear();
         notifyAll();

@@ -105,9 +105,11 @@ final class Connections {
                     arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, PARAMETER_WORDS)),
                     endpoint);
             if (status != Ucp.OK) {
-                throw process.failForLostPeer(new VerbenaException(
-                        process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(status) + "\".",
-                        "Allow a transport that joins the two in UCX_TLS and UCX_NET_DEVICES, or use --mca pml ob1."));
+                throw process.failForLostPeer(
+                        new VerbenaException(
+                                process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(status)
+                                        + "\".",
+                                "Allow a transport that joins the two in UCX_TLS, UCX_NET_DEVICES and btl_tcp_if_include, or use --mca pml ob1. A job on one host needs -x UCX_NET_DEVICES=all to meet another host over TCP."));
             }
             return endpoint.get(JAVA_LONG, 0);
         }

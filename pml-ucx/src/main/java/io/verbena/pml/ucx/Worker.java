@@ -7,8 +7,8 @@ import io.verbena.spi.pml.PmlComponent;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.openucx.jucx.UcxException;
 import org.openucx.jucx.ucp.UcpContext;
 import org.openucx.jucx.ucp.UcpParams;
@@ -18,7 +18,6 @@ import org.openucx.jucx.ucp.UcpWorkerParams;
 /** This process's UCX context and worker, which jucx makes and frees. */
 final class Worker {
     private static final int THREAD_MODE_SERIALIZED = 1;
-    private static final Pattern RESOURCE = Pattern.compile("resource +\\d+ +:.* (\\S+/\\S+)");
 
     private final UcpContext context;
     private final UcpWorker worker;
@@ -41,11 +40,24 @@ final class Worker {
         UcpContext context = null;
         Complaints complaints = new Complaints();
         try (complaints) {
-            context = new UcpContext(new UcpParams()
-                    .requestTagFeature()
-                    .setTagSenderMask(Tags.SENDER_MASK)
-                    .setEstimatedNumEps(process.wireUp().size()));
-            return new Worker(context, context.newWorker(serialized()), complaints.lines(), log);
+            context = new UcpContext(parameters(process));
+            // A context opens no socket, and only it knows what UCX's variables and files come to.
+            String devices = NetDevices.narrowed(process, resourcesOf(context));
+            if (devices != null) {
+                context.close();
+                context = null;
+                context = new UcpContext(parameters(process).setConfig("NET_DEVICES", devices));
+            }
+            return new Worker(
+                    context,
+                    context.newWorker(serialized()),
+                    List.copyOf(new LinkedHashSet<>(complaints.lines())),
+                    log);
+        } catch (VerbenaException e) {
+            if (context != null) {
+                context.close();
+            }
+            throw e;
         } catch (UcxException e) {
             if (context != null) {
                 context.close();
@@ -57,6 +69,13 @@ final class Worker {
                     "Check UCX_TLS and UCX_NET_DEVICES against ucx_info -d, and the limit of ulimit -l. Or use --mca pml ob1.",
                     e);
         }
+    }
+
+    private static UcpParams parameters(ProcessContext process) {
+        return new UcpParams()
+                .requestTagFeature()
+                .setTagSenderMask(Tags.SENDER_MASK)
+                .setEstimatedNumEps(process.wireUp().size());
     }
 
     /** Calls come from several threads but never overlap, so UCX need take no lock. jucx has no setter for that mode. */
@@ -91,8 +110,18 @@ final class Worker {
 
     /** Each transport and device that UCX may use, as {@code tcp/eth0}. */
     List<String> resources() {
-        String printed = Native.printout(Library.symbols(), "ucp_context_print_info", context.getNativeId());
-        return RESOURCE.matcher(printed).results().map(match -> match.group(1)).toList();
+        return resourcesOf(context);
+    }
+
+    private static List<String> resourcesOf(UcpContext context) {
+        List<String> resources = new ArrayList<>();
+        for (String line : Native.printout(Library.symbols(), "ucp_context_print_info", context.getNativeId())
+                .split("\n", -1)) {
+            if (line.contains(" resource ") && line.contains("/")) {
+                resources.add(line.substring(line.lastIndexOf(' ') + 1));
+            }
+        }
+        return resources;
     }
 
     void close() {

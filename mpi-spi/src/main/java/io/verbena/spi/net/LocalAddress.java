@@ -1,26 +1,20 @@
-package io.verbena.btl.tcp;
+package io.verbena.spi.net;
 
-import io.verbena.mca.Param;
-import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
 /** One address of one of this host's interfaces. */
-record LocalAddress(String interfaceName, int interfaceIndex, Subnet subnet) {
-    private static final int UNKNOWN_SPEED = 1000;
+public record LocalAddress(String interfaceName, int interfaceIndex, Subnet subnet) {
 
     /** The addresses of every interface that is up. */
-    static List<LocalAddress> ofThisHost() {
+    public static List<LocalAddress> ofThisHost() {
         List<LocalAddress> found = new ArrayList<>();
         try {
             for (NetworkInterface each : Collections.list(NetworkInterface.getNetworkInterfaces())) {
@@ -51,24 +45,8 @@ record LocalAddress(String interfaceName, int interfaceIndex, Subnet subnet) {
         }
     }
 
-    InetAddress address() {
+    public InetAddress address() {
         return subnet.address();
-    }
-
-    /** In Mbit/s. */
-    int bandwidth(Settings settings) {
-        Param<Integer> own = TcpParams.BANDWIDTH.member(interfaceName);
-        int given = settings.get(settings.isSet(own) ? own : TcpParams.BANDWIDTH);
-        if (given > 0) {
-            return given;
-        }
-        try {
-            int speed = Integer.parseInt(Files.readString(Path.of("/sys/class/net", interfaceName, "speed"))
-                    .strip());
-            return speed > 0 ? speed : UNKNOWN_SPEED;
-        } catch (IOException | NumberFormatException virtualDevice) {
-            return UNKNOWN_SPEED;
-        }
     }
 
     @Override

@@ -1,13 +1,13 @@
-package io.verbena.btl.tcp;
+package io.verbena.spi.net;
 
 import java.math.BigInteger;
 import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /** An address, and how many of its leading bits name its network. */
-record Subnet(InetAddress address, int prefixLength) {
+public record Subnet(InetAddress address, int prefixLength) {
     /** Reads CIDR notation, without asking a name server; null if the text is anything else. */
-    static @Nullable Subnet parse(String text) {
+    public static @Nullable Subnet parse(String text) {
         int slash = text.indexOf('/');
         String literal = text.substring(0, Math.max(slash, 0));
         // InetAddress would read 10.1 as 10.0.0.1.
@@ -23,7 +23,7 @@ record Subnet(InetAddress address, int prefixLength) {
         }
     }
 
-    boolean contains(InetAddress other) {
+    public boolean contains(InetAddress other) {
         byte[] ours = address.getAddress();
         byte[] theirs = other.getAddress();
         int hostBits = ours.length * Byte.SIZE - prefixLength;
