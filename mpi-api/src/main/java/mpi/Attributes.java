@@ -12,7 +12,20 @@ final class Attributes<H> {
     private final H handle;
     private final LinkedHashMap<Integer, Attribute<H>> byKeyval = new LinkedHashMap<>();
 
-    private record Attribute<H>(int keyval, Keyvals.Key<H> key, Object value) {}
+    private static final class Attribute<H> {
+        private final int keyval;
+        private final Keyvals.Key<H> key;
+        private final Object value;
+
+        /** Whether its delete callback is running, which may itself delete or replace it. */
+        private boolean leaving;
+
+        Attribute(int keyval, Keyvals.Key<H> key, Object value) {
+            this.keyval = keyval;
+            this.key = key;
+            this.value = value;
+        }
+    }
 
     Attributes(Keyvals<H> keyvals, H handle) {
         this.keyvals = keyvals;
@@ -75,17 +88,24 @@ final class Attributes<H> {
         }
     }
 
+    /** The attribute stays while its callback runs, and for good if that fails. */
     private void remove(int keyval) {
-        Attribute<H> attribute = byKeyval.remove(keyval);
-        AttributeDeleter<H> deleter = attribute == null ? null : attribute.key.deleter();
-        if (attribute != null && deleter != null) {
+        Attribute<H> attribute = byKeyval.get(keyval);
+        if (attribute == null) {
+            return;
+        }
+        AttributeDeleter<H> deleter = attribute.key.deleter();
+        if (deleter != null && !attribute.leaving) {
+            attribute.leaving = true;
             try {
                 deleter.delete(handle, keyval, attribute.value);
             } catch (MPIException | RuntimeException e) {
-                byKeyval.put(keyval, attribute);
                 throw callbackFailed("delete", keyval, e);
+            } finally {
+                attribute.leaving = false;
             }
         }
+        byKeyval.remove(keyval, attribute);
     }
 
     private static MpiError callbackFailed(String which, int keyval, Exception cause) {

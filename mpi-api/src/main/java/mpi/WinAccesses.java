@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The calls that move a window's data. An access is complete only when its epoch ends or is flushed; leave its buffers
  * alone until then. {@code targetDisp} counts the target's displacement units. Each call has a second form for any kind
- * of buffer and any count. As in Open MPI, datatypes with different bases throw {@link IllegalArgumentException}.
+ * of buffer and any count. Datatypes whose sequences of primitives differ are {@code MPI.ERR_TYPE}.
  */
 abstract class WinAccesses extends WinHandle {
     private static final boolean PUT = true;
@@ -361,7 +361,7 @@ abstract class WinAccesses extends WinHandle {
                     && live.shortcut().tryCopy(put, origin, originCount, there, targetRank, targetDisp)) {
                 return null;
             }
-            TypeMap here = mapOf(originType, targetType);
+            TypeMap here = Datatype.mapOf(originType);
             Accesses.Call call = live.accesses().to(targetRank, targetDisp, targetCount, there);
             return requestOf(
                     put
@@ -391,7 +391,7 @@ abstract class WinAccesses extends WinHandle {
             return requestOf(
                     live().accesses()
                             .to(targetRank, targetDisp, targetCount, Datatype.mapOf(targetType))
-                            .from(origin, originCount, mapOf(originType, targetType))
+                            .from(origin, originCount, Datatype.mapOf(originType))
                             .accumulate(Op.predefinedOf(op), request),
                     targetRank);
         } catch (MpiError e) {
@@ -420,9 +420,9 @@ abstract class WinAccesses extends WinHandle {
             PredefinedOp predefined = Op.predefinedOf(op);
             Accesses.Call call = live().accesses()
                     .to(targetRank, targetDisp, targetCount, Datatype.mapOf(targetType))
-                    .into(result, resultCount, mapOf(resultType, targetType));
+                    .into(result, resultCount, Datatype.mapOf(resultType));
             if (predefined != PredefinedOp.NO_OP) {
-                call.from(origin, originCount, mapOf(originType, targetType));
+                call.from(origin, originCount, Datatype.mapOf(originType));
             }
             return requestOf(call.getAccumulate(predefined, request), targetRank);
         } catch (MpiError e) {
@@ -436,14 +436,5 @@ abstract class WinAccesses extends WinHandle {
         return operation == null
                 ? null
                 : new Request(operation, live().accesses().epilogueFor(targetRank), errors);
-    }
-
-    private static TypeMap mapOf(Datatype type, Datatype targetType) {
-        TypeMap map = Datatype.mapOf(type);
-        if (map.base() != Datatype.mapOf(targetType).base()) {
-            throw new IllegalArgumentException("the datatypes have different bases: " + map.base() + " here, and "
-                    + Datatype.mapOf(targetType).base() + " at the target");
-        }
-        return map;
     }
 }

@@ -56,6 +56,22 @@ final class Signature {
         return common == null ? new Signature(null, parts, counts, size, elements) : of(common, size / common.size());
     }
 
+    long size() {
+        return size;
+    }
+
+    int partCount() {
+        return parts.length;
+    }
+
+    Signature part(int index) {
+        return parts[index];
+    }
+
+    long repeatsOf(int index) {
+        return counts[index];
+    }
+
     Signature times(long count) {
         return count == 1 ? this : of(new Signature[] {this}, new long[] {count});
     }

@@ -7,6 +7,7 @@ import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Predefined;
+import io.verbena.runtime.datatype.SignatureMatch;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -122,10 +123,12 @@ public final class Accesses {
         }
 
         public @Nullable Operation put(boolean request) {
+            checkSignature(origin);
             return run(Wire.PUT, PredefinedOp.REPLACE, request);
         }
 
         public @Nullable Operation get(boolean request) {
+            checkSignature(result);
             return run(Wire.GET, PredefinedOp.NO_OP, request);
         }
 
@@ -168,6 +171,18 @@ public final class Accesses {
                 access.data.setBytes(both, 0, 2 * type.size());
             }
             run(Wire.COMPARE_AND_SWAP, PredefinedOp.REPLACE, false);
+        }
+
+        private void checkSignature(Side side) {
+            SignatureMatch.Difference difference =
+                    SignatureMatch.compare(side.type, access.type, Math.min(side.bytes(), count * access.type.size()));
+            if (difference != null) {
+                throw new MpiError(
+                        ErrorClass.TYPE,
+                        "byte " + difference.position() + " of the data is MPI." + difference.first()
+                                + " at the origin, but MPI." + difference.second()
+                                + " at the target; give both datatypes the same sequence of primitives");
+            }
         }
 
         private void checkSameElement(Side side) {

@@ -145,7 +145,7 @@ class RandomArgumentsTest {
             release(result, target);
             worked++;
         } catch (InvocationTargetException e) {
-            if (e.getCause() instanceof MPIException || (target instanceof Win && isAboutBases(e.getCause()))) {
+            if (e.getCause() instanceof MPIException ) {
                 refused++;
             } else {
                 surprises.putIfAbsent(
@@ -156,12 +156,6 @@ class RandomArgumentsTest {
                                         .toList());
             }
         }
-    }
-
-    /** The one refusal that Open MPI's windows make with another exception. */
-    private static boolean isAboutBases(Throwable refusal) {
-        return refusal instanceof IllegalArgumentException
-                && String.valueOf(refusal.getMessage()).contains("different bases");
     }
 
     private static void release(Object result, Object target) throws MPIException {
