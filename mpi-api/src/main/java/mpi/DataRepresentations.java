@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.io.Representation;
@@ -13,7 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The data representations, by name. Use with the progress token held. Methods throw {@link MpiError}. */
 final class DataRepresentations {
-    private static final List<String> PREDEFINED = List.of("native", "internal", "external32");
+    private static final String EXTERNAL32 = "external32";
+
+    /** Big-endian too, but with each datatype padded as it is in memory. */
+    private static final String EXTERNAL32_PADDED = "external32-padded";
+
+    private static final List<String> PREDEFINED = List.of("native", "internal", EXTERNAL32, EXTERNAL32_PADDED);
     private static final Map<String, DataRepresentation> REGISTERED = new HashMap<>();
 
     private DataRepresentations() {}
@@ -48,11 +54,17 @@ final class DataRepresentations {
         return PREDEFINED.contains(name.toLowerCase(Locale.ROOT));
     }
 
+    /** Where a datatype's bytes lie in a file. */
+    static TypeMap layoutOf(String name, Datatype type) {
+        TypeMap inMemory = Datatype.describedBy(type);
+        return name.equals(EXTERNAL32) ? TypeContents.unaligned(type) : inMemory;
+    }
+
     /** The conversion of a datatype's elements; null if there is none. */
     static @Nullable Representation of(String name, Datatype type) {
         DataRepresentation own = REGISTERED.get(name);
         if (own == null) {
-            return name.equals("external32") ? Representation.EXTERNAL32 : null;
+            return name.equals(EXTERNAL32) || name.equals(EXTERNAL32_PADDED) ? Representation.EXTERNAL32 : null;
         }
         return (toFile, packed, _, count) -> {
             // A segment that the application kept must not reach the library's memory later.

@@ -36,7 +36,7 @@ public final class Datatype implements Freeable, Cloneable {
     private static final Map<Predefined, Datatype> PREDEFINED = predefinedTypes();
     private static final Keyvals<Datatype> KEYVALS = new Keyvals<>();
 
-    private final TypeContents contents;
+    final TypeContents contents;
     /** Null once freed. */
     private @Nullable TypeMap map;
     /** The same, from when it is committed. */

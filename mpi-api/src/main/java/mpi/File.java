@@ -139,7 +139,8 @@ public final class File extends FileAccesses implements AutoCloseable {
      *
      * @param disp in a file opened with {@code MPI.MODE_SEQUENTIAL}, {@code MPI.DISPLACEMENT_CURRENT}
      * @param etype the unit of offsets, of which the file type is made
-     * @param datarep {@code "native"}, {@code "internal"}, {@code "external32"}, or a registered name
+     * @param datarep {@code "native"}, {@code "internal"}, {@code "external32"}, {@code "external32-padded"}, or a
+     *     registered name
      */
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
         setView(disp, etype, filetype, datarep, MPI.INFO_NULL);
@@ -152,11 +153,12 @@ public final class File extends FileAccesses implements AutoCloseable {
                 checkNoSplit();
                 Datatype.describedBy(etype);
                 Datatype.mapOf(filetype);
-                DataRepresentations.known(datarep);
+                DataRepresentations.layoutOf(DataRepresentations.known(datarep), filetype);
                 live.addHints(Info.hintsOf(info));
             });
-            long start = live.setView(disp, Datatype.describedBy(etype), Datatype.mapOf(filetype));
-            view = new FileView(start, etype.newHandle(), filetype.newHandle(), DataRepresentations.known(datarep));
+            String known = DataRepresentations.known(datarep);
+            long start = live.setView(disp, Datatype.describedBy(etype), DataRepresentations.layoutOf(known, filetype));
+            view = new FileView(start, etype.newHandle(), filetype.newHandle(), known);
         });
     }
 
@@ -196,9 +198,12 @@ public final class File extends FileAccesses implements AutoCloseable {
         return call(live -> live.byteOffset(offset));
     }
 
-    /** Returns a datatype's extent in the file, in base elements. In every representation it is the extent in memory. */
+    /** Returns a datatype's extent in the file, in base elements. Only in external32 may it differ from that in memory. */
     public int getTypeExtent(Datatype type) throws MPIException {
-        return call(_ -> type.inBaseElements(Datatype.describedBy(type).extent()));
+        return call(_ -> {
+            long extent = DataRepresentations.layoutOf(view.getDataRep(), type).extent();
+            return type.inBaseElements(extent);
+        });
     }
 
     /** Collective. In atomic mode, accesses that overlap take effect one after another, each as a whole. */

@@ -5,7 +5,11 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.datatype.TypeMaps;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The call that made a datatype, with its arguments in the order that the standard gives for
@@ -50,6 +54,9 @@ public final class TypeContents {
     /** Handles of our own, which the user cannot free. */
     private final Datatype[] datatypes;
 
+    /** The type in external32, once a file has needed it. */
+    private @Nullable TypeMap unaligned;
+
     TypeContents(Combiner combiner, int[] integers, long[] addresses, Datatype... datatypes) {
         this.combiner = combiner;
         this.integers = integers;
@@ -87,8 +94,52 @@ public final class TypeContents {
 
     /** Builds the type that this describes, or throws {@link MpiError}. */
     TypeMap build() {
+        TypeMap[] olds = new TypeMap[datatypes.length];
+        for (int i = 0; i < olds.length; i++) {
+            olds[i] = Datatype.describedBy(datatypes[i]);
+        }
+        return build(olds);
+    }
+
+    /**
+     * A type as the same calls would have made it where nothing is aligned, which is how external32 lays out a file.
+     * Use with the progress token held. Throws {@link MpiError}.
+     */
+    static TypeMap unaligned(Datatype type) {
+        // A chain of types may be longer than a thread's stack is deep.
+        ArrayDeque<Datatype> pending = new ArrayDeque<>(List.of(type));
+        while (!pending.isEmpty()) {
+            Datatype next = pending.getLast();
+            TypeContents contents = next.contents;
+            if (next.isPredefined() || contents.unaligned != null) {
+                pending.removeLast();
+                continue;
+            }
+            for (Datatype old : contents.datatypes) {
+                if (!old.isPredefined() && old.contents.unaligned == null) {
+                    pending.addLast(old);
+                }
+            }
+            if (pending.getLast().equals(next)) {
+                contents.unaligned = contents.build(Arrays.stream(contents.datatypes)
+                        .map(TypeContents::builtUnaligned)
+                        .toArray(TypeMap[]::new));
+            }
+        }
+        return builtUnaligned(type);
+    }
+
+    private static TypeMap builtUnaligned(Datatype type) {
+        return type.isPredefined()
+                ? TypeMaps.unaligned(Datatype.describedBy(type))
+                : Objects.requireNonNull(type.contents.unaligned);
+    }
+
+    private TypeMap build(TypeMap[] olds) {
         try {
-            return combiner == Combiner.STRUCT ? buildStruct() : buildFrom(Datatype.describedBy(datatypes[0]));
+            return combiner == Combiner.STRUCT
+                    ? TypeMaps.struct(scaled(1, integers[0], 1), addresses, olds)
+                    : buildFrom(olds[0]);
         } catch (ArithmeticException e) {
             throw new MpiError(ErrorClass.ARG, "the datatype's size or extent does not fit in 63 bits", e);
         }
@@ -111,14 +162,6 @@ public final class TypeContents {
             case RESIZED -> TypeMaps.resized(old, addresses[0], addresses[1]);
             default -> old;
         };
-    }
-
-    private TypeMap buildStruct() {
-        TypeMap[] types = new TypeMap[datatypes.length];
-        for (int i = 0; i < types.length; i++) {
-            types[i] = Datatype.describedBy(datatypes[i]);
-        }
-        return TypeMaps.struct(scaled(1, integers[0], 1), addresses, types);
     }
 
     private long[] scaled(int from, int count, long factor) {

@@ -11,6 +11,13 @@ import java.util.Arrays;
 public final class TypeMaps {
     private TypeMaps() {}
 
+    /** A predefined type as external32 lays it out. Neither it nor a type that is built from it gets any padding. */
+    public static TypeMap unaligned(TypeMap predefined) {
+        long size = predefined.size();
+        return new TypeMap(
+                new Run(0, size), predefined.signature, new Bounds(0, size, false, 0, size, 1), predefined.base());
+    }
+
     public static TypeMap contiguous(long count, TypeMap old) {
         return vector(count, 1, old.extent(), old);
     }

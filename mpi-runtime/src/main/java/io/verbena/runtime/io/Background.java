@@ -5,14 +5,24 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.progress.Poller;
 import java.util.ArrayDeque;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** The non-blocking accesses to one file, which a thread of its own carries out in order. Use with the progress token held. */
 final class Background implements Poller {
+    private static final long IDLE_MILLIS = 100;
+
     private final IoRuntime runtime;
     private final ArrayDeque<Task> tasks = new ArrayDeque<>();
-    private final ExecutorService worker = Executors.newSingleThreadExecutor(
+    /** Its thread ends when idle, so that open files do not use up the process's threads. */
+    private final ExecutorService worker = new ThreadPoolExecutor(
+            0,
+            1,
+            IDLE_MILLIS,
+            TimeUnit.MILLISECONDS,
+            new LinkedBlockingQueue<>(),
             Thread.ofPlatform().name("verbena-io").daemon().factory());
 
     private record Task(FileAccess access, Sieve sieve, Future<?> future) {}

@@ -4,6 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.limit.Headroom;
+import io.verbena.spi.memory.NativeCall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -22,6 +26,7 @@ final class Descriptor {
     private static final Posix.Function FALLOCATE = Posix.Function.ofInt("posix_fallocate");
     private static final Posix.Function FSYNC = Posix.Function.ofInt("fsync");
     private static final Posix.Function FCNTL = Posix.Function.ofInt("fcntl");
+    private static final Posix.Function FSTATFS = Posix.Function.ofInt("fstatfs");
 
     private static final int O_RDONLY = 0;
     private static final int O_WRONLY = 1;
@@ -41,23 +46,27 @@ final class Descriptor {
     private static final int FLOCK_START = 8;
     private static final int FLOCK_LENGTH = 16;
     private static final int EINVAL = 22;
+    private static final int STATFS_SIZE = 120;
+    private static final long NFS_MAGIC = 0x6969;
 
     private final IoRuntime runtime;
     private final String name;
     private final boolean readable;
     private final MemorySegment flock = Arena.ofAuto().allocate(FLOCK_SIZE, Long.BYTES);
     private long number;
-    private boolean locks;
+    private final boolean locks;
+    private boolean rewritesGaps;
 
     /** With {@code first}, creates the file if the mode says so. */
     Descriptor(IoRuntime runtime, String name, AccessMode mode, boolean first, int permissions) {
+        Headroom.DESCRIPTORS.take(1, ErrorClass.IO, "cannot open " + name);
         this.runtime = runtime;
         this.name = name;
         int flags = O_CLOEXEC | O_NONBLOCK;
         if (first && mode.has(AccessMode.CREATE)) {
             flags |= O_CREAT | (mode.has(AccessMode.EXCL) ? O_EXCL : 0);
         }
-        // Merging pieces reads the gaps between them, so a file that is only written is opened for both if it can be.
+        // Rewriting gaps reads them first, so a file that is only written is opened for both if it can be.
         long opened =
                 Posix.callOnName(OPEN, name, flags | (mode.has(AccessMode.RDONLY) ? O_RDONLY : O_RDWR), permissions);
         readable = opened >= 0;
@@ -65,6 +74,7 @@ final class Descriptor {
             opened = Posix.callOnName(OPEN, name, flags | O_WRONLY, permissions);
         }
         number = Posix.check(opened, "open", name);
+
         locks = runtime.settings.get(IoDeclarations.LOCKS);
         // A folder or a pipe opens, but fails even an empty read.
         long probe = readable ? PREAD.call(number, flock, 0, 0) : 0;
@@ -80,6 +90,16 @@ final class Descriptor {
 
     boolean isReadable() {
         return readable;
+    }
+
+    /** Whether a write may read a block, change it and write it back. Every rank's writes must then take locks. */
+    boolean rewritesGaps() {
+        return rewritesGaps;
+    }
+
+    /** Call on all ranks or on none, before any access. */
+    void allowRewritingGaps() {
+        rewritesGaps = true;
     }
 
     /** Fills native memory. What lies past the end of the file reads as zeros. */
@@ -120,24 +140,48 @@ final class Descriptor {
         });
     }
 
-    /** Waits for a lock on a range, and returns false if the file system has none. Never wait for a peer under it. */
-    boolean lock(boolean exclusive, long offset, long length) {
-        locks = locks && setLock(exclusive ? F_WRLCK : F_RDLCK, offset, length);
-        return locks;
+    /** Waits for a lock on a range. Never wait for a peer under it. */
+    void lock(boolean exclusive, long offset, long length) {
+        long result = setLock(exclusive ? F_WRLCK : F_RDLCK, offset, length);
+        if (result < 0) {
+            throw new MpiError(
+                    ErrorClass.IO,
+                    "cannot lock " + name + ": " + NativeCall.describe(-result) + "; atomic mode, the hint "
+                            + Hints.REWRITE_GAPS + " and writes to NFS need a file system whose locks work");
+        }
+    }
+
+    /** Locks a range that is about to be written, and returns false if it has not and the write is safe without. */
+    boolean lockToWrite(long offset, long length) {
+        if (locks && setLock(F_WRLCK, offset, length) == 0) {
+            return true;
+        }
+        // A client of NFS writes back whole pages of a file that it has not locked, over the bytes of other hosts.
+        boolean needed = rewritesGaps || (locks && isOnNfs());
+        if (needed) {
+            lock(true, offset, length);
+        }
+        return needed;
+    }
+
+    private boolean isOnNfs() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment statfs = arena.allocate(STATFS_SIZE, Long.BYTES);
+            Posix.check(FSTATFS.call(number, statfs, 0, 0), "examine", name);
+            return statfs.get(JAVA_LONG, 0) == NFS_MAGIC;
+        }
     }
 
     /** Gives up every lock. */
     void unlock() {
-        if (locks) {
-            setLock(F_UNLCK, 0, 0);
-        }
+        Posix.check(setLock(F_UNLCK, 0, 0), "unlock", name);
     }
 
-    private boolean setLock(short type, long offset, long length) {
+    private long setLock(short type, long offset, long length) {
         flock.set(JAVA_SHORT, 0, type);
         flock.set(JAVA_LONG, FLOCK_START, offset);
         flock.set(JAVA_LONG, FLOCK_LENGTH, length);
-        return FCNTL.call(number, F_OFD_SETLKW, flock.address()) == 0;
+        return FCNTL.call(number, F_OFD_SETLKW, flock.address());
     }
 
     synchronized long size() {

@@ -46,11 +46,11 @@ final class FileBlock {
             assemble();
         }
         synchronized (file) {
-            boolean locked = file.lock(true, start, end - start);
+            boolean locked = file.lockToWrite(start, end - start);
             try {
                 if (!gaps) {
                     file.write(image.segment(), 0, start, end - start);
-                } else if (locked && file.isReadable()) {
+                } else if (file.rewritesGaps() && file.isReadable()) {
                     file.read(image.segment(), 0, start, end - start);
                     assemble();
                     file.write(image.segment(), 0, start, end - start);
@@ -59,7 +59,9 @@ final class FileBlock {
                     writeAroundGaps();
                 }
             } finally {
-                file.unlock();
+                if (locked) {
+                    file.unlock();
+                }
             }
         }
     }

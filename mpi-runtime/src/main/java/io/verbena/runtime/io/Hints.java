@@ -4,6 +4,8 @@ import java.util.Map;
 
 /** What a file's hints and the parameters say. A hint that makes no sense is passed over, as the standard allows. */
 record Hints(long bufferSize, int aggregators, boolean aggregatesReads, boolean aggregatesWrites, int permissions) {
+    static final String REWRITE_GAPS = "romio_ds_write";
+
     private static final int EVERYONE_READS_AND_WRITES = 0x1b6;
     private static final int ALL_PERMISSIONS = 0x1ff;
 
@@ -22,6 +24,11 @@ record Hints(long bufferSize, int aggregators, boolean aggregatesReads, boolean 
                 aggregates && !says(given, "romio_cb_read", "disable"),
                 aggregates && !says(given, "romio_cb_write", "disable"),
                 (int) number(given, "file_perm", 8, 0, ALL_PERMISSIONS, EVERYONE_READS_AND_WRITES));
+    }
+
+    /** Whether the application vouches that nothing else writes the file while it is open. */
+    static boolean allowRewritingGaps(Map<String, String> given) {
+        return says(given, REWRITE_GAPS, "enable");
     }
 
     private static boolean says(Map<String, String> given, String key, String value) {

@@ -39,7 +39,7 @@ public final class IoDeclarations implements Declarations {
             .defaultValue(true)
             .level(5)
             .help(
-                    "Lock the range of a file that is being written. Without locks, pieces with gaps between them are written one by one, and there is no atomic mode.");
+                    "Lock the range of a file that is being written. Atomic mode, the hint romio_ds_write and writes to NFS from several hosts need that.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public IoDeclarations() {}

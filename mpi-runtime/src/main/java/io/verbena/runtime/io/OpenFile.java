@@ -6,6 +6,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,10 @@ public final class OpenFile {
         given.putAll(hints);
         this.hints = Hints.of(runtime, given);
         file = openEverywhere(this.hints.permissions());
+        boolean willing = Hints.allowRewritingGaps(given) && runtime.settings.get(IoDeclarations.LOCKS);
+        if (Arrays.stream(cohort.allGather(willing ? 1 : 0)).sum() == cohort.size()) {
+            file.allowRewritingGaps();
+        }
         shared = new SharedPointer(runtime, cohort, position);
         background = new Background(runtime);
     }
@@ -280,21 +285,26 @@ public final class OpenFile {
         background.drain();
         cohort.checkSame(wanted ? 1 : 0, "the atomicity");
         cohort.together(() -> {
-            if (wanted && !hasLocks()) {
-                throw new MpiError(
-                        ErrorClass.UNSUPPORTED_OPERATION,
-                        "atomic mode needs locks, but the file system of " + name + " has none, or "
-                                + IoDeclarations.LOCKS.name() + " is off");
+            if (wanted) {
+                checkLocks();
             }
         });
         atomic = wanted;
     }
 
-    private boolean hasLocks() {
+    private void checkLocks() {
+        if (!runtime.settings.get(IoDeclarations.LOCKS)) {
+            throw new MpiError(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    "atomic mode needs locks, but " + IoDeclarations.LOCKS.name() + " is off");
+        }
         synchronized (file) {
-            boolean locked = file.lock(!file.isReadable(), 0, 1);
+            try {
+                file.lock(!file.isReadable(), 0, 1);
+            } catch (MpiError e) {
+                throw new MpiError(ErrorClass.UNSUPPORTED_OPERATION, e.detail(), e);
+            }
             file.unlock();
-            return locked;
         }
     }
 
@@ -315,10 +325,11 @@ public final class OpenFile {
         hints = Hints.of(runtime, given);
     }
 
-    /** The hints that were given, and the values in force of those that size the merging. */
+    /** The hints that were given, and the values in force of those that govern the merging. */
     public Map<String, String> hints() {
         Map<String, String> all = new LinkedHashMap<>(given);
         all.put("cb_buffer_size", Long.toString(hints.bufferSize()));
+        all.put(Hints.REWRITE_GAPS, file.rewritesGaps() ? "enable" : "disable");
         all.put("cb_nodes", Integer.toString(Math.min(hints.aggregators(), cohort.size())));
         return all;
     }

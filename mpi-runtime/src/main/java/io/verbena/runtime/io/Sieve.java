@@ -5,9 +5,9 @@ import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.ScratchPool;
 
 /**
- * Carries out one rank's access by itself. Pieces that lie close together are read as one block; to write them, the
- * block is read, changed and written back under a lock. Every write takes that lock, or it could fall into a gap of
- * another's block and be undone.
+ * Carries out one rank's access by itself. Pieces that lie close together are read as one block. They are written one
+ * by one, since writing a block back would undo what another program has put into its gaps, unless the application has
+ * vouched that none does. Then a lock keeps the ranks from undoing each other's.
  *
  * <p>Make and {@link #close()} it with the progress token held. {@link #run()} needs none.
  */
@@ -57,9 +57,12 @@ final class Sieve implements Runnable, AutoCloseable {
 
     private void moveUnderLock() {
         synchronized (file) {
-            boolean locked = (access.write || atomic) && file.lock(access.write, start(), limit() - start());
+            if (atomic) {
+                file.lock(access.write, start(), limit() - start());
+            }
+            boolean locked = atomic || (access.write && file.lockToWrite(start(), limit() - start()));
             try {
-                mayMerge = view.ascends() && (!access.write || (locked && file.isReadable()));
+                mayMerge = view.ascends() && (!access.write || (file.rewritesGaps() && file.isReadable()));
                 if (!access.write) {
                     access.length = view.readable(access.position, access.length, file.size());
                 }

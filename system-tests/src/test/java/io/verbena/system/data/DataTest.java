@@ -5,4 +5,11 @@ import io.verbena.system.harness.EveryTransport;
 
 /** Datatypes, windows and files, in one job for each transport, since starting it costs more than the checks. */
 @MpiTest(ranks = 4, threadMultiple = true, launches = EveryTransport.class)
-class DataTest implements DatatypeChecks, WindowChecks, EpochChecks, FileChecks, FileViewChecks {}
+class DataTest
+        implements DatatypeChecks,
+                WindowChecks,
+                EpochChecks,
+                FileChecks,
+                FileViewChecks,
+                FileLayoutChecks,
+                SignatureChecks {}

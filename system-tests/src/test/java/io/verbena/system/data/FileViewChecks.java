@@ -25,8 +25,10 @@ interface FileViewChecks {
     @Test
     default void randomViewsWriteAndReadAsTheModelSaysAndKeepTheirGaps(@TempDir Path folder) throws Exception {
         Path path = World.shared(folder, "model");
-        try (File file = World.create(path)) {
-            for (int seed = 0; seed < 30; seed++) {
+        try (File careful = World.create(path);
+                File rewriting = World.createRewritingGaps(path)) {
+            for (int seed = 0; seed < 40; seed++) {
+                File file = seed / 4 % 2 == 0 ? careful : rewriting;
                 Random random = new Random(seed);
                 RandomType tile = RandomType.of(random, true);
                 RandomType memory = RandomType.of(random, false);
@@ -100,7 +102,7 @@ interface FileViewChecks {
                 new int[] {World.SIZE},
                 MPI.ORDER_C,
                 MPI.INT));
-        try (File file = World.create(path)) {
+        try (File file = World.createRewritingGaps(path)) {
             file.setView(0, MPI.INT, dealt, "native");
             long reads = World.counter("io_read_calls");
             long writes = World.counter("io_write_calls");

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import mpi.Datatype;
 import mpi.File;
+import mpi.Info;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.tool.Tool;
@@ -68,6 +69,12 @@ final class World {
 
     static File create(Path file) throws MPIException {
         return new File(MPI.COMM_WORLD, file.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR);
+    }
+
+    static File createRewritingGaps(Path file) throws MPIException {
+        Info hints = new Info();
+        hints.set("romio_ds_write", "enable");
+        return new File(MPI.COMM_WORLD, file.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR, hints);
     }
 
     static long counter(String name) throws MPIException {
