@@ -145,7 +145,7 @@ class RandomArgumentsTest {
             release(result, target);
             worked++;
         } catch (InvocationTargetException e) {
-            if (e.getCause() instanceof MPIException ) {
+            if (e.getCause() instanceof MPIException) {
                 refused++;
             } else {
                 surprises.putIfAbsent(
