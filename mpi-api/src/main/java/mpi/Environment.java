@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.runtime.diagnosis.Closings;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.session.Session;
@@ -56,6 +57,20 @@ final class Environment {
     }
 
     static void finish() throws MPIException {
+        Library library = Library.get();
+        if (!library.closings.begin()) {
+            return;
+        }
+        try {
+            leaveJob();
+        } catch (Closings.GivenUp e) {
+            // The application's exception goes on.
+        } finally {
+            library.closings.end();
+        }
+    }
+
+    private static void leaveJob() throws MPIException {
         Library library = Library.enter();
         try {
             // The standard lets libraries hook Finalize by an attribute on COMM_SELF, whose deleter may still call MPI.

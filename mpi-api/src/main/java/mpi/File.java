@@ -50,11 +50,11 @@ public final class File extends FileAccesses implements AutoCloseable {
     /** Collective. Waits for the non-blocking accesses, and closes the file. Does nothing if it is closed already. */
     @Override
     public void close() throws MPIException {
-        if (file != null && Library.isRunning()) {
-            run(live -> {
+        if (file != null) {
+            Library.closing(() -> run(live -> {
                 file = null;
                 live.close();
-            });
+            }));
         }
     }
 

@@ -2,6 +2,7 @@ package mpi;
 
 import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.comm.Communicators;
+import io.verbena.runtime.diagnosis.Closings;
 import io.verbena.runtime.diagnosis.Inspector;
 import io.verbena.runtime.dynamic.Connections;
 import io.verbena.runtime.error.ErrorCodes;
@@ -44,6 +45,7 @@ final class Library {
     final Communicators communicators;
     final PointToPoint pointToPoint;
     final CollRuntime collectives;
+    final Closings closings;
     private final Inspector inspector;
     private final ErrorRoute worldErrors;
     private @Nullable Futures futures;
@@ -68,6 +70,7 @@ final class Library {
         communicators = new Communicators(session);
         pointToPoint = new PointToPoint(session);
         inspector = new Inspector(session, communicators);
+        closings = inspector.closings();
         collectives = new CollRuntime(session.context(), session.pml(), engine, session.buffers());
     }
 
@@ -152,6 +155,25 @@ final class Library {
         });
     }
 
+    /** The collective end of a window or a file. */
+    interface Closing {
+        void run() throws MPIException;
+    }
+
+    /** Runs one, unless MPI has been finalized, and keeps it from hiding an exception that is on its way. */
+    static void closing(Closing body) throws MPIException {
+        Library library = running;
+        if (library != null && library.closings.begin()) {
+            try {
+                body.run();
+            } catch (Closings.GivenUp e) {
+                // The application's exception goes on.
+            } finally {
+                library.closings.end();
+            }
+        }
+    }
+
     IoRuntime files() {
         if (files == null) {
             files = new IoRuntime(session);
@@ -190,7 +212,9 @@ final class Library {
 
     /** Ends the job. Write {@code throw Library.abort(...)}. */
     static Error abort(int status, String message) {
-        return Objects.requireNonNull(running, message).session.abort(status, message);
+        Library library = Objects.requireNonNull(running, message);
+        library.closings.yieldToException(status, message);
+        return library.session.abort(status, message);
     }
 
     @Cold

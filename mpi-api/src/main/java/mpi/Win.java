@@ -287,8 +287,8 @@ public final class Win extends WinAccesses implements Freeable {
 
     @Override
     public void close() throws MPIException {
-        if (!isNull() && Library.isRunning()) {
-            free();
+        if (!isNull()) {
+            Library.closing(this::free);
         }
     }
 }

@@ -49,7 +49,8 @@ final class RankMain implements TestExecutionListener {
         RankMain main = new RankMain(Path.of(arguments[0]), MPI.COMM_WORLD.getRank());
         current = main;
         Thread tests = Thread.currentThread();
-        Thread.ofPlatform().daemon().name("mpi-junit watch").start(() -> main.watch(tests));
+        // By its name it is known not to call MPI, so a deadlock is certain in spite of it.
+        Thread.ofPlatform().daemon().name("verbena-junit").start(() -> main.watch(tests));
         main.serve();
         MPI.Finalize();
         System.exit(0);

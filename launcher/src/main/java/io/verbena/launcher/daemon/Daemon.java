@@ -6,6 +6,7 @@ import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.spi.report.Summons;
 import io.verbena.spi.topology.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -83,9 +84,11 @@ public final class Daemon {
             Threads.start("file", () -> shipped.store(piece));
         } else if (message instanceof Message.Answer answer) {
             job(answer.job()).answer(answer);
-        } else if (message instanceof Message.Inquire) {
-            server.inquire();
-            jobs.values().forEach(job -> job.ranks().forEach(Rank::answerIfOutsideMpi));
+        } else if (message instanceof Message.Summon summon) {
+            server.summon(summon.summons());
+            if (summon.summons() == Summons.INQUIRE) {
+                jobs.values().forEach(job -> job.ranks().forEach(Rank::answerIfOutsideMpi));
+            }
         } else if (message instanceof Message.Describe) {
             sayReady(true);
         } else if (message instanceof Message.Signal signal) {
@@ -152,6 +155,12 @@ public final class Daemon {
         for (LocalJob job : jobs.values()) {
             job.stopStarting();
             ranks.addAll(job.ranks());
+        }
+        for (Rank rank : ranks) {
+            if (rank.isInMpi()) {
+                server.summon(Summons.DISMISS);
+                break;
+            }
         }
         site.guard().signalRanks("TERM");
         site.guard().signalRanks("CONT");

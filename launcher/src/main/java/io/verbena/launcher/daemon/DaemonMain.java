@@ -19,10 +19,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The daemon of a host other than mpirun's. It talks to its parent on standard input and output. */
 public final class DaemonMain implements Link.Listener {
+    private static final int SIGNAL_GRACE_SECONDS = 3;
+
     private final Link parent;
     private final Spawner spawner;
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -41,7 +44,23 @@ public final class DaemonMain implements Link.Listener {
             bug.printStackTrace();
             Runtime.getRuntime().halt(1);
         });
-        serve(System.in, new FileOutputStream(FileDescriptor.out), ProcessBuilder::start);
+        CountDownLatch served = new CountDownLatch(1);
+        // A scheduler signals all of a job's processes at once, and the ranks' last words have yet to pass through here.
+        Runtime.getRuntime().addShutdownHook(new Thread() {
+            @Override
+            public void run() {
+                try {
+                    served.await(SIGNAL_GRACE_SECONDS, TimeUnit.SECONDS);
+                } catch (InterruptedException e) {
+                    interrupt();
+                }
+            }
+        });
+        try {
+            serve(System.in, new FileOutputStream(FileDescriptor.out), ProcessBuilder::start);
+        } finally {
+            served.countDown();
+        }
     }
 
     /** Serves a parent until it says stop, or is lost. */

@@ -4,6 +4,7 @@ import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.report.Report;
+import io.verbena.spi.report.Summons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
@@ -48,10 +49,10 @@ final class PmiServer {
         environment.put(Report.INQUIRY_FILE, inquiries().toString());
     }
 
-    /** Has every rank report where it is. A rank reads its socket only for an answer, so it is told through a file. */
-    void inquire() {
+    /** A rank reads its socket only for an answer, so it is told through a file. */
+    void summon(Summons summons) {
         try {
-            Files.write(inquiries(), new byte[1], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.write(inquiries(), new byte[] {summons.code()}, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
             site.send(new Message.Warning(site.setup().host(), "the ranks cannot be asked where they are: " + e));
         }

@@ -70,6 +70,10 @@ final class Rank {
         inMpi = false;
     }
 
+    boolean isInMpi() {
+        return inMpi;
+    }
+
     /** Answers an inquiry for a rank that is not between Init and Finalize. */
     void answerIfOutsideMpi() {
         if (!inMpi) {
@@ -140,6 +144,10 @@ final class Rank {
             // An abort that is still in the socket says more than the status does.
             lastSession.join(LINGER.toMillis() / 4);
         }
+        if (status != 0 && inits.get() == 0) {
+            // Its last output may show the cause to be another MPI.
+            err.join(LINGER.toMillis() / 4);
+        }
         site.send(verdict(status));
         long deadline = System.nanoTime() + LINGER.toNanos();
         out.join(LINGER);
@@ -176,6 +184,9 @@ final class Rank {
                 count = (error ? started.getErrorStream() : started.getInputStream()).read(buffer);
             } catch (IOException closed) {
                 count = -1;
+            }
+            if (error && count > 0 && inits.get() == 0 && ForeignMpi.isRefusal(buffer, count)) {
+                site.send(new Message.Failure(1, this + ForeignMpi.EXPLANATION));
             }
             Message.Output output = new Message.Output(
                     site.setup().id(), job.plan().number(), number, error, Arrays.copyOf(buffer, Math.max(count, 0)));

@@ -71,6 +71,9 @@ final class RankCommands {
         environment.put("OMPI_NUM_APP_CTX", Integer.toString(plan.programs().size()));
         environment.put("OMPI_APP_CTX_NUM_PROCS", ranksPerProgram);
         environment.put("OMPI_COMMAND", name.substring(name.lastIndexOf('/') + 1));
+        if (plan.ranks().size() > 1 && !JavaCommand.isJava(program.words())) {
+            ForeignMpi.refuse(environment);
+        }
         List<String> prefix = seat.cpus().isEmpty() ? List.of() : List.of("taskset", "--cpu-list", seat.cpus());
         if (!prefix.isEmpty()) {
             environment.put(HostMap.CPUS_VARIABLE, boundCpus(seat.daemon()));

@@ -32,7 +32,10 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Conductor {
     private static final int TIMEOUT_STATUS = 110;
+    private static final int INQUIRY_POLL_MILLIS = 10;
 
     /** Leaves the steps of a launch once something has failed. */
     private static final class Ended extends RuntimeException {
@@ -74,8 +78,9 @@ public final class Conductor {
         this.settings = request.settings();
         this.environment = environment;
         this.spawner = spawner;
-        display = new Display(request.display(), inbox::add);
-        findings = new Findings(request, display, this::send);
+        Consumer<Message> post = inbox::add;
+        display = new Display(request.display(), post);
+        findings = new Findings(request, display, this::send, post);
     }
 
     /** Returns mpirun's exit status, once nothing of the job is left. */
@@ -255,12 +260,14 @@ public final class Conductor {
         } else if (message instanceof Message.Exited exited) {
             job(exited.job()).exited(exited);
             failFor(job(exited.job()).desertion());
+            findings.review(jobs);
         } else if (message instanceof Message.InputTaken taken && input != null) {
             input.taken(taken.wanted());
         } else if (message instanceof Message.Ask ask) {
             questions.add(ask);
         } else if (message instanceof Message.Reported reported) {
             findings.take(reported);
+            findings.review(jobs);
         } else if (message instanceof Message.Warning warning) {
             warn(warning.source() + ": ", warning.text());
         } else if (message instanceof Message.Failure cause) {
@@ -290,6 +297,9 @@ public final class Conductor {
         if (input != null) {
             input.stop();
         }
+        if (failure != null && SignalRelay.isStatusOfEnding(failure.status())) {
+            addWhereRanksWere(failure);
+        }
         send(new Message.Stop());
         while (root != null && !stopped) {
             handle(inbox.take());
@@ -310,6 +320,21 @@ public final class Conductor {
             display.sayLast("mpirun: " + failure.text().stripTrailing() + "\n");
         }
         return failure == null ? 0 : failure.status();
+    }
+
+    private void addWhereRanksWere(Message.Failure cause) throws InterruptedException {
+        if (jobs.values().stream().noneMatch(job -> job.usesMpi() && !job.isOver())) {
+            return;
+        }
+        AtomicReference<String> ranks = new AtomicReference<>("");
+        Thread inquiry = Threads.start("inquiry", () -> ranks.set(findings.whereRanksWere()));
+        while (inquiry.isAlive()) {
+            Message message = inbox.poll(INQUIRY_POLL_MILLIS, TimeUnit.MILLISECONDS);
+            if (message != null) {
+                handle(message);
+            }
+        }
+        failure = new Message.Failure(cause.status(), cause.text().stripTrailing() + "\n" + ranks.get());
     }
 
     private JobState job(int number) {

@@ -4,15 +4,22 @@ import io.verbena.launcher.cli.Request;
 import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.launcher.placement.JobMap;
+import io.verbena.launcher.report.DeadlockWatch;
 import io.verbena.launcher.report.Inquiry;
 import io.verbena.launcher.report.Profile;
 import io.verbena.launcher.report.RankId;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.report.DiagnosisParams;
+import io.verbena.spi.report.LastWords;
 import io.verbena.spi.report.RankProfile;
 import io.verbena.spi.report.RankState;
+import io.verbena.spi.report.Stall;
+import io.verbena.spi.report.Summons;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +27,28 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
     private static final int FIRST_JOB = 1;
 
+    /** Whoever has signalled the job wants it gone. */
+    private static final int SIGNALLED_PATIENCE_SECONDS = 2;
+
+    /** A rank that has let an exception go ends the job by itself, and sooner. */
+    private static final Duration RELEASE_PATIENCE = Duration.ofSeconds(5);
+
+    private final Consumer<Message> down;
+    private final Consumer<Message> up;
     private final Settings settings;
     private final Display display;
     private final Inquiry inquiry;
     private final @Nullable Profile profile;
+    private @Nullable DeadlockWatch deadlocks;
     private int firstJobSize;
 
-    /** {@code down} sends a message to the daemons. */
-    Findings(Request request, Display display, Consumer<Message> down) {
+    /** {@code down} sends a message to the daemons, and {@code up} to the conductor. */
+    Findings(Request request, Display display, Consumer<Message> down, Consumer<Message> up) {
+        this.down = down;
+        this.up = up;
         settings = request.settings();
         this.display = display;
-        inquiry = new Inquiry(settings, () -> down.accept(new Message.Inquire()));
+        inquiry = new Inquiry(settings, () -> down.accept(new Message.Summon(Summons.INQUIRE)));
         profile = Profile.ifWanted(settings, request.apps().getFirst().program().words());
     }
 
@@ -61,14 +79,40 @@ final class Findings {
     }
 
     void take(Message.Reported message) {
+        RankId rank = new RankId(message.job(), message.rank());
         switch (message.report()) {
-            case RankState state -> inquiry.answered(new RankId(message.job(), message.rank()), state);
+            case RankState state -> inquiry.answered(rank, state);
+            case LastWords words -> inquiry.diedSaying(rank, words.state());
+            case Stall stall -> {
+                if (deadlocks == null) {
+                    deadlocks = new DeadlockWatch(inquiry, new DeadlockVerdicts());
+                }
+                deadlocks.hinted(rank, stall.stalled());
+            }
             case RankProfile figures -> {
                 if (profile != null && message.job() == FIRST_JOB) {
                     profile.add(message.rank(), figures);
                 }
             }
         }
+    }
+
+    /** Call when a rank has reported or exited. */
+    void review(Map<Integer, JobState> jobs) {
+        if (deadlocks != null) {
+            Map<Integer, Integer> running = new HashMap<>();
+            jobs.forEach((number, job) -> {
+                if (!job.isOver()) {
+                    running.put(number, job.size());
+                }
+            });
+            deadlocks.review(running);
+        }
+    }
+
+    /** Like {@link #whereRanksAre}, for a job that a signal is ending. */
+    String whereRanksWere() throws InterruptedException {
+        return inquiry.run(SIGNALLED_PATIENCE_SECONDS);
     }
 
     /** Asks the ranks, and returns whole lines. It waits for {@link #take}, so call it on another thread. */
@@ -88,6 +132,27 @@ final class Findings {
     void writeProfile() {
         if (profile != null && !profile.write(firstJobSize)) {
             display.say("mpirun: warning: no profile was written, since no rank reached Finalize.\n", true);
+        }
+    }
+
+    private final class DeadlockVerdicts implements DeadlockWatch.Verdicts {
+        @Override
+        public void certain(String report, boolean holdsException) throws InterruptedException {
+            String text = "the job is deadlocked: every rank waits in MPI, and nothing can move.\n" + report;
+            if (holdsException) {
+                display.say("mpirun: " + text, true);
+                down.accept(new Message.Summon(Summons.RELEASE));
+                Thread.sleep(RELEASE_PATIENCE);
+            }
+            up.accept(new Message.Failure(1, holdsException ? "" : text));
+        }
+
+        @Override
+        public void likely(String doubt, String report) {
+            display.say(
+                    "mpirun: the job may be deadlocked: every rank waits, and nothing moves. It goes on, since " + doubt
+                            + ".\n" + report,
+                    true);
         }
     }
 }

@@ -35,6 +35,10 @@ final class JobState {
         return plan.programs().get(plan.ranks().get(rank).program());
     }
 
+    boolean usesMpi() {
+        return mostInits > 0;
+    }
+
     boolean isOver() {
         return running == 0;
     }

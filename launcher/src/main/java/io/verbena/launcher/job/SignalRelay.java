@@ -22,6 +22,11 @@ final class SignalRelay {
 
     private SignalRelay() {}
 
+    /** Whether an exit status is that of SIGHUP, SIGINT or SIGTERM. */
+    static boolean isStatusOfEnding(int status) {
+        return status == 128 + 1 || status == 128 + 2 || status == 128 + 15;
+    }
+
     /** The names of the signals that the settings forward. */
     static List<String> forwarded(Settings settings) {
         List<String> names = new ArrayList<>();

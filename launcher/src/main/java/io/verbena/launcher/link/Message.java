@@ -2,6 +2,7 @@ package io.verbena.launcher.link;
 
 import io.verbena.spi.job.Service;
 import io.verbena.spi.report.Report;
+import io.verbena.spi.report.Summons;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -85,8 +86,8 @@ public sealed interface Message extends Serializable {
     /** A signal for every rank, named without SIG. */
     record Signal(String name) implements Message {}
 
-    /** Asks every rank where it is. Each answers with a {@link Reported}, or its daemon does. */
-    record Inquire() implements Message {}
+    /** For every rank. Each answers an inquiry with a {@link Reported}, or its daemon does. */
+    record Summon(Summons summons) implements Message {}
 
     record Reported(int job, int rank, Report report) implements Message {}
 

@@ -17,6 +17,7 @@ public final class Inquiry {
     private final Object asking = new Object();
     private final Map<Integer, List<String>> hostsByJob = new TreeMap<>();
     private final Map<RankId, RankState> answers = new HashMap<>();
+    private final Map<RankId, RankState> lastWords = new HashMap<>();
 
     /** {@code ask} sends the question on its way. */
     public Inquiry(Settings settings, Runnable ask) {
@@ -34,29 +35,60 @@ public final class Inquiry {
         notifyAll();
     }
 
+    /** What a rank says as a signal ends it stands for every later answer, which its daemon would give. */
+    public synchronized void diedSaying(RankId rank, RankState state) {
+        lastWords.put(rank, state);
+        answered(rank, state);
+    }
+
     /** Returns whole lines, or none if no job has started. */
     public String run() throws InterruptedException {
+        return run(patienceSeconds);
+    }
+
+    /** The same, for one who waits no longer than this. */
+    public String run(int mostSeconds) throws InterruptedException {
+        int seconds = Math.min(mostSeconds, patienceSeconds);
+        return describe(ask(seconds), seconds);
+    }
+
+    /** Returns the answers that come in time. */
+    Map<RankId, RankState> ask() throws InterruptedException {
+        return ask(patienceSeconds);
+    }
+
+    String describe(Map<RankId, RankState> states) {
+        return describe(states, patienceSeconds);
+    }
+
+    private Map<RankId, RankState> ask(int seconds) throws InterruptedException {
         synchronized (asking) {
             synchronized (this) {
                 answers.clear();
+                answers.putAll(lastWords);
             }
             ask.run();
-            return collect();
+            return collect(seconds);
         }
     }
 
-    private synchronized String collect() throws InterruptedException {
+    private synchronized Map<RankId, RankState> collect(int seconds) throws InterruptedException {
         int ranks = hostsByJob.values().stream().mapToInt(List::size).sum();
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(patienceSeconds);
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
         while (answers.size() < ranks && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
-        RankState silent = RankState.of(
-                "no answer in " + patienceSeconds + " s: still in Init, stopped, swapping or collecting garbage");
+        answers.putAll(lastWords);
+        return Map.copyOf(answers);
+    }
+
+    private synchronized String describe(Map<RankId, RankState> known, int seconds) {
+        RankState silent =
+                RankState.of("no answer in " + seconds + " s: still in Init, stopped, swapping or collecting garbage");
         StringBuilder text = new StringBuilder();
         hostsByJob.forEach((job, hosts) -> {
             List<RankState> states = IntStream.range(0, hosts.size())
-                    .mapToObj(rank -> answers.getOrDefault(new RankId(job, rank), silent))
+                    .mapToObj(rank -> known.getOrDefault(new RankId(job, rank), silent))
                     .toList();
             text.append(hostsByJob.size() > 1 ? "Job " + job + ":\n" : "")
                     .append(new StuckReport(states, hosts).text());

@@ -5,14 +5,15 @@ import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.progress.Purpose;
-import io.verbena.spi.report.RankState;
 import io.verbena.spi.report.RankState.Line;
+import io.verbena.spi.report.RankState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class Examination {
     /** A thread may hold the progress token for good, in a user's operation or a file system that hangs. */
     private static final Duration PATIENCE = Duration.ofMillis(2500);
 
+    private static final int SAMPLES = 10;
     private static final int MOST_PURPOSES = 8;
     private static final int MOST_COMMUNICATORS = 1000;
 
@@ -32,9 +34,13 @@ final class Examination {
     private final Communicators communicators;
     private final Thread initThread;
     private final Wording wording;
+    private final Closings closings;
+    private int movesBefore;
+    private volatile boolean onlyTests;
     private volatile @Nullable RankState found;
 
-    Examination(Session session, Communicators communicators, Thread initThread) {
+    Examination(Session session, Communicators communicators, Thread initThread, Closings closings) {
+        this.closings = closings;
         this.session = session;
         this.communicators = communicators;
         this.initThread = initThread;
@@ -56,29 +62,64 @@ final class Examination {
             return state;
         }
         List<Line> lines = new ArrayList<>();
-        sites().forEach((thread, site) -> lines.add(Line.of(nameOf(thread) + describe(site))));
+        sites(new Census()).forEach((thread, site) -> lines.add(Line.of(nameOf(thread) + describe(site))));
         return new RankState(lines, List.of(), Map.of());
+    }
+
+    /** Whether the run found a thread that tests, and none that is blocked. */
+    boolean foundOnlyTests() {
+        return onlyTests;
     }
 
     private void watch() {
         Waits waits = new Waits();
         ProgressEngine engine = session.engine();
+        List<Thread> testers = new ArrayList<>();
         locked(() -> engine.watchWaits(waits));
         LockSupport.parkNanos(GATHERING.toNanos());
-        locked(waits::stopGathering);
-        LockSupport.parkNanos(WATCHING.toNanos());
-        // Taken before the token, which a thread that calls MPI would otherwise be seen waiting for.
-        Map<Thread, CallSite> sites = sites();
         locked(() -> {
-            engine.watchWaits(null);
-            for (Thread thread : waits.threads()) {
-                sites.putIfAbsent(thread, CallSite.of(thread.getStackTrace()));
-            }
-            if (Session.current() != null) {
-                session.reportProfile();
-                found = state(sites, waits);
+            waits.stopGathering();
+            movesBefore = engine.moves();
+            testers.addAll(waits.testers());
+            if (!testers.isEmpty()) {
+                engine.observeCalls(waits);
             }
         });
+        Set<Thread> resting = watchResting(testers);
+        // Taken before the token, which a thread that calls MPI would otherwise be seen waiting for.
+        Census census = new Census();
+        Map<Thread, CallSite> sites = sites(census);
+        locked(() -> {
+            engine.watchWaits(null);
+            engine.stopObserving(waits);
+            for (Thread thread : waits.threads()) {
+                if (!Census.isOurs(thread) || waits.of(thread) != null) {
+                    sites.putIfAbsent(thread, CallSite.of(thread.getStackTrace()));
+                }
+            }
+            if (Session.current() != null) {
+                onlyTests = !testers.isEmpty() && waits.threads().stream().noneMatch(waits::isBlocked);
+                RankState.Standstill standstill = engine.moves() == movesBefore
+                        ? new Stillness(session, communicators, initThread, census)
+                                .judge(waits, resting, closings.holdException())
+                        : null;
+                session.reportProfile();
+                found = state(sites, waits, standstill);
+            }
+        });
+    }
+
+    /** Lets the time of watching pass, and returns those of the threads that slept or yielded nearly all through it. */
+    private static Set<Thread> watchResting(List<Thread> threads) {
+        Map<Thread, Integer> rests = new HashMap<>();
+        for (int sample = 0; sample < SAMPLES; sample++) {
+            LockSupport.parkNanos(WATCHING.toNanos() / SAMPLES);
+            for (Thread thread : threads) {
+                rests.merge(thread, Census.rests(thread) ? 1 : 0, Integer::sum);
+            }
+        }
+        rests.values().removeIf(count -> count < SAMPLES * 3 / 4);
+        return rests.keySet();
     }
 
     private void locked(Runnable action) {
@@ -91,26 +132,28 @@ final class Examination {
     }
 
     /** Where the thread that called Init is, and every thread that is in MPI. */
-    private Map<Thread, CallSite> sites() {
+    private Map<Thread, CallSite> sites(Census census) {
         Map<Thread, CallSite> sites = new TreeMap<>(Comparator.comparingLong(Thread::threadId));
         sites.put(initThread, CallSite.of(initThread.getStackTrace()));
-        Thread.getAllStackTraces().forEach((thread, stack) -> {
+        census.stacks().forEach((thread, stack) -> {
             CallSite site = CallSite.of(stack);
-            if (!site.call().isEmpty() && !thread.getName().startsWith("verbena-")) {
+            if (!site.call().isEmpty() && !Census.isOurs(thread)) {
                 sites.put(thread, site);
             }
         });
         return sites;
     }
 
-    private RankState state(Map<Thread, CallSite> sites, Waits waits) {
+    private RankState state(Map<Thread, CallSite> sites, Waits waits, RankState.@Nullable Standstill standstill) {
         List<Line> lines = new ArrayList<>();
         List<RankState.Wait> blockers = new ArrayList<>();
         sites.forEach((thread, site) -> {
             Waits.Stuck stuck = waits.of(thread);
             if (stuck == null) {
-                boolean moves = waits.threads().contains(thread);
-                lines.add(Line.of(nameOf(thread) + describe(site) + (moves ? ", and getting on" : "")));
+                lines.add(Line.of(
+                        thread.equals(initThread) && !thread.isAlive()
+                                ? "thread \"" + thread.getName() + "\" has returned without calling MPI.Finalize()"
+                                : nameOf(thread) + describe(site) + (waits.getsOn(thread) ? ", and getting on" : "")));
                 if (site.call().equals("Finalize")) {
                     blockers.add(new RankState.InFinalize());
                 }
@@ -127,12 +170,15 @@ final class Examination {
                 blockers.add(blocker);
             }
         });
+        if (closings.holdException()) {
+            lines.add(Line.of("an exception has been thrown, and is held up by that call"));
+        }
         lines.addAll(wording.unmatched());
         Map<String, Integer> collectives = new HashMap<>();
         communicators.all().stream()
                 .limit(MOST_COMMUNICATORS)
                 .forEach(comm -> collectives.put(wording.keyOf(comm), comm.collectives()));
-        return new RankState(lines, sites.size() == 1 ? blockers : List.of(), collectives);
+        return new RankState(lines, sites.size() == 1 ? blockers : List.of(), collectives, standstill);
     }
 
     private String nameOf(Thread thread) {

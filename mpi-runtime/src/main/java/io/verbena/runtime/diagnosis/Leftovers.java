@@ -26,7 +26,7 @@ public final class Leftovers {
     /** Notes a request that no wait or test has completed. */
     public void addRequest(Operation operation, CallSite started) {
         RankState.Line purpose = wording.describe(": ", operation.purpose());
-        requests.merge(started + (purpose == null ? "" : plain(purpose)), 1, Integer::sum);
+        requests.merge(started + (purpose == null ? "" : purpose.plain()), 1, Integer::sum);
     }
 
     /** Shows one warning, if there is anything to show. */
@@ -41,7 +41,7 @@ public final class Leftovers {
         if (requests.size() > MOST_LINES) {
             lines.add("pending: requests of " + (requests.size() - MOST_LINES) + " more kinds");
         }
-        wording.unmatched().forEach(line -> lines.add(plain(line)));
+        wording.unmatched().forEach(line -> lines.add(line.plain()));
         if (!lines.isEmpty()) {
             session.context()
                     .warn("Finalize finds unfinished communication in rank "
@@ -49,9 +49,5 @@ public final class Leftovers {
                             + String.join("\n  ", lines)
                             + "\n  Fix:   Wait for or free every request, and receive every message, before Finalize.");
         }
-    }
-
-    private static String plain(RankState.Line line) {
-        return line.before() + (line.peer() == RankState.NO_PEER ? "" : "rank " + line.peer()) + line.after();
     }
 }

@@ -1,5 +1,6 @@
 package io.verbena.runtime.diagnosis;
 
+import io.verbena.runtime.progress.CallObserver;
 import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.progress.WaitWatcher;
 import io.verbena.spi.progress.Operation;
@@ -10,17 +11,22 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what threads are stuck on. It first gathers what they wait for; after {@link #stopGathering} it only watches for
  * signs of life. What is then still unfinished has been so all along. Use with the progress token held.
  */
-final class Waits implements WaitWatcher {
+final class Waits implements WaitWatcher, CallObserver {
     private static final int MOST_A_THREAD = 64;
+
+    /** A loop that stays out of MPI for longer between two tests has work of its own. */
+    private static final long LONGEST_IDLE_GAP_NANOS = 20_000;
 
     private final Map<Thread, Waiter> waiters = new LinkedHashMap<>();
     private boolean gathering = true;
+    private long watchedSince;
 
     /** A thread that has stood still in a call, or has kept repeating one in vain. */
     record Stuck(CallSite site, List<Purpose> purposes) {}
@@ -37,10 +43,42 @@ final class Waits implements WaitWatcher {
         final Set<Purpose> probes = new LinkedHashSet<>();
         boolean foundMessage;
         boolean stillLooks;
+        boolean sleeps;
+        boolean tests;
+        long leftAt;
+        long nanosOutside;
+        long gaps;
     }
 
     void stopGathering() {
         gathering = false;
+        watchedSince = System.nanoTime();
+    }
+
+    @Override
+    public void polledInVain(boolean blocking) {
+        Waiter waiter = waiter();
+        waiter.sleeps |= blocking;
+        waiter.tests |= !blocking;
+    }
+
+    @Override
+    public void entered() {
+        long now = System.nanoTime();
+        Waiter waiter = waiters.get(Thread.currentThread());
+        if (waiter != null && waiter.leftAt != 0) {
+            waiter.nanosOutside += now - waiter.leftAt;
+            waiter.gaps++;
+            waiter.leftAt = 0;
+        }
+    }
+
+    @Override
+    public void leaving() {
+        Waiter waiter = waiters.get(Thread.currentThread());
+        if (waiter != null) {
+            waiter.leftAt = System.nanoTime();
+        }
     }
 
     @Override
@@ -69,6 +107,37 @@ final class Waits implements WaitWatcher {
     /** Every thread that has waited at all. */
     Set<Thread> threads() {
         return waiters.keySet();
+    }
+
+    /** The threads that have tested or probed in vain. */
+    List<Thread> testers() {
+        return waiters.keySet().stream().filter(thread -> has(thread, waiter -> waiter.tests)).toList();
+    }
+
+    /** Whether the thread has slept in a blocking call, and still does. */
+    boolean isBlocked(Thread thread) {
+        return has(thread, waiter -> waiter.stillLooks && waiter.sleeps && !waiter.tests) && !getsOn(thread);
+    }
+
+    /** Whether the thread keeps testing in vain, and does next to nothing else unless it is known to {@code rest}. */
+    boolean onlyTests(Thread thread, boolean rest) {
+        long now = System.nanoTime();
+        return !getsOn(thread) && has(thread, waiter -> {
+            long outside = waiter.nanosOutside + (waiter.leftAt == 0 ? 0 : now - waiter.leftAt);
+            return waiter.tests
+                    && waiter.stillLooks
+                    && (rest || outside < Math.min((now - watchedSince) / 2, waiter.gaps * LONGEST_IDLE_GAP_NANOS));
+        });
+    }
+
+    /** Whether the thread has waited for certain things, and has got one or has left off. */
+    boolean getsOn(Thread thread) {
+        return has(thread, waiter -> !waiter.operations.isEmpty() || !waiter.probes.isEmpty()) && of(thread) == null;
+    }
+
+    private boolean has(Thread thread, Predicate<Waiter> property) {
+        Waiter waiter = waiters.get(thread);
+        return waiter != null && property.test(waiter);
     }
 
     /** Null for a thread that has not waited, or has got something of what it waited for. */

@@ -23,6 +23,9 @@ final class HelperThread extends Thread {
     /** Changes whenever an application thread drives progress. A hint: it is read without the token. */
     int polls;
 
+    /** Changes whenever this thread finds work. */
+    int finds;
+
     HelperThread(ProcessContext context, ProgressToken token) {
         super("verbena-progress");
         setDaemon(true);
@@ -66,7 +69,7 @@ final class HelperThread extends Thread {
         token.acquire();
         try {
             if (!stopped) {
-                context.progress().sweep();
+                finds += context.progress().sweep();
             }
         } finally {
             token.release();
@@ -80,6 +83,7 @@ final class HelperThread extends Thread {
             int work;
             try {
                 work = stopped ? 0 : context.progress().sweep();
+                finds += work;
             } finally {
                 token.release();
             }

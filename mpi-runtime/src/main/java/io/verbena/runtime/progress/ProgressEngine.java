@@ -10,7 +10,9 @@ import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Progress;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,10 @@ public final class ProgressEngine {
 
     private long lastMove;
 
+    /** Those of the helper's count of polls that found nothing, in a test or in a wait that has come to sleeping. */
+    private int vainPolls;
+
+    private volatile @Nullable Runnable beforeSleep;
     private @Nullable WaitWatcher watcher;
     private CallObserver @Nullable [] observers;
 
@@ -146,6 +152,33 @@ public final class ProgressEngine {
         observers = more;
     }
 
+    /** Call with the token held. */
+    public void stopObserving(CallObserver observer) {
+        if (observers != null) {
+            List<CallObserver> rest = new ArrayList<>(List.of(observers));
+            rest.remove(observer);
+            observers = rest.isEmpty() ? null : rest.toArray(new CallObserver[0]);
+        }
+    }
+
+    /**
+     * Changes whenever a poll finds work or a wait begins, and stands while threads only sleep in waits or test in vain.
+     * Read without the token, it may be out by two.
+     */
+    public int moves() {
+        return helper.polls - vainPolls + helper.finds;
+    }
+
+    /** Changes as long as some thread sleeps in a wait or tests in vain. A hint: it is read without the token. */
+    public int vainPolls() {
+        return vainPolls;
+    }
+
+    /** Has each waiting thread run an action before it sleeps, with the token held; null ends that. Any thread may call. */
+    public void beforeSleep(@Nullable Runnable action) {
+        beforeSleep = action;
+    }
+
     /** Starts or, with null, ends the watching of waits. Call with the token held. */
     public void watchWaits(@Nullable WaitWatcher watcher) {
         this.watcher = watcher;
@@ -181,7 +214,14 @@ public final class ProgressEngine {
      * way to other threads, and on a crowded host to other ranks.
      */
     public void pollPolitely() {
-        if (poll() == 0 && (spinPolls == 0 || token.hasRivals())) {
+        if (poll() > 0) {
+            return;
+        }
+        vainPolls++;
+        if (watcher != null) {
+            watcher.polledInVain(false);
+        }
+        if (spinPolls == 0 || token.hasRivals()) {
             giveWay(0);
         }
     }
@@ -254,6 +294,7 @@ public final class ProgressEngine {
         if (sharesCore && spinPolls > 0 && now - lastMove > MOVE_EVERY_NANOS) {
             // The kernel takes a tenth of a second to part two busy threads, but wakes a sleeper on an idle core.
             lastMove = now;
+            vainPolls += waited > yieldNanos ? 1 : 0;
             giveWay(1);
         } else if (waited < yieldNanos) {
             giveWay(0);
@@ -262,6 +303,7 @@ public final class ProgressEngine {
         } else if (sweep() > 0) {
             return 0;
         } else {
+            noteSleep(waited);
             giveWay(Math.clamp(waited / sleepFraction, 1, maxSleepNanos));
         }
         return -since;
@@ -280,6 +322,19 @@ public final class ProgressEngine {
             Pause.briefly();
         }
         token.resume(depth);
+    }
+
+    @Cold
+    private void noteSleep(long waited) {
+        // This turn's poll and sweep. A wait's first turn is a move, even where waits sleep at once.
+        vainPolls += waited > 0 ? 2 : 0;
+        if (watcher != null) {
+            watcher.polledInVain(true);
+        }
+        Runnable action = beforeSleep;
+        if (action != null) {
+            action.run();
+        }
     }
 
     @Cold

@@ -9,4 +9,7 @@ public interface WaitWatcher {
 
     /** The thread has looked for a message. */
     void probed(int context, int source, int tag, boolean found);
+
+    /** A poll has found nothing to do: that of a blocking call which is about to sleep, or that of a test or a probe. */
+    void polledInVain(boolean blocking);
 }

@@ -19,6 +19,7 @@ final class ExitWatch extends Thread {
 
     void install() {
         if (graceMillis >= 0 && wireUp.size() > 1 && !wireUp.endsJobWhenARankDies()) {
+            wireUp.endJobIfKilled();
             try {
                 Runtime.getRuntime().addShutdownHook(this);
             } catch (IllegalStateException exitingAlready) {
@@ -47,7 +48,7 @@ final class ExitWatch extends Thread {
     }
 
     /** A launcher that signals the ranks gives their hooks a time of its own choosing, which an abort would cut short. */
-    private static boolean isSignalled() {
+    static boolean isSignalled() {
         return Thread.getAllStackTraces().keySet().stream()
                 .anyMatch(thread -> thread.getName().matches("SIG[A-Z]+ handler"));
     }

@@ -136,6 +136,21 @@ public final class Session {
         uncaught.remove();
     }
 
+    /** Whether an exception that ends the calling thread ends the job. */
+    public boolean endsWithCurrentThread() {
+        return uncaught.endsJob(Thread.currentThread());
+    }
+
+    /** Sets some heap aside, with which to show an {@link OutOfMemoryError} in full. */
+    public void reserveMemory() {
+        uncaught.reserveMemory();
+    }
+
+    /** For a shutdown hook: whether it is a signal that ends this process. */
+    public static boolean isSignalled() {
+        return ExitWatch.isSignalled();
+    }
+
     /** Ends the whole job, and never returns: write {@code throw session.abort(...)}. */
     public Error abort(int status, String message) {
         System.out.flush();

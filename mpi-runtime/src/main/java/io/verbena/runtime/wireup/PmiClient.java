@@ -48,6 +48,7 @@ final class PmiClient implements WireUp {
     private final int appNumber;
     private final int universeSize;
     private final int[] hosts;
+    private volatile @Nullable DeathWatch deathWatch;
 
     private PmiClient(PmiConnection server, Launcher launcher, int rank, int size) {
         this.server = server;
@@ -170,6 +171,24 @@ final class PmiClient implements WireUp {
     }
 
     @Override
+    public void endJobIfKilled() {
+        DeathWatch watch = new DeathWatch(rank);
+        deathWatch = watch;
+        if (!watch.hasStarted()) {
+            throw new VerbenaException(
+                    "no shell can be started to end the job if this rank is killed.",
+                    "Raise the limits on processes and open files (ulimit -u, ulimit -n).");
+        }
+    }
+
+    private void dismissDeathWatch() {
+        DeathWatch watch = deathWatch;
+        if (watch != null) {
+            watch.dismiss();
+        }
+    }
+
+    @Override
     public void warn(String message) {
         if (ours) {
             server.tell("cmd=warn message=" + encode(message.getBytes(StandardCharsets.UTF_8)));
@@ -180,30 +199,33 @@ final class PmiClient implements WireUp {
 
     @Override
     public void abort(int status, String message) {
+        String shown = Log.origin() + " rank " + rank + ": " + message;
+        String request = "cmd=abort exitcode=" + status
+                + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : "");
         try {
             System.out.flush();
             System.err.flush();
             if (!ours) {
-                System.err.println(Log.origin() + " rank " + rank + ": " + message);
+                System.err.println(shown);
             }
-            server.tell("cmd=abort exitcode=" + status
-                    + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : ""));
+            server.tell(request);
+            dismissDeathWatch();
             long deadline = System.nanoTime() + ABORT_PATIENCE_NANOS;
             while (deadline - System.nanoTime() > 0) {
                 LockSupport.parkNanos(deadline - System.nanoTime());
             }
-        } catch (VerbenaException launcherLost) {
+        } catch (RuntimeException launcherLost) {
             if (ours) {
-                System.err.println(Log.origin() + " rank " + rank + ": " + message);
+                System.err.println(shown);
             }
-        } finally {
-            Runtime.getRuntime().halt(status);
         }
+        Runtime.getRuntime().halt(status);
     }
 
     @Override
     public void finish() {
         checked(server, "cmd=finalize");
+        dismissDeathWatch();
         server.close();
     }
 

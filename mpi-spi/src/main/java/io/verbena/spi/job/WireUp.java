@@ -49,10 +49,13 @@ public interface WireUp {
         return true;
     }
 
+    /** Sees to it that the job ends if this process is killed before {@link #finish}, where the launcher would not. */
+    default void endJobIfKilled() {}
+
     /** Shows a warning. Where the launcher is ours, the same text from many ranks is shown once. */
     void warn(String message);
 
-    /** Ends the whole job with this exit status and message, and never returns. */
+    /** Ends the whole job with this exit status and message. It never returns, but may throw if the heap is full. */
     void abort(int status, String message);
 
     /** Says that this rank has finalized, so that its exit is no failure. */

@@ -30,12 +30,18 @@ public final class DiagnosisParams implements Declarations {
             .range(1, 3600)
             .level(5)
             .help("Seconds that mpirun waits for ranks to say where they are, at --timeout or on SIGURG.");
+    public static final Param<Integer> DEADLOCK_DELAY = Param.integer("mpi_deadlock_delay_ms")
+            .defaultValue(3000)
+            .range(-1, Integer.MAX_VALUE)
+            .level(4)
+            .help("How long every rank must wait with nothing moving before the job is examined for a deadlock. With -1"
+                    + " a job that hangs is left alone.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public DiagnosisParams() {}
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(CHECK, PROFILE, DEBUG_RANK, DEBUG_PORT, PATIENCE);
+        return List.of(CHECK, PROFILE, DEBUG_RANK, DEBUG_PORT, PATIENCE, DEADLOCK_DELAY);
     }
 }

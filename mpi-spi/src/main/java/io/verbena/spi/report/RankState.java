@@ -3,6 +3,7 @@ package io.verbena.spi.report;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a rank is.
@@ -10,9 +11,17 @@ import java.util.Map;
  * @param lines what to say of it, in order
  * @param waits what keeps it from going on; empty unless it needs every one of them, and has no other thread in MPI
  * @param collectives for each of its communicators, by a key that is the same in all members, the collective calls begun
+ * @param standstill null unless it did nothing but wait while it was watched
  */
-public record RankState(List<Line> lines, List<Wait> waits, Map<String, Integer> collectives) implements Report {
+public record RankState(
+        List<Line> lines, List<Wait> waits, Map<String, Integer> collectives, @Nullable Standstill standstill)
+        implements Report {
     public static final int NO_PEER = -1;
+
+    /** A rank that is not known to stand still. */
+    public RankState(List<Line> lines, List<Wait> waits, Map<String, Integer> collectives) {
+        this(lines, waits, collectives, null);
+    }
 
     /** A rank of which only one thing is known. */
     public static RankState of(String text) {
@@ -24,7 +33,21 @@ public record RankState(List<Line> lines, List<Wait> waits, Map<String, Integer>
         public static Line of(String text) {
             return new Line(text, NO_PEER, "");
         }
+
+        /** The whole text, for one rank. */
+        public String plain() {
+            return before + (peer == NO_PEER ? "" : "rank " + peer) + after;
+        }
     }
+
+    /**
+     * A rank waits, and nothing moves in it.
+     *
+     * @param moves the same in two answers only if nothing has moved between them
+     * @param doubt why it may go on without another rank's help, such as "has an open port"; empty if it cannot
+     * @param holdsException whether a {@link Summons#RELEASE} would bring an exception to light
+     */
+    public record Standstill(int moves, String doubt, boolean holdsException) implements Serializable {}
 
     /** A reason not to go on. */
     public sealed interface Wait extends Serializable {}

@@ -11,8 +11,8 @@ import java.io.UncheckedIOException;
 import java.util.Base64;
 
 /** Something that a rank tells mpirun without waiting for an answer. */
-public sealed interface Report extends Serializable permits RankState, RankProfile {
-    /** The variable that names a file which grows by a byte whenever mpirun wants every rank's {@link RankState}. */
+public sealed interface Report extends Serializable permits RankState, RankProfile, Stall, LastWords {
+    /** The variable that names a file which grows by a byte with each {@link Summons} of mpirun's. */
     String INQUIRY_FILE = "VERBENA_INQUIRY_FILE";
 
     /** Makes one word of it, fit for a PMI line. */

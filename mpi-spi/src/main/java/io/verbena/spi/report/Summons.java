@@ -1,0 +1,26 @@
+package io.verbena.spi.report;
+
+/** What mpirun wants of every rank. */
+public enum Summons {
+    /** Answer with a {@link RankState}. */
+    INQUIRE('?'),
+    /** The job is deadlocked: leave any call that holds up an exception, so that the exception is seen. */
+    RELEASE('!'),
+    /** The SIGTERM that follows is mpirun's own, and needs no {@link LastWords}. */
+    DISMISS('.');
+
+    private final byte code;
+
+    Summons(char code) {
+        this.code = (byte) code;
+    }
+
+    /** What stands for it in the {@link Report#INQUIRY_FILE}. */
+    public byte code() {
+        return code;
+    }
+
+    public static Summons of(byte code) {
+        return code == RELEASE.code ? RELEASE : code == DISMISS.code ? DISMISS : INQUIRE;
+    }
+}
