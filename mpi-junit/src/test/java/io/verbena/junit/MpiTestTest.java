@@ -70,6 +70,11 @@ class MpiTestTest {
                     DynamicTest.dynamicTest("fails", () -> assertThat(rank).isNegative()));
         }
 
+        @Test
+        void fDeadlocks() throws MPIException {
+            MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, 1 - rank, 0);
+        }
+
         @Nested
         class Inner {
             @Test
@@ -129,6 +134,7 @@ class MpiTestTest {
                 .contains("[the rank]", "rank 0 had not finished:", ".recv(");
         assertThat(outcomes.get("[2] 9")).startsWith("FAILED").contains("status 9", "mpirun: rank ");
         assertThat(outcomes.get("eMakesTests()")).startsWith("FAILED").contains("rank 0 failed", "rank 1 failed");
+        assertThat(outcomes.get("fDeadlocks()")).startsWith("FAILED").contains("is deadlocked", ".fDeadlocks(");
         assertThat(outcomes.get("Second, 2 ranks"))
                 .startsWith("FAILED ranks 0, 1 failed")
                 .contains("untidy");

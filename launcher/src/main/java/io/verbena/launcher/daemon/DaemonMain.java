@@ -45,7 +45,8 @@ public final class DaemonMain implements Link.Listener {
             Runtime.getRuntime().halt(1);
         });
         CountDownLatch served = new CountDownLatch(1);
-        // A scheduler signals all of a job's processes at once, and the ranks' last words have yet to pass through here.
+        // A scheduler signals all of a job's processes at once, and the ranks' last words have yet to pass through
+        // here.
         Runtime.getRuntime().addShutdownHook(new Thread() {
             @Override
             public void run() {

@@ -8,9 +8,10 @@ import java.util.Map;
  * finds no launcher that it knows, and would quietly make every rank the rank 0 of one.
  */
 final class ForeignMpi {
-    static final String EXPLANATION = " has loaded Open MPI's library, with which each rank would run as a job of its own.\n"
-            + "  Fix:   Take Open MPI's mpi.jar off the script's class path, and start the JVM with mpijava. To let such"
-            + " programs run alone, add -x OMPI_MCA_ess_singleton_server=.";
+    static final String EXPLANATION =
+            " has loaded Open MPI's library, with which each rank would run as a job of its own.\n"
+                    + "  Fix:   Take Open MPI's mpi.jar off the script's class path, and start the JVM with mpijava. To let such"
+                    + " programs run alone, add -x OMPI_MCA_ess_singleton_server=.";
 
     /** Open MPI reads this only in a process that is about to run alone, and fails with the name if it is no file. */
     private static final String VARIABLE = "OMPI_MCA_ess_singleton_server";

@@ -45,7 +45,9 @@ final class Census {
     }
 
     List<Thread> named(String name) {
-        return stacks.keySet().stream().filter(thread -> thread.getName().equals(name)).toList();
+        return stacks.keySet().stream()
+                .filter(thread -> thread.getName().equals(name))
+                .toList();
     }
 
     static boolean isOurs(Thread thread) {
@@ -70,6 +72,9 @@ final class Census {
         ThreadGroup group = thread.getThreadGroup();
         boolean ofSystem = group != null && group.getParent() == null;
         return name.equals("DestroyJavaVM")
+                || (name.endsWith("-delayScheduler")
+                        && group != null
+                        && group.getName().equals("CarrierThreads"))
                 || name.startsWith("JFR ")
                 || thread.getClass().getName().equals("jdk.internal.misc.InnocuousThread")
                 || (ofSystem && Arrays.stream(stackOf(thread)).allMatch(Census::isJdks));

@@ -81,7 +81,8 @@ final class ControlFlow {
                 .anyMatch(position -> ordinary.contains(position)
                         || instructions.get(position) instanceof ReturnInstruction
                         || (instructions.get(position) instanceof InvokeInstruction call
-                                && (call.name().equalsString("exit") || call.name().equalsString("halt"))));
+                                && (call.name().equalsString("exit")
+                                        || call.name().equalsString("halt"))));
     }
 
     private Set<Integer> reach(List<Integer> starts, boolean followThrows) {

@@ -20,7 +20,8 @@ enum Unwinding {
 
     /** Of the application's call that this thread is in. */
     static Unwinding here() {
-        List<StackFrame> frames = StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_REFLECT_FRAMES))
+        List<StackFrame> frames = StackWalker.getInstance(
+                        Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_REFLECT_FRAMES))
                 .walk(stream -> stream.dropWhile(frame -> !CallSite.isApi(frame.getClassName()))
                         .dropWhile(frame -> CallSite.isApi(frame.getClassName()))
                         .toList());

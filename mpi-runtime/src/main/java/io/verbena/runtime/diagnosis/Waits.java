@@ -111,7 +111,9 @@ final class Waits implements WaitWatcher, CallObserver {
 
     /** The threads that have tested or probed in vain. */
     List<Thread> testers() {
-        return waiters.keySet().stream().filter(thread -> has(thread, waiter -> waiter.tests)).toList();
+        return waiters.keySet().stream()
+                .filter(thread -> has(thread, waiter -> waiter.tests))
+                .toList();
     }
 
     /** Whether the thread has slept in a blocking call, and still does. */
@@ -122,12 +124,15 @@ final class Waits implements WaitWatcher, CallObserver {
     /** Whether the thread keeps testing in vain, and does next to nothing else unless it is known to {@code rest}. */
     boolean onlyTests(Thread thread, boolean rest) {
         long now = System.nanoTime();
-        return !getsOn(thread) && has(thread, waiter -> {
-            long outside = waiter.nanosOutside + (waiter.leftAt == 0 ? 0 : now - waiter.leftAt);
-            return waiter.tests
-                    && waiter.stillLooks
-                    && (rest || outside < Math.min((now - watchedSince) / 2, waiter.gaps * LONGEST_IDLE_GAP_NANOS));
-        });
+        return !getsOn(thread)
+                && has(thread, waiter -> {
+                    long outside = waiter.nanosOutside + (waiter.leftAt == 0 ? 0 : now - waiter.leftAt);
+                    return waiter.tests
+                            && waiter.stillLooks
+                            && (rest
+                                    || outside
+                                            < Math.min((now - watchedSince) / 2, waiter.gaps * LONGEST_IDLE_GAP_NANOS));
+                });
     }
 
     /** Whether the thread has waited for certain things, and has got one or has left off. */

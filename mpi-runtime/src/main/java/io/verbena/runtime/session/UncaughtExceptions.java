@@ -2,23 +2,21 @@ package io.verbena.runtime.session;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Between Init and Finalize, ends the job when a thread dies of an exception: other ranks may be waiting for it. */
 final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     private static final int RESERVE_BYTES = 1 << 20;
-    private static final int LONGEST_NAME = 100;
-    private static final String HEAP_IS_FULL =
-            "java.lang.OutOfMemoryError: the heap is full; give the JVM more with -Xmx. Uncaught in thread \"";
 
     private final Session session;
-    private final Runtime runtime = Runtime.getRuntime();
-    private final byte[] heapIsFull = Arrays.copyOf(
-            HEAP_IS_FULL.getBytes(StandardCharsets.ISO_8859_1), HEAP_IS_FULL.length() + LONGEST_NAME + 2);
     private final Thread initThread = Thread.currentThread();
     private final Thread.@Nullable UncaughtExceptionHandler applications = Thread.getDefaultUncaughtExceptionHandler();
+
+    // With the heap full, not even the first use of a class or of a string literal succeeds.
+    private final Runtime runtime = Runtime.getRuntime();
+    private final Class<?> outOfMemory = OutOfMemoryError.class;
+    private final String[] words = {"Thread \"", "\" has died of java.lang.OutOfMemoryError: "};
+    private final byte[] line = new byte[256];
 
     @SuppressWarnings("UnusedVariable") // It is there to be dropped.
     private volatile byte @Nullable [] reserve;
@@ -29,6 +27,12 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
 
     void install() {
         Thread.setDefaultUncaughtExceptionHandler(this);
+        try {
+            // Every exit loads it, and halting must not be what needs memory.
+            Class.forName("java.lang.Shutdown");
+        } catch (ClassNotFoundException otherJdk) {
+            // Then the reserve has to do.
+        }
     }
 
     void remove() {
@@ -38,24 +42,27 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     }
 
     void reserveMemory() {
-        reserve = new byte[(int) Math.min(RESERVE_BYTES, Runtime.getRuntime().maxMemory() / 64)];
+        reserve = new byte[(int) Math.min(RESERVE_BYTES, runtime.maxMemory() / 64)];
     }
 
-    /** An application that had a handler of its own keeps the say over every thread but the one that called Init. */
     boolean endsJob(Thread thread) {
         return equals(Thread.getDefaultUncaughtExceptionHandler())
                 && thread.getUncaughtExceptionHandler() instanceof ThreadGroup
                 && (applications == null || thread.equals(initThread));
     }
 
+    /** An application that had a handler of its own keeps the say over every thread but the one that called Init. */
     @Override
     public void uncaughtException(Thread thread, Throwable thrown) {
         if (applications != null && !thread.equals(initThread)) {
             applications.uncaughtException(thread, thrown);
             return;
         }
-        reserve = null;
         try {
+            reserve = null;
+            if (outOfMemory.isInstance(thrown)) {
+                sayWithoutMemory(thread, thrown);
+            }
             if (applications != null) {
                 applications.uncaughtException(thread, thrown);
             }
@@ -66,32 +73,36 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
 
     private void endJob(Thread thread, Throwable thrown) {
         try {
-            StringWriter trace = new StringWriter();
-            thrown.printStackTrace(new PrintWriter(trace));
-            session.context()
-                    .wireUp()
-                    .abort(1, "uncaught exception in thread \"" + thread.getName() + "\": "
-                            + trace.toString().stripTrailing());
-        } catch (OutOfMemoryError stillFull) {
-            sayHeapIsFull(thread.getName());
-        } finally {
+            // Stands if there is no memory left to say more.
+            String message = "uncaught exception";
             try {
-                session.context().wireUp().abort(1, "uncaught exception");
+                StringWriter trace = new StringWriter();
+                thrown.printStackTrace(new PrintWriter(trace));
+                message = "uncaught exception in thread \"" + thread.getName() + "\": "
+                        + trace.toString().stripTrailing();
             } finally {
-                runtime.halt(1);
+                session.context().wireUp().abort(1, message);
             }
+        } finally {
+            runtime.halt(1);
         }
     }
 
-    /** Allocates nothing. */
-    private void sayHeapIsFull(String thread) {
-        int length = heapIsFull.length - LONGEST_NAME - 2;
-        for (int i = 0; i < thread.length() && i < LONGEST_NAME; i++) {
-            heapIsFull[length++] = (byte) (thread.charAt(i) < 128 ? thread.charAt(i) : '?');
-        }
-        heapIsFull[length++] = '"';
-        heapIsFull[length++] = '\n';
-        System.err.write(heapIsFull, 0, length);
+    private synchronized void sayWithoutMemory(Thread thread, Throwable thrown) {
+        int length = append(0, words[0]);
+        length = append(length, thread.getName());
+        length = append(length, words[1]);
+        length = append(length, thrown.getMessage());
+        line[length] = '\n';
+        System.err.write(line, 0, length + 1);
         System.err.flush();
+    }
+
+    private int append(int start, @Nullable String text) {
+        int end = start;
+        for (int i = 0; text != null && i < text.length() && end < line.length - 1; i++) {
+            line[end++] = (byte) (text.charAt(i) < 128 ? text.charAt(i) : '?');
+        }
+        return end;
     }
 }

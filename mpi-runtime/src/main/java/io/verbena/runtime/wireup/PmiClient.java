@@ -199,27 +199,26 @@ final class PmiClient implements WireUp {
 
     @Override
     public void abort(int status, String message) {
-        String shown = Log.origin() + " rank " + rank + ": " + message;
-        String request = "cmd=abort exitcode=" + status
-                + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : "");
         try {
             System.out.flush();
             System.err.flush();
             if (!ours) {
-                System.err.println(shown);
+                System.err.println(Log.origin() + " rank " + rank + ": " + message);
             }
-            server.tell(request);
+            server.tell("cmd=abort exitcode=" + status
+                    + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : ""));
             dismissDeathWatch();
             long deadline = System.nanoTime() + ABORT_PATIENCE_NANOS;
             while (deadline - System.nanoTime() > 0) {
                 LockSupport.parkNanos(deadline - System.nanoTime());
             }
-        } catch (RuntimeException launcherLost) {
+        } catch (VerbenaException launcherLost) {
             if (ours) {
-                System.err.println(shown);
+                System.err.println(Log.origin() + " rank " + rank + ": " + message);
             }
+        } finally {
+            Runtime.getRuntime().halt(status);
         }
-        Runtime.getRuntime().halt(status);
     }
 
     @Override

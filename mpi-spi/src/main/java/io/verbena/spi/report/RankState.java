@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param standstill null unless it did nothing but wait while it was watched
  */
 public record RankState(
-        List<Line> lines, List<Wait> waits, Map<String, Integer> collectives, @Nullable Standstill standstill)
-        implements Report {
+        List<Line> lines,
+        List<Wait> waits,
+        Map<String, Integer> collectives,
+        @Nullable Standstill standstill) implements Report {
     public static final int NO_PEER = -1;
 
     /** A rank that is not known to stand still. */

@@ -15,6 +15,7 @@ class StuckJobTest {
     void aSignalShowsADeadlockAndTheJobGoesOn(String pml) {
         Testbed.requirePrograms(pml.equals("ucx") ? "ucx_info" : "bash");
         try (Running job = Command.mpirun("-np", "3", "--mca", "pml", pml, "--mca", "mpi_inquiry_timeout", "60")
+                .with("--mca", "mpi_deadlock_delay_ms", "-1")
                 .java(Troubled.class, "ring")
                 .start()) {
             job.awaitLines(3, "ready");

@@ -106,7 +106,7 @@ class SchedulersTest {
         assertThat(result.err()).contains("rank 1", "42");
     }
 
-    /** Unlike mpirun, srun lets a job go on when a task ends with status 0, so only the transport can tell. */
+    /** With nothing else to end the job when a task ends, only the transport can tell. */
     @ParameterizedTest
     @CsvSource({"-N2, ob1, tcp, lost its TCP connection", "-N2, ucx, tcp, UCX says", "-N1, ucx, sm, UCX says"})
     void aDeadPeerIsAnErrorAndNoHang(String nodes, String pml, String ucxTransport, String cause) {
@@ -115,12 +115,25 @@ class SchedulersTest {
                 .with(Testbed.bin("mpijava"), "-cp", System.getProperty("java.class.path"), Deserter.class.getName())
                 .env("OMPI_MCA_pml", pml)
                 .env("OMPI_MCA_mpi_peer_loss_grace_ms", "0")
+                .env("OMPI_MCA_mpi_exit_grace_ms", "-1")
                 .env("UCX_TLS", ucxTransport + ",self")
                 .env("UCX_NET_DEVICES", "eth0")
                 .env("UCX_KEEPALIVE_INTERVAL", "200ms")
                 .run();
         assertThat(result.status()).as("%s", result).isNotZero();
         assertThat(result.err()).contains(cause, "to rank 1");
+    }
+
+    /** The ranks have never talked, so no transport can tell. */
+    @ParameterizedTest
+    @ValueSource(strings = {"-N1 --mpi=pmi2", "-N2 --mpi=pmi2", "-N2 --mpi=pmix"})
+    void aKilledRankEndsTheStep(String options) {
+        Result result = on("srun -n2 " + options)
+                .with(Testbed.bin("mpijava"), "-cp", System.getProperty("java.class.path"), Deserter.class.getName())
+                .with("killed")
+                .run();
+        assertThat(result.status()).as("%s", result).isNotZero();
+        assertThat(result.err()).contains(options.endsWith("pmi2") ? "rank 1: was killed" : "Killed");
     }
 
     @Test
