@@ -198,7 +198,7 @@ final class RequestArrays {
     private static int @Nullable [] thoseDone(ProgressEngine engine, Request[] requests, boolean blocking)
             throws MPIException {
         // A request that is always done at once must not starve the others.
-        engine.poll();
+        engine.pollForTest();
         if (firstDone(engine, requests, blocking) == MPI.UNDEFINED) {
             return null;
         }

@@ -45,7 +45,11 @@ final class Waits implements WaitWatcher, CallObserver {
         boolean stillLooks;
         boolean sleeps;
         boolean tests;
+        long enteredAt;
+
+        /** When it left its last vain test, or 0 during one. Any other call counts as time outside. */
         long leftAt;
+
         long nanosOutside;
         long gaps;
     }
@@ -60,23 +64,26 @@ final class Waits implements WaitWatcher, CallObserver {
         Waiter waiter = waiter();
         waiter.sleeps |= blocking;
         waiter.tests |= !blocking;
-    }
-
-    @Override
-    public void entered() {
-        long now = System.nanoTime();
-        Waiter waiter = waiters.get(Thread.currentThread());
-        if (waiter != null && waiter.leftAt != 0) {
-            waiter.nanosOutside += now - waiter.leftAt;
+        if (waiter.leftAt != 0) {
+            waiter.nanosOutside += Math.max(0, waiter.enteredAt - waiter.leftAt);
             waiter.gaps++;
             waiter.leftAt = 0;
         }
     }
 
     @Override
-    public void leaving() {
+    public void entered() {
+        long now = System.nanoTime();
         Waiter waiter = waiters.get(Thread.currentThread());
         if (waiter != null) {
+            waiter.enteredAt = now;
+        }
+    }
+
+    @Override
+    public void leaving() {
+        Waiter waiter = waiters.get(Thread.currentThread());
+        if (waiter != null && waiter.leftAt == 0) {
             waiter.leftAt = System.nanoTime();
         }
     }

@@ -183,7 +183,7 @@ public final class Epochs {
         }
         // A rank that polls its own memory under a lock must let the others have their turn.
         if (target.rank == comm.rank()) {
-            engine.pollPolitely();
+            engine.pollInPassing();
         } else {
             pollSometimes();
         }
@@ -249,13 +249,13 @@ public final class Epochs {
 
     /** Orders this process's loads and stores with the accesses of others. */
     public void sync() {
-        engine.pollPolitely();
+        engine.pollInPassing();
         VarHandle.fullFence();
     }
 
     private void pollSometimes() {
         if (++flushes % FLUSHES_PER_POLL == 0) {
-            engine.pollPolitely();
+            engine.pollInPassing();
         }
     }
 

@@ -214,16 +214,28 @@ public final class ProgressEngine {
      * way to other threads, and on a crowded host to other ranks.
      */
     public void pollPolitely() {
-        if (poll() > 0) {
-            return;
-        }
-        vainPolls++;
-        if (watcher != null) {
-            watcher.polledInVain(false);
-        }
-        if (spinPolls == 0 || token.hasRivals()) {
+        if (pollForTest() == 0 && (spinPolls == 0 || token.hasRivals())) {
             giveWay(0);
         }
+    }
+
+    /** Like {@link #pollPolitely}, for a call that has done work of its own, so that a loop of them is no wait. */
+    public void pollInPassing() {
+        if (poll() == 0 && (spinPolls == 0 || token.hasRivals())) {
+            giveWay(0);
+        }
+    }
+
+    /** Like {@link #poll}, for a call that counts as waiting if it finds nothing time after time. */
+    public int pollForTest() {
+        int work = poll();
+        if (work == 0) {
+            vainPolls++;
+            if (watcher != null) {
+                watcher.polledInVain(false);
+            }
+        }
+        return work;
     }
 
     /** Drives progress until the operation is done. */

@@ -141,6 +141,15 @@ final class Hangs {
                     }));
                     return WORLD.recv(new int[1], 1, MPI.INT, 0, 1);
                 });
+        try (Win shared = new Win(8L, 1, MPI.INFO_NULL, WORLD, Win.FLAVOR_SHARED)) {
+            shared.lockAll(0);
+            for (long end = System.nanoTime() + LULL_MILLIS * 1_000_000; rank == 0 && end - System.nanoTime() > 0; ) {
+                shared.put(new byte[1], 1, MPI.BYTE, peer, 0, 1, MPI.BYTE);
+                shared.flush(peer);
+                shared.sync();
+            }
+            shared.unlockAll();
+        }
         for (Callable<?> lull : lulls) {
             if (rank == 0) {
                 lull.call();
