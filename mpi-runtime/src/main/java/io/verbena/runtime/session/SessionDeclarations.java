@@ -15,7 +15,7 @@ public final class SessionDeclarations implements Declarations {
             .defaultValue(3000)
             .range(-1, Integer.MAX_VALUE)
             .level(6)
-            .help("Under srun --mpi=pmi2, how long a rank that is exiting waits for a shutdown hook to call Finalize,"
+            .help("Under srun, how long a rank that is exiting waits for a shutdown hook to call Finalize,"
                     + " before it ends the job. With -1 the job goes on when a rank exits or is killed.");
 
     /** Called by {@link java.util.ServiceLoader}. */

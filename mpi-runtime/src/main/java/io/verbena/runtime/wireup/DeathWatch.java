@@ -1,31 +1,36 @@
 package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Log;
+import io.verbena.mca.VerbenaException;
 import io.verbena.spi.memory.NativeCall;
 import java.lang.foreign.Arena;
 
 /**
- * A shell that aborts the job in this rank's name if the rank is killed, which Slurm's PMI server would not notice. It
- * has the rank's socket to the server, and reads a pipe that the kernel closes however the rank ends.
+ * A shell that aborts the job in this rank's name if the rank is killed, which Slurm would not do. It inherits the
+ * rank's descriptors, and reads a pipe that the kernel closes however the rank ends.
  *
  * <p>A signal to the whole step ends the shell too, so that ranks keep the time that Slurm gives them.
  */
 final class DeathWatch {
-    /** Other shells cannot name a descriptor above 9. */
+    /** Bash's, since other shells cannot name a descriptor above 9. */
+    static final String ABORT_BY_PMI = "echo cmd=abort exitcode=1 >&\"$PMI_FD\"";
+
+    /** PMIx has no protocol that a shell could speak. */
+    static final String CANCEL_STEP = "exec scancel --signal=KILL \"$SLURM_JOB_ID.$SLURM_STEP_ID\"";
+
     private static final String SCRIPT = """
             trap "" USR1 USR2 ALRM PIPE
             read -r _ && exit
             echo "$1" >&2
-            echo "cmd=abort exitcode=1" >&"$PMI_FD"
             """;
 
     private final long pipe;
 
     /** By libc, since the JDK closes every other descriptor in a child. */
-    DeathWatch(int rank) {
+    DeathWatch(int rank, String action) {
         String message = Log.origin() + " rank " + rank + ": was killed, or crashed, before MPI.Finalize().";
-        String command = "exec env -u BASH_ENV bash -c '" + SCRIPT + "' verbena-watch '" + message.replace('\'', ' ')
-                + "' >/dev/null";
+        String command = "exec env -u BASH_ENV bash -c '" + SCRIPT + action + "' verbena-watch '"
+                + message.replace('\'', ' ') + "' >/dev/null";
         try (Arena arena = Arena.ofConfined()) {
             pipe = NativeCall.call(
                     NativeCall.libc("popen"),
@@ -36,17 +41,16 @@ final class DeathWatch {
                     0,
                     0);
         }
-    }
-
-    boolean hasStarted() {
-        return pipe != 0;
+        if (pipe == 0) {
+            throw new VerbenaException(
+                    "no shell can be started to end the job if this rank is killed.",
+                    "Raise the limits on processes and open files (ulimit -u, ulimit -n).");
+        }
     }
 
     /** Has the shell exit quietly. */
     void dismiss() {
-        if (hasStarted()) {
-            NativeCall.call(NativeCall.libc("fputc"), '\n', pipe, 0, 0, 0, 0);
-            NativeCall.call(NativeCall.libc("fflush"), pipe, 0, 0, 0, 0, 0);
-        }
+        NativeCall.call(NativeCall.libc("fputc"), '\n', pipe, 0, 0, 0, 0);
+        NativeCall.call(NativeCall.libc("fflush"), pipe, 0, 0, 0, 0, 0);
     }
 }

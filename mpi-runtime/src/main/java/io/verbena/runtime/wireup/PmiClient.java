@@ -172,13 +172,7 @@ final class PmiClient implements WireUp {
 
     @Override
     public void endJobIfKilled() {
-        DeathWatch watch = new DeathWatch(rank);
-        deathWatch = watch;
-        if (!watch.hasStarted()) {
-            throw new VerbenaException(
-                    "no shell can be started to end the job if this rank is killed.",
-                    "Raise the limits on processes and open files (ulimit -u, ulimit -n).");
-        }
+        deathWatch = new DeathWatch(rank, DeathWatch.ABORT_BY_PMI);
     }
 
     private void dismissDeathWatch() {

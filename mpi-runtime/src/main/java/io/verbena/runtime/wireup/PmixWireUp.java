@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
 
 /** The link to a launcher that speaks PMIx, such as {@code srun --mpi=pmix}. */
 final class PmixWireUp implements WireUp {
@@ -27,6 +28,7 @@ final class PmixWireUp implements WireUp {
     private final int[] hosts;
     private final int appNumber;
     private final int universeSize;
+    private volatile @Nullable DeathWatch deathWatch;
 
     /** Loads libpmix and connects to the server that the environment names. */
     PmixWireUp(Settings settings) {
@@ -111,6 +113,23 @@ final class PmixWireUp implements WireUp {
     }
 
     @Override
+    public boolean endsJobWhenARankDies() {
+        return !jobName().startsWith("slurm.");
+    }
+
+    @Override
+    public void endJobIfKilled() {
+        deathWatch = new DeathWatch(rank(), DeathWatch.CANCEL_STEP);
+    }
+
+    private void dismissDeathWatch() {
+        DeathWatch watch = deathWatch;
+        if (watch != null) {
+            watch.dismiss();
+        }
+    }
+
+    @Override
     public void warn(String message) {
         System.err.println(Log.origin() + " warning: " + message);
     }
@@ -119,12 +138,14 @@ final class PmixWireUp implements WireUp {
     public void abort(int status, String message) {
         System.out.flush();
         System.err.println(Log.origin() + " rank " + rank() + ": " + message);
+        dismissDeathWatch();
         pmix.abort(status);
         Runtime.getRuntime().halt(status);
     }
 
     @Override
     public void finish() {
+        dismissDeathWatch();
         pmix.disconnect();
     }
 }

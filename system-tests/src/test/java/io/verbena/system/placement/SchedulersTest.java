@@ -133,7 +133,7 @@ class SchedulersTest {
                 .with("killed")
                 .run();
         assertThat(result.status()).as("%s", result).isNotZero();
-        assertThat(result.err()).contains(options.endsWith("pmi2") ? "rank 1: was killed" : "Killed");
+        assertThat(result.err()).contains("rank 1: was killed");
     }
 
     @Test
