@@ -48,6 +48,7 @@ final class PmiClient implements WireUp {
     private final int appNumber;
     private final int universeSize;
     private final int[] hosts;
+    private volatile @Nullable DeathWatch deathWatch;
 
     private PmiClient(PmiConnection server, Launcher launcher, int rank, int size) {
         this.server = server;
@@ -170,6 +171,18 @@ final class PmiClient implements WireUp {
     }
 
     @Override
+    public void endJobIfKilled() {
+        deathWatch = new DeathWatch(rank, DeathWatch.ABORT_BY_PMI);
+    }
+
+    private void dismissDeathWatch() {
+        DeathWatch watch = deathWatch;
+        if (watch != null) {
+            watch.dismiss();
+        }
+    }
+
+    @Override
     public void warn(String message) {
         if (ours) {
             server.tell("cmd=warn message=" + encode(message.getBytes(StandardCharsets.UTF_8)));
@@ -188,6 +201,7 @@ final class PmiClient implements WireUp {
             }
             server.tell("cmd=abort exitcode=" + status
                     + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : ""));
+            dismissDeathWatch();
             long deadline = System.nanoTime() + ABORT_PATIENCE_NANOS;
             while (deadline - System.nanoTime() > 0) {
                 LockSupport.parkNanos(deadline - System.nanoTime());
@@ -204,6 +218,7 @@ final class PmiClient implements WireUp {
     @Override
     public void finish() {
         checked(server, "cmd=finalize");
+        dismissDeathWatch();
         server.close();
     }
 

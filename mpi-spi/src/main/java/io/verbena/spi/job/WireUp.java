@@ -49,6 +49,9 @@ public interface WireUp {
         return true;
     }
 
+    /** Sees to it that the job ends if this process is killed before {@link #finish}, where the launcher would not. */
+    default void endJobIfKilled() {}
+
     /** Shows a warning. Where the launcher is ours, the same text from many ranks is shown once. */
     void warn(String message);
 
