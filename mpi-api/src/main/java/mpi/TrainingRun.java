@@ -3,7 +3,6 @@ package mpi;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -57,11 +56,12 @@ final class TrainingRun {
             Class<?> holder = Class.forName(words[0]);
             MethodType type = MethodType.fromMethodDescriptorString(words[2], holder.getClassLoader());
             MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(holder, MethodHandles.lookup());
-            if (Modifier.isStatic(
-                    holder.getDeclaredMethod(words[1], type.parameterArray()).getModifiers())) {
-                lookup.findStatic(holder, words[1], type);
-            } else {
+            // Reflection would load every type that the class mentions, and the cache would then hold a transport's
+            // libraries.
+            try {
                 lookup.findVirtual(holder, words[1], type);
+            } catch (IllegalAccessException | NoSuchMethodException isStatic) {
+                lookup.findStatic(holder, words[1], type);
             }
         }
     }

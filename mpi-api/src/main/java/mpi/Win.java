@@ -281,6 +281,14 @@ public final class Win extends WinAccesses implements Freeable {
     /** Collective. Frees the window, and the memory that it allocated: using that later throws an exception. */
     @Override
     public void free() throws MPIException {
+        if (isNull() || !Library.isRunning()) {
+            freeNow();
+        } else {
+            Library.closing(this::freeNow);
+        }
+    }
+
+    private void freeNow() throws MPIException {
         run(live -> {
             live.checkIdle();
             attributes.clear();
@@ -292,7 +300,7 @@ public final class Win extends WinAccesses implements Freeable {
     @Override
     public void close() throws MPIException {
         if (!isNull()) {
-            Library.closing(this::free);
+            Library.closing(this::freeNow);
         }
     }
 }

@@ -236,7 +236,11 @@ final class CallQueue {
     }
 
     @SuppressWarnings("EnumOrdinal")
-    private void plan(Call call) { call.schedule().wantWholeMessages(call.schedule().reduction() != null || call.kind() == Collective.ALLGATHER || call.kind() == Collective.ALLGATHERV);
+    private void plan(Call call) {
+        call.schedule()
+                .wantWholeMessages(call.schedule().reduction() != null
+                        || call.kind() == Collective.ALLGATHER
+                        || call.kind() == Collective.ALLGATHERV);
         CollModule.Plan plan;
         try {
             while ((plan = modules[call.module].plan(call)) == CollModule.Plan.DECLINED) {

@@ -65,6 +65,14 @@ public final class NativeCall {
                 .address();
     }
 
+    /** The JDK generates a class for a handle at its 128th call. This keeps that of {@link #call} from the first messages. */
+    public static void prepare() {
+        long harmless = libc("abs");
+        for (int calls = 0; calls <= 128; calls++) {
+            call(harmless, 0, 0, 0, 0, 0, 0);
+        }
+    }
+
     /** What an {@code errno} means. */
     public static String describe(long errno) {
         return RawMemory.ALL.getString(call(libc("strerror"), errno, 0, 0, 0, 0, 0));

@@ -3,6 +3,7 @@ package io.verbena.pml.ucx;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.NativeCall;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ final class Transfers {
     private @Nullable Packing packing;
 
     Transfers(ProcessContext process, long worker) {
+        NativeCall.prepare();
         this.process = process;
         this.worker = worker;
         tested = new Transfer[process.settings().get(UcxParams.POLLED_REQUESTS)];

@@ -1,9 +1,9 @@
 package io.verbena.system.data;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import static io.verbena.system.data.World.SIZE;
 import static io.verbena.system.data.World.rank;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import mpi.Intracomm;
 import mpi.MPI;
@@ -39,16 +39,20 @@ interface StrayChecks {
     }
 
     @Test
-default void aReductionOfUnequalCountsNeverSucceedsWithMissingValues() throws MPIException {
-try (Intracomm comm = MPI.COMM_WORLD.dup()) {
-int[] data = {1, 1};
-int count = rank() == 0 ? 1 : 2;
-MPIException failure = catchThrowableOfType(MPIException.class, () -> comm.scan(data, count, MPI.INT, MPI.SUM));
-if (rank() != 0) { assertThat(failure).isNotNull(); }
-}
-}
+    default void aReductionOfUnequalCountsNeverSucceedsWithMissingValues() throws MPIException {
+        try (Intracomm comm = MPI.COMM_WORLD.dup()) {
+            int[] data = {1, 1};
+            int count = rank() == 0 ? 1 : 2;
+            MPIException failure =
+                    catchThrowableOfType(MPIException.class, () -> comm.scan(data, count, MPI.INT, MPI.SUM));
+            if (rank() != 0) {
+                assertThat(failure).isNotNull();
+            }
+        }
+    }
 
-@Test default void aRankThatRunsAheadOfTheOthersSendsNoStrays() throws MPIException {
+    @Test
+    default void aRankThatRunsAheadOfTheOthersSendsNoStrays() throws MPIException {
         try (Intracomm comm = MPI.COMM_WORLD.dup()) {
             if (rank() != 0) {
                 comm.recv(null, 0, MPI.BYTE, 0, 0);

@@ -102,7 +102,18 @@ class ColdPathTest {
         String[] rest = {
             "-cp", System.getProperty("java.class.path"), Program.class.getName(), program, Integer.toString(steps)
         };
+        // A wait that only spins enters the same methods however busy the machine is.
         mpirun(transport)
+                .with(
+                        "--mca",
+                        "mpi_wait_spin_us",
+                        "1000000",
+                        "--mca",
+                        "mpi_wait_spin_polls",
+                        "1g",
+                        "--mca",
+                        "mpi_yield_when_idle",
+                        "0")
                 .with("-np", "1", "java", "-Xlog:class+load,jit+compilation=debug:file=" + log + ":tags")
                 .with(jvmOptions)
                 .with(rest)
@@ -130,7 +141,7 @@ class ColdPathTest {
     @ParameterizedTest
     @CsvSource({"sm, 0", "tcp, 1", "ucx, 1"})
     void aProgramsFirstMessagesGenerateAlmostNoClass(String transport, int most) throws IOException {
-        // The JDK makes one for the transport's native call, once that has been called often.
+        // The JDK makes one for TCP's native call once that has been called often, and one for UCX's first callback.
         assertThat(logOf(transport, "mixed", 1000))
                 .filteredOn(line -> line.startsWith("[class,load")
                         && line.contains("/0x")

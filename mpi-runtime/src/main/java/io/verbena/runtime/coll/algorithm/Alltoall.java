@@ -32,7 +32,8 @@ public final class Alltoall {
     /** For blocks of one size: in round k, those whose distance has bit k set move that far. */
     public static void bruck(Lane lane, long in, long out, long block) {
         int size = lane.size();
-        lane.schedule().wantWholeMessages(true); long byDistance = lane.scratch(size * block);
+        lane.schedule().wantWholeMessages(true);
+        long byDistance = lane.scratch(size * block);
         long leaving = lane.scratch(size / 2 * block);
         long arriving = lane.scratch(size / 2 * block);
         long fromOwnOn = (size - lane.rank()) * block;

@@ -40,8 +40,8 @@ public final class Gather {
         long block = tree.isRoot() ? blocks.size(0) : bytes;
         long subtree = tree.isRoot() && root == 0 ? out : lane.scratch(tree.span() * block);
         for (int i = 0; i < tree.children(); i++) {
-// Blocks that travel together are found by their size.
-lane.schedule().wantWholeMessages(!tree.isRoot() || tree.childSpan(i) > 1);
+            // Blocks that travel together are found by their size.
+            lane.schedule().wantWholeMessages(!tree.isRoot() || tree.childSpan(i) > 1);
             lane.receive(tree.child(i), subtree + tree.childDistance(i) * block, tree.childSpan(i) * block);
         }
         lane.deliver(in, bytes, subtree, block);

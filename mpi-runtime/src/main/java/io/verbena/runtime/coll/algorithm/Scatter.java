@@ -37,7 +37,8 @@ public final class Scatter {
             lane.copy(in, subtree + fromRootOn, root * block);
         } else {
             // Blocks that travel together are found by their size.
-lane.schedule().wantWholeMessages(true); lane.await(lane.receive(tree.parent(), subtree, tree.span() * block));
+            lane.schedule().wantWholeMessages(true);
+            lane.await(lane.receive(tree.parent(), subtree, tree.span() * block));
         }
         for (int i = tree.children() - 1; i >= 0; i--) {
             lane.send(tree.child(i), subtree + tree.childDistance(i) * block, tree.childSpan(i) * block);

@@ -56,8 +56,10 @@ final class MlModule implements CollModule {
             }
             setUp = setUp == null ? new SetUp(provider, team) : setUp;
             schedule.wantWholeMessages(false);
-if (setUp.plan(schedule)) { return Plan.PARTIAL; }
-schedule.wantWholeMessages(kind != Collective.BCAST);
+            if (setUp.plan(schedule)) {
+                return Plan.PARTIAL;
+            }
+            schedule.wantWholeMessages(kind != Collective.BCAST);
             hierarchies = setUp.hierarchies();
             largestElement = setUp.largestElement(fullestHost);
             pipelines = new Pipelines(team.rank(), provider.segment, provider.batch);

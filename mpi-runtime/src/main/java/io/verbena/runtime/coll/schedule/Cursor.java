@@ -20,9 +20,9 @@ final class Cursor {
     private long[] targets = new long[8];
 
     /** For each message, the fewest bytes that it may have. */
-private long[] least = new long[8];
+    private long[] least = new long[8];
 
-private int started;
+    private int started;
     private int firstOpen;
     private int position;
     private int marks;
@@ -111,9 +111,13 @@ private int started;
     }
 
     @Inline
-    private void track(@Nullable Operation message, long target, long fewest) { if (started == messages.length) {
+    private void track(@Nullable Operation message, long target, long fewest) {
+        if (started == messages.length) {
             messages = Arrays.copyOf(messages, 2 * started);
-            targets = Arrays.copyOf(targets, 2 * started); least = Arrays.copyOf(least, 2 * started); } least[started] = fewest;
+            targets = Arrays.copyOf(targets, 2 * started);
+            least = Arrays.copyOf(least, 2 * started);
+        }
+        least[started] = fewest;
         targets[started] = target;
         messages[started++] = message;
     }
@@ -128,7 +132,11 @@ private int started;
             if (message.outcome() != Outcome.OK) {
                 schedule.failFor(message, targets[ticket]);
             } else if (message.bytes() == Poison.BYTES && targets[ticket] >= 0) {
-                schedule.checkForPoison(targets[ticket]); } if (message.bytes() < least[ticket]) { schedule.failShort(message, least[ticket]); }
+                schedule.checkForPoison(targets[ticket]);
+            }
+            if (message.bytes() < least[ticket]) {
+                schedule.failShort(message, least[ticket]);
+            }
             message.release();
             messages[ticket] = null;
         }

@@ -123,7 +123,9 @@ public final class Lane {
 
     /** Posts a receive, unless it is empty, and returns a ticket for {@link #await}. */
     public int receive(int from, long into, long bytes) {
-        return bytes == 0 ? schedule.skipReceive() : message(Step.RECEIVE, from, into, bytes, schedule.wantsWholeMessages());
+        return bytes == 0
+                ? schedule.skipReceive()
+                : message(Step.RECEIVE, from, into, bytes, schedule.wantsWholeMessages());
     }
 
     /** Like {@link #send}, for a block whose size each end has from its own caller. It goes even if it is empty. */
@@ -146,9 +148,11 @@ public final class Lane {
         await(message(Step.RECEIVE, from, 0, 0));
     }
 
-    private int message(int code, int peer, long place, long bytes) { return message(code, peer, place, bytes, false); }
+    private int message(int code, int peer, long place, long bytes) {
+        return message(code, peer, place, bytes, false);
+    }
 
-private int message(int code, int peer, long place, long bytes, boolean whole) {
+    private int message(int code, int peer, long place, long bytes, boolean whole) {
         add(code, members == null ? peer : members[peer], place, bytes, code == Step.RECEIVE && whole ? 1 : 0);
         return messages++;
     }

@@ -56,7 +56,8 @@ public final class Schedule {
     /** A place in a buffer that no step writes, or 0. */
     private long untouched;
 
-    private boolean skippedReceive; private boolean wholeMessages;
+    private boolean skippedReceive;
+    private boolean wholeMessages;
     private boolean broadcast;
     private boolean once;
     private boolean kept;
@@ -117,11 +118,15 @@ public final class Schedule {
     }
 
     /** Says whether the receives that are planned from now on fail if they get less than they have room for. */
-public void wantWholeMessages(boolean wanted) { wholeMessages = wanted; }
+    public void wantWholeMessages(boolean wanted) {
+        wholeMessages = wanted;
+    }
 
-boolean wantsWholeMessages() { return wholeMessages; }
+    boolean wantsWholeMessages() {
+        return wholeMessages;
+    }
 
-int skipReceive() {
+    int skipReceive() {
         skippedReceive = true;
         return Lane.NO_TICKET;
     }
@@ -405,11 +410,15 @@ int skipReceive() {
     }
 
     @Cold
-void failShort(Operation message, long wanted) {
-fail(new MpiError(ErrorClass.COUNT, "rank " + (message.source() < size ? message.source() : message.source() - size) + " sent " + message.bytes() + " bytes where rank " + rank + " expected " + wanted + "; the ranks' counts and datatypes must agree"));
-}
+    void failShort(Operation message, long wanted) {
+        fail(new MpiError(
+                ErrorClass.COUNT,
+                "rank " + (message.source() < size ? message.source() : message.source() - size) + " sent "
+                        + message.bytes() + " bytes where rank " + rank + " expected " + wanted
+                        + "; the ranks' counts and datatypes must agree"));
+    }
 
-void failTruncated(int source, long room) {
+    void failTruncated(int source, long room) {
         fail(new MpiError(
                 ErrorClass.TRUNCATE,
                 "rank " + source + " sent more than the " + room + " bytes that rank " + rank
