@@ -118,6 +118,13 @@ final class CallQueue {
         return error;
     }
 
+    /** Whether an empty block may be the caller's doing, and not just the algorithm's, on which all ranks agree. */
+    private boolean hasEmptyCount(Call call) {
+        return call.kind() == Collective.ALLGATHERV
+                || call.kind() == Collective.REDUCE_SCATTER
+                || (call.kind() != Collective.BARRIER && call.commonBytes(team.size()) == 0);
+    }
+
     /** Has a call that has left the queue report any stray. */
     private void reportStrays(Schedule ended) {
         if (!mayHaveStrays) {
@@ -193,7 +200,7 @@ final class CallQueue {
                 moved |= step(call);
                 if (!call.partial && call.schedule().isDone()) {
                     unlink(previous, call);
-                    if (mayHaveStrays || call.schedule().hasSkippedReceive()) {
+                    if (mayHaveStrays || (call.schedule().hasSkippedReceive() && hasEmptyCount(call))) {
                         reportStrays(call.schedule());
                     }
                     call.finish();

@@ -3,7 +3,6 @@ package io.verbena.system.data;
 import static io.verbena.system.data.World.SIZE;
 import static io.verbena.system.data.World.assertFails;
 import static io.verbena.system.data.World.contents;
-import static io.verbena.system.data.World.create;
 import static io.verbena.system.data.World.ints;
 import static io.verbena.system.data.World.neighbour;
 import static io.verbena.system.data.World.rank;
@@ -110,7 +109,7 @@ interface LostBufferChecks {
         int bytes = 1 << 20;
         try (RandomAccessFile backing =
                         new RandomAccessFile(folder.resolve("mapped").toFile(), "rw");
-                File file = create(shared(folder, "target"))) {
+                File file = World.create(shared(folder, "target"))) {
             ByteBuffer mapped = backing.getChannel()
                     .map(FileChannel.MapMode.READ_WRITE, 0, bytes)
                     .order(ByteOrder.nativeOrder());
@@ -132,7 +131,7 @@ interface LostBufferChecks {
 
     @Test
     default void anAddressThatTheHostCannotReachIsAnErrorInEveryCall(@TempDir Path folder) throws MPIException {
-        try (File file = create(shared(folder, "target"));
+        try (File file = World.create(shared(folder, "target"));
                 Arena arena = Arena.ofShared()) {
             MemorySegment nowhere = MemorySegment.ofAddress(64).reinterpret(64);
             for (Object buffer : List.of(nowhere, nowhere.reinterpret(arena, null), nowhere.asByteBuffer())) {

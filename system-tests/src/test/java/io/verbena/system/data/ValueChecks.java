@@ -4,7 +4,6 @@ import static io.verbena.system.data.World.SIZE;
 import static io.verbena.system.data.World.assertFails;
 import static io.verbena.system.data.World.committed;
 import static io.verbena.system.data.World.contents;
-import static io.verbena.system.data.World.create;
 import static io.verbena.system.data.World.direct;
 import static io.verbena.system.data.World.ints;
 import static io.verbena.system.data.World.neighbour;
@@ -148,7 +147,7 @@ interface ValueChecks {
     default void aBigEndianBufferIsStoredAsItsValues(@TempDir Path folder) throws MPIException, IOException {
         Path path = shared(folder, "values");
         IntBuffer read = bigEndian(true, 0);
-        try (File file = create(path)) {
+        try (File file = World.create(path)) {
             file.writeAtAll(4L * rank(), bigEndian(true, rank() + 7), 1, MPI.INT);
             file.readAt(4L * rank(), read, 1, MPI.INT);
         }
