@@ -18,6 +18,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>etc/**</include>
         <include>examples/**</include>

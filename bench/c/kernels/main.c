@@ -6,7 +6,6 @@
 #define FIRST_WARM_SECONDS 1.5
 #define WARM_SECONDS 0.4
 #define BATCHES 11
-#define COLD_REPEATS 500
 
 int rank, ranks;
 static struct kernel kernels[128];
@@ -69,20 +68,14 @@ int main(int argc, char **argv) {
     open_hop_gauge();
     double warm_seconds = FIRST_WARM_SECONDS;
     for (int i = 1; i < argc; i++) {
-        char name[64] = "", cold[8] = "";
+        char name[64] = "";
         long size = 0;
-        sscanf(argv[i], "%63[^:]:%ld:%7s", name, &size, cold);
+        sscanf(argv[i], "%63[^:]:%ld", name, &size);
         const struct kernel *kernel = find(name);
         kernel->open(size);
-        double units, seconds;
         least_hop = greatest_hop = 0;
-        if (*cold) {
-            seconds = batch(kernel, COLD_REPEATS, &units);
-            seconds /= units;
-        } else {
-            seconds = warm(kernel, warm_seconds);
-            warm_seconds = WARM_SECONDS;
-        }
+        double seconds = warm(kernel, warm_seconds);
+        warm_seconds = WARM_SECONDS;
         if (kernel->close) kernel->close();
         while (buffer_count > 0) free(buffers[--buffer_count]);
         if (rank == 0) printf("%s %.6e %.3e %.3e\n", argv[i], seconds, least_hop, greatest_hop);

@@ -52,7 +52,6 @@ final class Suites {
                 DEFAULTS,
                 ONE_HOST_PEERS,
                 List.of(
-                        new Row("pingpong:8:cold", "first 1,000 messages of 8 B", 0, 0),
                         pingPong(8, 1, 1),
                         pingPong(16 * KIB, 1, 0),
                         pingPong(MIB, 0.6, 0.6),

@@ -7,7 +7,7 @@ import mpi.MPI;
 import mpi.MPIException;
 
 /**
- * The MPI program that times kernels: {@code Kernels direct|arrays NAME:SIZE[:cold] ...}. Rank 0 prints each row with
+ * The MPI program that times kernels: {@code Kernels direct|arrays NAME:SIZE ...}. Rank 0 prints each row with
  * its seconds and what {@link HopGauge} found meanwhile.
  */
 public final class Kernels {
@@ -21,7 +21,7 @@ public final class Kernels {
         for (String row : List.of(args).subList(1, args.length)) {
             String[] parts = row.split(":", -1);
             Kernel kernel = open(parts[0], Integer.parseInt(parts[1]), storage);
-            double seconds = parts.length > 2 ? stopwatch.cold(kernel) : stopwatch.warm(kernel);
+            double seconds = stopwatch.warm(kernel);
             kernel.close();
             if (MPI.COMM_WORLD.getRank() == 0) {
                 System.out.println(row + " " + seconds + " " + hops.range());

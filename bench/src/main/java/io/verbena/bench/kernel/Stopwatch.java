@@ -13,7 +13,6 @@ final class Stopwatch {
     private static final double LONGEST_WARM_SECONDS = 4;
     private static final int BATCHES = 11;
     private static final long NOTICEABLE_MILLIS = 30;
-    private static final int COLD_REPEATS = 500;
 
     private final HopGauge hops;
     private double warmSeconds = FIRST_WARM_SECONDS;
@@ -22,12 +21,6 @@ final class Stopwatch {
 
     Stopwatch(HopGauge hops) {
         this.hops = hops;
-    }
-
-    /** The mean over the first few hundred repeats. */
-    double cold(Kernel kernel) throws MPIException {
-        hops.forget();
-        return batch(kernel, COLD_REPEATS) / units;
     }
 
     /** The median batch, after a warm-up that also sizes the batches. */

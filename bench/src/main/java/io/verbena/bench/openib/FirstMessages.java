@@ -21,7 +21,9 @@ public final class FirstMessages {
         long[] elapsed = new long[10];
         int marks = 0;
         long start = System.nanoTime();
-        for (int sent = 2, mark = 1000; sent <= MESSAGES; sent += 2) {
+        pair.sendAndReceive();
+        long connecting = System.nanoTime() - start;
+        for (int sent = 4, mark = 1000; sent <= MESSAGES; sent += 2) {
             pair.sendAndReceive();
             if (sent == mark) {
                 elapsed[marks++] = System.nanoTime() - start;
@@ -29,6 +31,7 @@ public final class FirstMessages {
             }
         }
         System.out.print(pair.eagerRdma ? "| eager RDMA |" : "| receive queues |");
+        System.out.printf(Locale.ROOT, " %.1f ms |", connecting / 1e6);
         for (int i = 0, mark = 1000; i < marks; i++, mark *= 10) {
             System.out.printf(Locale.ROOT, " %,d ns |", elapsed[i] / mark);
         }

@@ -13,6 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
@@ -120,7 +121,8 @@ class CopiesTest {
     @Test
     void leavesWhatMayBeAMappedFileToTheJvm(@TempDir Path folder) throws IOException {
         try (FileChannel file = FileChannel.open(folder.resolve("data"), CREATE, READ, WRITE)) {
-            ByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, BYTES);
+            ByteBuffer mapped =
+                    file.map(FileChannel.MapMode.READ_WRITE, 0, BYTES).order(ByteOrder.nativeOrder());
             MemorySegment segment = file.map(FileChannel.MapMode.READ_WRITE, 0, BYTES, Arena.ofAuto());
             assertThat(List.of(
                             mapped,
@@ -129,13 +131,15 @@ class CopiesTest {
                             mapped.asDoubleBuffer(),
                             segment,
                             segment.asByteBuffer(),
-                            segment.asByteBuffer().asIntBuffer()))
+                            segment.asByteBuffer()
+                                    .order(ByteOrder.nativeOrder())
+                                    .asIntBuffer()))
                     .noneMatch(buffer -> MemoryCache.of(buffer).safeForLibc);
             assertThat(Memory.ofLibrary(segment).safeForLibc)
                     .as("the library's own shared memory, which nobody cuts short")
                     .isTrue();
         }
-        ByteBuffer ours = ByteBuffer.allocateDirect(BYTES);
+        ByteBuffer ours = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
         Slices.register(ours);
         assertThat(List.of(ours, ours.asDoubleBuffer(), ours.asIntBuffer().slice(1, BYTES / 4 - 1), new long[1]))
                 .allMatch(buffer -> MemoryCache.of(buffer).safeForLibc);
