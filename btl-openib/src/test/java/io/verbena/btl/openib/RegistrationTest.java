@@ -10,6 +10,7 @@ import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -72,7 +73,9 @@ class RegistrationTest extends FakeJob {
         Memory memory = Memory.of(buffer);
         assertThat(hits(memory, 1000, 1000)).isFalse();
         assertThat(hits(memory, 1200, 100)).isTrue();
-        assertThat(hits(Memory.of(buffer.slice(1000, 800).asIntBuffer()))).isTrue();
+        assertThat(hits(Memory.of(
+                        buffer.slice(1000, 800).order(ByteOrder.nativeOrder()).asIntBuffer())))
+                .isTrue();
         assertThat(hits(memory, 1500, 1000)).isFalse();
         assertThat(hits(memory, 1000, 1500)).isTrue();
         assertThat(rank.counter("rcache_bytes")).isEqualTo(1500);

@@ -1,6 +1,7 @@
 package io.verbena.runtime.coll;
 
 import io.verbena.mca.Component;
+import io.verbena.mca.Settings;
 import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.spi.job.ProcessContext;
@@ -10,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public interface CollComponent extends Component {
     /** Called once in a process, before its first collective. */
     Provider open(ProcessContext context);
+
+    /** Whether it is going to offer {@link Provider#deviceMemory()}. */
+    default boolean bringsDevice(Settings settings) {
+        return false;
+    }
 
     /** A component's state in one process. */
     interface Provider {

@@ -3,7 +3,6 @@ package io.verbena.runtime.coll;
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.buffer.DeviceMemory;
-import io.verbena.runtime.coll.cuda.CudaComponent;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.progress.ProgressEngine;
@@ -88,7 +87,10 @@ public final class CollRuntime {
 
     /** Whether the components wait for their first use. A GPU's driver takes long to load, and a program may ask if it is there. */
     boolean putsOffOpening() {
-        boolean wanted = CudaComponent.isRequested(context.settings());
+        boolean wanted = false;
+        for (CollComponent component : CollDeclarations.COLL.components()) {
+            wanted |= component.bringsDevice(context.settings());
+        }
         if (wanted) {
             buffers.findDeviceBy(this::openComponents);
         }

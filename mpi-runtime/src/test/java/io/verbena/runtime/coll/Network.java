@@ -33,6 +33,8 @@ final class Network {
 
     private record Stream(int to, int context, int source, int tag) {}
 
+    private record Unmatched(int source, int tag, long bytes) implements Envelope {}
+
     Network(int size, Random random) {
         this.random = random;
         traffic = new long[size][size];
@@ -135,7 +137,16 @@ final class Network {
 
         @Override
         public Envelope probe(int context, int source, int tag) {
-            throw new UnsupportedOperationException();
+            return sends.entrySet().stream()
+                    .filter(entry ->
+                            entry.getKey().to() == rank && entry.getKey().context() == context)
+                    .<Envelope>map(entry -> new Unmatched(
+                            entry.getKey().source(),
+                            entry.getKey().tag(),
+                            entry.getValue().getFirst().data.size()))
+                    .filter(next -> (source == ANY || next.source() == source) && (tag == ANY || next.tag() == tag))
+                    .findFirst()
+                    .orElse(null);
         }
 
         @Override

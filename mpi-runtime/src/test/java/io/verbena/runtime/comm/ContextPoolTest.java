@@ -1,9 +1,7 @@
 package io.verbena.runtime.comm;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.pml.Pml;
 import org.junit.jupiter.api.Test;
 
@@ -24,11 +22,15 @@ class ContextPoolTest {
     }
 
     @Test
-    void saysWhatToDoWhenItIsEmpty() {
+    void hasNoneWhenItIsEmptyUntilOneComesBack() {
         ContextPool pool = new ContextPool();
         for (int i = 0; i < (Pml.MAX_CONTEXT + 1) / Communicator.STREAMS; i++) {
             pool.take();
         }
-        assertThatThrownBy(pool::take).isInstanceOf(MpiError.class).hasMessageContaining("free those");
+        assertThat(pool.take()).isEqualTo(ContextPool.NONE);
+        pool.release(ContextPool.NONE);
+        assertThat(pool.take()).isEqualTo(ContextPool.NONE);
+        pool.release(Communicator.STREAMS);
+        assertThat(pool.take()).isEqualTo(Communicator.STREAMS);
     }
 }

@@ -85,10 +85,14 @@ interface JvmChecks {
                         },
                         true)) {
             Throwable failure = catchThrowable(() -> comm.allReduce(new int[1], 1, MPI.INT, broken));
-            if (failure != null) {
-                assertThat(failure).isInstanceOf(MPIException.class).hasRootCause(thrown);
+            // A rank that does not apply the operation has no result either.
+            assertThat(failure).isInstanceOf(MPIException.class);
+            if (failure.getCause() != null) {
+                assertThat(failure).hasRootCause(thrown);
+            } else {
+                assertThat(failure).hasMessageContaining("failed on another rank");
             }
-            int[] failures = {failure == null ? 0 : 1, 1};
+            int[] failures = {failure.getCause() == null ? 0 : 1, 1};
             comm.allReduce(failures, 2, MPI.INT, asking);
             assertThat(failures[0]).isPositive();
             assertThat(failures[1]).isEqualTo(comm.getSize());

@@ -31,6 +31,33 @@ class SafetyJobTest {
         assertThat(result.assertHealthy().outLines()).containsExactly("true 2", "true 2");
     }
 
+    @Test
+    void communicatorsRunOutWithAnErrorThatSaysWhatToDo() {
+        assertThat(Command.mpirun("-np", "1")
+                        .java(Hoarder.class)
+                        .run()
+                        .assertHealthy()
+                        .out())
+                .contains("free those");
+    }
+
+    static final class Hoarder {
+        private Hoarder() {}
+
+        static void main(String[] args) throws MPIException {
+            MPI.Init(args);
+            MPI.COMM_SELF.setErrhandler(MPI.ERRORS_RETURN);
+            try {
+                for (int made = 0; made < 1 << 20; made++) {
+                    MPI.COMM_SELF.dup();
+                }
+            } catch (MPIException e) {
+                System.out.println(e.getMessage());
+            }
+            MPI.Finalize();
+        }
+    }
+
     static final class LastStray {
         private LastStray() {}
 

@@ -79,6 +79,11 @@ public final class CudaComponent implements CollComponent {
     }
 
     @Override
+    public boolean bringsDevice(Settings settings) {
+        return isRequested(settings);
+    }
+
+    @Override
     public Provider open(ProcessContext context) {
         return new CudaDriver(context.settings().get(LIBRARY));
     }
