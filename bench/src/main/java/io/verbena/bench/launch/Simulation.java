@@ -77,17 +77,14 @@ final class Simulation {
                 Census.cpuSeconds() - before);
     }
 
-    /** The last rank gets a platform thread, since the JVM counts no allocations for a virtual one. */
+    /** Ranks get platform threads: they block in libc, which would take the daemons' carriers from them. */
     private void rank(Map<String, String> environment) {
         int rank = Integer.parseInt(environment.getOrDefault("OMPI_COMM_WORLD_RANK", ""));
-        if (!Integer.toString(rank + 1).equals(environment.get("OMPI_COMM_WORLD_SIZE"))) {
-            wireUp(environment);
-            return;
-        }
+        boolean last = Integer.toString(rank + 1).equals(environment.get("OMPI_COMM_WORLD_SIZE"));
         CompletableFuture.runAsync(
                         () -> {
                             wireUp(environment);
-                            allocated.add(THREADS.getCurrentThreadAllocatedBytes());
+                            allocated.add(last ? THREADS.getCurrentThreadAllocatedBytes() : 0);
                         },
                         work -> Thread.ofPlatform().daemon().start(work))
                 .join();

@@ -3,10 +3,12 @@ package io.verbena.bench.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Counts, which unlike times hold on any machine. */
 class SimulationTest {
     @Test
+    @Timeout(300)
     void noHostCarriesMoreThanInProportionToTheJob() throws InterruptedException {
         // Loading classes would count as the first job's allocations.
         Simulation.run(1, 1);

@@ -132,7 +132,11 @@ interface FileChecks {
         try (File file = new File(MPI.COMM_SELF, folder.resolve("own").toString(), MPI.MODE_CREATE | MPI.MODE_RDWR)) {
             int[] back = new int[1];
             Thread.currentThread().interrupt();
-            file.iWriteAt(0, new int[] {5}, 1, MPI.INT).waitFor();
+            Request write = file.iWriteAt(0, new int[] {5}, 1, MPI.INT);
+            // A wait would end for the interrupt.
+            while (!write.test()) {
+                Thread.yield();
+            }
             file.readAt(0, back, 1, MPI.INT);
             assertThat(Thread.interrupted()).isTrue();
             assertThat(back).containsExactly(5);

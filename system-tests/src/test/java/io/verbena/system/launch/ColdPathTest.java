@@ -97,24 +97,12 @@ class ColdPathTest {
     }
 
     /** Rank 0's log of classes and compilations, between the markers. */
-    private List<String> logOf(String transport, String program, int steps, String... jvmOptions) throws IOException {
+    private List<String> logOf(Command command, String program, int steps, String... jvmOptions) throws IOException {
         Path log = folder.resolve("rank0.log");
         String[] rest = {
             "-cp", System.getProperty("java.class.path"), Program.class.getName(), program, Integer.toString(steps)
         };
-        // A wait that only spins enters the same methods however busy the machine is.
-        mpirun(transport)
-                .with(
-                        "--mca",
-                        "mpi_wait_spin_us",
-                        "1000000",
-                        "--mca",
-                        "mpi_wait_spin_polls",
-                        "1g",
-                        "--mca",
-                        "mpi_yield_when_idle",
-                        "0")
-                .with("-np", "1", "java", "-Xlog:class+load,jit+compilation=debug:file=" + log + ":tags")
+        command.with("-np", "1", "java", "-Xlog:class+load,jit+compilation=debug:file=" + log + ":tags")
                 .with(jvmOptions)
                 .with(rest)
                 .with(":", "-np", "1", "java")
@@ -142,7 +130,7 @@ class ColdPathTest {
     @CsvSource({"sm, 0", "tcp, 1", "ucx, 1"})
     void aProgramsFirstMessagesGenerateAlmostNoClass(String transport, int most) throws IOException {
         // The JDK makes one for TCP's native call once that has been called often, and one for UCX's first callback.
-        assertThat(logOf(transport, "mixed", 1000))
+        assertThat(logOf(mpirun(transport), "mixed", 1000))
                 .filteredOn(line -> line.startsWith("[class,load")
                         && line.contains("/0x")
                         && line.contains("source:")
@@ -154,8 +142,20 @@ class ColdPathTest {
     @ParameterizedTest
     @CsvSource({"sm, 150", "tcp, 170", "ucx, 150"})
     void aShortSendAndReceiveEnterFewMethods(String transport, int most) throws IOException {
+        // A wait that only spins enters the same methods however busy the machine is.
+        Command spinning = mpirun(transport)
+                .with(
+                        "--mca",
+                        "mpi_wait_spin_us",
+                        "1000000",
+                        "--mca",
+                        "mpi_wait_spin_polls",
+                        "1g",
+                        "--mca",
+                        "mpi_yield_when_idle",
+                        "0");
         assertThat(methodsIn(logOf(
-                        transport,
+                        spinning,
                         "ping-pong",
                         600,
                         "-XX:TieredStopAtLevel=1",
@@ -168,7 +168,7 @@ class ColdPathTest {
     @ParameterizedTest
     @ValueSource(strings = {"sm", "tcp", "ucx"})
     void theCacheKeepsTheMessagePathFromBeingProfiledAndOptimisedAtOnce(String transport) throws IOException {
-        List<String> profiled = methodsIn(logOf(transport, "ping-pong", 5000).stream()
+        List<String> profiled = methodsIn(logOf(mpirun(transport), "ping-pong", 5000).stream()
                 .filter(line -> line.matches(".*\\s3\\s+(mpi|io\\.verbena)\\..*"))
                 .toList());
         assertThat(profiled)
