@@ -135,7 +135,7 @@ interface FileChecks {
             Request write = file.iWriteAt(0, new int[] {5}, 1, MPI.INT);
             // A wait would end for the interrupt.
             while (!write.test()) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
             file.readAt(0, back, 1, MPI.INT);
             assertThat(Thread.interrupted()).isTrue();
