@@ -36,6 +36,9 @@ final class PmiClient implements WireUp {
     /** The launcher ends this process once it has read an abort. If it does not, the process ends itself. */
     private static final long ABORT_PATIENCE_NANOS = 1_000_000_000;
 
+    /** Other launchers drop what they have not forwarded when they hear of an abort. */
+    private static final long FORWARDING_NANOS = 200_000_000;
+
     private static final int MOST_RANKS = 1 << 24;
 
     private final PmiConnection server;
@@ -198,14 +201,12 @@ final class PmiClient implements WireUp {
             System.err.flush();
             if (!ours) {
                 System.err.println(Log.origin() + " rank " + rank + ": " + message);
+                pause(FORWARDING_NANOS);
             }
             server.tell("cmd=abort exitcode=" + status
                     + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : ""));
             dismissDeathWatch();
-            long deadline = System.nanoTime() + ABORT_PATIENCE_NANOS;
-            while (deadline - System.nanoTime() > 0) {
-                LockSupport.parkNanos(deadline - System.nanoTime());
-            }
+            pause(ABORT_PATIENCE_NANOS);
         } catch (VerbenaException launcherLost) {
             if (ours) {
                 System.err.println(Log.origin() + " rank " + rank + ": " + message);
@@ -285,5 +286,12 @@ final class PmiClient implements WireUp {
                     "Check that every rank runs the same version of Verbena, and one MPI program at a time.");
         }
         return answer;
+    }
+
+    private static void pause(long nanos) {
+        long deadline = System.nanoTime() + nanos;
+        while (deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(deadline - System.nanoTime());
+        }
     }
 }

@@ -133,7 +133,8 @@ class SchedulersTest {
                 .with("killed")
                 .run();
         assertThat(result.status()).as("%s", result).isNotZero();
-        assertThat(result.err()).contains("rank 1: was killed");
+        // Slurm may drop the last line of a step that it kills; then it names the task itself.
+        assertThat(result.err()).containsPattern("rank 1: was killed|tasks? (0-)?1: Killed");
     }
 
     @Test
