@@ -19,6 +19,7 @@
 
   <modules>
     <module>mca-params</module>
+    <module>platform</module>
     <module>mpi-spi</module>
     <module>btl-self</module>
     <module>btl-sm</module>

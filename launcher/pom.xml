@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.verbena</groupId>
-      <artifactId>mpi-spi</artifactId>
+      <artifactId>platform</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
@@ -8,8 +10,6 @@ import io.verbena.runtime.coll.Operand;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /** What the collectives of one communicator share in checking their arguments and starting. */

@@ -1,11 +1,11 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
 import io.verbena.runtime.coll.Collectives;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.topo.VirtualTopology;
-import io.verbena.spi.jit.Cold;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package mpi;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Finished;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.progress.Operation;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;

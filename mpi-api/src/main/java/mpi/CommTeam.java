@@ -1,8 +1,8 @@
 package mpi;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.progress.Operation;
 

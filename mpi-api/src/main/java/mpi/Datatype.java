@@ -7,12 +7,12 @@ import static mpi.TypeArguments.lengthOf;
 import static mpi.TypeArguments.longs;
 import static mpi.TypeArguments.widened;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Inline;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package mpi;
 
-import io.verbena.spi.memory.Slices;
+import io.verbena.platform.memory.Slices;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

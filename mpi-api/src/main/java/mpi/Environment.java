@@ -1,11 +1,11 @@
 package mpi;
 
+import io.verbena.platform.jit.HotCode;
+import io.verbena.platform.wireup.LauncherService;
 import io.verbena.runtime.diagnosis.Closings;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.jit.HotCode;
-import io.verbena.spi.job.Service;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +31,7 @@ final class Environment {
             if (level < MPI.THREAD_SINGLE || level > MPI.THREAD_MULTIPLE) {
                 throw new MPIException(new MpiError(ErrorClass.ARG, level + " is none of the four thread levels"));
             }
+            HotCode.prepare("io.verbena.platform");
             HotCode.prepare("io.verbena.spi");
             HotCode.prepare("io.verbena.runtime");
             HotCode.prepare("mpi");
@@ -49,7 +50,7 @@ final class Environment {
             } finally {
                 library.engine.exit();
             }
-            String parentPort = System.getenv(Service.PARENT_PORT);
+            String parentPort = System.getenv(LauncherService.PARENT_PORT);
             if (parentPort != null) {
                 Intercomm.meetParent(parentPort);
             }

@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
@@ -9,7 +10,6 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.topo.Grid;
 import io.verbena.runtime.topo.VirtualTopology;
-import io.verbena.spi.jit.Cold;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts the collectives among all ranks, or all neighbours, that only move data. */

@@ -1,11 +1,11 @@
 package mpi;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

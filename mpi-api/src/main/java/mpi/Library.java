@@ -1,5 +1,7 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.diagnosis.Closings;
@@ -12,8 +14,6 @@ import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -220,7 +220,7 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Returns this library's name and release. */
     public static String getLibVersion() {
-        return "Verbena v" + io.verbena.mca.Version.NUMBER;
+        return "Verbena v" + io.verbena.mca.VerbenaVersion.NUMBER;
     }
 
     /** Returns the name of this process's host. */

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
@@ -8,8 +10,6 @@ import io.verbena.runtime.op.BufferReduction;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.op.ScalarReduction;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Inline;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;

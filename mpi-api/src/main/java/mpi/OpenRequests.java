@@ -1,9 +1,9 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.diagnosis.Leftovers;
 import io.verbena.runtime.progress.CallSite;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 

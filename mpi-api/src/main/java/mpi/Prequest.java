@@ -1,5 +1,7 @@
 package mpi;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
@@ -7,8 +9,6 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Finished;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts reductions. */

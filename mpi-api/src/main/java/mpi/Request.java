@@ -1,13 +1,13 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;

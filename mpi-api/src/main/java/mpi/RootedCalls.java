@@ -1,12 +1,12 @@
 package mpi;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and starts the barrier and the collectives that move data from or to a root. */

@@ -1,10 +1,10 @@
 package mpi;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;

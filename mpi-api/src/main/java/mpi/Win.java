@@ -1,11 +1,11 @@
 package mpi;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.osc.Window;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;

@@ -1,12 +1,12 @@
 package mpi;
 
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Primitives;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.Primitives;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

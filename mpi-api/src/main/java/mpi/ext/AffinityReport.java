@@ -2,10 +2,10 @@ package mpi.ext;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.Affinity;
-import io.verbena.spi.topology.CpuSet;
-import io.verbena.spi.topology.Level;
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.topology.Affinity;
+import io.verbena.platform.topology.CpuSet;
+import io.verbena.platform.topology.Level;
+import io.verbena.platform.topology.Topology;
 import mpi.MPIException;
 
 /** Where a process may run on its host: what Open MPI's {@code OMPI_Affinity_str} reports. */

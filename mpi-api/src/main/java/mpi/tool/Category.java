@@ -4,7 +4,7 @@ import io.verbena.mca.Framework;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.catalog.Catalog;
-import io.verbena.mca.catalog.Group;
+import io.verbena.mca.catalog.ParamGroup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +34,12 @@ public final class Category {
                         catalog.framework(framework)
                                 .map(Framework::help)
                                 .orElse("The variables of " + framework + ".")));
-        for (Group group : catalog.groups()) {
+        for (ParamGroup group : catalog.groups()) {
             if (catalog.isExcluded(group, settings)) {
                 continue;
             }
             Category category = ofFramework.apply(group.framework());
-            if (!group.name().equals(Group.BASE)) {
+            if (!group.name().equals(ParamGroup.BASE)) {
                 category.subcategories.add(new Category(
                         group.framework() + "_" + group.name(),
                         "The variables of " + group.framework() + " " + group.name() + "."));

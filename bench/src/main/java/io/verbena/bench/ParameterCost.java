@@ -3,7 +3,7 @@ package io.verbena.bench;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.catalog.Catalog;
-import io.verbena.mca.catalog.Group;
+import io.verbena.mca.catalog.ParamGroup;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,13 +14,13 @@ public final class ParameterCost {
     /** Prints the microseconds. Finding the declarations is left out: a rank of mpirun never does it. */
     public static void main(String[] args) throws ClassNotFoundException {
         // Whatever its parameters, a rank opens the library's jars and looks for its launcher.
-        Class.forName("io.verbena.mca.Version");
+        Class.forName("io.verbena.mca.VerbenaVersion");
         System.getenv("VERBENA_PMI_SOCKET");
         long start = System.nanoTime();
         Settings settings = Settings.load();
         long loaded = System.nanoTime();
         List<Param<?>> all = new ArrayList<>();
-        for (Group group : Catalog.load().groups()) {
+        for (ParamGroup group : Catalog.load().groups()) {
             all.addAll(group.parameters());
         }
         long declared = System.nanoTime();

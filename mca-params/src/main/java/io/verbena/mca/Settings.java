@@ -168,7 +168,7 @@ public final class Settings {
      */
     public Map<String, String> environmentForRanks() {
         Map<String, String> environment = new LinkedHashMap<>(exports);
-        environment.putAll(Handover.encode(winners()));
+        environment.putAll(SettingsEnvironment.encode(winners()));
         return environment;
     }
 

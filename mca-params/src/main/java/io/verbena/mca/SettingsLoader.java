@@ -144,9 +144,9 @@ public final class SettingsLoader {
     }
 
     private void addHandover() {
-        String packed = environment.get(Handover.VARIABLE);
+        String packed = environment.get(SettingsEnvironment.VARIABLE);
         if (packed != null) {
-            for (Setting setting : Handover.decode(packed, environment)) {
+            for (Setting setting : SettingsEnvironment.decode(packed, environment)) {
                 given.add(setting);
                 fromLauncher.put(Setting.key(setting.name()), setting);
             }
@@ -159,8 +159,8 @@ public final class SettingsLoader {
                 String name = variable.getKey().substring(VARIABLE_PREFIX.length());
                 Setting handed = fromLauncher.get(Setting.key(name));
                 if (handed == null
-                        || !Handover.hasVariable(handed)
-                        || !Handover.isSame(variable.getValue(), handed.text())) {
+                        || !SettingsEnvironment.hasVariable(handed)
+                        || !SettingsEnvironment.isSame(variable.getValue(), handed.text())) {
                     Source source = new Source(Source.Kind.ENVIRONMENT, variable.getKey(), 0);
                     given.add(new Setting(name, unquote(variable.getValue()), source));
                 }
@@ -286,7 +286,8 @@ public final class SettingsLoader {
         String value = equals < 0 ? environment.get(name) : variable.substring(equals + 1);
         if (value != null) {
             into.put(name, value);
-        } else if (!environment.containsKey(Handover.VARIABLE) && !environment.containsKey("OMPI_COMM_WORLD_RANK")) {
+        } else if (!environment.containsKey(SettingsEnvironment.VARIABLE)
+                && !environment.containsKey("OMPI_COMM_WORLD_RANK")) {
             warnings.add("The variable " + name + " is not set, so it cannot be exported.\n  Where: " + where);
         }
     }

@@ -12,6 +12,6 @@ class VersionTest {
     void isThePomsVersion() throws IOException {
         assertThat(Files.readString(Path.of(System.getProperty("verbena.root"), "pom.xml")))
                 .containsIgnoringWhitespaces(
-                        "<artifactId>verbena</artifactId><version>" + Version.NUMBER + "</version>");
+                        "<artifactId>verbena</artifactId><version>" + VerbenaVersion.NUMBER + "</version>");
     }
 }

@@ -14,6 +14,7 @@ class ArchitectureTest {
             .importPackages(
                     "mpi",
                     "io.verbena.mca",
+                    "io.verbena.platform",
                     "io.verbena.spi",
                     "io.verbena.btl",
                     "io.verbena.pml",
@@ -27,6 +28,8 @@ class ArchitectureTest {
                 .consideringOnlyDependenciesInLayers()
                 .layer("mca")
                 .definedBy("io.verbena.mca..")
+                .layer("platform")
+                .definedBy("io.verbena.platform..")
                 .layer("spi")
                 .definedBy("io.verbena.spi..")
                 .layer("components")
@@ -43,16 +46,18 @@ class ArchitectureTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("fabric")
                 .mayNotAccessAnyLayer()
-                .whereLayer("spi")
+                .whereLayer("platform")
                 .mayOnlyAccessLayers("mca")
+                .whereLayer("spi")
+                .mayOnlyAccessLayers("mca", "platform")
                 .whereLayer("components")
-                .mayOnlyAccessLayers("mca", "spi")
+                .mayOnlyAccessLayers("mca", "platform", "spi")
                 .whereLayer("runtime")
-                .mayOnlyAccessLayers("mca", "spi")
+                .mayOnlyAccessLayers("mca", "platform", "spi")
                 .whereLayer("launcher")
-                .mayOnlyAccessLayers("mca", "spi")
+                .mayOnlyAccessLayers("mca", "platform")
                 .whereLayer("api")
-                .mayOnlyAccessLayers("mca", "spi", "runtime")
+                .mayOnlyAccessLayers("mca", "platform", "spi", "runtime")
                 .check(PRODUCT);
     }
 

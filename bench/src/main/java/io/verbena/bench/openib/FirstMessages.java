@@ -1,6 +1,6 @@
 package io.verbena.bench.openib;
 
-import io.verbena.spi.jit.HotCode;
+import io.verbena.platform.jit.HotCode;
 import java.util.Locale;
 
 /** Times what {@link Overhead} does from the first message, in a JVM that is started as a rank's is. */
@@ -12,6 +12,7 @@ public final class FirstMessages {
     /** The argument says whether to use eager RDMA. */
     public static void main(String[] arguments) {
         // As Init does; the BTL's turn comes when it is opened.
+        HotCode.prepare("io.verbena.platform");
         HotCode.prepare("io.verbena.spi");
         HotCode.prepare("io.verbena.pml.ob1");
         HotCode.prepare("io.verbena.btl.openib");

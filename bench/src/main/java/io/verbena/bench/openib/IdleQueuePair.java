@@ -5,8 +5,8 @@ import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,13 +2,13 @@ package io.verbena.bench.openib;
 
 import io.verbena.btl.openib.Openib;
 import io.verbena.mca.Settings;
+import io.verbena.platform.memory.Memory;
 import io.verbena.pml.ob1.Ob1Component;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;

@@ -1,6 +1,6 @@
 package io.verbena.bench.openib;
 
-import io.verbena.spi.job.WireUp;
+import io.verbena.platform.wireup.WireUp;
 import java.util.Map;
 import java.util.Objects;
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.btl.openib.fake.FakeHost;
 import io.verbena.mca.Settings;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
-import io.verbena.spi.job.Card;
+import io.verbena.spi.job.BusinessCard;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
-import io.verbena.spi.memory.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +48,7 @@ final class Rank implements WireUp, FragmentHandler {
         this.hosts = hosts;
         this.rank = rank;
         context = ProcessContext.join(settings, this);
-        context.self().learn(new Card(hosts.get(rank).name()));
+        context.self().learn(new BusinessCard(hosts.get(rank).name()));
         modules = Openib.open(context, this, hosts.get(rank), proc);
         context.exchangeCards();
     }

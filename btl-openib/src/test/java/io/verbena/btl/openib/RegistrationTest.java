@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.btl.openib.fake.FakeHost;
 import io.verbena.btl.openib.fake.FakePort;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Registration;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.btl.openib.fake.FakeFabric;
 import io.verbena.btl.openib.fake.FakeHost;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package io.verbena.btl.self;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Poller;
 import java.lang.foreign.MemorySegment;

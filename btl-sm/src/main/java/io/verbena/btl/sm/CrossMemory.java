@@ -1,12 +1,12 @@
 package io.verbena.btl.sm;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.SharedFile;
+import io.verbena.platform.linux.SharedFileGoneException;
+import io.verbena.platform.memory.NativeCall;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.btl.SingleCopy;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.NativeCall;
-import io.verbena.spi.memory.RawMemory;
-import io.verbena.spi.memory.SharedFile;
-import io.verbena.spi.memory.SharedFileGoneException;
 import java.lang.foreign.Arena;
 
 /** Linux's cross-memory attach, to one peer. Where ptrace rules or a container forbid it, every copy is refused. */

@@ -1,10 +1,10 @@
 package io.verbena.btl.sm;
 
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.linux.SharedFile;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.job.Peer;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.RawMemory;
-import io.verbena.spi.memory.SharedFile;
 import java.nio.ByteBuffer;
 
 /**
@@ -59,8 +59,7 @@ final class Doorbell {
     /** For the owner: leaves something by which peers can tell its memory from another process's. */
     void sign() {
         RawMemory.putLong(
-                base + MARK,
-                ByteBuffer.wrap(ProcessContext.randomBytes(Long.BYTES)).getLong());
+                base + MARK, ByteBuffer.wrap(LocalHost.randomBytes(Long.BYTES)).getLong());
         RawMemory.putLong(base + MARK_ADDRESS, base + MARK);
     }
 

@@ -1,7 +1,7 @@
 package io.verbena.btl.sm;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.memory.SharedFile;
+import io.verbena.platform.linux.SharedFile;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 

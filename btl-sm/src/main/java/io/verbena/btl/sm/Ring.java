@@ -1,7 +1,7 @@
 package io.verbena.btl.sm;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 
 /**
  * The layout of a ring, which carries records from one {@link RingWriter} to one {@link RingReader}.

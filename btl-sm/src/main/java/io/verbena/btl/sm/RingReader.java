@@ -1,11 +1,11 @@
 package io.verbena.btl.sm;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.RawMemory;
 
 /** The receiving end of a {@link Ring}. */
 final class RingReader {

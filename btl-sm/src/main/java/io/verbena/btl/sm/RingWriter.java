@@ -1,10 +1,10 @@
 package io.verbena.btl.sm;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 
 /** The sending end of a {@link Ring}. */
 final class RingWriter {

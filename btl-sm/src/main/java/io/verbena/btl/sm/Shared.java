@@ -1,6 +1,6 @@
 package io.verbena.btl.sm;
 
-import io.verbena.spi.memory.SharedFile;
+import io.verbena.platform.linux.SharedFile;
 import java.lang.foreign.Arena;
 
 /** Maps memory to addresses. Nothing that sm maps is ever unmapped. */

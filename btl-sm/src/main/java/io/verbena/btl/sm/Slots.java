@@ -1,8 +1,8 @@
 package io.verbena.btl.sm;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.linux.SharedFile;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.SharedFile;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

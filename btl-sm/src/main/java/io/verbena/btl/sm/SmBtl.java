@@ -1,13 +1,13 @@
 package io.verbena.btl.sm;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.SharedFile;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.FragmentHandler;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.SharedFile;
 import io.verbena.spi.progress.Poller;
 import java.util.ArrayDeque;
 import java.util.Arrays;

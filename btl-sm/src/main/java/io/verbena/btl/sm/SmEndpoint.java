@@ -1,17 +1,17 @@
 package io.verbena.btl.sm;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.SharedFile;
+import io.verbena.platform.linux.SharedFileGoneException;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.btl.SingleCopy;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.SharedFile;
-import io.verbena.spi.memory.SharedFileGoneException;
 import org.jspecify.annotations.Nullable;
 
 /** The way to one peer on this host. Its ring is made by the first send. */

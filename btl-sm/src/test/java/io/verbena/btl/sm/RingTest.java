@@ -4,11 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.linux.SharedFile;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.btl.Endpoint;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
-import io.verbena.spi.memory.SharedFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;

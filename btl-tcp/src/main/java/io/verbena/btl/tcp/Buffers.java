@@ -1,8 +1,8 @@
 package io.verbena.btl.tcp;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;

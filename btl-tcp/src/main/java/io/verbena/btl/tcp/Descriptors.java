@@ -5,8 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.memory.NativeCall;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.memory.NativeCall;
+import io.verbena.platform.memory.RawMemory;
 import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;

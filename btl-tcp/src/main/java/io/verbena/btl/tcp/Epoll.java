@@ -1,9 +1,9 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.NativeCall;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

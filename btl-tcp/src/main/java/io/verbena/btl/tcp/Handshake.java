@@ -1,9 +1,9 @@
 package io.verbena.btl.tcp;
 
+import io.verbena.platform.linux.LocalHost;
 import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
-import io.verbena.spi.job.ProcessContext;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -51,7 +51,7 @@ final class Handshake {
     private Handshake() {}
 
     static ByteBuffer greeting() {
-        return ByteBuffer.allocate(GREETING_BYTES).putLong(MAGIC).put(ProcessContext.randomBytes(NONCE_BYTES));
+        return ByteBuffer.allocate(GREETING_BYTES).putLong(MAGIC).put(LocalHost.randomBytes(NONCE_BYTES));
     }
 
     static ByteBuffer hello(ByteBuffer greeting, Peer caller, Peer answerer) {
@@ -61,7 +61,7 @@ final class Handshake {
                 .putInt(caller.rank())
                 .putLong(answerer.job().id())
                 .putInt(answerer.rank())
-                .put(ProcessContext.randomBytes(NONCE_BYTES));
+                .put(LocalHost.randomBytes(NONCE_BYTES));
         return hello.put(proof(answerer.job(), greeting, hello));
     }
 

@@ -1,9 +1,9 @@
 package io.verbena.btl.tcp;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.FragmentHandler;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

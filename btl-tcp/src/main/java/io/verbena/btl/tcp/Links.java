@@ -1,7 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package io.verbena.btl.tcp;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.net.InterfaceFilter;
+import io.verbena.platform.net.LocalAddress;
 import io.verbena.spi.job.Peer;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.net.AddressFilter;
-import io.verbena.spi.net.LocalAddress;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.Inet4Address;
@@ -31,13 +31,13 @@ final class Network {
     private static final int UNKNOWN_SPEED = 1000;
 
     private final Settings settings;
-    private final AddressFilter filter;
+    private final InterfaceFilter filter;
     private List<LocalAddress> all = List.of();
     private List<LocalAddress> usable = List.of();
 
     Network(Settings settings) {
         this.settings = settings;
-        filter = AddressFilter.of(settings);
+        filter = InterfaceFilter.of(settings);
         filter.checkThisHost();
     }
 
@@ -110,7 +110,7 @@ final class Network {
         }
         throw new VerbenaException(
                 "No TCP port from " + first + " to " + last + " is free on " + address.getHostAddress() + " of host "
-                        + ProcessContext.hostName() + ": " + refusal.getMessage() + ".",
+                        + LocalHost.name() + ": " + refusal.getMessage() + ".",
                 "Each rank of a host needs a port. Raise " + range + ", or change " + min + ".");
     }
 

@@ -1,7 +1,7 @@
 package io.verbena.btl.tcp;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
 import java.util.ArrayDeque;

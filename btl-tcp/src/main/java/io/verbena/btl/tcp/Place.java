@@ -1,6 +1,6 @@
 package io.verbena.btl.tcp;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 
 /** A position in a user's buffer. Mutable, so that a long message makes no garbage. */
 final class Place {

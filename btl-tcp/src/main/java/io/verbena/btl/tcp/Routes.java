@@ -1,6 +1,6 @@
 package io.verbena.btl.tcp;
 
-import io.verbena.spi.net.LocalAddress;
+import io.verbena.platform.net.LocalAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

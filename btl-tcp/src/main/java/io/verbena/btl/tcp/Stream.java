@@ -1,10 +1,10 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.NativeCall;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.NativeCall;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.Arena;

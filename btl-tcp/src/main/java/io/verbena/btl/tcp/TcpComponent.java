@@ -2,11 +2,11 @@ package io.verbena.btl.tcp;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
+import io.verbena.platform.net.InterfaceFilter;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.net.AddressFilter;
 import java.util.List;
 
 /** Declares the TCP BTL. */
@@ -33,8 +33,10 @@ public final class TcpComponent implements BtlComponent {
 
     @Override
     public void check(Settings settings) {
-        if (settings.isSet(TCP_IF_INCLUDE) || settings.isSet(TCP_IF_EXCLUDE) || settings.isSet(TCP_DISABLE_FAMILY)) {
-            AddressFilter.of(settings);
+        if (settings.isSet(InterfaceFilter.IF_INCLUDE)
+                || settings.isSet(InterfaceFilter.IF_EXCLUDE)
+                || settings.isSet(InterfaceFilter.DISABLE_FAMILY)) {
+            InterfaceFilter.of(settings);
         }
     }
 

@@ -2,9 +2,9 @@ package io.verbena.btl.tcp;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Hot;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;

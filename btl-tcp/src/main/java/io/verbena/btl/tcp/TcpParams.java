@@ -1,7 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.Param;
-import io.verbena.spi.btl.BtlComponent;
+import io.verbena.platform.net.InterfaceFilter;
 import java.util.List;
 
 /** The parameters of the TCP BTL. */
@@ -118,9 +118,9 @@ final class TcpParams {
                     "Seconds, roughly, after which an idle connection to a host that no longer answers ends the job. 0 never does.");
 
     static final List<Param<?>> ALL = List.of(
-            BtlComponent.TCP_IF_INCLUDE,
-            BtlComponent.TCP_IF_EXCLUDE,
-            BtlComponent.TCP_DISABLE_FAMILY,
+            InterfaceFilter.IF_INCLUDE,
+            InterfaceFilter.IF_EXCLUDE,
+            InterfaceFilter.DISABLE_FAMILY,
             PORT_MIN_V4,
             PORT_RANGE_V4,
             PORT_MIN_V6,

@@ -1,12 +1,12 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class TcpRdma implements Rdma {
     @Override
     public boolean accepts(Memory memory) {
         return memory.hasStableAddress()
-                || (memory.lifetime() == Lifetime.HEAP && !memory.isMediated() && shortestArray > 0);
+                || (memory.lifetime() == Lifetime.HEAP && !memory.hasCopier() && shortestArray > 0);
     }
 
     @Override

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.net.AddressFilter;
-import io.verbena.spi.net.LocalAddress;
-import io.verbena.spi.net.Subnet;
+import io.verbena.platform.net.InterfaceFilter;
+import io.verbena.platform.net.LocalAddress;
+import io.verbena.platform.net.Subnet;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -44,7 +44,7 @@ class AddressChoiceTest {
             exclude | 0.0.0.0/0          | eth0
             """)
     void listsSelectByNameAndNetwork(String kind, String list, String expected) {
-        AddressFilter filter = AddressFilter.of(Settings.of(Map.of("btl_tcp_if_" + kind, list)));
+        InterfaceFilter filter = InterfaceFilter.of(Settings.of(Map.of("btl_tcp_if_" + kind, list)));
         assertThat(String.join(
                         " ",
                         HOST.stream()

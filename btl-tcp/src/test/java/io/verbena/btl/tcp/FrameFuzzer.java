@@ -3,8 +3,8 @@ package io.verbena.btl.tcp;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Registration;
-import io.verbena.spi.memory.Memory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

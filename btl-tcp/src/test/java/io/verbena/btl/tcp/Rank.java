@@ -3,14 +3,14 @@ package io.verbena.btl.tcp;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
-import io.verbena.spi.memory.Memory;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,11 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.job.Job;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
 import java.io.UncheckedIOException;

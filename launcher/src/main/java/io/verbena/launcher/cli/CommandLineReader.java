@@ -10,9 +10,9 @@ import io.verbena.launcher.program.JavaCommand;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
-import io.verbena.mca.Version;
+import io.verbena.mca.VerbenaVersion;
 import io.verbena.mca.catalog.Validation;
-import io.verbena.spi.report.DiagnosisParams;
+import io.verbena.platform.report.DiagnosisParams;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,7 +63,7 @@ public final class CommandLineReader {
             return Optional.of(Usage.text());
         }
         return any(options -> options.version)
-                ? Optional.of("mpirun (Verbena) " + Version.NUMBER + "\n")
+                ? Optional.of("mpirun (Verbena) " + VerbenaVersion.NUMBER + "\n")
                 : Optional.empty();
     }
 

@@ -6,7 +6,7 @@ import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
-import io.verbena.mca.Version;
+import io.verbena.mca.VerbenaVersion;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -138,10 +138,10 @@ final class ChildDaemon implements Link.Listener {
                     "Check that " + agentName + " reaches it from "
                             + site.setup().host() + " without a prompt, and that it" + " has a JDK 25, and Verbena in "
                             + site.setup().prefix() + " (or give --prefix)." + treeHint());
-        } else if (!version.equals(Version.NUMBER)) {
+        } else if (!version.equals(VerbenaVersion.NUMBER)) {
             fail(
                     "host " + branch.host() + " has Verbena " + version + " in "
-                            + site.setup().prefix() + ", but mpirun is " + Version.NUMBER + ".",
+                            + site.setup().prefix() + ", but mpirun is " + VerbenaVersion.NUMBER + ".",
                     "Install the same version on every host, or give --prefix.");
         } else {
             Link opened = new Link(in, agent.getOutputStream());

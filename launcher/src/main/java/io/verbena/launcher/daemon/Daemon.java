@@ -6,8 +6,8 @@ import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.report.Summons;
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.topology.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class Daemon {
             job(answer.job()).answer(answer);
         } else if (message instanceof Message.Summon summon) {
             server.summon(summon.summons());
-            if (summon.summons() == Summons.INQUIRE) {
+            if (summon.summons() == ControlMessage.INQUIRE) {
                 jobs.values().forEach(job -> job.ranks().forEach(Rank::answerIfOutsideMpi));
             }
         } else if (message instanceof Message.Describe) {
@@ -158,7 +158,7 @@ public final class Daemon {
         }
         for (Rank rank : ranks) {
             if (rank.isInMpi()) {
-                server.summon(Summons.DISMISS);
+                server.summon(ControlMessage.DISMISS);
                 break;
             }
         }

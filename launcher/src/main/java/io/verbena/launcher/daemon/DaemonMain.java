@@ -6,8 +6,8 @@ import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
-import io.verbena.mca.Version;
-import io.verbena.spi.job.ProcessContext;
+import io.verbena.mca.VerbenaVersion;
+import io.verbena.platform.linux.LocalHost;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -68,7 +68,7 @@ public final class DaemonMain implements Link.Listener {
     public static void serve(InputStream in, OutputStream out, Spawner spawner)
             throws IOException, InterruptedException {
         // The shell's banner may have left a line open.
-        out.write(("\n" + Link.GREETING + Version.NUMBER + "\n").getBytes(StandardCharsets.US_ASCII));
+        out.write(("\n" + Link.GREETING + VerbenaVersion.NUMBER + "\n").getBytes(StandardCharsets.US_ASCII));
         out.flush();
         Link parent = new Link(new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII)), out);
         DaemonMain main = new DaemonMain(parent, spawner);
@@ -104,7 +104,7 @@ public final class DaemonMain implements Link.Listener {
     @Override
     public void broken(String why) {
         parent.send(new Message.Failure(
-                1, "the daemon on host " + ProcessContext.hostName() + " gave up, as its parent " + why + "."));
+                1, "the daemon on host " + LocalHost.name() + " gave up, as its parent " + why + "."));
         closed();
     }
 

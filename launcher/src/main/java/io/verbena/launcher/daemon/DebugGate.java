@@ -3,7 +3,7 @@ package io.verbena.launcher.daemon;
 import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.report.DiagnosisParams;
+import io.verbena.platform.report.DiagnosisParams;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -2,7 +2,7 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.ProcessContext;
+import io.verbena.platform.linux.LocalHost;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -62,7 +62,7 @@ final class Guard {
 
     Guard(Settings settings, Spawner spawner) {
         this.spawner = spawner;
-        directory = parent(settings).resolve("verbena-" + HexFormat.of().formatHex(ProcessContext.randomBytes(8)));
+        directory = parent(settings).resolve("verbena-" + HexFormat.of().formatHex(LocalHost.randomBytes(8)));
         try {
             shell = start(new ProcessBuilder("/bin/sh", "-c", SCRIPT, "verbena-guard", directory.toString())
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)

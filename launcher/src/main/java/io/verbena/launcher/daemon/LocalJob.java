@@ -3,7 +3,7 @@ package io.verbena.launcher.daemon;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.Message;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.Service;
+import io.verbena.platform.wireup.LauncherService;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +55,7 @@ final class LocalJob {
     }
 
     /** Passes a rank's question to mpirun. */
-    void ask(int rank, Service service, List<String> arguments, Consumer<List<String>> reply) {
+    void ask(int rank, LauncherService service, List<String> arguments, Consumer<List<String>> reply) {
         asking.put(rank, reply);
         site.send(new Message.Ask(site.setup().id(), plan.number(), rank, service, arguments));
     }

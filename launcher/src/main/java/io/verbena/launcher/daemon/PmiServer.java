@@ -3,8 +3,8 @@ package io.verbena.launcher.daemon;
 import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.report.Report;
-import io.verbena.spi.report.Summons;
+import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.report.RankReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
@@ -46,11 +46,11 @@ final class PmiServer {
         expected.put(id, rank);
         environment.put("VERBENA_PMI_SOCKET", path.toString());
         environment.put("VERBENA_PMI_ID", id);
-        environment.put(Report.INQUIRY_FILE, inquiries().toString());
+        environment.put(RankReport.INQUIRY_FILE, inquiries().toString());
     }
 
     /** A rank reads its socket only for an answer, so it is told through a file. */
-    void summon(Summons summons) {
+    void summon(ControlMessage summons) {
         try {
             Files.write(inquiries(), new byte[] {summons.code()}, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {

@@ -2,8 +2,8 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.Message;
-import io.verbena.spi.job.Service;
-import io.verbena.spi.report.Report;
+import io.verbena.platform.report.RankReport;
+import io.verbena.platform.wireup.LauncherService;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -92,12 +92,12 @@ final class PmiSession {
                 from.job()
                         .ask(
                                 from.number(),
-                                Service.valueOf(request.getOrDefault("service", "")),
-                                Service.decode(request.getOrDefault("words", "")),
-                                words -> answer("cmd=answer words=" + Service.encode(words)));
+                                LauncherService.valueOf(request.getOrDefault("service", "")),
+                                LauncherService.decode(request.getOrDefault("words", "")),
+                                words -> answer("cmd=answer words=" + LauncherService.encode(words)));
             case "report" ->
                 site.send(new Message.Reported(
-                        plan.number(), from.number(), Report.decode(request.getOrDefault("value", ""))));
+                        plan.number(), from.number(), RankReport.decode(request.getOrDefault("value", ""))));
             case "warn" -> site.send(new Message.Warning(from.toString(), message(request)));
             case "abort" ->
                 site.send(new Message.Failure(

@@ -2,7 +2,7 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.Message;
 import io.verbena.launcher.link.Threads;
-import io.verbena.spi.report.RankState;
+import io.verbena.platform.report.RankState;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;

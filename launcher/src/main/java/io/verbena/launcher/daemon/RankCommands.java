@@ -7,10 +7,10 @@ import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.launcher.program.RankJvm;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.HostMap;
-import io.verbena.spi.job.Service;
-import io.verbena.spi.report.DiagnosisParams;
-import io.verbena.spi.topology.CpuSet;
+import io.verbena.platform.report.DiagnosisParams;
+import io.verbena.platform.topology.Affinity;
+import io.verbena.platform.topology.CpuSet;
+import io.verbena.platform.wireup.LauncherService;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,8 +55,8 @@ final class RankCommands {
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> environment = builder.environment();
         Installation.restoreVariables(environment);
-        environment.remove(HostMap.CPUS_VARIABLE);
-        environment.remove(Service.PARENT_PORT); // mpirun may have been started by a spawned rank
+        environment.remove(Affinity.CPUS_VARIABLE);
+        environment.remove(LauncherService.PARENT_PORT); // mpirun may have been started by a spawned rank
         environment.putAll(site.setup().environment());
         environment.putAll(program.environment());
         Resolved command = resolved.computeIfAbsent(seat.program(), _ -> resolve(program, environment));
@@ -76,7 +76,7 @@ final class RankCommands {
         }
         List<String> prefix = seat.cpus().isEmpty() ? List.of() : List.of("taskset", "--cpu-list", seat.cpus());
         if (!prefix.isEmpty()) {
-            environment.put(HostMap.CPUS_VARIABLE, boundCpus(seat.daemon()));
+            environment.put(Affinity.CPUS_VARIABLE, boundCpus(seat.daemon()));
         }
         List<String> words = new ArrayList<>(prefix);
         words.addAll(command.words());

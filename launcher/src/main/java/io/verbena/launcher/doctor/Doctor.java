@@ -3,9 +3,9 @@ package io.verbena.launcher.doctor;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.catalog.Catalog;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
-import io.verbena.spi.job.WireUpSource;
+import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.wireup.WireUp;
+import io.verbena.platform.wireup.WireUpSource;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class Doctor {
 
     /** Prints the report, and returns 1 if jobs cannot run as things stand, else 0. */
     public static int run(Catalog catalog, SettingsLoader sources, PrintWriter out) {
-        Chart chart = new Chart(ProcessContext.hostName());
+        Chart chart = new Chart(LocalHost.name());
         Settings settings = new HostExam(catalog, chart).run(sources);
         new RdmaExam(Path.of("/"), chart).run();
 

@@ -7,7 +7,7 @@ import io.verbena.mca.Setting;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
-import io.verbena.mca.Version;
+import io.verbena.mca.VerbenaVersion;
 import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.catalog.Validation;
 import java.io.File;
@@ -36,7 +36,7 @@ final class HostExam {
 
     /** Returns the settings in force; none if they are faulty. */
     Settings run(SettingsLoader sources) {
-        chart.note(Topic.VERBENA, "", Version.NUMBER);
+        chart.note(Topic.VERBENA, "", VerbenaVersion.NUMBER);
         chart.note(
                 Topic.JDK,
                 "",

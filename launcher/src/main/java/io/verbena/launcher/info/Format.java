@@ -2,7 +2,7 @@ package io.verbena.launcher.info;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
-import io.verbena.mca.catalog.Group;
+import io.verbena.mca.catalog.ParamGroup;
 
 /** The layout of ompi_info's output: for people or for scripts, each as Open MPI has it. */
 interface Format {
@@ -16,7 +16,7 @@ interface Format {
     void standing(String framework, String name, Standing standing);
 
     /** Prints a parameter with its value in force. */
-    void parameter(Group group, Param<?> param, Settings settings);
+    void parameter(ParamGroup group, Param<?> param, Settings settings);
 
     /** Prints advice that a script has no use for. */
     void hint(String text);

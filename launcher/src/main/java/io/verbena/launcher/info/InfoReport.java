@@ -7,7 +7,7 @@ import io.verbena.mca.Setting;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
-import io.verbena.mca.catalog.Group;
+import io.verbena.mca.catalog.ParamGroup;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,7 +38,7 @@ final class InfoReport {
 
     void print() {
         int level = options.highestLevel();
-        Set<Group> asked = askedGroups();
+        Set<ParamGroup> asked = askedGroups();
         new InstallationFacts(format).print(options);
         if (options.wantsSummary()) {
             printComponents();
@@ -55,7 +55,7 @@ final class InfoReport {
     }
 
     private void printComponents() {
-        for (Group group : catalog.groups()) {
+        for (ParamGroup group : catalog.groups()) {
             Component component = group.component();
             if (component != null && isListed(group)) {
                 format.component(group.framework(), group.name(), InstallationFacts.versionOf(component));
@@ -67,7 +67,7 @@ final class InfoReport {
         }
     }
 
-    private void printFact(Group group, String label, String value) {
+    private void printFact(ParamGroup group, String label, String value) {
         String key = label.toLowerCase(Locale.ROOT).replace(' ', '_');
         format.fact(label, "mca:" + group.framework() + ":" + group.name() + ":" + key, value);
     }
@@ -84,7 +84,7 @@ final class InfoReport {
     }
 
     private void printSetParameters() {
-        for (Group group : catalog.groups()) {
+        for (ParamGroup group : catalog.groups()) {
             for (Param<?> param : catalog.parameters(group, settings)) {
                 if (settings.isSet(param) && !catalog.isExcluded(group, settings)) {
                     format.parameter(group, param, settings);
@@ -93,7 +93,7 @@ final class InfoReport {
         }
     }
 
-    private void printGroup(Group group, int level) {
+    private void printGroup(ParamGroup group, int level) {
         if (!isListed(group)) {
             return;
         }
@@ -117,20 +117,21 @@ final class InfoReport {
         }
     }
 
-    private boolean isListed(Group group) {
+    private boolean isListed(ParamGroup group) {
         Component component = group.component();
         return !options.selectedOnly
                 || component == null
                 || standing(group, component).isAvailable();
     }
 
-    private Standing standing(Group group, Component component) {
+    private Standing standing(ParamGroup group, Component component) {
         Framework<?> framework = catalog.framework(group.framework()).orElseThrow();
         return standings.computeIfAbsent(component, probed -> Standing.of(framework, probed, catalog, settings));
     }
 
-    private Set<Group> askedGroups() {
-        Set<Group> asked = new LinkedHashSet<>(options.all || options.params.isEmpty() ? catalog.groups() : List.of());
+    private Set<ParamGroup> askedGroups() {
+        Set<ParamGroup> asked =
+                new LinkedHashSet<>(options.all || options.params.isEmpty() ? catalog.groups() : List.of());
         for (int i = 0; i < options.params.size(); i += 2) {
             for (String framework : words(options.params.get(i))) {
                 for (String component : words(options.params.get(i + 1))) {
@@ -141,26 +142,29 @@ final class InfoReport {
         return asked;
     }
 
-    private List<Group> matching(String framework, String component) {
-        List<Group> candidates = catalog.groups().stream()
+    private List<ParamGroup> matching(String framework, String component) {
+        List<ParamGroup> candidates = catalog.groups().stream()
                 .filter(group -> framework.equals(ALL) || group.framework().equals(framework))
                 .toList();
         if (candidates.isEmpty()) {
-            List<String> known =
-                    catalog.groups().stream().map(Group::framework).distinct().toList();
+            List<String> known = catalog.groups().stream()
+                    .map(ParamGroup::framework)
+                    .distinct()
+                    .toList();
             throw notFound("framework", framework, known);
         }
-        List<Group> found = candidates.stream()
+        List<ParamGroup> found = candidates.stream()
                 .filter(group -> component.equals(ALL) || group.isCalled(component))
                 .toList();
         if (found.isEmpty()) {
-            List<String> known = candidates.stream().map(Group::name).distinct().toList();
+            List<String> known =
+                    candidates.stream().map(ParamGroup::name).distinct().toList();
             throw notFound(framework.equals(ALL) ? "component" : framework + " component", component, known);
         }
         return found;
     }
 
-    private boolean isNamed(Group group) {
+    private boolean isNamed(ParamGroup group) {
         for (int i = 0; i < options.params.size(); i += 2) {
             List<String> frameworks = words(options.params.get(i));
             if ((frameworks.contains(ALL) || frameworks.contains(group.framework()))

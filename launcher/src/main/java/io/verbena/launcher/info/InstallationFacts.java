@@ -4,8 +4,8 @@ import io.verbena.mca.Component;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
-import io.verbena.mca.Version;
-import io.verbena.spi.job.ProcessContext;
+import io.verbena.mca.VerbenaVersion;
+import io.verbena.platform.linux.LocalHost;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -26,7 +26,8 @@ final class InstallationFacts {
     /** A third-party component has the version in its jar's manifest, if that gives one. */
     static String versionOf(Component component) {
         Package owner = component.getClass().getPackage();
-        String version = owner.getName().startsWith("io.verbena.") ? Version.NUMBER : owner.getImplementationVersion();
+        String version =
+                owner.getName().startsWith("io.verbena.") ? VerbenaVersion.NUMBER : owner.getImplementationVersion();
         return version == null ? "0" : version;
     }
 
@@ -36,7 +37,7 @@ final class InstallationFacts {
             format.fact("Package", "package", "Verbena");
         }
         if (summary || options.version) {
-            format.fact("Verbena", "ompi:version:full", Version.NUMBER);
+            format.fact("Verbena", "ompi:version:full", VerbenaVersion.NUMBER);
         }
         if (summary) {
             format.fact("MPI API", "mpi-api:version:full", "3.1.0");
@@ -54,7 +55,7 @@ final class InstallationFacts {
             format.fact("Architecture", "config:arch", ARCHITECTURE);
         }
         if (summary || options.config || options.hostname) {
-            format.fact("Host", "config:host", ProcessContext.hostName());
+            format.fact("Host", "config:host", LocalHost.name());
         }
     }
 

@@ -2,7 +2,7 @@ package io.verbena.launcher.info;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.catalog.Catalog;
-import io.verbena.mca.catalog.Group;
+import io.verbena.mca.catalog.ParamGroup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -24,7 +24,7 @@ final class ParameterPage {
     static String render(Catalog catalog) {
         StringBuilder page = new StringBuilder(INTRODUCTION);
         String framework = "";
-        for (Group group : catalog.groups()) {
+        for (ParamGroup group : catalog.groups()) {
             if (!group.framework().equals(framework)) {
                 framework = group.framework();
                 page.append("\n## ").append(framework).append('\n');
@@ -33,7 +33,7 @@ final class ParameterPage {
             if (group.parameters().isEmpty()) {
                 continue;
             }
-            if (!group.name().equals(Group.BASE)) {
+            if (!group.name().equals(ParamGroup.BASE)) {
                 page.append("\n### " + framework + " " + group.name() + "\n");
             }
             page.append("\n| Name | Values | Default | Level | Meaning |\n|---|---|---|---|---|\n");

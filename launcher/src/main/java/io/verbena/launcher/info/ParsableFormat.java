@@ -2,7 +2,7 @@ package io.verbena.launcher.info;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
-import io.verbena.mca.catalog.Group;
+import io.verbena.mca.catalog.ParamGroup;
 import java.io.PrintWriter;
 import java.util.List;
 
@@ -35,7 +35,7 @@ final class ParsableFormat implements Format {
     }
 
     @Override
-    public void parameter(Group group, Param<?> param, Settings settings) {
+    public void parameter(ParamGroup group, Param<?> param, Settings settings) {
         entry(group, param, param.name(), settings);
         for (String synonym : param.synonyms()) {
             entry(group, param, synonym, settings);
@@ -47,7 +47,7 @@ final class ParsableFormat implements Format {
         // Every line of this format is a record.
     }
 
-    private void entry(Group group, Param<?> param, String name, Settings settings) {
+    private void entry(ParamGroup group, Param<?> param, String name, Settings settings) {
         String key = "mca:" + group.framework() + ":" + group.name() + ":param:" + name + ":";
         field(key + "value", quoted(settings.text(param)));
         field(key + "source", settings.source(param).toString());

@@ -2,7 +2,7 @@ package io.verbena.launcher.info;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
-import io.verbena.mca.catalog.Group;
+import io.verbena.mca.catalog.ParamGroup;
 import java.io.PrintWriter;
 import java.util.stream.Collectors;
 
@@ -34,7 +34,7 @@ final class PlainFormat implements Format {
     }
 
     @Override
-    public void parameter(Group group, Param<?> param, Settings settings) {
+    public void parameter(ParamGroup group, Param<?> param, Settings settings) {
         fact(
                 "MCA " + group.framework() + " " + group.name(),
                 "",

@@ -18,8 +18,8 @@ import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.ProgramException;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.topology.Topology;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -104,7 +104,7 @@ public final class Conductor {
         for (Request.App app : request.apps()) {
             parts.add(app.placement());
         }
-        Placement placement = Placement.of(parts, settings, environment, ProcessContext.hostName());
+        Placement placement = Placement.of(parts, settings, environment, LocalHost.name());
         JobMap map = mapAtOnce(placement);
         List<String> forwarded = SignalRelay.forwarded(settings);
         Map<String, String> exports = exports();
@@ -217,7 +217,7 @@ public final class Conductor {
                 return host.name();
             }
         }
-        return ProcessContext.hostName();
+        return LocalHost.name();
     }
 
     private void limitTime(int seconds) {

@@ -10,12 +10,12 @@ import io.verbena.launcher.report.Profile;
 import io.verbena.launcher.report.RankId;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.report.DiagnosisParams;
-import io.verbena.spi.report.LastWords;
-import io.verbena.spi.report.RankProfile;
-import io.verbena.spi.report.RankState;
-import io.verbena.spi.report.Stall;
-import io.verbena.spi.report.Summons;
+import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.report.DiagnosisParams;
+import io.verbena.platform.report.RankProfile;
+import io.verbena.platform.report.RankState;
+import io.verbena.platform.report.Stall;
+import io.verbena.platform.report.TerminationReport;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ final class Findings {
         this.up = up;
         settings = request.settings();
         this.display = display;
-        inquiry = new Inquiry(settings, () -> down.accept(new Message.Summon(Summons.INQUIRE)));
+        inquiry = new Inquiry(settings, () -> down.accept(new Message.Summon(ControlMessage.INQUIRE)));
         profile = Profile.ifWanted(settings, request.apps().getFirst().program().words());
     }
 
@@ -82,7 +82,7 @@ final class Findings {
         RankId rank = new RankId(message.job(), message.rank());
         switch (message.report()) {
             case RankState state -> inquiry.answered(rank, state);
-            case LastWords words -> inquiry.diedSaying(rank, words.state());
+            case TerminationReport words -> inquiry.diedSaying(rank, words.state());
             case Stall stall -> {
                 if (deadlocks == null) {
                     deadlocks = new DeadlockWatch(inquiry, new DeadlockVerdicts());
@@ -141,7 +141,7 @@ final class Findings {
             String text = "the job is deadlocked: every rank waits in MPI, and nothing can move.\n" + report;
             if (holdsException) {
                 display.say("mpirun: " + text, true);
-                down.accept(new Message.Summon(Summons.RELEASE));
+                down.accept(new Message.Summon(ControlMessage.RELEASE));
                 Thread.sleep(RELEASE_PATIENCE);
             }
             up.accept(new Message.Failure(1, holdsException ? "" : text));

@@ -10,7 +10,7 @@ import io.verbena.launcher.placement.Part;
 import io.verbena.launcher.placement.PlacedRank;
 import io.verbena.launcher.placement.Placement;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.Service;
+import io.verbena.platform.wireup.LauncherService;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +57,7 @@ final class Services {
         return switch (ask.service()) {
             case PUBLISH -> verdict(names.putIfAbsent(words.get(0), new Publication(words.get(1), asker)) == null);
             case UNPUBLISH ->
-                verdict(lookUp(words.get(0)).equals(List.of(Service.YES, words.get(1)))
+                verdict(lookUp(words.get(0)).equals(List.of(LauncherService.YES, words.get(1)))
                         && names.remove(words.get(0)) != null);
             case LOOK_UP -> lookUp(words.getFirst());
             case HAS_OTHER_HOSTS ->
@@ -69,12 +69,12 @@ final class Services {
 
     private List<String> lookUp(String name) {
         Publication found = names.get(name);
-        return found == null ? verdict(false) : List.of(Service.YES, found.port());
+        return found == null ? verdict(false) : List.of(LauncherService.YES, found.port());
     }
 
     private List<String> spawn(Program parent, String port, List<String> arguments) throws InterruptedException {
         Map<String, String> variables = new HashMap<>(environment);
-        variables.put(Service.PARENT_PORT, port);
+        variables.put(LauncherService.PARENT_PORT, port);
         List<Part> parts = new ArrayList<>();
         List<Program> programs = new ArrayList<>();
         Placement placement;
@@ -89,14 +89,14 @@ final class Services {
                 programs.forEach(program -> Offspring.checkExists(program, environment));
             }
         } catch (VerbenaException e) {
-            return List.of(Service.NO, String.valueOf(e.getMessage()));
+            return List.of(LauncherService.NO, String.valueOf(e.getMessage()));
         }
         try {
-            return List.of(Service.YES, Integer.toString(starter.start(placement, programs)));
+            return List.of(LauncherService.YES, Integer.toString(starter.start(placement, programs)));
         } catch (VerbenaException e) {
             boolean othersRun =
                     jobs.values().stream().filter(job -> !job.isOver()).count() > 1;
-            return List.of(othersRun ? Service.NOT_YET : Service.NO, String.valueOf(e.getMessage()));
+            return List.of(othersRun ? LauncherService.NOT_YET : LauncherService.NO, String.valueOf(e.getMessage()));
         }
     }
 
@@ -117,6 +117,6 @@ final class Services {
     }
 
     private static List<String> verdict(boolean yes) {
-        return List.of(yes ? Service.YES : Service.NO);
+        return List.of(yes ? LauncherService.YES : LauncherService.NO);
     }
 }

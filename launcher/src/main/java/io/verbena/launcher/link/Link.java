@@ -128,7 +128,7 @@ public final class Link {
         byte[] bytes = Base64.getDecoder().decode(line.substring(MARK.length(), line.length() - 1));
         try (ObjectInputStream objects = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
             objects.setObjectInputFilter(ObjectInputFilter.Config.createFilter(
-                    Message.class.getPackageName() + ".*;io.verbena.spi.**;java.util.*;java.lang.*;!*"));
+                    Message.class.getPackageName() + ".*;io.verbena.platform.**;java.util.*;java.lang.*;!*"));
             return (Message) objects.readObject();
         }
     }

@@ -1,8 +1,8 @@
 package io.verbena.launcher.link;
 
-import io.verbena.spi.job.Service;
-import io.verbena.spi.report.Report;
-import io.verbena.spi.report.Summons;
+import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.report.RankReport;
+import io.verbena.platform.wireup.LauncherService;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +67,7 @@ public sealed interface Message extends Serializable {
     record Describe() implements Message {}
 
     /** A rank asks mpirun for a service. It has one question open at a time. */
-    record Ask(int daemon, int job, int rank, Service service, List<String> arguments) implements Message {}
+    record Ask(int daemon, int job, int rank, LauncherService service, List<String> arguments) implements Message {}
 
     record Answer(int addressee, int job, int rank, List<String> words) implements Message {}
 
@@ -87,9 +87,9 @@ public sealed interface Message extends Serializable {
     record Signal(String name) implements Message {}
 
     /** For every rank. Each answers an inquiry with a {@link Reported}, or its daemon does. */
-    record Summon(Summons summons) implements Message {}
+    record Summon(ControlMessage summons) implements Message {}
 
-    record Reported(int job, int rank, Report report) implements Message {}
+    record Reported(int job, int rank, RankReport report) implements Message {}
 
     /** End the ranks that are left, clean up and exit. */
     record Stop() implements Message {}

@@ -1,7 +1,7 @@
 package io.verbena.launcher.placement;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.Level;
+import io.verbena.platform.topology.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package io.verbena.launcher.placement;
 
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.topology.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.verbena.launcher.placement;
 
 import io.verbena.launcher.placement.Placement.Demand;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.Level;
+import io.verbena.platform.topology.Level;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.verbena.launcher.placement;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.CpuSet;
-import io.verbena.spi.topology.Level;
+import io.verbena.platform.topology.CpuSet;
+import io.verbena.platform.topology.Level;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,6 +1,6 @@
 package io.verbena.launcher.placement;
 
-import io.verbena.spi.topology.CpuSet;
+import io.verbena.platform.topology.CpuSet;
 
 /**
  * Where one rank runs.

@@ -11,8 +11,8 @@ import static io.verbena.launcher.placement.PlacementDeclarations.REPORT_BINDING
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.Level;
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.topology.Level;
+import io.verbena.platform.topology.Topology;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -10,8 +10,8 @@ import static io.verbena.launcher.placement.PlacementDeclarations.RANKING;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.CpuSet;
-import io.verbena.spi.topology.Level;
+import io.verbena.platform.topology.CpuSet;
+import io.verbena.platform.topology.Level;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.verbena.launcher.placement;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.CpuSet;
-import io.verbena.spi.topology.Level;
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.topology.CpuSet;
+import io.verbena.platform.topology.Level;
+import io.verbena.platform.topology.Topology;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

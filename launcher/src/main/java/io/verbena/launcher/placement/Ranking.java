@@ -1,6 +1,6 @@
 package io.verbena.launcher.placement;
 
-import io.verbena.spi.topology.Level;
+import io.verbena.platform.topology.Level;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.verbena.launcher.placement;
 
-import io.verbena.spi.topology.CpuSet;
+import io.verbena.platform.topology.CpuSet;
 import org.jspecify.annotations.Nullable;
 
 /** One process while it is being placed. */

@@ -1,8 +1,8 @@
 package io.verbena.launcher.program;
 
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import java.io.IOException;
 import java.lang.classfile.Annotation;
 import java.lang.classfile.AttributedElement;

@@ -68,6 +68,7 @@ public final class Installation {
                     && !List.of("launcher.jar", "fabric.jar", "picocli.jar").contains(name)
                     && own
                             == (name.startsWith("mca-")
+                                    || name.startsWith("platform")
                                     || name.startsWith("mpi-")
                                     || name.startsWith("btl-")
                                     || name.startsWith("pml-"))) {

@@ -3,7 +3,7 @@ package io.verbena.launcher.program;
 import io.verbena.launcher.placement.HeapShare;
 import io.verbena.mca.ComponentLoader;
 import io.verbena.mca.Settings;
-import io.verbena.spi.jit.HotCode;
+import io.verbena.platform.jit.HotCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -98,7 +98,7 @@ public final class RankJvm {
         return words;
     }
 
-    /** See {@link io.verbena.spi.jit.Hot}. None of these keeps C2 from other methods. They may not outlive JDK 25. */
+    /** See {@link io.verbena.platform.jit.Hot}. None of these keeps C2 from other methods. They may not outlive JDK 25. */
     private static List<String> jitOptions(Path cache) {
         return Runtime.version().feature() != 25
                 ? List.of()

@@ -1,8 +1,8 @@
 package io.verbena.launcher.report;
 
 import io.verbena.launcher.link.Threads;
-import io.verbena.spi.report.RankState;
-import io.verbena.spi.report.RankState.Standstill;
+import io.verbena.platform.report.RankState;
+import io.verbena.platform.report.RankState.Standstill;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package io.verbena.launcher.report;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.report.DiagnosisParams;
-import io.verbena.spi.report.RankState;
+import io.verbena.platform.report.DiagnosisParams;
+import io.verbena.platform.report.RankState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

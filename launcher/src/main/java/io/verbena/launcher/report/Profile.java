@@ -2,8 +2,8 @@ package io.verbena.launcher.report;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.report.DiagnosisParams;
-import io.verbena.spi.report.RankProfile;
+import io.verbena.platform.report.DiagnosisParams;
+import io.verbena.platform.report.RankProfile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

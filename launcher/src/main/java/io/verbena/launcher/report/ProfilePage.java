@@ -1,7 +1,7 @@
 package io.verbena.launcher.report;
 
-import io.verbena.spi.report.RankProfile;
-import io.verbena.spi.report.RankState;
+import io.verbena.platform.report.RankProfile;
+import io.verbena.platform.report.RankState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

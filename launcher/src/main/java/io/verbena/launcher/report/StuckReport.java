@@ -1,7 +1,7 @@
 package io.verbena.launcher.report;
 
-import io.verbena.spi.report.RankState;
-import io.verbena.spi.report.RankState.Line;
+import io.verbena.platform.report.RankState;
+import io.verbena.platform.report.RankState.Line;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package io.verbena.launcher.report;
 
-import io.verbena.spi.report.RankState;
+import io.verbena.platform.report.RankState;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;

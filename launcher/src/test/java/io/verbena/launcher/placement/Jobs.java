@@ -2,7 +2,7 @@ package io.verbena.launcher.placement;
 
 import io.verbena.launcher.flag.Flag;
 import io.verbena.mca.Settings;
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.topology.Topology;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.topology.CpuSet;
-import io.verbena.spi.topology.Level;
-import io.verbena.spi.topology.Topology;
+import io.verbena.platform.topology.CpuSet;
+import io.verbena.platform.topology.Level;
+import io.verbena.platform.topology.Topology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

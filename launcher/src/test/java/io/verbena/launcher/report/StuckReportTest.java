@@ -2,7 +2,7 @@ package io.verbena.launcher.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.spi.report.RankState;
+import io.verbena.platform.report.RankState;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
     private final Map<String, Framework<?>> frameworks = new TreeMap<>();
     private final Map<String, List<? extends Component>> components = new HashMap<>();
-    private final Map<String, Group> groups = new TreeMap<>();
+    private final Map<String, ParamGroup> groups = new TreeMap<>();
     private final Map<String, Param<?>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Declarations> modules = new ArrayList<>();
     private final List<Param<?>> families = new ArrayList<>();
@@ -43,7 +43,7 @@ public final class Catalog {
         }
         for (Framework<?> framework : frameworks.values()) {
             components.put(framework.name(), framework.components(loader));
-            add(framework.name(), Group.BASE, null, framework.parameters());
+            add(framework.name(), ParamGroup.BASE, null, framework.parameters());
             for (Component component : components(framework)) {
                 add(framework.name(), component.name(), component, component.parameters());
             }
@@ -84,12 +84,12 @@ public final class Catalog {
     }
 
     /** Returns every group, by framework, with a framework's own group first. Each parameter is in one. */
-    public List<Group> groups() {
+    public List<ParamGroup> groups() {
         return List.copyOf(groups.values());
     }
 
     /** Tells whether a group belongs to a component that its framework's selection list leaves out. */
-    public boolean isExcluded(Group group, Settings settings) {
+    public boolean isExcluded(ParamGroup group, Settings settings) {
         Component component = group.component();
         Framework<?> framework = frameworks.get(group.framework());
         return component != null
@@ -98,7 +98,7 @@ public final class Catalog {
     }
 
     /** Returns a group's parameters, each followed by the members of its family that are set. */
-    public List<Param<?>> parameters(Group group, Settings settings) {
+    public List<Param<?>> parameters(ParamGroup group, Settings settings) {
         List<Param<?>> all = new ArrayList<>();
         for (Param<?> param : group.parameters()) {
             all.add(param);
@@ -145,11 +145,11 @@ public final class Catalog {
         boolean named = words.length == 3
                 && (groups.containsKey(key(words[0], words[1]))
                         || OpenMpiNames.get().isComponent(words[0], words[1]));
-        add(words[0], named ? words[1] : Group.BASE, null, List.of(param));
+        add(words[0], named ? words[1] : ParamGroup.BASE, null, List.of(param));
     }
 
     private void add(String framework, String name, @Nullable Component component, List<Param<?>> parameters) {
-        Group earlier = groups.get(key(framework, name));
+        ParamGroup earlier = groups.get(key(framework, name));
         List<Param<?>> all = new ArrayList<>(earlier == null ? List.of() : earlier.parameters());
         for (Param<?> param : parameters) {
             if (byName.putIfAbsent(param.name(), param) == null) {
@@ -163,10 +163,10 @@ public final class Catalog {
             }
         }
         Component owner = earlier == null ? component : earlier.component();
-        groups.put(key(framework, name), new Group(framework, name, owner, List.copyOf(all)));
+        groups.put(key(framework, name), new ParamGroup(framework, name, owner, List.copyOf(all)));
     }
 
     private static String key(String framework, String name) {
-        return framework + " " + (name.equals(Group.BASE) ? "" : name);
+        return framework + " " + (name.equals(ParamGroup.BASE) ? "" : name);
     }
 }

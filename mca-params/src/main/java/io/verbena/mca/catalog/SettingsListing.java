@@ -23,7 +23,7 @@ final class SettingsListing {
         String file = settings.get(StartUpCheck.SHOW_FILE);
         String origin = Log.origin();
         StringBuilder listing = new StringBuilder();
-        for (Group group : catalog.groups()) {
+        for (ParamGroup group : catalog.groups()) {
             boolean excluded = catalog.isExcluded(group, settings);
             for (Param<?> param : catalog.parameters(group, settings)) {
                 Source source = settings.source(param);

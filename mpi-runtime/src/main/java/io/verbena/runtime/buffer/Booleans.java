@@ -1,8 +1,8 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.ScratchPool;
 
 /** Copies between a {@code boolean[]} and a packed stream. A layout with holes works on an image of the array. */
 final class Booleans {

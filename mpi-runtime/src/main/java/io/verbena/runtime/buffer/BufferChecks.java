@@ -1,11 +1,11 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.MemoryCache;
+import io.verbena.platform.memory.Slices;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.MemoryCache;
-import io.verbena.spi.memory.Slices;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;

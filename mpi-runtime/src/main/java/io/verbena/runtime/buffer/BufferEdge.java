@@ -1,12 +1,12 @@
 package io.verbena.runtime.buffer;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.jit.Cold;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.ScratchPool;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +56,7 @@ public final class BufferEdge {
         if (!isOnDevice(memory) || device == null) {
             return memory;
         }
-        return memory.through(new DeviceCopies(device, memory));
+        return memory.withCopier(new DeviceCopies(device, memory));
     }
 
     private boolean isOnDevice(Memory memory) {
@@ -106,7 +106,7 @@ public final class BufferEdge {
             checkType(buffer, count, layout);
             Memory memory = memoryOf(buffer, access);
             if (BufferChecks.fits(memory.size(), 0, count, layout)
-                    && !memory.isMediated()
+                    && !memory.hasCopier()
                     && (blocking || memory.lifetime() != Lifetime.CONFINED)) {
                 checkReach(memory, 0, count, layout, access);
                 payload.set(memory, 0, count, layout);

@@ -1,15 +1,15 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.MemoryCopier;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Mediator;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.ref.Reference;
 import java.util.Objects;
 
 /** Reaches a buffer on a device through its driver. A failed copy counts as the loss of the buffer. */
-record DeviceCopies(DeviceMemory device, Memory buffer) implements Mediator {
+record DeviceCopies(DeviceMemory device, Memory buffer) implements MemoryCopier {
     /** Most bytes that pass through native memory at once, on their way to or from the heap. */
     private static final long PIECE = 1 << 20;
 

@@ -1,11 +1,11 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Slices;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.Slices;
 import org.jspecify.annotations.Nullable;
 
 /** Copies between a user's memory and a packed stream. */
@@ -53,7 +53,7 @@ final class Segments {
 
     /** Memory that ends where the buffer does, and holds all that the layout may reach. */
     private static Memory reachable(@Nullable Object buffer, Memory given, Layout layout) {
-        return (layout.trueLowerBound() < 0 || layout.extent() < 0) && !given.isMediated()
+        return (layout.trueLowerBound() < 0 || layout.extent() < 0) && !given.hasCopier()
                 ? BufferChecks.memoryOf(Slices.wholeOf(buffer), Access.READ)
                 : given;
     }

@@ -2,13 +2,13 @@ package io.verbena.runtime.buffer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.ScratchPool;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package io.verbena.runtime.buffer;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Primitives;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Primitives;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,10 +1,10 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.Objects;

@@ -2,11 +2,11 @@ package io.verbena.runtime.coll;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;

@@ -1,6 +1,6 @@
 package io.verbena.runtime.coll;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import java.util.Locale;
 
 /** The kinds of collective. Up to {@link #SCATTERV}, the ordinal is the ID in Open MPI's rules files. */

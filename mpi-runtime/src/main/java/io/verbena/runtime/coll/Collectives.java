@@ -1,12 +1,12 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,9 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.schedule.Schedule;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 
 /** A host copy of the range of a device buffer that a call names. */
 final class DeviceImage {

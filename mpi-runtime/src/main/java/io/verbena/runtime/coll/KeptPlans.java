@@ -1,9 +1,9 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of this process's latest {@link PlainCalls}, by their arguments. They hold scratch memory but no user's buffer. */

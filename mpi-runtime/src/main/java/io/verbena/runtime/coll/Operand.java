@@ -1,5 +1,9 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Slices;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.DeviceMemory;
@@ -7,11 +11,7 @@ import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Cold;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.Slices;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -198,7 +198,7 @@ public final class Operand {
         staged = mustCopy
                 || !pieces.areContiguous()
                 || buffer instanceof boolean[]
-                || memory.isMediated()
+                || memory.hasCopier()
                 || (written && image != null && pieces.haveGaps())
                 || (!blocking && memory.lifetime() == Lifetime.CONFINED);
         if (listed) {

@@ -1,10 +1,10 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Memory;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.MemoryCache;
 import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.MemoryCache;
 import org.jspecify.annotations.Nullable;
 
 /**

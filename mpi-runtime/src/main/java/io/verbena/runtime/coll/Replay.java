@@ -1,9 +1,9 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
 
 /** Runs the steps of a kept call again. A class of its own, so that only a job that does this compiles it. */
 @Hot(onFirstUse = true)

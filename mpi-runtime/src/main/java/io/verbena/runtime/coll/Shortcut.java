@@ -1,9 +1,9 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 

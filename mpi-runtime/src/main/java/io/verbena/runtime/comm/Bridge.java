@@ -2,7 +2,7 @@ package io.verbena.runtime.comm;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.job.Card;
+import io.verbena.spi.job.BusinessCard;
 import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
@@ -117,7 +117,7 @@ public final class Bridge {
             in.get(card);
             // Within a job, both ends of a connection go by the cards of start-up.
             if (jobId != peers.ownJob().id()) {
-                peer.learn(Card.decode(card));
+                peer.learn(BusinessCard.decode(card));
             }
         }
     }

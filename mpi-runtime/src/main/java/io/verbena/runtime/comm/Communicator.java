@@ -1,7 +1,7 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
 import io.verbena.spi.memory.Payload;

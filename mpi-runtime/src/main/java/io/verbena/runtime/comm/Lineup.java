@@ -1,6 +1,6 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.mca.Version;
+import io.verbena.mca.VerbenaVersion;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.session.Session;
@@ -41,7 +41,7 @@ record Lineup(String build, String machine, List<Member> members) {
             together &= peer.isOnThisMachine();
         }
         return new Lineup(
-                "Verbena " + Version.NUMBER + " with pml " + session.pmlName(),
+                "Verbena " + VerbenaVersion.NUMBER + " with pml " + session.pmlName(),
                 together ? peers.self().card().host() : "",
                 members);
     }

@@ -1,6 +1,6 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Inline;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

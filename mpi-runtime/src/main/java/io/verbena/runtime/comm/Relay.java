@@ -1,6 +1,6 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;

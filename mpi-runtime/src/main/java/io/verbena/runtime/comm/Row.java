@@ -1,8 +1,8 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.job.Peer;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
 import java.lang.foreign.MemorySegment;

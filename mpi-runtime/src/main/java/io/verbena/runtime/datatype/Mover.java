@@ -1,10 +1,10 @@
 package io.verbena.runtime.datatype;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.BlockCopies;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.BlockCopies;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 
 /** The direction in which bytes move between a buffer and a packed stream. */
 @Hot(onFirstUse = true)

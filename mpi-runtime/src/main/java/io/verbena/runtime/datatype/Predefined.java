@@ -1,6 +1,6 @@
 package io.verbena.runtime.datatype;
 
-import io.verbena.spi.memory.Primitives;
+import io.verbena.platform.memory.Primitives;
 import org.jspecify.annotations.Nullable;
 
 /** The predefined datatypes. {@link TypeMap#of} gives the type map of each. */

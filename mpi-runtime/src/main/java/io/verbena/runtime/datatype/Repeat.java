@@ -1,7 +1,7 @@
 package io.verbena.runtime.datatype;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 
 /** Copies of one shape at a constant stride. */
 final class Repeat extends Shape {

@@ -1,7 +1,7 @@
 package io.verbena.runtime.datatype;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 
 /** Runs at arbitrary offsets. */
 final class RunList extends Shape {

@@ -1,6 +1,6 @@
 package io.verbena.runtime.datatype;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import java.util.Arrays;
 
 /** Shapes of any kind, one after another in the stream. */

@@ -2,8 +2,8 @@ package io.verbena.runtime.datatype;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -1,12 +1,12 @@
 package io.verbena.runtime.datatype;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.Copies;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.EnumMap;

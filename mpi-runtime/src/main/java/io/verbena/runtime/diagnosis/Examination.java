@@ -1,12 +1,12 @@
 package io.verbena.runtime.diagnosis;
 
+import io.verbena.platform.report.RankState;
+import io.verbena.platform.report.RankState.Line;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.progress.Purpose;
-import io.verbena.spi.report.RankState;
-import io.verbena.spi.report.RankState.Line;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

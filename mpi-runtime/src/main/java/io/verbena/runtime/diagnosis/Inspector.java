@@ -2,13 +2,13 @@ package io.verbena.runtime.diagnosis;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.report.DiagnosisParams;
+import io.verbena.platform.report.RankReport;
+import io.verbena.platform.report.RankState;
+import io.verbena.platform.report.TerminationReport;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.report.DiagnosisParams;
-import io.verbena.spi.report.LastWords;
-import io.verbena.spi.report.RankState;
-import io.verbena.spi.report.Report;
-import io.verbena.spi.report.Summons;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class Inspector extends Thread {
         this.session = session;
         this.communicators = communicators;
         closings = new Closings(session);
-        String file = System.getenv(Report.INQUIRY_FILE);
+        String file = System.getenv(RankReport.INQUIRY_FILE);
         summonses = file == null ? null : new File(file);
         noticeRecorder();
     }
@@ -82,14 +82,14 @@ public final class Inspector extends Thread {
         }
         noticeRecorder();
         if (isSummoned()) {
-            Set<Summons> news = readSummonses();
+            Set<ControlMessage> news = readSummonses();
             if (finished) {
                 return;
             }
-            if (news.contains(Summons.RELEASE)) {
+            if (news.contains(ControlMessage.RELEASE)) {
                 closings.release();
             }
-            if (news.contains(Summons.INQUIRE)) {
+            if (news.contains(ControlMessage.INQUIRE)) {
                 answer();
             }
         }
@@ -119,21 +119,21 @@ public final class Inspector extends Thread {
     }
 
     /** Those that have not been read yet. A dismissal takes effect at once. */
-    private synchronized Set<Summons> readSummonses() {
-        Set<Summons> news = EnumSet.noneOf(Summons.class);
+    private synchronized Set<ControlMessage> readSummonses() {
+        Set<ControlMessage> news = EnumSet.noneOf(ControlMessage.class);
         if (summonses != null) {
             try (InputStream in = new FileInputStream(summonses)) {
                 in.skipNBytes(heard);
                 byte[] codes = in.readAllBytes();
                 heard += codes.length;
                 for (byte code : codes) {
-                    news.add(Summons.of(code));
+                    news.add(ControlMessage.of(code));
                 }
             } catch (IOException none) {
                 // mpirun has not summoned yet, or has cleaned up.
             }
         }
-        if (news.contains(Summons.DISMISS)) {
+        if (news.contains(ControlMessage.DISMISS)) {
             finished = true;
         }
         return news;
@@ -185,7 +185,7 @@ public final class Inspector extends Thread {
             finished = true;
             RankState state = Inspector.this.run(new Examination(session, communicators, initThread, closings));
             try {
-                if (!session.context().wireUp().report(new LastWords(state))) {
+                if (!session.context().wireUp().report(new TerminationReport(state))) {
                     StringBuilder text = new StringBuilder(
                             Log.origin() + " rank " + session.context().self().rank() + " was ended by a signal:");
                     state.lines().forEach(line -> text.append("\n  ").append(line.plain()));

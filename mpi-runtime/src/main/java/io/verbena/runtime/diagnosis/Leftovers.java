@@ -1,10 +1,10 @@
 package io.verbena.runtime.diagnosis;
 
+import io.verbena.platform.report.RankState;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.session.Session;
 import io.verbena.spi.progress.Operation;
-import io.verbena.spi.report.RankState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

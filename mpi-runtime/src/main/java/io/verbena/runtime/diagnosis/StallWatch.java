@@ -1,8 +1,8 @@
 package io.verbena.runtime.diagnosis;
 
+import io.verbena.platform.report.Stall;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.report.Stall;
 import java.util.List;
 
 /**

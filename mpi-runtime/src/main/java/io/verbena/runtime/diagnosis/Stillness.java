@@ -1,11 +1,11 @@
 package io.verbena.runtime.diagnosis;
 
+import io.verbena.platform.report.RankState.Standstill;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.comm.Roster;
 import io.verbena.runtime.progress.CallSite;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.report.RankState.Standstill;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package io.verbena.runtime.diagnosis;
 
+import io.verbena.platform.report.RankState;
+import io.verbena.platform.report.RankState.Line;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.comm.Roster;
@@ -8,8 +10,6 @@ import io.verbena.spi.job.Peer;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Purpose;
-import io.verbena.spi.report.RankState;
-import io.verbena.spi.report.RankState.Line;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.verbena.runtime.dynamic;
 
-import io.verbena.spi.job.ProcessContext;
+import io.verbena.platform.linux.LocalHost;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,7 +24,7 @@ final class Dialling {
 
     static Line dial(PortName name, int timeoutMillis) throws IOException, InterruptedException {
         List<InetAddress> addresses = name.addresses();
-        if (name.host().equals(ProcessContext.hostName())) {
+        if (name.host().equals(LocalHost.name())) {
             try {
                 // Loopback comes first, if the port listens there.
                 return dial(name, addresses.subList(0, 1), timeoutMillis);

@@ -2,8 +2,8 @@ package io.verbena.runtime.dynamic;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.net.AddressFilter;
-import io.verbena.spi.net.LocalAddress;
+import io.verbena.platform.net.InterfaceFilter;
+import io.verbena.platform.net.LocalAddress;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -50,7 +50,7 @@ final class Doors {
 
     private static List<InetAddress> allowed(Settings settings) throws IOException {
         try {
-            AddressFilter filter = AddressFilter.of(settings);
+            InterfaceFilter filter = InterfaceFilter.of(settings);
             filter.checkThisHost();
             List<InetAddress> addresses = new ArrayList<>(List.of(filter.loopback()));
             for (LocalAddress own : filter.usable(LocalAddress.ofThisHost())) {

@@ -1,6 +1,6 @@
 package io.verbena.runtime.dynamic;
 
-import io.verbena.spi.job.ProcessContext;
+import io.verbena.platform.linux.LocalHost;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -35,7 +35,7 @@ final class Line implements Closeable {
     private final boolean caller;
     private final SecretKeySpec key;
     private final DataInputStream in;
-    private final byte[] ownNonce = ProcessContext.randomBytes(NONCE_BYTES);
+    private final byte[] ownNonce = LocalHost.randomBytes(NONCE_BYTES);
     private final byte[] otherNonce = new byte[NONCE_BYTES];
     private long sent;
     private long received;

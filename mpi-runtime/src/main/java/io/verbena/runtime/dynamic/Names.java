@@ -1,11 +1,11 @@
 package io.verbena.runtime.dynamic;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.wireup.LauncherService;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.Service;
-import io.verbena.spi.job.WireUp;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -39,20 +39,20 @@ public final class Names {
     }
 
     public void publish(String name, String port, Map<String, String> hints) {
-        List<String> answer = isGlobal(hints) ? null : ask(Service.PUBLISH, name, port);
+        List<String> answer = isGlobal(hints) ? null : ask(LauncherService.PUBLISH, name, port);
         if (answer == null ? !create(fileOf(name), port) : !isYes(answer)) {
             throw new MpiError(ErrorClass.SERVICE, "the name \"" + name + "\" is published already");
         }
     }
 
     public void unpublish(String name, String port) {
-        if (!isYes(ask(Service.UNPUBLISH, name, port)) && !remove(fileOf(name), port)) {
+        if (!isYes(ask(LauncherService.UNPUBLISH, name, port)) && !remove(fileOf(name), port)) {
             throw new MpiError(ErrorClass.SERVICE, "the name \"" + name + "\" is not published for that port");
         }
     }
 
     public String lookUp(String name, Map<String, String> hints) {
-        List<String> answer = isTrue(hints.get(GLOBAL_HINT)) ? null : ask(Service.LOOK_UP, name);
+        List<String> answer = isTrue(hints.get(GLOBAL_HINT)) ? null : ask(LauncherService.LOOK_UP, name);
         String port = answer != null && isYes(answer) ? answer.get(1) : read(fileOf(name));
         if (port == null) {
             throw new MpiError(
@@ -78,7 +78,7 @@ public final class Names {
         return "true".equalsIgnoreCase(hint) || "1".equals(hint);
     }
 
-    private @Nullable List<String> ask(Service service, String... arguments) {
+    private @Nullable List<String> ask(LauncherService service, String... arguments) {
         if (String.join("", arguments).indexOf('\0') >= 0) {
             throw new MpiError(ErrorClass.ARG, "a service name or port name must not hold a NUL character");
         }
@@ -86,7 +86,7 @@ public final class Names {
     }
 
     private static boolean isYes(@Nullable List<String> answer) {
-        return answer != null && answer.getFirst().equals(Service.YES);
+        return answer != null && answer.getFirst().equals(LauncherService.YES);
     }
 
     private Path fileOf(String name) {

@@ -1,6 +1,6 @@
 package io.verbena.runtime.dynamic;
 
-import io.verbena.spi.job.ProcessContext;
+import io.verbena.platform.linux.LocalHost;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -34,8 +34,8 @@ final class Port implements Closeable {
             // Without the scope, which names an interface of this host.
             addresses.add(InetAddress.getByAddress(listener.getInetAddress().getAddress()));
         }
-        String key = HexFormat.of().formatHex(ProcessContext.randomBytes(PortName.KEY_BYTES));
-        name = new PortName(key, ProcessContext.hostName(), listeners.getFirst().getLocalPort(), addresses);
+        String key = HexFormat.of().formatHex(LocalHost.randomBytes(PortName.KEY_BYTES));
+        name = new PortName(key, LocalHost.name(), listeners.getFirst().getLocalPort(), addresses);
         for (ServerSocket listener : listeners) {
             Thread.ofVirtual().name("verbena-port").start(() -> listen(listener));
         }

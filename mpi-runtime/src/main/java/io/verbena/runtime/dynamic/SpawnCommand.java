@@ -1,8 +1,8 @@
 package io.verbena.runtime.dynamic;
 
+import io.verbena.platform.wireup.LauncherService;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.job.Service;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,8 @@ public record SpawnCommand(List<String> words, int count, Map<String, String> hi
 
     /** This part of an mpirun command line. */
     List<String> arguments() {
-        List<String> arguments = new ArrayList<>(List.of("-np", Integer.toString(count), "-x", Service.PARENT_PORT));
+        List<String> arguments =
+                new ArrayList<>(List.of("-np", Integer.toString(count), "-x", LauncherService.PARENT_PORT));
         String hosts = hint("host");
         for (String host : hosts == null ? new String[0] : hosts.split(",", -1)) {
             // To mpirun, a bare name means one slot.

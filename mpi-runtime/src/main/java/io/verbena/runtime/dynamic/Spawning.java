@@ -1,10 +1,10 @@
 package io.verbena.runtime.dynamic;
 
+import io.verbena.platform.wireup.LauncherService;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.Service;
-import io.verbena.spi.job.WireUp;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -34,7 +34,7 @@ final class Spawning {
     /** Whether the new ranks are sure to run on this machine. */
     boolean staysHere(List<SpawnCommand> commands) {
         return commands.stream().noneMatch(SpawnCommand::namesHosts)
-                && List.of(Service.NO).equals(context.wireUp().ask(Service.HAS_OTHER_HOSTS, List.of()));
+                && List.of(LauncherService.NO).equals(context.wireUp().ask(LauncherService.HAS_OTHER_HOSTS, List.of()));
     }
 
     /** Starts a job, and returns the line on which its rank 0 has called the port. */
@@ -63,19 +63,21 @@ final class Spawning {
         List<String> request = new ArrayList<>(List.of(port));
         request.addAll(arguments);
         long deadline = System.nanoTime() + SLOT_PATIENCE.toNanos();
-        List<String> answer = wireUp.ask(Service.SPAWN, request);
-        while (answer != null && answer.getFirst().equals(Service.NOT_YET) && deadline - System.nanoTime() > 0) {
+        List<String> answer = wireUp.ask(LauncherService.SPAWN, request);
+        while (answer != null
+                && answer.getFirst().equals(LauncherService.NOT_YET)
+                && deadline - System.nanoTime() > 0) {
             Thread.sleep(LOOK_INTERVAL);
-            answer = wireUp.ask(Service.SPAWN, request);
+            answer = wireUp.ask(LauncherService.SPAWN, request);
         }
         if (answer == null) {
             return runMpirun(port, arguments)::isAlive;
         }
-        if (!answer.getFirst().equals(Service.YES)) {
+        if (!answer.getFirst().equals(LauncherService.YES)) {
             throw new MpiError(ErrorClass.SPAWN, answer.get(1));
         }
         List<String> number = answer.subList(1, 2);
-        return () -> List.of(Service.YES).equals(wireUp.ask(Service.IS_RUNNING, number));
+        return () -> List.of(LauncherService.YES).equals(wireUp.ask(LauncherService.IS_RUNNING, number));
     }
 
     private Process runMpirun(String port, List<String> arguments) throws IOException {
@@ -98,7 +100,7 @@ final class Spawning {
                 Stream.of(System.getProperty("java.class.path").split(":", -1))
                         .map(entry -> new File(entry).getAbsolutePath())
                         .collect(Collectors.joining(":")));
-        environment.put(Service.PARENT_PORT, port);
+        environment.put(LauncherService.PARENT_PORT, port);
         Process mpirun = builder.start();
         ownMpiruns.removeIf(earlier -> !earlier.isAlive());
         ownMpiruns.add(mpirun);

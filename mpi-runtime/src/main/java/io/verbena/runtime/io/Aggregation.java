@@ -1,12 +1,12 @@
 package io.verbena.runtime.io;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.p2p.Outcomes;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.ScratchPool;
 import io.verbena.spi.progress.Operation;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -3,11 +3,11 @@ package io.verbena.runtime.io;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import io.verbena.platform.memory.NativeCall;
 import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.limit.Headroom;
-import io.verbena.spi.memory.NativeCall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

@@ -1,7 +1,7 @@
 package io.verbena.runtime.io;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Stripes;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -2,11 +2,11 @@ package io.verbena.runtime.io;
 
 import io.verbena.mca.PerfVariables;
 import io.verbena.mca.Settings;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.memory.ScratchPool;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What the files of one process share. Use with the progress token held. */

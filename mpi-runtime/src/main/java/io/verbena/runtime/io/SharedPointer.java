@@ -1,8 +1,8 @@
 package io.verbena.runtime.io;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;

@@ -1,8 +1,8 @@
 package io.verbena.runtime.io;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.datatype.Stripes;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.ScratchPool;
 
 /**
  * Carries out one rank's access by itself. Pieces that lie close together are read as one block. They are written one

@@ -1,8 +1,8 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
 import java.nio.ByteBuffer;
 
 /** The operations that look at both parts of an element: MINLOC and MAXLOC on pairs, and the complex product. */

@@ -1,9 +1,9 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.RawMemory;
 import java.lang.ref.Reference;
 import java.util.Objects;
 

@@ -1,7 +1,7 @@
 package io.verbena.runtime.op;
 
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,13 +1,13 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
 
 /** The predefined operations. They also apply to a derived type that is made of one predefined type. */
 public enum PredefinedOp implements Reduction {

@@ -1,8 +1,8 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Memory;
 
 /**
  * A reduction operation. It works on <em>packed</em> elements, {@code type.size()} bytes each with no gaps, so a caller

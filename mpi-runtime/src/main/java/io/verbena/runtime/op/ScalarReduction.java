@@ -1,10 +1,10 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Memory;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.Memory;
 
 /** Single primitives, held in a {@code long}: integers by value, and floating-point numbers by their bits. */
 final class Scalars {

@@ -1,5 +1,7 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.BufferEdge;
@@ -15,8 +17,6 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.p2p.Finished;
 import io.verbena.spi.memory.BufferLostException;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
 import java.lang.foreign.MemorySegment;

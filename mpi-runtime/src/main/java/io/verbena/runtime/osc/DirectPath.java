@@ -1,10 +1,10 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.ScratchPool;
 
 /** Carries out accesses by loads and stores. They are complete when these methods return. */
 final class DirectPath {

@@ -1,8 +1,8 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Memory;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;

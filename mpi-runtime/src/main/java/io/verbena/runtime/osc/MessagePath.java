@@ -1,5 +1,7 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.Stripes;
@@ -8,9 +10,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.p2p.Outcomes;
 import io.verbena.spi.memory.BufferLostException;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.ScratchPool;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.ArrayDeque;

@@ -2,9 +2,9 @@ package io.verbena.runtime.osc;
 
 import io.verbena.mca.PerfVariables;
 import io.verbena.mca.Settings;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.memory.ScratchPool;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -1,13 +1,13 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.cohort.Cohort;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.memory.BufferLostException;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.ScratchPool;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;

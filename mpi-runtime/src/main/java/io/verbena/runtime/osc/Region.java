@@ -1,10 +1,10 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Primitives;
 import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.Primitives;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Stripes;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.ScratchPool;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;

@@ -1,10 +1,10 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.datatype.TypeMap;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

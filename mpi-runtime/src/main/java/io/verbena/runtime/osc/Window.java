@@ -1,13 +1,13 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Primitives;
 import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.Primitives;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.stream.IntStream;

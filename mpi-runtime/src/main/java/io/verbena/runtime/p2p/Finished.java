@@ -1,7 +1,7 @@
 package io.verbena.runtime.p2p;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;

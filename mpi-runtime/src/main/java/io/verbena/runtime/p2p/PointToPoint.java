@@ -1,5 +1,9 @@
 package io.verbena.runtime.p2p;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.MemoryCache;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.BufferEdge;
@@ -11,11 +15,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.session.Session;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.memory.Layout;
-import io.verbena.spi.memory.MemoryCache;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;

@@ -1,6 +1,6 @@
 package io.verbena.runtime.p2p;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 
 /** When a send counts as done. A ready send is a standard one here. */
 @Hot

@@ -1,13 +1,13 @@
 package io.verbena.runtime.profile;
 
+import io.verbena.platform.report.RankProfile;
+import io.verbena.platform.report.RankState;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
-import io.verbena.spi.report.RankProfile;
-import io.verbena.spi.report.RankState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

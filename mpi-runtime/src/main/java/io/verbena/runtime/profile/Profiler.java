@@ -1,10 +1,10 @@
 package io.verbena.runtime.profile;
 
+import io.verbena.platform.report.DiagnosisParams;
+import io.verbena.platform.report.RankProfile;
 import io.verbena.runtime.progress.CallObserver;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
-import io.verbena.spi.report.DiagnosisParams;
-import io.verbena.spi.report.RankProfile;
 
 /** One rank's profile. It exists only if one is wanted. Use with the progress token held. */
 public final class Profiler {

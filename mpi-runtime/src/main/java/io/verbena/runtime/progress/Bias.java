@@ -1,6 +1,6 @@
 package io.verbena.runtime.progress;
 
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Inline;
 import java.lang.invoke.VarHandle;
 
 /**

@@ -1,7 +1,7 @@
 package io.verbena.runtime.progress;
 
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
 import java.util.concurrent.locks.LockSupport;
 
 /** How a waiting thread lets others run. */

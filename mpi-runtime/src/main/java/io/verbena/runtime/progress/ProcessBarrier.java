@@ -1,6 +1,6 @@
 package io.verbena.runtime.progress;
 
-import io.verbena.spi.memory.NativeCall;
+import io.verbena.platform.memory.NativeCall;
 import org.jspecify.annotations.Nullable;
 
 /** Linux's {@code membarrier}: a full fence in every running thread of this process, paid for by the caller alone. */

@@ -2,9 +2,9 @@ package io.verbena.runtime.progress;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Progress;

@@ -1,7 +1,7 @@
 package io.verbena.runtime.session;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.job.WireUp;
+import io.verbena.platform.wireup.WireUp;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 

@@ -2,10 +2,10 @@ package io.verbena.runtime.session;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.HotCode;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.btl.BtlComponent;
-import io.verbena.spi.jit.HotCode;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.pml.PmlComponent;
 import java.nio.charset.StandardCharsets;

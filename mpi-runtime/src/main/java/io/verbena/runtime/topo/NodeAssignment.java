@@ -1,11 +1,11 @@
 package io.verbena.runtime.topo;
 
+import io.verbena.platform.topology.Affinity;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Relay;
 import io.verbena.runtime.topo.reorder.Machine;
 import io.verbena.runtime.topo.reorder.Reordering;
 import io.verbena.runtime.topo.reorder.Traffic;
-import io.verbena.spi.topology.Affinity;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 

@@ -2,7 +2,7 @@ package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.memory.NativeCall;
+import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
 
 /**

@@ -2,7 +2,7 @@ package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.WireUp;
+import io.verbena.platform.wireup.WireUp;
 import java.util.Map;
 
 /** Joins the job of a process that mpirun did not start: that of srun, of MPICH's mpiexec, or of nobody. */

@@ -1,8 +1,8 @@
 package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.job.WireUp;
-import io.verbena.spi.job.WireUpSource;
+import io.verbena.platform.wireup.WireUp;
+import io.verbena.platform.wireup.WireUpSource;
 
 /** Offers {@link WireUps} to the commands that cannot see this module. */
 public final class EnvironmentWireUpSource implements WireUpSource {

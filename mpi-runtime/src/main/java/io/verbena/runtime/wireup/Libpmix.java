@@ -7,7 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.ProcessContext;
+import io.verbena.platform.linux.LocalHost;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemoryLayout;
@@ -160,7 +160,7 @@ final class Libpmix {
 
     private static VerbenaException failure(String what) {
         return new VerbenaException(
-                what + " on host " + ProcessContext.hostName() + ".",
+                what + " on host " + LocalHost.name() + ".",
                 "Look for an earlier error from another rank. If there is none, set " + PmixWireUp.LIBRARY.name()
                         + " to the libpmix that the launcher was built with, or use srun --mpi=pmi2 or mpirun.");
     }

@@ -2,10 +2,10 @@ package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.Service;
-import io.verbena.spi.job.WireUp;
-import io.verbena.spi.report.Report;
+import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.report.RankReport;
+import io.verbena.platform.wireup.LauncherService;
+import io.verbena.platform.wireup.WireUp;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HashMap;
@@ -149,19 +149,20 @@ final class PmiClient implements WireUp {
     }
 
     @Override
-    public @Nullable List<String> ask(Service service, List<String> arguments) {
+    public @Nullable List<String> ask(LauncherService service, List<String> arguments) {
         if (!ours) {
             return null;
         }
         try {
-            return Service.decode(field("cmd=ask service=" + service + " words=" + Service.encode(arguments), "words"));
+            return LauncherService.decode(
+                    field("cmd=ask service=" + service + " words=" + LauncherService.encode(arguments), "words"));
         } catch (IllegalArgumentException e) {
             throw malformed("a damaged answer to " + service);
         }
     }
 
     @Override
-    public boolean report(Report report) {
+    public boolean report(RankReport report) {
         if (ours) {
             server.tell("cmd=report value=" + report.encode());
         }
@@ -225,7 +226,7 @@ final class PmiClient implements WireUp {
 
     /** For a launcher that gives no mapping, as Hydra does when it would be too long. */
     private int[] exchangeHostNames() {
-        put("host", ProcessContext.hostName().getBytes(StandardCharsets.UTF_8));
+        put("host", LocalHost.name().getBytes(StandardCharsets.UTF_8));
         fence();
         Map<String, Integer> numbers = new HashMap<>();
         int[] found = new int[size];

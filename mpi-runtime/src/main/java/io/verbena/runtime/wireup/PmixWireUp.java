@@ -4,8 +4,8 @@ import io.verbena.mca.Log;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
+import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.wireup.WireUp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.nio.ByteBuffer;
@@ -60,7 +60,7 @@ final class PmixWireUp implements WireUp {
             return symbols;
         } catch (IllegalArgumentException | NoSuchElementException e) {
             throw new VerbenaException(
-                    "This process was started through PMIx, but host " + ProcessContext.hostName()
+                    "This process was started through PMIx, but host " + LocalHost.name()
                             + " cannot load the PMIx library " + library + ".",
                     "Install libpmix, set " + LIBRARY.name() + " to its path, or use srun --mpi=pmi2 or mpirun.",
                     e);

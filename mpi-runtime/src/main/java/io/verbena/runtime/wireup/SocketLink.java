@@ -1,9 +1,9 @@
 package io.verbena.runtime.wireup;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.NativeCall;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.NativeCall;
+import io.verbena.platform.memory.RawMemory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,7 +1,7 @@
 package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.job.WireUp;
+import io.verbena.platform.wireup.WireUp;
 import java.util.Map;
 import java.util.Objects;
 

@@ -1,8 +1,8 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.spi.memory.Memory;
 
 /** Reductions of longs. */
 enum Arithmetic implements Reduction {

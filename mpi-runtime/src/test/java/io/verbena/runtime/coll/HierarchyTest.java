@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.topology.Affinity;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.coll.ml.MlComponent;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.topology.Affinity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.Peer;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;

@@ -3,12 +3,12 @@ package io.verbena.runtime.coll;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

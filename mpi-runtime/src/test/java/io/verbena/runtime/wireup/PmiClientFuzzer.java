@@ -1,8 +1,8 @@
 package io.verbena.runtime.wireup;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.job.Card;
-import io.verbena.spi.job.Service;
+import io.verbena.platform.wireup.LauncherService;
+import io.verbena.spi.job.BusinessCard;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
@@ -21,8 +21,8 @@ public final class PmiClientFuzzer implements PmiLink {
             client.hostOf(client.rank());
             client.put("card", new byte[4]);
             client.fence();
-            Card.decode(client.get(0, "card"));
-            client.ask(Service.LOOK_UP, List.of("name"));
+            BusinessCard.decode(client.get(0, "card"));
+            client.ask(LauncherService.LOOK_UP, List.of("name"));
             client.finish();
         } catch (VerbenaException clear) {
             // The right answer to most inputs.

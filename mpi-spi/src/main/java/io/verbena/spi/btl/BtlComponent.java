@@ -2,7 +2,6 @@ package io.verbena.spi.btl;
 
 import io.verbena.mca.Component;
 import io.verbena.mca.Framework;
-import io.verbena.mca.Param;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.ProcessContext;
 import java.util.List;
@@ -16,21 +15,6 @@ public interface BtlComponent extends Component {
     Framework<BtlComponent> FRAMEWORK =
             Framework.of("btl", BtlComponent.class, "Byte transfer layers, which carry the messages of pml ob1.");
 
-    /** This and the next two govern every socket of a job, whether or not btl tcp is in use. */
-    Param<List<String>> TCP_IF_INCLUDE = Param.list("btl_tcp_if_include")
-            .level(1)
-            .help(
-                    "The only interfaces to use between hosts, for ports and UCX's sockets too, by name or CIDR network: eth0,10.1.0.0/16. Ranks on one host always use loopback.");
-
-    Param<List<String>> TCP_IF_EXCLUDE = Param.list("btl_tcp_if_exclude")
-            .defaultValue("127.0.0.1/8,sppp")
-            .level(1)
-            .help(
-                    "Interfaces not to use between hosts, by name or CIDR network. It cannot be set beside btl_tcp_if_include.");
-    Param<Integer> TCP_DISABLE_FAMILY = Param.integer("btl_tcp_disable_family")
-            .defaultValue(0)
-            .level(2)
-            .help("4 to do without IPv4, 6 to do without IPv6, 0 to use both.");
     /** The farthest peers that a component serves. It is opened only if the job has a peer that needs it. */
     enum Reach {
         /** This process alone. */

@@ -1,6 +1,6 @@
 package io.verbena.spi.btl;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /** Takes the fragments that a {@link Btl} receives. */

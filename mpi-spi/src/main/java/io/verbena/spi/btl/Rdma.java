@@ -1,6 +1,6 @@
 package io.verbena.spi.btl;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

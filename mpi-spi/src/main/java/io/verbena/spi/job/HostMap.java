@@ -2,6 +2,8 @@ package io.verbena.spi.job;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
+import io.verbena.platform.topology.Affinity;
+import io.verbena.platform.wireup.WireUp;
 import java.util.List;
 
 /** Which ranks of this job share a host. Locality is decided here and nowhere else. */
@@ -11,9 +13,6 @@ public final class HostMap {
             .level(9)
             .help("For tests: makes one machine pose as several hosts. Names the host of each rank in turn, and is"
                     + " repeated to cover the job: a,b places by node, and a,a,b,b by slot.");
-
-    /** In which mpirun tells a bound rank how many CPUs the ranks of its host have between them. */
-    public static final String CPUS_VARIABLE = "VERBENA_BOUND_CPUS";
 
     private final WireUp wireUp;
     private final List<String> posed;
@@ -79,7 +78,7 @@ public final class HostMap {
     /** Whether this machine has more of the job's ranks than CPUs for them. A bound rank has that from its launcher. */
     public boolean isCrowded() {
         int cpus = Runtime.getRuntime().availableProcessors();
-        String told = System.getenv(CPUS_VARIABLE);
+        String told = System.getenv(Affinity.CPUS_VARIABLE);
         if (told == null && System.getenv("SLURM_CPU_BIND_LIST") != null) {
             told = System.getenv("SLURM_CPUS_ON_NODE");
         }

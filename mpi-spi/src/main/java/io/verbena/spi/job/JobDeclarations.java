@@ -2,7 +2,7 @@ package io.verbena.spi.job;
 
 import io.verbena.mca.Declarations;
 import io.verbena.mca.Param;
-import io.verbena.spi.memory.SharedFile;
+import io.verbena.platform.linux.SharedFile;
 import java.util.List;
 
 /** Declares the parameters that every process has, whichever components it runs. */

@@ -7,7 +7,7 @@ public final class Peer {
     private final PeerTable table;
     private final Job job;
     private final int rank;
-    private @Nullable Card card;
+    private @Nullable BusinessCard card;
     private @Nullable Object pmlState;
 
     Peer(PeerTable table, Job job, int rank) {
@@ -52,7 +52,7 @@ public final class Peer {
     }
 
     /** How to reach it. The first call may ask the launcher, and is valid only after start-up's exchange. */
-    public Card card() {
+    public BusinessCard card() {
         if (card == null) {
             card = table.fetchCard(this);
         }
@@ -60,7 +60,7 @@ public final class Peer {
     }
 
     /** Sets or renews the card, for a peer that the launcher does not know or that has opened more transports. */
-    public void learn(Card card) {
+    public void learn(BusinessCard card) {
         this.card = card;
     }
 

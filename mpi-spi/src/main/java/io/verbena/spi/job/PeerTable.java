@@ -1,7 +1,8 @@
 package io.verbena.spi.job;
 
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.wireup.WireUp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +19,7 @@ public final class PeerTable {
     private final Peer self;
     private @Nullable Peer[] peers = {};
 
-    PeerTable(WireUp wireUp, HostMap hosts, long jobId, byte[] secret, Card ownCard) {
+    PeerTable(WireUp wireUp, HostMap hosts, long jobId, byte[] secret, BusinessCard ownCard) {
         this.wireUp = wireUp;
         this.hosts = hosts;
         ownJob = addJob(jobId, secret, wireUp.size());
@@ -88,10 +89,10 @@ public final class PeerTable {
         return job.id() == ownJob.id();
     }
 
-    Card fetchCard(Peer peer) {
+    BusinessCard fetchCard(Peer peer) {
         if (!isOwn(peer.job())) {
             throw new IllegalStateException("rank " + peer.rank() + " of another job was never introduced");
         }
-        return Card.decode(wireUp.get(peer.rank(), CARD_KEY));
+        return BusinessCard.decode(wireUp.get(peer.rank(), CARD_KEY));
     }
 }

@@ -4,15 +4,11 @@ import io.verbena.mca.Param;
 import io.verbena.mca.PerfVariables;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.memory.ScratchPool;
+import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.memory.ScratchPool;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.progress.Progress;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 
@@ -49,37 +45,17 @@ public final class ProcessContext {
         long jobId = identity.getLong();
         byte[] secret = new byte[Job.SECRET_BYTES];
         identity.get(secret);
-        peers = new PeerTable(wireUp, new HostMap(settings, wireUp), jobId, secret, new Card(hostName()));
+        peers = new PeerTable(wireUp, new HostMap(settings, wireUp), jobId, secret, new BusinessCard(LocalHost.name()));
         scratch = new ScratchPool(settings.get(SCRATCH_LIMIT));
     }
 
     /** Agrees on the job's id and secret with the other ranks, all of which must call. */
     public static ProcessContext join(Settings settings, WireUp wireUp) {
         if (wireUp.rank() == 0) {
-            wireUp.put(IDENTITY_KEY, randomBytes(Long.BYTES + Job.SECRET_BYTES));
+            wireUp.put(IDENTITY_KEY, LocalHost.randomBytes(Long.BYTES + Job.SECRET_BYTES));
         }
         wireUp.fence();
         return new ProcessContext(settings, wireUp, ByteBuffer.wrap(wireUp.get(0, IDENTITY_KEY)));
-    }
-
-    /** Bytes fit for a secret. {@code SecureRandom} reads the same device, but takes tens of milliseconds to load. */
-    public static byte[] randomBytes(int count) {
-        try (InputStream in = new FileInputStream("/dev/urandom")) {
-            byte[] bytes = new byte[count];
-            in.readNBytes(bytes, 0, count);
-            return bytes;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** This host's name, without asking a name server. */
-    public static String hostName() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** Publishes this process's card, and waits until every rank has. */

@@ -1,5 +1,8 @@
 package io.verbena.spi.memory;
 
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Primitives;
+
 /**
  * Where the bytes of a datatype lie. Element {@code i} of a buffer starts {@code i * extent()} bytes after the origin.
  * The data of successive elements, without the gaps, is the <em>packed stream</em>, which is what travels.

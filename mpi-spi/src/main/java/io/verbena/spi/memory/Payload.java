@@ -1,8 +1,11 @@
 package io.verbena.spi.memory;
 
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.MemoryCache;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

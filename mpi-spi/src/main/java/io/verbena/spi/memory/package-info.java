@@ -1,4 +1,4 @@
-/** Buffers as the components see them: memory, the layout of data in it, and the two together. */
+/** The data of a message: a buffer seen through a datatype as a packed stream. */
 @NullMarked
 package io.verbena.spi.memory;
 

@@ -1,7 +1,7 @@
 package io.verbena.spi.progress;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package io.verbena.spi.progress;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 
 /** How an {@link Operation} ended. A lost peer is not among these: it ends the job. */
 @Hot

@@ -1,6 +1,6 @@
 package io.verbena.spi.progress;
 
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Inline;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

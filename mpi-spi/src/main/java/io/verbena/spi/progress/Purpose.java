@@ -1,6 +1,6 @@
 package io.verbena.spi.progress;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 
 /**
  * What the application wants of an {@link Operation}, in its own terms.

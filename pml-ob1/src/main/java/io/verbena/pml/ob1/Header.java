@@ -1,9 +1,9 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 
 /**
  * The two header words of a fragment, and the words that follow them in a control fragment.

@@ -1,12 +1,12 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
 import java.util.HashMap;

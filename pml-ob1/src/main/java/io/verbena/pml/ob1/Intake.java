@@ -1,11 +1,11 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.btl.SingleCopy;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayList;
 import java.util.Arrays;

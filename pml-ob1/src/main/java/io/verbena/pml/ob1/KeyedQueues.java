@@ -1,7 +1,7 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out queue for each (context, source, tag). Every operation takes constant time and no memory. */

@@ -1,7 +1,7 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.pml.Envelope;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

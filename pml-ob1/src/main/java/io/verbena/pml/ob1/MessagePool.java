@@ -1,8 +1,8 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and reuses {@link Message}s, in sizes that are powers of two. */

@@ -1,6 +1,6 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Inline;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

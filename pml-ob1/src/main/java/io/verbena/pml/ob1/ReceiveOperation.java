@@ -1,8 +1,8 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.BufferLostException;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;

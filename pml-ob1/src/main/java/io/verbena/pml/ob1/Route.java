@@ -1,8 +1,8 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.platform.jit.Inline;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayDeque;

@@ -2,12 +2,12 @@ package io.verbena.pml.ob1;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.HotCode;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.HotCode;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import io.verbena.spi.pml.Pml;
 
 /** The four shapes of a receive: bit 0 is set if it takes any tag, and bit 1 if it takes any source. */

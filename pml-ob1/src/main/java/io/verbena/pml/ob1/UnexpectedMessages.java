@@ -1,6 +1,6 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /**

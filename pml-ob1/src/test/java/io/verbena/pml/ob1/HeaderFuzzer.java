@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import java.lang.foreign.Arena;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
@@ -12,8 +14,6 @@ import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import java.lang.foreign.MemorySegment;

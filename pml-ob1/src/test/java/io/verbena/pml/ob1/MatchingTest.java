@@ -2,7 +2,7 @@ package io.verbena.pml.ob1;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;

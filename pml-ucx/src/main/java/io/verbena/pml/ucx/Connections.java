@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import java.lang.foreign.Arena;

@@ -2,8 +2,8 @@ package io.verbena.pml.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.pml.Envelope;
 import java.lang.foreign.Arena;
 

@@ -1,9 +1,9 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.platform.net.InterfaceFilter;
+import io.verbena.platform.net.LocalAddress;
+import io.verbena.platform.wireup.LauncherService;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.Service;
-import io.verbena.spi.net.AddressFilter;
-import io.verbena.spi.net.LocalAddress;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,7 +43,7 @@ final class NetDevices {
     private static Set<String> allowed(ProcessContext process) {
         Set<String> names = new HashSet<>();
         if (mayMeetOtherHosts(process)) {
-            AddressFilter filter = AddressFilter.of(process.settings());
+            InterfaceFilter filter = InterfaceFilter.of(process.settings());
             filter.checkThisHost();
             for (LocalAddress own : filter.usable(LocalAddress.ofThisHost())) {
                 names.add(own.interfaceName());
@@ -56,6 +56,7 @@ final class NetDevices {
     private static boolean mayMeetOtherHosts(ProcessContext process) {
         return process.hosts().spansMachines()
                 || System.getenv("UCX_NET_DEVICES") != null
-                || List.of(Service.YES).equals(process.wireUp().ask(Service.HAS_OTHER_HOSTS, List.of()));
+                || List.of(LauncherService.YES)
+                        .equals(process.wireUp().ask(LauncherService.HAS_OTHER_HOSTS, List.of()));
     }
 }

@@ -1,7 +1,7 @@
 package io.verbena.pml.ucx;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.Arena;
 
 /**

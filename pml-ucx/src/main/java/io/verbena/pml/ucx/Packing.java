@@ -2,7 +2,7 @@ package io.verbena.pml.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

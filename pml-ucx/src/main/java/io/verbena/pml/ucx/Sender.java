@@ -1,12 +1,12 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.mca.Settings;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.ScratchPool;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;

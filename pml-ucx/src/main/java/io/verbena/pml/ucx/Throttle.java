@@ -1,6 +1,6 @@
 package io.verbena.pml.ucx;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**

@@ -1,9 +1,9 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.NativeCall;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.NativeCall;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.verbena.pml.ucx;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.NativeCall;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.SymbolLookup;
 
 /**

@@ -1,6 +1,6 @@
 package io.verbena.pml.ucx;
 
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;

@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.job.WireUp;
-import io.verbena.spi.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;

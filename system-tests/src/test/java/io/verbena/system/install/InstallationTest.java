@@ -2,7 +2,7 @@ package io.verbena.system.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.mca.Version;
+import io.verbena.mca.VerbenaVersion;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What mvn package makes, used as an outsider would. */
 class InstallationTest {
-    private static final String NAME = "verbena-" + Version.NUMBER;
+    private static final String NAME = "verbena-" + VerbenaVersion.NUMBER;
     private static final String JDK = System.getProperty("java.home");
 
     @TempDir
@@ -72,7 +72,8 @@ class InstallationTest {
                         .out())
                 .contains("rank 0 of 2", "rank 1 of 2");
         for (String command : List.of("mpirun", "ompi_info", "fabric")) {
-            assertThat(installed(command, "--version").assertHealthy().out()).contains("Verbena", Version.NUMBER);
+            assertThat(installed(command, "--version").assertHealthy().out())
+                    .contains("Verbena", VerbenaVersion.NUMBER);
         }
     }
 
@@ -96,7 +97,7 @@ class InstallationTest {
     @ValueSource(strings = {"mpi-api", "mpi-junit"})
     void thePublicModulesHaveSourceAndJavadocJars(String module) {
         String stem = Testbed.ROOT
-                .resolve(module + "/target/" + module + "-" + Version.NUMBER)
+                .resolve(module + "/target/" + module + "-" + VerbenaVersion.NUMBER)
                 .toString();
         assertThat(List.of(new File(stem + "-sources.jar"), new File(stem + "-javadoc.jar")))
                 .allMatch(File::isFile);
@@ -169,8 +170,9 @@ class InstallationTest {
     }
 
     private static void install(String artifact, Path module, Path repository) throws IOException {
-        Path target = Files.createDirectories(repository.resolve("io/verbena/" + artifact + "/" + Version.NUMBER));
-        String stem = artifact + "-" + Version.NUMBER;
+        Path target =
+                Files.createDirectories(repository.resolve("io/verbena/" + artifact + "/" + VerbenaVersion.NUMBER));
+        String stem = artifact + "-" + VerbenaVersion.NUMBER;
         Files.copy(module.resolve("pom.xml"), target.resolve(stem + ".pom"));
         if (Files.exists(module.resolve("target/" + stem + ".jar"))) {
             Files.copy(module.resolve("target/" + stem + ".jar"), target.resolve(stem + ".jar"));

@@ -1,7 +1,7 @@
 package io.verbena.btl.openib.binding;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.NativeCall;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.NativeCall;
 
 /**
  * The verbs that the header defines inline, as calls through the pointers in {@code ibv_context.ops}. None of them

@@ -6,7 +6,7 @@ import static io.verbena.btl.openib.binding.Struct.i64;
 
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.VerbsException;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import java.lang.foreign.Arena;
 
 /** A {@code struct ibv_cq}, and the array that it is polled into. */

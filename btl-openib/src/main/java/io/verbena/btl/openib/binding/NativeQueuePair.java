@@ -11,7 +11,7 @@ import static io.verbena.btl.openib.binding.Struct.put8;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import java.lang.foreign.Arena;
 
 /** A {@code struct ibv_qp}, reliable or not. A device's queue pairs fill in one request in turn. */

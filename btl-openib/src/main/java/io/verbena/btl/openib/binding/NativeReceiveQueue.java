@@ -4,7 +4,7 @@ import static io.verbena.btl.openib.binding.Struct.put32;
 import static io.verbena.btl.openib.binding.Struct.put64;
 
 import io.verbena.btl.openib.verbs.ReceiveQueue;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 
 /** Posts receives in chains, which ring the device's doorbell once. A device's queues share one chain. */
 class NativeReceiveQueue implements ReceiveQueue {

@@ -1,8 +1,8 @@
 package io.verbena.btl.openib.binding;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 

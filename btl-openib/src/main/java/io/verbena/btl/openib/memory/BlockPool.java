@@ -4,7 +4,7 @@ import io.verbena.btl.openib.config.DataParams;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

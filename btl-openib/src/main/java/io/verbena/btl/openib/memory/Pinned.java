@@ -1,7 +1,7 @@
 package io.verbena.btl.openib.memory;
 
 import io.verbena.btl.openib.verbs.Device;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;

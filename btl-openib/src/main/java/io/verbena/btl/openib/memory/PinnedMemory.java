@@ -5,7 +5,7 @@ import io.verbena.btl.openib.verbs.Device;
 import io.verbena.mca.PerfVariables;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

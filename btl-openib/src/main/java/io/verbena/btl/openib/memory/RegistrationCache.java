@@ -1,9 +1,9 @@
 package io.verbena.btl.openib.memory;
 
 import io.verbena.btl.openib.verbs.Device;
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Registration;
-import io.verbena.spi.memory.Lifetime;
-import io.verbena.spi.memory.Memory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

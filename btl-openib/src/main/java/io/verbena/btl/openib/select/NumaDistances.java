@@ -1,7 +1,7 @@
 package io.verbena.btl.openib.select;
 
 import io.verbena.mca.UserFile;
-import io.verbena.spi.topology.CpuSet;
+import io.verbena.platform.topology.CpuSet;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

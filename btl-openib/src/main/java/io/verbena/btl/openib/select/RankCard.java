@@ -1,6 +1,6 @@
 package io.verbena.btl.openib.select;
 
-import io.verbena.spi.job.Card;
+import io.verbena.spi.job.BusinessCard;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -25,7 +25,7 @@ public record RankCard(String queues, boolean anySubnet, List<PortCard> ports) {
     /** Each port's subnet ID in 8 big-endian bytes, by which collectives group ranks. */
     private static final String SUBNETS_KEY = "ib_subnets";
 
-    public void putOn(Card card) {
+    public void putOn(BusinessCard card) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         ByteBuffer subnets = ByteBuffer.allocate(Long.BYTES * ports.size());
         try (DataOutputStream out = new DataOutputStream(bytes)) {
@@ -52,7 +52,7 @@ public record RankCard(String queues, boolean anySubnet, List<PortCard> ports) {
     }
 
     /** Returns null if the rank has not opened this transport. */
-    public static @Nullable RankCard from(Card card) {
+    public static @Nullable RankCard from(BusinessCard card) {
         byte[] entry = card.get(KEY);
         if (entry == null) {
             return null;

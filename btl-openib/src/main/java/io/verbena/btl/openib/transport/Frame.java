@@ -1,7 +1,7 @@
 package io.verbena.btl.openib.transport;
 
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.RawMemory;
 import java.lang.invoke.VarHandle;
 
 /**

@@ -1,9 +1,9 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.memory.Block;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.RawMemory;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 

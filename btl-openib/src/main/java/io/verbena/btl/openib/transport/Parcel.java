@@ -2,9 +2,9 @@ package io.verbena.btl.openib.transport;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import io.verbena.spi.memory.Memory;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.memory.Payload;
-import io.verbena.spi.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 
 /** A frame that waits on the heap for any path to its peer: a notice, or a fragment whose own path has failed. */

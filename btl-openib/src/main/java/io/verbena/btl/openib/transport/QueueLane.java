@@ -2,7 +2,7 @@ package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.config.QueueSpec;
 import io.verbena.btl.openib.memory.Block;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 
 /**
  * The lane of one entry of {@code btl_openib_receive_queues}: frames go by send and receive. A per-peer queue grants a

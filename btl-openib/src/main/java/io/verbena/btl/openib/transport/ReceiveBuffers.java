@@ -4,7 +4,7 @@ import io.verbena.btl.openib.config.QueueSpec;
 import io.verbena.btl.openib.memory.Block;
 import io.verbena.btl.openib.memory.BlockPool;
 import io.verbena.btl.openib.verbs.ReceiveQueue;
-import io.verbena.spi.jit.Hot;
+import io.verbena.platform.jit.Hot;
 import java.util.Arrays;
 
 /** The buffers of one receive queue. Used ones are posted again in lots. A receive's id is its buffer's index. */

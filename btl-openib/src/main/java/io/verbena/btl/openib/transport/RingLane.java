@@ -1,8 +1,8 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.memory.Block;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.RawMemory;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.RawMemory;
 import java.nio.ByteBuffer;
 
 /**

@@ -1,6 +1,6 @@
 package io.verbena.btl.openib.transport;
 
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Inline;
 
 /** Remembers which of a path's fragments have arrived, in a bit for each between the oldest missing and the newest. */
 final class SeenSequences {

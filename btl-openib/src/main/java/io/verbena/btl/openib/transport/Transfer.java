@@ -2,8 +2,8 @@ package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.memory.Block;
 import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.btl.Rdma;
-import io.verbena.spi.memory.RawMemory;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

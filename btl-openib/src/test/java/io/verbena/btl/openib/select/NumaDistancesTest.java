@@ -2,7 +2,7 @@ package io.verbena.btl.openib.select;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.spi.topology.CpuSet;
+import io.verbena.platform.topology.CpuSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

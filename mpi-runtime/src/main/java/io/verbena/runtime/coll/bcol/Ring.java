@@ -1,9 +1,9 @@
 package io.verbena.runtime.coll.bcol;
 
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.coll.schedule.Lane;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.Memory;
 
 /**
  * Slots in shared memory that a subgroup uses in numbered <em>rounds</em>. Every member counts the same rounds, finishes

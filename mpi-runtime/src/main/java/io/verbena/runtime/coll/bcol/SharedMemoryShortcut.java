@@ -1,5 +1,9 @@
 package io.verbena.runtime.coll.bcol;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.coll.Shortcut;
 import io.verbena.runtime.coll.schedule.Flags;
@@ -7,11 +11,7 @@ import io.verbena.runtime.coll.schedule.Poison;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.Copies;
-import io.verbena.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that take {@link SharedMemorySteps} one round, carried out at once instead of being written to a lane. */

@@ -2,11 +2,11 @@ package io.verbena.runtime.coll.bcol;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.SharedFile;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.algorithm.Allgather;
 import io.verbena.runtime.coll.algorithm.Bcast;
 import io.verbena.runtime.coll.schedule.Lane;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.SharedFile;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;

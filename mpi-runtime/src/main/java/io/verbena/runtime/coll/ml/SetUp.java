@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll.ml;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.coll.algorithm.Allgather;
 import io.verbena.runtime.coll.bcol.BcolComponent;
@@ -9,7 +10,6 @@ import io.verbena.runtime.coll.sbgp.SbgpComponent;
 import io.verbena.runtime.coll.schedule.Lane;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.coll.schedule.Team;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.EnumMap;

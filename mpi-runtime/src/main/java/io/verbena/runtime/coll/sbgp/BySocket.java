@@ -1,7 +1,7 @@
 package io.verbena.runtime.coll.sbgp;
 
+import io.verbena.platform.topology.Affinity;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.topology.Affinity;
 
 /** The ranks that are bound within one socket. */
 public final class BySocket implements SbgpComponent {

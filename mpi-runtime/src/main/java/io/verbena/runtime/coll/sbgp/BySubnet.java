@@ -1,7 +1,7 @@
 package io.verbena.runtime.coll.sbgp;
 
+import io.verbena.platform.topology.Topology;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.topology.Topology;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

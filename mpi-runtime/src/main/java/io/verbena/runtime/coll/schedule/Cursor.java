@@ -1,7 +1,7 @@
 package io.verbena.runtime.coll.schedule;
 
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.jit.Inline;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.Arrays;

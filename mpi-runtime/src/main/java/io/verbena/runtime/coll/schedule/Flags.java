@@ -1,11 +1,11 @@
 package io.verbena.runtime.coll.schedule;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
-import io.verbena.spi.memory.RawMemory;
 
 /** Flags in shared memory. Each has 16 bytes: a counter, and then the size of the call that last raised it. */
 @Hot

@@ -1,10 +1,10 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Inline;
-import io.verbena.spi.memory.Memory;
-import io.verbena.spi.memory.ScratchPool;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

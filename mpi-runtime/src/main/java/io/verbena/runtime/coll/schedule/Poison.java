@@ -1,10 +1,10 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.spi.jit.Cold;
-import io.verbena.spi.jit.Hot;
-import io.verbena.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,5 +1,0 @@
-/** What tells the JIT compiler about the message path before a program has run it. */
-@NullMarked
-package io.verbena.spi.jit;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What a rank tells mpirun about itself: where it is stuck, and where its time and bytes went. */
-@NullMarked
-package io.verbena.spi.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,163 @@
+package io.verbena.platform.memory;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls C functions whose parameters and result are integers or pointers. Three signatures serve the whole message path,
+ * since each takes time to link: arguments travel in registers, and a function ignores those that it has no parameter
+ * for. Narrow the result to the function's own type.
+ */
+@SuppressWarnings("ReachabilityFenceUsage") // No raw access follows an exception, and finally would cost C1.
+public final class NativeCall {
+    private static final Class<?> WORD = long.class;
+    private static final Class<?> BASE = Object.class;
+
+    private static final class Full {
+        static final MethodHandle HANDLE = BareHandles.AVAILABLE
+                ? BareHandles.link(MethodType.methodType(WORD, WORD, WORD, WORD, WORD, WORD, WORD, WORD), false, false)
+                : Linker.nativeLinker()
+                        .downcallHandle(FunctionDescriptor.of(
+                                JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    }
+
+    @Hot
+    private static final class Leaf {
+        static final MethodHandle HANDLE = BareHandles.AVAILABLE
+                ? BareHandles.link(MethodType.methodType(WORD, WORD, BASE, WORD, BASE, WORD, WORD), true, false)
+                : Linker.nativeLinker()
+                        .downcallHandle(
+                                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                                Linker.Option.critical(false));
+    }
+
+    private static final class Transfer {
+        static final MethodHandle HANDLE = BareHandles.AVAILABLE
+                ? BareHandles.link(
+                        MethodType.methodType(WORD, WORD, BASE, WORD, WORD, BASE, WORD, WORD, WORD), true, true)
+                : Linker.nativeLinker()
+                        .downcallHandle(
+                                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG),
+                                Linker.Option.critical(true),
+                                Linker.Option.captureCallState("errno"));
+    }
+
+    private NativeCall() {}
+
+    /** The address of a function of the C library. */
+    public static long libc(String name) {
+        return (BareHandles.AVAILABLE
+                        ? BareHandles.libc()
+                        : Linker.nativeLinker().defaultLookup())
+                .findOrThrow(name)
+                .address();
+    }
+
+    /** The JDK generates a class for a handle at its 128th call. This keeps that of {@link #call} from the first messages. */
+    public static void prepare() {
+        long harmless = libc("abs");
+        for (int calls = 0; calls <= 128; calls++) {
+            call(harmless, 0, 0, 0, 0, 0, 0);
+        }
+    }
+
+    /** What an {@code errno} means. */
+    public static String describe(long errno) {
+        return RawMemory.ALL.getString(call(libc("strerror"), errno, 0, 0, 0, 0, 0));
+    }
+
+    /** Calls any function. */
+    @Hot
+    public static long call(long function, long a, long b, long c, long d, long e, long f) {
+        try {
+            return BareHandles.AVAILABLE
+                    ? (long) Full.HANDLE.invokeExact(function, a, b, c, d, e, f)
+                    : (long) Full.HANDLE.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /** Calls, at a fraction of the cost, a function that neither blocks nor calls back. The collector waits for it. */
+    public static long leaf(long function, long a, long b, long c) {
+        return leaf(function, null, a, null, b, c);
+    }
+
+    /** The same, where the first two arguments may point into arrays if there are {@link BareHandles}. */
+    @Inline
+    static long leaf(long function, @Nullable Object aBase, long a, @Nullable Object bBase, long b, long c) {
+        try {
+            return BareHandles.AVAILABLE
+                    ? (long) Leaf.HANDLE.invokeExact(function, aBase, a, bBase, b, c)
+                    : (long) Leaf.HANDLE.invokeExact(MemorySegment.ofAddress(function), a, b, c);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /**
+     * Calls a function such as {@code recv}, which takes a descriptor, a range of memory and flags, and does not block.
+     *
+     * @param errno native memory for an {@code int}
+     * @param memory an array, or native with a stable address
+     * @return the function's result, or minus {@code errno} if that is negative
+     */
+    @Hot
+    public static int transfer(
+            long function, Memory errno, int descriptor, Memory memory, long offset, int length, long flags) {
+        if ((offset | length) < 0 || length > memory.size - offset) {
+            Objects.checkFromIndexSize(offset, length, memory.size);
+        }
+        try {
+            long result = BareHandles.AVAILABLE
+                    ? (long) Transfer.HANDLE.invokeExact(
+                            function,
+                            errno.base,
+                            errno.offset,
+                            (long) descriptor,
+                            memory.base,
+                            memory.offset + offset,
+                            (long) length,
+                            flags)
+                    : transferThroughLinker(function, errno, descriptor, memory, offset, length, flags);
+            Reference.reachabilityFence(memory);
+            // A function that returns an int leaves the upper half of the register undefined.
+            return (int) result >= 0 ? (int) result : -RawMemory.getInt(errno.start());
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    private static long transferThroughLinker(
+            long function, Memory errno, long descriptor, Memory memory, long offset, long length, long flags)
+            throws Throwable {
+        return (long) Transfer.HANDLE.invokeExact(
+                MemorySegment.ofAddress(function),
+                errno.segment(),
+                descriptor,
+                memory.segment().asSlice(offset),
+                length,
+                flags);
+    }
+
+    /** A method handle declares every exception, but a C function throws no checked one. */
+    @Cold
+    private static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
+    }
+}

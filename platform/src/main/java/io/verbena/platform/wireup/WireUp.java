@@ -1,0 +1,63 @@
+package io.verbena.platform.wireup;
+
+import io.verbena.platform.report.RankReport;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The link to whoever started this process: mpirun's daemon, srun, Hydra, or nobody. Any thread may call, and
+ * {@link #get}, {@link #abort} and {@link #warn} also while another thread is in {@link #fence}.
+ */
+public interface WireUp {
+    /** The launcher's name for the job. */
+    String jobName();
+
+    int rank();
+
+    int size();
+
+    /** Which part of an MPMD command line this rank came from. */
+    int appNumber();
+
+    /** How many processes could usefully run, this job's included. */
+    int universeSize();
+
+    /** The number of the host that a rank runs on. Hosts are numbered from 0 without gaps. */
+    int hostOf(int rank);
+
+    /** Stores a value of any length under a short key of letters, digits and underscores. */
+    void put(String key, byte[] value);
+
+    /** Waits for every rank; what they have put can then be read. May be called many times. */
+    void fence();
+
+    /** Reads what a rank put before a fence. Stays possible until {@link #finish()}. */
+    byte[] get(int rank, String key);
+
+    /** Asks mpirun for a service, and waits for the answer. Returns null if another launcher started this process. */
+    default @Nullable List<String> ask(LauncherService service, List<String> arguments) {
+        return null;
+    }
+
+    /** Passes a report to mpirun, also during a fence. Returns false if another launcher started this process. */
+    default boolean report(RankReport report) {
+        return false;
+    }
+
+    /** Whether the launcher ends the other ranks when one dies, or exits without Finalize. The same in every rank. */
+    default boolean endsJobWhenARankDies() {
+        return true;
+    }
+
+    /** Sees to it that the job ends if this process is killed before {@link #finish}, where the launcher would not. */
+    default void endJobIfKilled() {}
+
+    /** Shows a warning. Where the launcher is ours, the same text from many ranks is shown once. */
+    void warn(String message);
+
+    /** Ends the whole job with this exit status and message, and never returns. */
+    void abort(int status, String message);
+
+    /** Says that this rank has finalized, so that its exit is no failure. */
+    void finish();
+}
