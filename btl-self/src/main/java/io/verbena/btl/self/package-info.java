@@ -1,4 +1,4 @@
-/** Moves fragments from a process to itself. */
+/** The BTL from a process to itself. A fragment is copied to a buffer, and delivered by the next poll. */
 @NullMarked
 package io.verbena.btl.self;
 

@@ -24,16 +24,16 @@ final class SmBtl implements Btl, Poller {
     private final int eagerLimit;
     private final int maxSendSize;
     private final SharedFile file;
-    private final Geometry geometry;
-    private final Doorbell doorbell;
-    private final Slots slots;
+    private final SmSegmentLayout layout;
+    private final SmConnectQueue connectQueue;
+    private final SmSlotPool slots;
     private final Map<Peer, SmEndpoint> endpoints = new HashMap<>();
-    /** Calls that are not answered yet; one from another job waits until this process has met that job. */
-    private final ArrayDeque<Doorbell.Call> calls = new ArrayDeque<>();
+    /** Rings that are not attached yet; one from another job waits until this process has met that job. */
+    private final ArrayDeque<SmConnectQueue.Entry> pendingConnects = new ArrayDeque<>();
 
-    private RingReader[] readers = {};
+    private SmRingReader[] readers = {};
     private long rings;
-    private boolean unanswered;
+    private boolean hasPending;
 
     SmBtl(ProcessContext context, FragmentHandler handler) {
         this.context = context;
@@ -43,12 +43,12 @@ final class SmBtl implements Btl, Poller {
         maxSendSize =
                 Math.max(eagerLimit, settings.get(SmComponent.MAX_SEND_SIZE).intValue());
         file = SharedFile.create(settings);
-        geometry = Geometry.of(settings, file.handle(), context.hosts().localSize(), maxSendSize);
-        file.reserve(0, geometry.doorbellBytes());
-        doorbell = new Doorbell(file, geometry);
-        doorbell.sign();
-        slots = new Slots(file, geometry);
-        context.self().card().put(CARD_KEY, geometry.encode());
+        layout = SmSegmentLayout.of(settings, file.handle(), context.hosts().localSize(), maxSendSize);
+        file.reserve(0, layout.connectQueueBytes());
+        connectQueue = new SmConnectQueue(file, layout);
+        connectQueue.writeCookie();
+        slots = new SmSlotPool(file, layout);
+        context.self().card().put(CARD_KEY, layout.encode());
         context.progress().add(this);
     }
 
@@ -73,7 +73,7 @@ final class SmBtl implements Btl, Poller {
         if (endpoint == null && peer.isLocal() && !peer.isSelf()) {
             byte[] entry = peer.card().get(CARD_KEY);
             if (entry != null) {
-                endpoint = new SmEndpoint(this, context, peer, Geometry.decode(entry));
+                endpoint = new SmEndpoint(this, context, peer, SmSegmentLayout.decode(entry));
                 endpoints.put(peer, endpoint);
             }
         }
@@ -84,42 +84,42 @@ final class SmBtl implements Btl, Poller {
         return rings;
     }
 
-    RingWriter addRing() {
-        long offset = geometry.ringOffset(rings++);
-        file.reserve(offset, geometry.ringBytes());
-        return new RingWriter(Shared.map(file, offset, geometry.ringBytes()), geometry.ringSize(), slots);
+    SmRingWriter addRing() {
+        long offset = layout.ringOffset(rings++);
+        file.reserve(offset, layout.ringBytes());
+        return new SmRingWriter(SmSegmentLayout.map(file, offset, layout.ringBytes()), layout.ringSize(), slots);
     }
 
     @Override
     @Hot
     public int poll() {
-        if (unanswered || doorbell.hasCall()) {
-            answerCalls();
+        if (hasPending || connectQueue.hasEntry()) {
+            acceptConnects();
         }
         int work = 0;
-        for (RingReader reader : readers) {
+        for (SmRingReader reader : readers) {
             work += reader.poll();
         }
         return work;
     }
 
     @Cold
-    private void answerCalls() {
-        while (doorbell.hasCall()) {
-            calls.add(doorbell.takeCall());
+    private void acceptConnects() {
+        while (connectQueue.hasEntry()) {
+            pendingConnects.add(connectQueue.take());
         }
-        for (int left = calls.size(); left > 0; left--) {
-            Doorbell.Call call = calls.remove();
-            Peer caller = context.peers().find(call.jobId(), call.rank());
-            SmEndpoint endpoint = caller == null ? null : endpoint(caller);
+        for (int left = pendingConnects.size(); left > 0; left--) {
+            SmConnectQueue.Entry entry = pendingConnects.remove();
+            Peer peer = context.peers().find(entry.jobId(), entry.rank());
+            SmEndpoint endpoint = peer == null ? null : endpoint(peer);
             if (endpoint == null) {
-                calls.add(call);
+                pendingConnects.add(entry);
             } else {
                 readers = Arrays.copyOf(readers, readers.length + 1);
-                readers[readers.length - 1] = endpoint.attach(call.ring(), handler);
+                readers[readers.length - 1] = endpoint.attach(entry.ring(), handler);
             }
         }
-        unanswered = !calls.isEmpty();
+        hasPending = !pendingConnects.isEmpty();
     }
 
     @Override
@@ -135,7 +135,7 @@ final class SmBtl implements Btl, Poller {
     @Override
     public void close() {
         context.progress().remove(this);
-        doorbell.close();
+        connectQueue.close();
         file.close();
     }
 }

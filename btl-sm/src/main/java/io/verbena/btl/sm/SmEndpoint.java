@@ -14,18 +14,18 @@ import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import org.jspecify.annotations.Nullable;
 
-/** The way to one peer on this host. Its ring is made by the first send. */
+/** The endpoint to one peer on this host. Its ring is made by the first send. */
 final class SmEndpoint implements Endpoint {
     private final SmBtl btl;
     private final ProcessContext context;
     private final Peer peer;
-    private final Geometry theirs;
+    private final SmSegmentLayout theirs;
     private final SharedFile theirFile;
     private final @Nullable SingleCopy singleCopy;
-    private @Nullable RingWriter writer;
-    private @Nullable Doorbell theirDoorbell;
+    private @Nullable SmRingWriter writer;
+    private @Nullable SmConnectQueue theirQueue;
 
-    SmEndpoint(SmBtl btl, ProcessContext context, Peer peer, Geometry theirs) {
+    SmEndpoint(SmBtl btl, ProcessContext context, Peer peer, SmSegmentLayout theirs) {
         this.btl = btl;
         this.context = context;
         this.peer = peer;
@@ -33,7 +33,7 @@ final class SmEndpoint implements Endpoint {
         theirFile = SharedFile.attach(context.settings(), theirs.handle());
         singleCopy = switch (context.settings().get(SmComponent.SINGLE_COPY)) {
             case NONE, EMULATED -> null;
-            default -> new CrossMemory(theirFile, theirs, context.settings());
+            default -> new CmaSingleCopy(theirFile, theirs, context.settings());
         };
     }
 
@@ -65,13 +65,13 @@ final class SmEndpoint implements Endpoint {
     }
 
     @Cold
-    private RingWriter connect() {
-        theirDoorbell = new Doorbell(theirFile, theirs);
+    private SmRingWriter connect() {
+        theirQueue = new SmConnectQueue(theirFile, theirs);
         long ring = btl.ringCount();
-        RingWriter made = btl.addRing();
-        if (!theirDoorbell.ring(context.self(), ring)) {
+        SmRingWriter made = btl.addRing();
+        if (!theirQueue.offer(context.self(), ring)) {
             throw new VerbenaException(
-                    peer + " has no room for shared memory from more than " + theirs.callers() + " processes.",
+                    peer + " has no room for shared memory from more than " + theirs.maxPeers() + " processes.",
                     "Raise " + SmComponent.MAX_OTHER_PEERS.name() + ".");
         }
         writer = made;
@@ -79,15 +79,15 @@ final class SmEndpoint implements Endpoint {
     }
 
     /** Maps the ring that the peer has made for us. */
-    RingReader attach(long ring, FragmentHandler handler) {
+    SmRingReader attach(long ring, FragmentHandler handler) {
         try {
-            long base = Shared.map(theirFile, theirs.ringOffset(ring), theirs.ringBytes());
-            return new RingReader(
+            long base = SmSegmentLayout.map(theirFile, theirs.ringOffset(ring), theirs.ringBytes());
+            return new SmRingReader(
                     this,
                     handler,
                     base,
                     theirs.ringSize(),
-                    Shared.map(theirFile, theirs.slotsOffset(), theirs.slotsBytes()));
+                    SmSegmentLayout.map(theirFile, theirs.slotsOffset(), theirs.slotsBytes()));
         } catch (SharedFileGoneException e) {
             throw context.failForLostPeer(e);
         }
@@ -95,6 +95,6 @@ final class SmEndpoint implements Endpoint {
 
     /** Whether the peer no longer needs this process alive to map what it was sent. */
     boolean isAttached() {
-        return writer == null || theirDoorbell == null || writer.hasConsumed(1) || theirDoorbell.isClosed();
+        return writer == null || theirQueue == null || writer.hasConsumed(1) || theirQueue.isClosed();
     }
 }

@@ -41,7 +41,7 @@ final class KeyedQueues<T> {
         return ((int) (run >>> 34) + (int) key) & (buckets.length - 1);
     }
 
-    /** The oldest link under a key, which is source and tag as a {@link Header#pair}. */
+    /** The oldest link under a key, which is source and tag as a {@link Ob1Header#pair}. */
     @Nullable
     @Hot
     Link<T> first(int context, long key) {

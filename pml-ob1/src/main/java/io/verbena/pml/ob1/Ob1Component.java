@@ -46,7 +46,7 @@ public final class Ob1Component implements PmlComponent {
 
     /** Opens ob1 over these transports in place of the selected ones, as a benchmark of one of them needs. */
     public static Pml openOver(ProcessContext context, List<BtlComponent> transports) {
-        return Ob1.open(context, transports);
+        return Ob1Pml.open(context, transports);
     }
 
     @Override
@@ -66,6 +66,6 @@ public final class Ob1Component implements PmlComponent {
 
     @Override
     public Pml open(ProcessContext context) {
-        return Ob1.open(context, BtlComponent.FRAMEWORK.select(context.settings()));
+        return Ob1Pml.open(context, BtlComponent.FRAMEWORK.select(context.settings()));
     }
 }

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * of their heads. Every receive in the queues is older than all in the list.
  */
 final class PostedReceives {
-    private final KeyedQueues<ReceiveOperation> queues = new KeyedQueues<>();
-    private @Nullable ReceiveOperation firstListed;
-    private @Nullable ReceiveOperation lastListed;
+    private final KeyedQueues<Ob1RecvRequest> queues = new KeyedQueues<>();
+    private @Nullable Ob1RecvRequest firstListed;
+    private @Nullable Ob1RecvRequest lastListed;
     private int size;
     private int queued;
     private int queuedWildcards;
@@ -23,11 +23,11 @@ final class PostedReceives {
     }
 
     @Inline
-    void add(int context, int source, int tag, ReceiveOperation receive) {
+    void add(int context, int source, int tag, Ob1RecvRequest receive) {
         receive.posted = true;
         receive.context = context;
-        receive.key = Header.pair(source, tag);
-        receive.shape = Shape.of(source, tag);
+        receive.key = Ob1Header.pair(source, tag);
+        receive.wildcards = Wildcards.of(source, tag);
         if (lastListed == null) {
             firstListed = receive;
         } else {
@@ -40,14 +40,14 @@ final class PostedReceives {
     /** Removes and returns the receive that a message matches. */
     @Nullable
     @Inline
-    ReceiveOperation take(int context, long key) {
-        ReceiveOperation receive = queued == 0 ? null : findQueued(context, key);
+    Ob1RecvRequest take(int context, long key) {
+        Ob1RecvRequest receive = queued == 0 ? null : findQueued(context, key);
         if (receive != null) {
             remove(receive);
             return receive;
         }
         while ((receive = unlistFirst()) != null) {
-            if (receive.context == context && receive.key == Shape.widen(key, receive.shape)) {
+            if (receive.context == context && receive.key == Wildcards.widen(key, receive.wildcards)) {
                 receive.posted = false;
                 size--;
                 return receive;
@@ -57,21 +57,21 @@ final class PostedReceives {
         return null;
     }
 
-    void remove(ReceiveOperation receive) {
+    void remove(Ob1RecvRequest receive) {
         while (receive.queueNumber == 0) {
             enqueue(Objects.requireNonNull(unlistFirst()));
         }
         queues.remove(receive.link);
         receive.queueNumber = 0;
         receive.posted = false;
-        queuedWildcards -= receive.shape == Shape.EXACT ? 0 : 1;
+        queuedWildcards -= receive.wildcards == Wildcards.NONE ? 0 : 1;
         queued--;
         size--;
     }
 
     @Inline
-    private @Nullable ReceiveOperation unlistFirst() {
-        ReceiveOperation first = firstListed;
+    private @Nullable Ob1RecvRequest unlistFirst() {
+        Ob1RecvRequest first = firstListed;
         if (first != null) {
             firstListed = first.nextListed;
             first.nextListed = null;
@@ -82,18 +82,18 @@ final class PostedReceives {
         return first;
     }
 
-    private void enqueue(ReceiveOperation receive) {
+    private void enqueue(Ob1RecvRequest receive) {
         receive.queueNumber = ++everQueued;
-        queuedWildcards += receive.shape == Shape.EXACT ? 0 : 1;
+        queuedWildcards += receive.wildcards == Wildcards.NONE ? 0 : 1;
         queued++;
         queues.add(receive.context, receive.key, receive.link);
     }
 
-    private @Nullable ReceiveOperation findQueued(int context, long key) {
-        KeyedQueues.Link<ReceiveOperation> best = queues.first(context, key);
+    private @Nullable Ob1RecvRequest findQueued(int context, long key) {
+        KeyedQueues.Link<Ob1RecvRequest> best = queues.first(context, key);
         if (queuedWildcards > 0) {
-            for (int shape = 1; shape < Shape.COUNT; shape++) {
-                KeyedQueues.Link<ReceiveOperation> other = queues.first(context, Shape.widen(key, shape));
+            for (int wildcards = 1; wildcards < Wildcards.COUNT; wildcards++) {
+                KeyedQueues.Link<Ob1RecvRequest> other = queues.first(context, Wildcards.widen(key, wildcards));
                 if (other != null && (best == null || other.item.queueNumber < best.item.queueNumber)) {
                     best = other;
                 }

@@ -4,30 +4,30 @@ import io.verbena.platform.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages that wait for a receive. Each is queued under the key of every shape of receive that has looked, so any
+ * Messages that wait for a receive. Each is queued under the key of every kind of receive that has looked, so any
  * receive finds its oldest match in one step.
  */
 final class UnexpectedMessages {
-    private final KeyedQueues<Message> queues = new KeyedQueues<>();
-    /** A bit for each {@link Shape} that is indexed. */
+    private final KeyedQueues<RecvFragment> queues = new KeyedQueues<>();
+    /** A bit for each combination of {@link Wildcards} that is indexed. */
     private int indexed;
 
-    private @Nullable Message oldest;
-    private @Nullable Message newest;
+    private @Nullable RecvFragment oldest;
+    private @Nullable RecvFragment newest;
     private int size;
 
     int size() {
         return size;
     }
 
-    /** The start of the list, in order of arrival, that {@link Message#newer} continues. */
+    /** The start of the list, in order of arrival, that {@link RecvFragment#newer} continues. */
     @Nullable
-    Message oldest() {
+    RecvFragment oldest() {
         return oldest;
     }
 
     @Hot
-    void add(Message message) {
+    void add(RecvFragment message) {
         message.older = newest;
         if (newest == null) {
             oldest = message;
@@ -43,39 +43,39 @@ final class UnexpectedMessages {
 
     @Nullable
     @Hot
-    Message find(int context, int source, int tag) {
+    RecvFragment find(int context, int source, int tag) {
         if (size == 0) {
             return null;
         }
-        int shape = Shape.of(source, tag);
-        if ((indexed & (1 << shape)) == 0) {
-            indexed |= 1 << shape;
-            for (Message message = oldest; message != null; message = message.newer) {
-                index(message, shape);
+        int wildcards = Wildcards.of(source, tag);
+        if ((indexed & (1 << wildcards)) == 0) {
+            indexed |= 1 << wildcards;
+            for (RecvFragment message = oldest; message != null; message = message.newer) {
+                index(message, wildcards);
             }
         }
-        KeyedQueues.Link<Message> link = queues.first(context, Header.pair(source, tag));
+        KeyedQueues.Link<RecvFragment> link = queues.first(context, Ob1Header.pair(source, tag));
         return link == null ? null : link.item;
     }
 
-    /** The offer that a sender knows by a number. It looks from both ends, since programs cancel in either order. */
+    /** The RNDV that a sender knows by an id. It looks from both ends, since programs cancel in either order. */
     @Nullable
-    Message offer(Route from, long sendId) {
-        for (Message early = oldest, late = newest;
-                early != null && late != null;
-                early = early.newer, late = late.older) {
-            if (early.isOffer(from, sendId)) {
-                return early;
+    RecvFragment findRendezvous(Ob1Proc from, long sendId) {
+        for (RecvFragment front = oldest, back = newest;
+                front != null && back != null;
+                front = front.newer, back = back.older) {
+            if (front.isRendezvous(from, sendId)) {
+                return front;
             }
-            if (late.isOffer(from, sendId)) {
-                return late;
+            if (back.isRendezvous(from, sendId)) {
+                return back;
             }
         }
         return null;
     }
 
     @Hot
-    void remove(Message message) {
+    void remove(RecvFragment message) {
         for (int left = indexed; left != 0; left &= left - 1) {
             queues.remove(message.link(Integer.numberOfTrailingZeros(left)));
         }
@@ -96,7 +96,7 @@ final class UnexpectedMessages {
         }
     }
 
-    private void index(Message message, int shape) {
-        queues.add(message.context(), Shape.widen(message.header1, shape), message.link(shape));
+    private void index(RecvFragment message, int wildcards) {
+        queues.add(message.context(), Wildcards.widen(message.header1, wildcards), message.link(wildcards));
     }
 }

@@ -30,8 +30,8 @@ public final class HeaderFuzzer {
         ByteBuffer in = ByteBuffer.wrap(input);
         try {
             while (true) {
-                long header0 = Header.of(in.get() & 0xf, number(in));
-                long header1 = Header.pair((int) number(in), (int) number(in));
+                long header0 = Ob1Header.of(in.get() & 0xf, number(in));
+                long header1 = Ob1Header.pair((int) number(in), (int) number(in));
                 long[] words = new long[in.get() & 7];
                 Arrays.setAll(words, _ -> number(in));
                 network.inject(header0, header1, MemorySegment.ofArray(words));

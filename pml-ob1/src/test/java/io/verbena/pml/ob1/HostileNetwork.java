@@ -46,7 +46,7 @@ final class HostileNetwork {
         int lanes = 1 + random.nextInt(3);
         for (int rank = 0; rank < 2; rank++) {
             context[rank] = ProcessContext.join(Settings.of(settings), new Launcher(rank));
-            pml[rank] = Ob1.open(context[rank], List.of(new Declaration(lanes)));
+            pml[rank] = Ob1Pml.open(context[rank], List.of(new Declaration(lanes)));
             context[rank].exchangeCards();
         }
     }

@@ -48,16 +48,16 @@ final class Ucp {
         return (int) NativeCall.call(progress, worker, 0, 0, 0, 0, 0);
     }
 
-    static long send(long endpoint, long buffer, long count, long tag, long options, boolean synchronous) {
-        return NativeCall.call(synchronous ? sendSync : send, endpoint, buffer, count, tag, options, 0);
+    static long send(long endpoint, long buffer, long count, long tag, long param, boolean synchronous) {
+        return NativeCall.call(synchronous ? sendSync : send, endpoint, buffer, count, tag, param, 0);
     }
 
-    static long receive(long worker, long buffer, long count, long tag, long mask, long options) {
-        return NativeCall.call(receive, worker, buffer, count, tag, mask, options);
+    static long receive(long worker, long buffer, long count, long tag, long mask, long param) {
+        return NativeCall.call(receive, worker, buffer, count, tag, mask, param);
     }
 
-    static long receiveMessage(long worker, long buffer, long count, long message, long options) {
-        return NativeCall.call(receiveMessage, worker, buffer, count, message, options, 0);
+    static long receiveMessage(long worker, long buffer, long count, long message, long param) {
+        return NativeCall.call(receiveMessage, worker, buffer, count, message, param, 0);
     }
 
     /** The first message that matches, or 0. */
@@ -82,6 +82,6 @@ final class Ucp {
     }
 
     static String describe(long status) {
-        return Native.string(Native.call(Library.symbols(), "ucs_status_string", status));
+        return Native.string(Native.call(UcxLibrary.symbols(), "ucs_status_string", status));
     }
 }

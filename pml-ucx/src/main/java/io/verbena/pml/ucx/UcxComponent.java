@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Declares pml ucx. UCX is loaded only for a job that could use it. */
 public final class UcxComponent implements PmlComponent {
     /** Opened to see what UCX offers, and kept in case every host agrees on it. */
-    private @Nullable Worker probed;
+    private @Nullable UcxWorker probed;
 
     /** Called by {@link java.util.ServiceLoader}. */
     public UcxComponent() {}
@@ -38,7 +38,7 @@ public final class UcxComponent implements PmlComponent {
     @Override
     public Map<String, String> facts(Settings settings) {
         try {
-            return Map.of("UCX version", Library.load(settings).version());
+            return Map.of("UCX version", UcxLibrary.load(settings).version());
         } catch (VerbenaException e) {
             return Map.of("UCX version", "none: " + e.what());
         }
@@ -58,12 +58,12 @@ public final class UcxComponent implements PmlComponent {
                 return Optional.of("btl asks for a network by name, and only ob1 uses BTLs");
             }
         }
-        if (!settings.isSet(UcxParams.TLS) && !Eligibility.hostHasRdmaDevice()) {
+        if (!settings.isSet(UcxParams.TLS) && !UcxSupport.hostHasRdmaDevice()) {
             return Optional.of("the host has no RDMA device");
         }
         try {
-            probed = Worker.open(context);
-            return new Eligibility(settings).objection(probed.resources());
+            probed = UcxWorker.open(context);
+            return new UcxSupport(settings).whyUnsupported(probed.resources());
         } catch (VerbenaException e) {
             return Optional.of(e.what());
         }
@@ -79,12 +79,12 @@ public final class UcxComponent implements PmlComponent {
 
     @Override
     public Pml open(ProcessContext context) {
-        Worker worker = probed != null ? probed : Worker.open(context);
+        UcxWorker worker = probed != null ? probed : UcxWorker.open(context);
         probed = null;
         if (context.settings().isSet(UcxParams.TLS)) {
-            Optional<String> objection = new Eligibility(context.settings()).transportObjection(worker.resources());
-            if (objection.isPresent()) {
-                throw new VerbenaException(objection.get(), "Set pml_ucx_tls to any, or use --mca pml ob1.");
+            Optional<String> whyUnsupported = new UcxSupport(context.settings()).whyNoTransport(worker.resources());
+            if (whyUnsupported.isPresent()) {
+                throw new VerbenaException(whyUnsupported.get(), "Set pml_ucx_tls to any, or use --mca pml ob1.");
             }
         }
         return UcxPml.open(context, worker);

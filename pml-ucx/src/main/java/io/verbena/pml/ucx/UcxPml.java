@@ -13,33 +13,33 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The PML on UCX tag matching. {@link Sender} sends, {@link Transfers} follows operations, and {@link Connections} knows the way. */
+/** The PML on UCX tag matching. {@link UcxSender} sends, {@link UcxRequests} completes requests, and {@link UcxEndpoints} connects. */
 final class UcxPml implements Pml, Poller {
     private final ProcessContext process;
-    private final Worker worker;
+    private final UcxWorker worker;
     private final long handle;
     private final long copyLimit;
-    private final Connections connections;
-    private final Transfers transfers;
-    private final Sender sender;
-    private final Match probed = new Match();
+    private final UcxEndpoints endpoints;
+    private final UcxRequests requests;
+    private final UcxSender sender;
+    private final UcpTagRecvInfo probed = new UcpTagRecvInfo();
 
-    private UcxPml(ProcessContext process, Worker worker) {
+    private UcxPml(ProcessContext process, UcxWorker worker) {
         this.process = process;
         this.worker = worker;
         handle = worker.handle();
         copyLimit = process.settings().get(UcxParams.COPY_LIMIT);
-        connections = new Connections(process, handle);
-        transfers = new Transfers(process, handle);
-        sender = new Sender(process, transfers);
+        endpoints = new UcxEndpoints(process, handle);
+        requests = new UcxRequests(process, handle);
+        sender = new UcxSender(process, requests);
     }
 
-    static Pml open(ProcessContext process, Worker worker) {
+    static Pml open(ProcessContext process, UcxWorker worker) {
         UcxPml pml = new UcxPml(process, worker);
         worker.warnings().forEach(warning -> process.warn("UCX: " + warning));
-        process.self().card().put(Connections.CARD_KEY, worker.address());
+        process.self().card().put(UcxEndpoints.CARD_KEY, worker.address());
         process.progress().add(pml);
-        process.perfVariables().add("pml_ucx_endpoints", "UCX endpoints made to peers.", pml.connections::count);
+        process.perfVariables().add("pml_ucx_endpoints", "UCX endpoints made to peers.", pml.endpoints::count);
         process.perfVariables()
                 .add(
                         "pml_ucx_held_sends",
@@ -55,86 +55,89 @@ final class UcxPml implements Pml, Poller {
 
     @Override
     public int maxTag() {
-        return Tags.MAX_TAG;
+        return UcxTag.MAX_TAG;
     }
 
     @Override
     @Hot(apart = true)
     public boolean sendNow(Peer to, int context, int source, int tag, Payload data) {
-        return sender.sendNow(connections.to(to), Tags.of(context, source, tag), data);
+        return sender.sendNow(endpoints.to(to), UcxTag.of(context, source, tag), data);
     }
 
     @Override
     public Operation send(Peer to, int context, int source, int tag, Payload data, boolean synchronous) {
-        return sender.send(connections.to(to), Tags.of(context, source, tag), data, synchronous);
+        return sender.send(endpoints.to(to), UcxTag.of(context, source, tag), data, synchronous);
     }
 
     @Override
     @Hot(apart = true)
     public Operation receive(int context, int source, int tag, Payload into) {
-        long ucxTag = Tags.of(context, source, tag);
-        Transfer transfer = transfers.take();
-        Options options = transfers.optionsFor(transfer).alwaysRequest();
-        long buffer = bufferFor(transfer, into, options);
+        long ucxTag = UcxTag.of(context, source, tag);
+        UcxRequest request = requests.take();
+        UcpRequestParam param = requests.paramFor(request).alwaysRequest();
+        long buffer = bufferFor(request, into, param);
         return follow(
-                transfer, Ucp.receive(handle, buffer, into.size(), ucxTag, Tags.mask(source, tag), options.address()));
+                request, Ucp.receive(handle, buffer, into.size(), ucxTag, UcxTag.mask(source, tag), param.address()));
     }
 
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
-        Transfer transfer = transfers.take();
-        Options options = transfers.optionsFor(transfer).alwaysRequest();
-        long buffer = bufferFor(transfer, into, options);
+        UcxRequest request = requests.take();
+        UcpRequestParam param = requests.paramFor(request).alwaysRequest();
+        long buffer = bufferFor(request, into, param);
         return follow(
-                transfer,
-                Ucp.receiveMessage(handle, buffer, into.size(), ((Match.Claimed) message).handle(), options.address()));
+                request,
+                Ucp.receiveMessage(
+                        handle, buffer, into.size(), ((UcpTagRecvInfo.Claimed) message).handle(), param.address()));
     }
 
     @Hot
-    private long bufferFor(Transfer transfer, Payload into, Options options) {
-        transfer.payload.set(into);
+    private long bufferFor(UcxRequest request, Payload into, UcpRequestParam param) {
+        request.payload.set(into);
         if (into.isContiguous() && into.memory().hasStableAddress()) {
             return into.memory().start() + into.offset();
         }
         if (into.size() <= copyLimit) {
-            return transfer.useCopy(process.scratch().take(into.size()));
+            return request.useCopy(process.scratch().take(into.size()));
         }
-        options.datatype(transfers.packingDatatype());
-        return transfer.number;
+        param.datatype(requests.genericDatatype());
+        return request.id;
     }
 
-    private Operation follow(Transfer receive, long request) {
-        if (request <= 0) {
-            throw transfers.failToReceive(request);
+    private Operation follow(UcxRequest receive, long result) {
+        if (result <= 0) {
+            throw requests.failToReceive(result);
         }
-        transfers.track(receive, request);
+        requests.track(receive, result);
         return receive;
     }
 
     @Override
     public @Nullable Envelope probe(int context, int source, int tag) {
-        return Ucp.probe(handle, Tags.of(context, source, tag), Tags.mask(source, tag), false, probed.address()) == 0
+        return Ucp.probe(handle, UcxTag.of(context, source, tag), UcxTag.mask(source, tag), false, probed.address())
+                        == 0
                 ? null
                 : probed;
     }
 
     @Override
     public @Nullable Envelope claim(int context, int source, int tag) {
-        long message = Ucp.probe(handle, Tags.of(context, source, tag), Tags.mask(source, tag), true, probed.address());
-        return message == 0 ? null : new Match.Claimed(message, probed.source(), probed.tag(), probed.bytes());
+        long message =
+                Ucp.probe(handle, UcxTag.of(context, source, tag), UcxTag.mask(source, tag), true, probed.address());
+        return message == 0 ? null : new UcpTagRecvInfo.Claimed(message, probed.source(), probed.tag(), probed.bytes());
     }
 
     @Override
     @Hot(apart = true)
     public int poll() {
-        int work = transfers.poll();
-        connections.poll();
+        int work = requests.poll();
+        endpoints.poll();
         return work;
     }
 
     @Override
     public int sweep() {
-        connections.sweep();
+        endpoints.sweep();
         sender.sweep();
         return poll();
     }
@@ -146,13 +149,13 @@ final class UcxPml implements Pml, Poller {
     /** Connects to this process, to one other on its host and to one on another host, and shows what UCX picks. */
     @Override
     public String describeTransports() {
-        Set<String> lanes = new LinkedHashSet<>(connections.lanesTo(process.self()));
+        Set<String> lanes = new LinkedHashSet<>(endpoints.lanesTo(process.self()));
         Set<Boolean> localities = new HashSet<>();
         int size = process.self().job().size();
         for (int step = 1; step < size; step++) {
             int rank = (process.self().rank() + step) % size;
             if (localities.add(process.hosts().isLocal(rank))) {
-                lanes.addAll(connections.lanesTo(process.peers().get(rank)));
+                lanes.addAll(endpoints.lanesTo(process.peers().get(rank)));
             }
         }
         return "pml ucx transports " + String.join(",", lanes);
@@ -161,25 +164,25 @@ final class UcxPml implements Pml, Poller {
     /** A process of another job may have ended, and taken its lanes with it. */
     @Override
     public String transportTo(Peer peer) {
-        return peer.isOfOtherJob() ? "ucx" : "ucx " + String.join(",", new LinkedHashSet<>(connections.lanesTo(peer)));
+        return peer.isOfOtherJob() ? "ucx" : "ucx " + String.join(",", new LinkedHashSet<>(endpoints.lanesTo(peer)));
     }
 
     @Override
     public void expectDisconnects() {
-        connections.startFlush();
+        endpoints.startFlush();
     }
 
     @Override
     public boolean isFlushed() {
-        return connections.isFlushed();
+        return endpoints.isFlushed();
     }
 
     @Override
     public void close() {
         process.progress().remove(this);
-        transfers.abandonAll();
-        connections.close();
+        requests.abandonAll();
+        endpoints.close();
         worker.close();
-        transfers.close();
+        requests.close();
     }
 }

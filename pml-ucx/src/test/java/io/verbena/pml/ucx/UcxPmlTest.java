@@ -147,7 +147,7 @@ class UcxPmlTest {
     }
 
     private Operation send(int tag, MemorySegment data) {
-        return sender.pml.send(sender.other(), CONTEXT, Tags.MAX_SOURCE, tag, payload(data), false);
+        return sender.pml.send(sender.other(), CONTEXT, UcxTag.MAX_SOURCE, tag, payload(data), false);
     }
 
     @Test
@@ -158,7 +158,7 @@ class UcxPmlTest {
         for (int i = 0; i < 300; i++) {
             byte[] data = new byte[random.nextInt(1 << random.nextInt(20))];
             random.nextBytes(data);
-            int tag = Tags.MAX_TAG - random.nextInt(3);
+            int tag = UcxTag.MAX_TAG - random.nextInt(3);
             Payload from = payload(anyKind(random, data));
             if (random.nextBoolean() || !sender.pml.sendNow(sender.other(), CONTEXT, 7, tag, from)) {
                 operations.add(sender.pml.send(sender.other(), CONTEXT, 7, tag, from, random.nextInt(4) == 0));

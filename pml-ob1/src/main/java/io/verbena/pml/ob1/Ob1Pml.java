@@ -1,0 +1,152 @@
+package io.verbena.pml.ob1;
+
+import io.verbena.platform.jit.Hot;
+import io.verbena.spi.btl.Btl;
+import io.verbena.spi.btl.BtlComponent;
+import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.BufferLostException;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Operation;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The PML over BTLs. {@link Ob1Sender} sends, {@link Ob1Receiver} receives, and {@link Bml} finds the BTLs for a peer. */
+final class Ob1Pml implements Pml {
+    private final ProcessContext process;
+    private final Bml bml;
+    private final Ob1Sender sender = new Ob1Sender();
+    private final Ob1Receiver receiver;
+
+    private Ob1Pml(ProcessContext process, List<BtlComponent> transports) {
+        this.process = process;
+        bml = new Bml(process, transports);
+        receiver = new Ob1Receiver(process, bml, sender);
+    }
+
+    static Pml open(ProcessContext process, List<BtlComponent> transports) {
+        Ob1Pml pml = new Ob1Pml(process, transports);
+        pml.bml.openForThisJob(pml.receiver);
+        process.progress().add(pml.sender);
+        Ob1QueueGauge.publish(process.perfVariables(), pml.receiver);
+        return pml;
+    }
+
+    @Override
+    public int maxTag() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    @Hot(apart = true)
+    public boolean sendNow(Peer to, int context, int source, int tag, Payload data) {
+        Ob1Proc proc = bml.to(to);
+        if (data.size() > proc.eagerAllowance || !proc.pendingSends.isEmpty() || sender.isPollDue(data.size())) {
+            return false;
+        }
+        try {
+            return proc.sendOrdered(Ob1Header.MATCH, context, Ob1Header.pair(source, tag), data, data.size());
+        } catch (BufferLostException e) {
+            return false;
+        }
+    }
+
+    @Override
+    @Hot(apart = true)
+    public Operation send(Peer to, int context, int source, int tag, Payload data, boolean synchronous) {
+        Ob1Proc proc = bml.to(to);
+        Ob1SendRequest send = sender.freeSends.take();
+        if (send == null) {
+            send = new Ob1SendRequest(sender, proc);
+        }
+        send.start(proc, context, Ob1Header.pair(source, tag), data, synchronous);
+        return send;
+    }
+
+    @Override
+    @Hot(apart = true)
+    public Operation receive(int context, int source, int tag, Payload into) {
+        return receiver.receive(context, source, tag, into);
+    }
+
+    @Override
+    public @Nullable Envelope probe(int context, int source, int tag) {
+        return receiver.unexpected.find(context, source, tag);
+    }
+
+    @Override
+    public @Nullable Envelope claim(int context, int source, int tag) {
+        return receiver.claim(context, source, tag);
+    }
+
+    @Override
+    public Operation receiveClaimed(Envelope message, Payload into) {
+        return receiver.receive((RecvFragment) message, into);
+    }
+
+    @Override
+    public boolean listUnmatched(ObjIntConsumer<Envelope> each) {
+        for (RecvFragment message = receiver.unexpected.oldest(); message != null; message = message.newer) {
+            each.accept(message, message.context());
+        }
+        return true;
+    }
+
+    @Override
+    public String transportTo(Peer peer) {
+        return bml.to(peer).transport;
+    }
+
+    @Override
+    public @Nullable Endpoint rdmaEndpoint(Peer peer) {
+        for (Endpoint endpoint : bml.to(peer).endpoints) {
+            if (endpoint.btl().rdma() != null && endpoint.isUsable()) {
+                return endpoint;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void prepareForOtherJobs(boolean onOtherMachines) {
+        bml.openTheRest(receiver);
+        if (onOtherMachines) {
+            for (Btl module : bml.modules()) {
+                module.prepareForOtherHosts();
+            }
+        }
+    }
+
+    @Override
+    public String describeTransports() {
+        return "pml ob1 " + bml.describe();
+    }
+
+    @Override
+    public void expectDisconnects() {
+        for (Btl module : bml.modules()) {
+            module.expectDisconnects();
+        }
+    }
+
+    @Override
+    public boolean isFlushed() {
+        boolean flushed = sender.isEmpty();
+        for (Btl module : bml.modules()) {
+            flushed &= module.isFlushed();
+        }
+        return flushed;
+    }
+
+    @Override
+    public void close() {
+        process.progress().remove(sender);
+        for (Btl module : bml.modules()) {
+            module.close();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.RawMemory;
+import java.lang.foreign.Arena;
+
+/**
+ * A reusable {@code ucp_request_param_t}, which UCX reads only during a call.
+ *
+ * <pre>
+ * 0      4       8         16         24         32          40      48
+ * | mask | flags | request | callback | datatype | user data | reply | memory type ...
+ * </pre>
+ */
+final class UcpRequestParam {
+    private static final int BYTES = 128;
+    private static final int FLAGS = 4;
+    private static final int CALLBACK = 16;
+    private static final int DATATYPE = 24;
+    private static final int USER_DATA = 32;
+    private static final int HAS_CALLBACK = 1 << 1;
+    private static final int HAS_USER_DATA = 1 << 2;
+    private static final int HAS_DATATYPE = 1 << 3;
+    private static final int HAS_FLAGS = 1 << 4;
+    /** Set for a datatype of ours, whose buffer is no address to look up. The type is zero, which is host memory. */
+    private static final int HAS_MEMORY_TYPE = 1 << 6;
+
+    private static final int NO_IMMEDIATE_COMPLETION = 1 << 16;
+
+    private final long address = Arena.global().allocate(BYTES, Long.BYTES).address();
+    private int mask;
+
+    UcpRequestParam reset() {
+        mask = 0;
+        return this;
+    }
+
+    /** Makes the call return a request even if it is done at once. */
+    UcpRequestParam alwaysRequest() {
+        mask |= NO_IMMEDIATE_COMPLETION;
+        return this;
+    }
+
+    @Hot
+    UcpRequestParam callback(long function, long userData) {
+        mask |= HAS_CALLBACK | HAS_USER_DATA;
+        RawMemory.putLong(address + CALLBACK, function);
+        RawMemory.putLong(address + USER_DATA, userData);
+        return this;
+    }
+
+    UcpRequestParam datatype(long datatype) {
+        mask |= HAS_DATATYPE | HAS_MEMORY_TYPE;
+        RawMemory.putLong(address + DATATYPE, datatype);
+        return this;
+    }
+
+    UcpRequestParam flags(int flags) {
+        mask |= HAS_FLAGS;
+        RawMemory.putInt(address + FLAGS, flags);
+        return this;
+    }
+
+    long address() {
+        RawMemory.putInt(address, mask);
+        return address;
+    }
+}

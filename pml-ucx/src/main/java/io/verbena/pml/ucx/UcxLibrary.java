@@ -1,0 +1,102 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.openucx.jucx.NativeLibs;
+
+/** UCX's shared libraries, loaded once and in a way that leaves the JVM whole. */
+final class UcxLibrary {
+    private static final String FILE = "libucp.so.0";
+    private static final Map<String, String> DEFAULTS = Map.of(
+            // SIGHUP is the application's.
+            "UCX_DEBUG_SIGNO", "0",
+            // No patching of mmap under a running JVM. UCX then keeps no registration, so none can go stale.
+            "UCX_MEM_EVENTS", "no",
+            "UCX_MEMTYPE_CACHE", "no",
+            // Otherwise watching for dead peers would rule shared memory out.
+            "UCX_MM_ERROR_HANDLING", "yes",
+            "UCX_LOG_FILE", "stderr",
+            // Not every version and transport reads all of these.
+            "UCX_WARN_UNUSED_ENV_VARS", "no");
+
+    private static @Nullable UcxLibrary loaded;
+
+    private final SymbolLookup symbols;
+
+    private UcxLibrary(SymbolLookup symbols) {
+        this.symbols = symbols;
+    }
+
+    /** Throws {@link VerbenaException} if UCX is not there. */
+    static synchronized UcxLibrary load(Settings settings) {
+        if (loaded == null) {
+            // The JVM finds null pointers and stack overflows by SIGSEGV, so this one is not the user's to set.
+            Native.libc("setenv", "UCX_ERROR_SIGNALS", "", 1);
+            DEFAULTS.forEach((name, value) -> Native.libc("setenv", name, value, 0));
+            if (UcxSupport.hostHasSoftRoce()) {
+                // UCX's check of a datagram's destination drops Soft-RoCE's, and no connection would ever come up.
+                Native.libc("setenv", "UCX_UD_ETH_DGID_CHECK", "no", 0);
+            }
+            SymbolLookup symbols = open(settings.get(UcxParams.LIBRARY_DIR));
+            Ucp.link(symbols);
+            loaded = new UcxLibrary(symbols);
+        }
+        return loaded;
+    }
+
+    /** The functions of libucp and of the libraries that it needs. Valid after {@link #load}. */
+    static synchronized SymbolLookup symbols() {
+        return Objects.requireNonNull(loaded).symbols;
+    }
+
+    private static SymbolLookup open(String folder) {
+        String file =
+                folder.isEmpty() ? FILE : Path.of(folder, FILE).toAbsolutePath().toString();
+        try {
+            return SymbolLookup.libraryLookup(file, Arena.global());
+        } catch (IllegalArgumentException e) {
+            throw new VerbenaException(
+                    file + " cannot be loaded: it, or a library that it needs, is missing or is for another system.",
+                    "Install UCX (Debian: libucx0), name its lib folder in pml_ucx_library_dir, or use --mca pml ob1.",
+                    e);
+        }
+    }
+
+    String version() {
+        return Native.string(Native.call(symbols, "ucp_get_version_string"));
+    }
+
+    /** Loads jucx's own library, which binds to the UCX that is loaded already. */
+    void loadJucx() {
+        try {
+            NativeLibs.load();
+            deleteUnpackedJucx();
+        } catch (LinkageError | IOException e) {
+            throw new VerbenaException(
+                    "jucx cannot be loaded: " + e.getMessage(),
+                    "It needs x86-64, libstdc++, and a java.io.tmpdir that can be written and allows execution. Or use --mca pml ob1.",
+                    e);
+        }
+    }
+
+    /** jucx unpacks its library into a folder that it removes at exit, which a killed rank would leave behind. */
+    private static void deleteUnpackedJucx() throws IOException {
+        Matcher mapping = Pattern.compile(" (/.*/jucx\\d+)/(libjucx_\\w+\\.so)\n")
+                .matcher(new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8));
+        if (mapping.find()) {
+            Files.deleteIfExists(Path.of(mapping.group(1), mapping.group(2)));
+            Files.deleteIfExists(Path.of(mapping.group(1)));
+        }
+    }
+}

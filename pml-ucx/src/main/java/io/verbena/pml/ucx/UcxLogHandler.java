@@ -1,0 +1,64 @@
+package io.verbena.pml.ucx;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * Catches UCX's warnings and errors while it opens or closes. A UCX that is passed over must print nothing, and one that
+ * fails to open says why only in its log.
+ */
+final class UcxLogHandler implements AutoCloseable {
+    private static final int LEVEL_ERROR = 1;
+    private static final int LEVEL_WARN = 2;
+    private static final int STOP = 0;
+    private static final int CONTINUE = 1;
+    private static final int LINE_BYTES = 1024;
+
+    private final List<String> lines = new CopyOnWriteArrayList<>();
+
+    UcxLogHandler() {
+        Native.call(
+                UcxLibrary.symbols(),
+                "ucs_log_push_handler",
+                Native.callback(
+                        MethodHandles.lookup(),
+                        this,
+                        "hear",
+                        int.class,
+                        long.class,
+                        int.class,
+                        long.class,
+                        int.class,
+                        long.class,
+                        long.class,
+                        long.class));
+    }
+
+    List<String> lines() {
+        return lines;
+    }
+
+    /** A {@code ucs_log_func_t}. On x86-64 and AArch64 alike, a {@code va_list} is passed by address. */
+    int onLog(long file, int line, long function, int level, long component, long format, long arguments) {
+        if (level != LEVEL_ERROR && level != LEVEL_WARN) {
+            return CONTINUE;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment text = arena.allocate(LINE_BYTES);
+            Native.libc("vsnprintf", text, LINE_BYTES, format, arguments);
+            // jucx asks for the version that it was built with; the calls that we make are all in 1.13.
+            if (!text.getString(0).contains("version is incompatible")) {
+                lines.add(text.getString(0));
+            }
+        }
+        return STOP;
+    }
+
+    @Override
+    public void close() {
+        Native.call(UcxLibrary.symbols(), "ucs_log_pop_handler");
+    }
+}

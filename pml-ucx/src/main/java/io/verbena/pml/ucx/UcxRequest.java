@@ -1,0 +1,141 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
+import io.verbena.spi.memory.BufferLostException;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/** One send or receive. It keeps its memory alive for as long as UCX holds the address. */
+final class UcxRequest extends Operation {
+    /** Why a send that the application counts as done is still with UCX. */
+    enum Background {
+        NO,
+        QUEUED,
+        /** See {@link UcxFlowControl}. */
+        SAMPLE
+    }
+
+    final Payload payload = new Payload();
+    /** Never zero, since it also stands in for a pointer. */
+    final int id;
+
+    private final UcxRequests owner;
+    /** Null for a receive. */
+    @Nullable
+    UcxEndpoint to;
+
+    Background background = Background.NO;
+    private ScratchPool.@Nullable Block copy;
+    private long handle;
+    private boolean bufferLost;
+    private boolean cancelled;
+
+    UcxRequest(UcxRequests owner, int id) {
+        this.owner = owner;
+        this.id = id;
+    }
+
+    /** Has UCX use this block in place of the payload, and returns its address. */
+    long useCopy(ScratchPool.Block block) {
+        copy = block;
+        return block.memory().start();
+    }
+
+    void started(long ucxHandle) {
+        handle = ucxHandle;
+    }
+
+    boolean isWithUcx() {
+        return handle != 0;
+    }
+
+    /** Whether UCX is done with it. */
+    boolean hasEnded() {
+        return Ucp.status(handle) != Ucp.IN_PROGRESS;
+    }
+
+    void unpack(long position, long from, long length) {
+        try {
+            payload.unpack(position, Memory.ALL, from, length);
+        } catch (BufferLostException e) {
+            bufferLost = true;
+        }
+    }
+
+    /** Takes the result from UCX, and completes. */
+    @Hot(apart = true)
+    void collect(UcpTagRecvInfo info) {
+        byte status = to == null ? Ucp.testReceive(handle, info.address()) : Ucp.status(handle);
+        abandon();
+        if (to != null) {
+            to.check(status);
+            end(Outcome.OK);
+        } else if (status == Ucp.OK) {
+            if (copy != null) {
+                unpack(0, copy.memory().start(), info.bytes());
+            }
+            setStatus(info.source(), info.tag(), info.bytes());
+            end(bufferLost ? Outcome.BUFFER_LOST : Outcome.OK);
+        } else if (status == Ucp.TRUNCATED) {
+            setStatus(info.source(), info.tag(), 0);
+            end(Outcome.TRUNCATED);
+        } else if (status == Ucp.CANCELED && cancelled) {
+            end(Outcome.CANCELLED);
+        } else {
+            throw owner.failToReceive(status);
+        }
+    }
+
+    /** Lets UCX free the request whenever it ends. */
+    void abandon() {
+        Ucp.free(handle);
+        handle = 0;
+    }
+
+    @Hot
+    void end(Outcome outcome) {
+        if (copy != null) {
+            copy.release();
+            copy = null;
+        }
+        payload.clear();
+        to = null;
+        background = Background.NO;
+        bufferLost = false;
+        cancelled = false;
+        complete(outcome);
+    }
+
+    /** UCX cannot take a send back. */
+    @Override
+    public boolean isCancellable() {
+        return to == null;
+    }
+
+    @Override
+    public void cancel() {
+        if (askToCancel() && hasEnded()) {
+            owner.collectNow(this);
+        }
+    }
+
+    /** Only a receive can be cancelled. */
+    boolean askToCancel() {
+        if (to != null || handle == 0) {
+            return false;
+        }
+        cancelled = true;
+        Ucp.cancel(owner.worker(), handle);
+        return true;
+    }
+
+    @Override
+    @Hot
+    protected void recycle() {
+        owner.recycle(this);
+    }
+}

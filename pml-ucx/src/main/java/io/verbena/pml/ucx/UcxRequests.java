@@ -1,0 +1,195 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.NativeCall;
+import io.verbena.spi.job.ProcessContext;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pools the requests, and finds out when they end. Testing UCX's request is quicker than a call back from C, but takes
+ * time at every poll, so a few are tested and UCX calls back for the rest. A callback only queues: operations complete
+ * outside UCX.
+ */
+final class UcxRequests {
+    private final ProcessContext process;
+    private final long worker;
+    private final UcpRequestParam param = new UcpRequestParam();
+    private final UcpTagRecvInfo info = new UcpTagRecvInfo();
+    private final List<UcxRequest> all = new ArrayList<>();
+    private final ArrayDeque<UcxRequest> free = new ArrayDeque<>();
+    private final ArrayDeque<UcxRequest> ended = new ArrayDeque<>();
+    private final ArrayDeque<UcxRequest> endedInBackground = new ArrayDeque<>();
+    private final UcxRequest[] tested;
+    private final long sendCallback;
+    private final long receiveCallback;
+    private int testedCount;
+    private int queued;
+    private @Nullable UcxGenericDatatype generic;
+
+    UcxRequests(ProcessContext process, long worker) {
+        NativeCall.prepare();
+        this.process = process;
+        this.worker = worker;
+        tested = new UcxRequest[process.settings().get(UcxParams.POLLED_REQUESTS)];
+        sendCallback =
+                Native.callback(MethodHandles.lookup(), this, "onSent", void.class, long.class, byte.class, long.class);
+        receiveCallback = Native.callback(
+                MethodHandles.lookup(), this, "onReceived", void.class, long.class, byte.class, long.class, long.class);
+    }
+
+    long worker() {
+        return worker;
+    }
+
+    /** How many sends are {@link UcxRequest.Background#QUEUED}. */
+    int queued() {
+        return queued;
+    }
+
+    @Hot
+    UcxRequest take() {
+        UcxRequest request = free.pollLast();
+        if (request == null) {
+            request = new UcxRequest(this, all.size() + 1);
+            all.add(request);
+        }
+        return request;
+    }
+
+    void recycle(UcxRequest request) {
+        free.addLast(request);
+    }
+
+    UcxRequest byId(long id) {
+        return all.get((int) id - 1);
+    }
+
+    /** The parameters to start a request with. {@link #track} must follow. */
+    @Hot
+    UcpRequestParam paramFor(UcxRequest request) {
+        param.reset();
+        return willTest(request)
+                ? param
+                : param.callback(request.to == null ? receiveCallback : sendCallback, request.id);
+    }
+
+    long genericDatatype() {
+        if (generic == null) {
+            generic = new UcxGenericDatatype(this);
+        }
+        return generic.datatype();
+    }
+
+    private boolean willTest(UcxRequest request) {
+        return testedCount < tested.length && request.background == UcxRequest.Background.NO;
+    }
+
+    /** Follows a request for which UCX has returned a handle. */
+    @Hot
+    void track(UcxRequest request, long handle) {
+        request.started(handle);
+        if (!willTest(request)) {
+            queued += request.background == UcxRequest.Background.QUEUED ? 1 : 0;
+        } else if (request.hasEnded()) {
+            request.collect(info);
+        } else {
+            tested[testedCount++] = request;
+        }
+    }
+
+    void onSent(long handle, byte status, long id) {
+        try {
+            UcxRequest request = byId(id);
+            (request.background == UcxRequest.Background.NO ? ended : endedInBackground).add(request);
+        } catch (RuntimeException | Error e) {
+            throw failInCallback(e);
+        }
+    }
+
+    void onReceived(long handle, byte status, long info, long id) {
+        onSent(handle, status, id);
+    }
+
+    /** Drives UCX, and completes only what has no listener. */
+    @Hot
+    int pollBackground() {
+        int work = Ucp.progress(worker);
+        for (; !endedInBackground.isEmpty(); work++) {
+            UcxRequest request = endedInBackground.remove();
+            if (request.background == UcxRequest.Background.QUEUED) {
+                queued--;
+            } else {
+                Objects.requireNonNull(request.to).flowControl.sampleReceived();
+            }
+            request.collect(info);
+        }
+        return work;
+    }
+
+    @Hot
+    int poll() {
+        int work = pollBackground();
+        // A listener may add to the end of the list, which this has passed, or shorten it.
+        for (int i = testedCount - 1; i >= 0; i--) {
+            UcxRequest request = tested[i];
+            if (i < testedCount && request.hasEnded()) {
+                tested[i] = tested[--testedCount];
+                request.collect(info);
+                work++;
+            }
+        }
+        for (; !ended.isEmpty(); work++) {
+            ended.remove().collect(info);
+        }
+        return work;
+    }
+
+    /** Completes a request that UCX has ended, without waiting for the next poll. */
+    void collectNow(UcxRequest request) {
+        int index = Arrays.asList(tested).subList(0, testedCount).indexOf(request);
+        if (index >= 0) {
+            tested[index] = tested[--testedCount];
+        }
+        if (index >= 0 || ended.removeLastOccurrence(request)) {
+            request.collect(info);
+        }
+    }
+
+    Error failToReceive(long status) {
+        return process.failForLostPeer(new VerbenaException(
+                process.self() + " could not receive a message: UCX says \"" + Ucp.describe(status) + "\".",
+                "See whether the sender has ended, and whether the network between the hosts is up."));
+    }
+
+    /** Nothing may be thrown into C, so the job ends here. */
+    Error failInCallback(Throwable cause) {
+        return process.fail(new VerbenaException(
+                process.self() + " failed while UCX was moving a message: " + cause + ".",
+                "If it ran out of memory or stack, give the JVM more (-Xmx, -Xss).",
+                cause));
+    }
+
+    /** Gives up whatever the application left unfinished. */
+    void abandonAll() {
+        for (UcxRequest request : all) {
+            if (request.isWithUcx()) {
+                request.askToCancel();
+                request.abandon();
+            }
+        }
+    }
+
+    /** Call once the worker is gone. */
+    void close() {
+        if (generic != null) {
+            generic.close();
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.mca.Log;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.pml.PmlComponent;
+import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.openucx.jucx.UcxException;
+import org.openucx.jucx.ucp.UcpContext;
+import org.openucx.jucx.ucp.UcpParams;
+import org.openucx.jucx.ucp.UcpWorker;
+import org.openucx.jucx.ucp.UcpWorkerParams;
+
+/** This process's UCX context and worker, which jucx makes and frees. */
+final class UcxWorker {
+    private static final int THREAD_MODE_SERIALIZED = 1;
+
+    private final UcpContext context;
+    private final UcpWorker worker;
+    private final List<String> warnings;
+    private final Log log;
+
+    private UcxWorker(UcpContext context, UcpWorker worker, List<String> warnings, Log log) {
+        this.context = context;
+        this.worker = worker;
+        this.warnings = warnings;
+        this.log = log;
+    }
+
+    /** Prints nothing, and throws {@link VerbenaException} with UCX's reasons if it cannot start. */
+    static UcxWorker open(ProcessContext process) {
+        UcxLibrary library = UcxLibrary.load(process.settings());
+        library.loadJucx();
+        Log log = PmlComponent.FRAMEWORK.log(process.settings());
+        log.log(Log.INFO, "ucx: loaded UCX " + library.version());
+        UcpContext context = null;
+        UcxLogHandler logHandler = new UcxLogHandler();
+        try (logHandler) {
+            context = new UcpContext(parameters(process));
+            // A context opens no socket, and only it knows what UCX's variables and files come to.
+            String devices = UcxNetDevices.narrowed(process, resourcesOf(context));
+            if (devices != null) {
+                context.close();
+                context = null;
+                context = new UcpContext(parameters(process).setConfig("NET_DEVICES", devices));
+            }
+            return new UcxWorker(
+                    context,
+                    context.newWorker(serialized()),
+                    List.copyOf(new LinkedHashSet<>(logHandler.lines())),
+                    log);
+        } catch (VerbenaException e) {
+            if (context != null) {
+                context.close();
+            }
+            throw e;
+        } catch (UcxException e) {
+            if (context != null) {
+                context.close();
+            }
+            List<String> reasons = new ArrayList<>(logHandler.lines());
+            reasons.add(String.valueOf(e.getMessage()));
+            throw new VerbenaException(
+                    "UCX " + library.version() + " cannot start: " + String.join("; ", reasons) + ".",
+                    "Check UCX_TLS and UCX_NET_DEVICES against ucx_info -d, and the limit of ulimit -l. Or use --mca pml ob1.",
+                    e);
+        }
+    }
+
+    private static UcpParams parameters(ProcessContext process) {
+        return new UcpParams()
+                .requestTagFeature()
+                .setTagSenderMask(UcxTag.SENDER_MASK)
+                .setEstimatedNumEps(process.wireUp().size());
+    }
+
+    /** Calls come from several threads but never overlap, so UCX need take no lock. jucx has no setter for that mode. */
+    private static UcpWorkerParams serialized() {
+        UcpWorkerParams parameters = new UcpWorkerParams().requestThreadSafety();
+        try {
+            Field mode = UcpWorkerParams.class.getDeclaredField("threadMode");
+            mode.setAccessible(true);
+            mode.setInt(parameters, THREAD_MODE_SERIALIZED);
+        } catch (ReflectiveOperationException anotherJucx) {
+            // The locks stay, which only costs time.
+        }
+        return parameters;
+    }
+
+    /** The {@code ucp_worker_h}. */
+    long handle() {
+        return worker.getNativeId();
+    }
+
+    /** What UCX warned of as it started. */
+    List<String> warnings() {
+        return warnings;
+    }
+
+    byte[] address() {
+        ByteBuffer address = worker.getAddress();
+        byte[] bytes = new byte[address.remaining()];
+        address.get(bytes);
+        return bytes;
+    }
+
+    /** Each transport and device that UCX may use, as {@code tcp/eth0}. */
+    List<String> resources() {
+        return resourcesOf(context);
+    }
+
+    private static List<String> resourcesOf(UcpContext context) {
+        List<String> resources = new ArrayList<>();
+        for (String line : Native.printout(UcxLibrary.symbols(), "ucp_context_print_info", context.getNativeId())
+                .split("\n", -1)) {
+            if (line.contains(" resource ") && line.contains("/")) {
+                resources.add(line.substring(line.lastIndexOf(' ') + 1));
+            }
+        }
+        return resources;
+    }
+
+    void close() {
+        // UCX objects to messages that were never received, which is the application's business.
+        try (UcxLogHandler logHandler = new UcxLogHandler()) {
+            worker.close();
+            context.close();
+            logHandler.lines().forEach(line -> log.log(Log.WARN, "ucx: " + line));
+        }
+    }
+}
