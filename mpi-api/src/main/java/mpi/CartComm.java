@@ -1,7 +1,7 @@
 package mpi;
 
 import io.verbena.runtime.comm.Groups;
-import io.verbena.runtime.topo.Grid;
+import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.GridShape;
 import java.util.Objects;
 
@@ -79,7 +79,7 @@ public final class CartComm extends Intracomm {
         Library.run(_ -> GridShape.fill(nnodes, Arguments.given(dims, "the array of dimensions")));
     }
 
-    private Grid grid() {
-        return (Grid) Objects.requireNonNull(topology);
+    private CartTopology grid() {
+        return (CartTopology) Objects.requireNonNull(topology);
     }
 }

@@ -1,13 +1,13 @@
 package mpi;
 
-import io.verbena.runtime.topo.Grid;
+import io.verbena.runtime.topo.CartTopology;
 
 /** The shape of a grid, and one process's place in it. */
 public final class CartParms {
-    private final Grid grid;
+    private final CartTopology grid;
     private final int[] coordinates;
 
-    CartParms(Grid grid, int rank) {
+    CartParms(CartTopology grid, int rank) {
         this.grid = grid;
         coordinates = grid.coordinatesOf(rank);
     }

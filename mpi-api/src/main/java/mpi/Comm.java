@@ -1,10 +1,10 @@
 package mpi;
 
 import io.verbena.runtime.buffer.Epilogue;
-import io.verbena.runtime.comm.Bridge;
+import io.verbena.runtime.comm.CommConstructor;
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.runtime.comm.Derivation;
 import io.verbena.runtime.comm.Groups;
+import io.verbena.runtime.comm.IntercommConstructor;
 import io.verbena.runtime.comm.Relay;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -63,7 +63,7 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
     /** Starts a {@link #dup()}. The result may be used once its {@link #getRequest()} is complete. */
     public Comm iDup() throws MPIException {
         return call(library -> {
-            Derivation.Duplicate making = derive(library).startDuplicate();
+            CommConstructor.Duplicate making = derive(library).startDuplicate();
             Comm copy = likeThis(hints);
             copy.forming = true;
             copy.absence = "is not ready; wait for its getRequest()";
@@ -115,12 +115,13 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
             }
             Groups.checkRank(side.local().group(), localLeader);
             // The checks are part of the leader's swap, whose failure its whole side hears of.
-            Bridge.Leaders leaders = own -> {
+            IntercommConstructor.Leaders leaders = own -> {
                 Groups.checkRank(live().remote().group(), remoteLeader);
                 library.pointToPoint.checkTag(tag);
                 return Relay.swap(live(), remoteLeader, tag, own);
             };
-            return localComm.child(new Intercomm(), Bridge.join(library.communicators, side, localLeader, leaders));
+            return localComm.child(
+                    new Intercomm(), IntercommConstructor.join(library.communicators, side, localLeader, leaders));
         });
     }
 
@@ -191,7 +192,7 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
      */
     public final @Nullable Object getAttr(int keyval) throws MPIException {
         return this.<@Nullable Object>call(library -> {
-            Object predefined = Environment.attribute(library.session, keyval);
+            Object predefined = Environment.attribute(library.instance, keyval);
             return predefined != null ? predefined : attributes.get(keyval);
         });
     }
@@ -206,8 +207,8 @@ public class Comm extends CommProperties implements Freeable, Cloneable {
         return new Comm();
     }
 
-    final Derivation derive(Library library) {
-        return new Derivation(library.communicators, live());
+    final CommConstructor derive(Library library) {
+        return new CommConstructor(library.communicators, live());
     }
 
     /** Fills a null handle with a communicator made from this one, if this process has one. */

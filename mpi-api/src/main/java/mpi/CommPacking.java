@@ -15,9 +15,9 @@ abstract class CommPacking extends CommReductions {
         try {
             live();
             TypeMap map = Datatype.mapOf(type);
-            library.session.buffers().check(inbuf, incount, map, Access.READ);
+            library.instance.buffers().check(inbuf, incount, map, Access.READ);
             int bytes = External32.checkRoom(outbuf, position, incount * map.size());
-            library.session
+            library.instance
                     .buffers()
                     .pack(inbuf, 0, incount, map, BufferChecks.memoryOf(outbuf, Access.WRITE), position);
             return position + bytes;
@@ -35,9 +35,9 @@ abstract class CommPacking extends CommReductions {
         try {
             live();
             TypeMap map = Datatype.mapOf(type);
-            library.session.buffers().check(outbuf, outcount, map, Access.WRITE);
+            library.instance.buffers().check(outbuf, outcount, map, Access.WRITE);
             int bytes = External32.checkRoom(inbuf, position, outcount * map.size());
-            library.session
+            library.instance
                     .buffers()
                     .unpack(outbuf, 0, map, BufferChecks.memoryOf(inbuf, Access.READ), position, bytes);
             return position + bytes;

@@ -2,8 +2,8 @@ package mpi;
 
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.topo.Graph;
-import io.verbena.runtime.topo.Grid;
+import io.verbena.runtime.topo.CartTopology;
+import io.verbena.runtime.topo.GraphTopology;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -42,10 +42,10 @@ abstract class CommProperties extends CommPacking {
         if (topology == null) {
             return MPI.UNDEFINED;
         }
-        if (topology instanceof Grid) {
+        if (topology instanceof CartTopology) {
             return MPI.CART;
         }
-        return topology instanceof Graph ? MPI.GRAPH : MPI.DIST_GRAPH;
+        return topology instanceof GraphTopology ? MPI.GRAPH : MPI.DIST_GRAPH;
     }
 
     /** Returns the name, which is empty until one is set. */

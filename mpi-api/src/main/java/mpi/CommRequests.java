@@ -3,7 +3,7 @@ package mpi;
 import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.p2p.Finished;
+import io.verbena.runtime.p2p.CompletedOperation;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
 import io.verbena.spi.progress.Operation;
@@ -119,7 +119,7 @@ abstract class CommRequests extends CommMessages {
         try {
             PointToPoint messages = library.pointToPoint;
             Operation send = messages.startSend(mode, live(), buf, count, Datatype.mapOf(type), dest, tag, false);
-            return new Request(send == null ? Finished.OPERATION : send, messages.takeCopy(), errors);
+            return new Request(send == null ? CompletedOperation.OPERATION : send, messages.takeCopy(), errors);
         } catch (MpiError e) {
             throw raise(e);
         } finally {

@@ -1,13 +1,13 @@
 package mpi;
 
 import io.verbena.platform.jit.Hot;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.progress.Operation;
 
 /** Shows a communicator to the collectives. */
-final class CommTeam implements Team {
+final class CommTeam implements CollGroup {
     private final Communicator comm;
 
     CommTeam(Communicator comm) {
@@ -26,7 +26,7 @@ final class CommTeam implements Team {
 
     @Override
     public Peer peer(int rank) {
-        return comm.session().context().peers().get(comm.local().group().peerId(rank));
+        return comm.instance().context().peers().get(comm.local().group().peerId(rank));
     }
 
     @Override
@@ -42,7 +42,7 @@ final class CommTeam implements Team {
 
     @Override
     public boolean isChecked() {
-        return comm.session().isChecked();
+        return comm.instance().isChecked();
     }
 
     @Override

@@ -1,12 +1,12 @@
 package mpi;
 
-import io.verbena.runtime.topo.Adjacency;
+import io.verbena.runtime.topo.DistGraphTopology;
 
 /** One process's edges in a distributed graph, in the order that neighbourhood collectives use. */
 public final class DistGraphNeighbors {
-    private final Adjacency edges;
+    private final DistGraphTopology edges;
 
-    DistGraphNeighbors(Adjacency edges) {
+    DistGraphNeighbors(DistGraphTopology edges) {
         this.edges = edges;
     }
 

@@ -2,10 +2,10 @@ package mpi;
 
 import io.verbena.platform.jit.HotCode;
 import io.verbena.platform.wireup.LauncherService;
-import io.verbena.runtime.diagnosis.Closings;
+import io.verbena.runtime.diagnosis.CloseGuard;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,15 +35,15 @@ final class Environment {
             HotCode.prepare("io.verbena.spi");
             HotCode.prepare("io.verbena.runtime");
             HotCode.prepare("mpi");
-            Session session = Session.start();
+            Instance instance = Instance.start();
             threadLevel = level;
             mainThread = Thread.currentThread();
-            Library library = Library.open(session, MPI.COMM_WORLD.errors);
+            Library library = Library.open(instance, MPI.COMM_WORLD.errors);
             MPI.COMM_WORLD.communicator = library.communicators.world();
             MPI.COMM_WORLD.rename("MPI_COMM_WORLD");
             MPI.COMM_SELF.communicator = library.communicators.self();
             MPI.COMM_SELF.rename("MPI_COMM_SELF");
-            describe(MPI.INFO_ENV.live(), args, session);
+            describe(MPI.INFO_ENV.live(), args, instance);
             library.engine.enter();
             try {
                 MPI.COMM_WORLD.collectives().prepare();
@@ -59,15 +59,15 @@ final class Environment {
 
     static void finish() throws MPIException {
         Library library = Library.get();
-        if (!library.closings.begin()) {
+        if (!library.closeGuard.begin()) {
             return;
         }
         try {
             leaveJob();
-        } catch (Closings.GivenUp e) {
+        } catch (CloseGuard.GivenUp e) {
             // The application's exception goes on.
         } finally {
-            library.closings.end();
+            library.closeGuard.end();
         }
     }
 
@@ -98,21 +98,21 @@ final class Environment {
     }
 
     /** The value of a predefined attribute, or null for any other key. */
-    static @Nullable Object attribute(Session session, int keyval) {
+    static @Nullable Object attribute(Instance instance, int keyval) {
         return switch (keyval) {
-            case MPI.TAG_UB -> session.pml().maxTag();
+            case MPI.TAG_UB -> instance.pml().maxTag();
             case MPI.HOST -> MPI.PROC_NULL;
             case MPI.IO -> MPI.ANY_SOURCE;
             case MPI.WTIME_IS_GLOBAL -> false;
-            case MPI.APPNUM -> session.context().wireUp().appNumber();
+            case MPI.APPNUM -> instance.context().wireUp().appNumber();
             case MPI.LASTUSEDCODE -> Library.ERROR_CODES.last();
-            case MPI.UNIVERSE_SIZE -> session.context().wireUp().universeSize();
+            case MPI.UNIVERSE_SIZE -> instance.context().wireUp().universeSize();
             default -> null;
         };
     }
 
-    private static void describe(Map<String, String> info, String @Nullable [] args, Session session) {
-        String size = Integer.toString(session.context().wireUp().size());
+    private static void describe(Map<String, String> info, String @Nullable [] args, Instance instance) {
+        String size = Integer.toString(instance.context().wireUp().size());
         String[] sizes = Objects.requireNonNullElse(System.getenv("OMPI_APP_CTX_NUM_PROCS"), size)
                 .split(" ");
         String command = System.getProperty("sun.java.command", "java");
@@ -125,7 +125,7 @@ final class Environment {
         info.put("ompi_np", String.join(" ", sizes));
         info.put("ompi_num_apps", Integer.toString(sizes.length));
         info.put("ompi_first_rank", firstRanks(sizes));
-        info.put("host", session.context().self().card().host());
+        info.put("host", instance.context().self().card().host());
         info.put("arch", System.getProperty("os.arch"));
         info.put("wdir", System.getProperty("user.dir"));
         info.put(

@@ -8,7 +8,7 @@ import io.verbena.runtime.coll.Neighbors;
 import io.verbena.runtime.coll.Operand;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.topo.Grid;
+import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.VirtualTopology;
 import org.jspecify.annotations.Nullable;
 
@@ -168,7 +168,8 @@ final class ExchangeCalls extends CollectiveCalls {
                 throw new MpiError(ErrorClass.TOPOLOGY, "the communicator has no topology, and so no neighbours");
             }
             int rank = handle.live().rank();
-            neighbors = new Neighbors(topology.sources(rank), topology.destinations(rank), topology instanceof Grid);
+            neighbors = new Neighbors(
+                    topology.sources(rank), topology.destinations(rank), topology instanceof CartTopology);
         }
         call.setNeighbors(neighbors);
         return neighbors;

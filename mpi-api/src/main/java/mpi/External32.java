@@ -28,9 +28,9 @@ final class External32 {
         try {
             TypeMap map = Datatype.mapOf(type);
             int bytes = checkRoom(packed, position, bytesOf(dataRep, count, map));
-            library.session.buffers().check(buffer, count, map, Access.READ);
+            library.instance.buffers().check(buffer, count, map, Access.READ);
             Memory stream = BufferChecks.memoryOf(packed, Access.WRITE);
-            library.session.buffers().pack(buffer, 0, count, map, stream, position);
+            library.instance.buffers().pack(buffer, 0, count, map, stream, position);
             map.convertExternal32(stream.segment(), position, count);
             return position + bytes;
         } catch (MpiError e) {
@@ -46,10 +46,10 @@ final class External32 {
         try {
             TypeMap map = Datatype.mapOf(type);
             int bytes = checkRoom(packed, position, bytesOf(dataRep, count, map));
-            library.session.buffers().check(buffer, count, map, Access.WRITE);
+            library.instance.buffers().check(buffer, count, map, Access.WRITE);
             Memory copy = Memory.of(MemorySegment.ofArray(Arrays.copyOfRange(packed, position, position + bytes)));
             map.convertExternal32(copy.segment(), 0, count);
-            library.session.buffers().unpack(buffer, 0, map, copy, 0, bytes);
+            library.instance.buffers().unpack(buffer, 0, map, copy, 0, bytes);
             return position + bytes;
         } catch (MpiError e) {
             throw Library.raise(e);

@@ -1,6 +1,6 @@
 package mpi;
 
-import io.verbena.runtime.cohort.Cohort;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.io.OpenFile;
@@ -27,19 +27,19 @@ public final class File extends FileAccesses implements AutoCloseable {
     /** The same, with hints. */
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
         Library library = Library.enter();
-        Cohort cohort = null;
+        InternalComm internal = null;
         try {
             name = String.valueOf(filename);
-            cohort = Cohorts.of(library, comm);
+            internal = Cohorts.of(library, comm);
             Map<String, String> hints = new LinkedHashMap<>();
-            cohort.together(() -> {
+            internal.together(() -> {
                 Arguments.given(filename, ErrorClass.BAD_FILE, "the file's name");
                 hints.putAll(Info.hintsOf(info));
             });
-            file = new OpenFile(library.files(), cohort, filename, amode, hints);
+            file = new OpenFile(library.files(), internal, filename, amode, hints);
         } catch (MpiError e) {
-            if (cohort != null) {
-                cohort.close();
+            if (internal != null) {
+                internal.close();
             }
             throw errors.raise(e);
         } finally {

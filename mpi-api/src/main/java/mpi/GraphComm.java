@@ -3,8 +3,8 @@ package mpi;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.topo.Adjacency;
-import io.verbena.runtime.topo.Graph;
+import io.verbena.runtime.topo.DistGraphTopology;
+import io.verbena.runtime.topo.GraphTopology;
 
 /** A communicator whose processes form a graph: one that all know whole, or a distributed one. */
 public final class GraphComm extends Intracomm {
@@ -51,7 +51,7 @@ public final class GraphComm extends Intracomm {
     /** Returns this process's edges in a distributed graph. */
     public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
         return call(_ -> {
-            if (topology instanceof Adjacency own) {
+            if (topology instanceof DistGraphTopology own) {
                 return new DistGraphNeighbors(own);
             }
             throw new MpiError(ErrorClass.TOPOLOGY, "the graph is not a distributed one; use getNeighbors");
@@ -63,8 +63,8 @@ public final class GraphComm extends Intracomm {
         return call(_ -> live().rank() < graph(index, edges).size() ? live().rank() : MPI.UNDEFINED);
     }
 
-    private Graph whole() {
-        if (topology instanceof Graph graph) {
+    private GraphTopology whole() {
+        if (topology instanceof GraphTopology graph) {
             return graph;
         }
         throw new MpiError(ErrorClass.TOPOLOGY, "the graph is a distributed one; use getDistGraphNeighbors");

@@ -1,12 +1,12 @@
 package mpi;
 
-import io.verbena.runtime.topo.Graph;
+import io.verbena.runtime.topo.GraphTopology;
 
 /** A graph, in the form that {@link Intracomm#createGraph} takes. */
 public final class GraphParms {
-    private final Graph graph;
+    private final GraphTopology graph;
 
-    GraphParms(Graph graph) {
+    GraphParms(GraphTopology graph) {
         this.graph = graph;
     }
 

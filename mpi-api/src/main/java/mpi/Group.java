@@ -37,7 +37,7 @@ public final class Group implements Freeable {
     /** Returns this process's rank, or {@code MPI.UNDEFINED} if it is no member. */
     public int getRank() throws MPIException {
         return Library.call(library ->
-                membersOf(this).rankOf(library.session.context().self().id()));
+                membersOf(this).rankOf(library.instance.context().self().id()));
     }
 
     /** Returns the ranks in one group of some members of another; {@code MPI.UNDEFINED} for those that it lacks. */

@@ -3,11 +3,11 @@ package mpi;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.topo.Adjacency;
+import io.verbena.runtime.topo.CartTopology;
+import io.verbena.runtime.topo.DistGraphTopology;
 import io.verbena.runtime.topo.Edges;
 import io.verbena.runtime.topo.Embedding;
-import io.verbena.runtime.topo.Graph;
-import io.verbena.runtime.topo.Grid;
+import io.verbena.runtime.topo.GraphTopology;
 import io.verbena.runtime.topo.VirtualTopology;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,7 @@ public class Intracomm extends IntracommScans {
     /** Makes a grid with these numbers of processes along its axes, each of which wraps round if it is periodic. */
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
         return call(library -> {
-            Grid grid = grid(dims, periods);
+            CartTopology grid = grid(dims, periods);
             return embed(library, new CartComm(), grid, grid.size(), reorder);
         });
     }
@@ -95,7 +95,7 @@ public class Intracomm extends IntracommScans {
      */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
         return call(library -> {
-            Graph graph = graph(index, edges);
+            GraphTopology graph = graph(index, edges);
             return embed(library, new GraphComm(), graph, graph.size(), reorder);
         });
     }
@@ -110,7 +110,7 @@ public class Intracomm extends IntracommScans {
             throws MPIException {
         return call(library -> {
             Map<String, String> given = Info.hintsOf(info);
-            Adjacency own = Adjacency.distribute(
+            DistGraphTopology own = DistGraphTopology.distribute(
                     live(),
                     Arguments.given(sources, "the array of sources"),
                     Arguments.given(degrees, "the array of degrees"),
@@ -145,7 +145,7 @@ public class Intracomm extends IntracommScans {
                     Arguments.given(destinations, "the array of destinations").length);
             return embed(
                     library,
-                    new Adjacency(in, out, sourceWeights != null || destWeights != null),
+                    new DistGraphTopology(in, out, sourceWeights != null || destWeights != null),
                     Info.hintsOf(info),
                     reorder);
         });
@@ -266,19 +266,19 @@ public class Intracomm extends IntracommScans {
                 library.connections().names().lookUp(Arguments.given(service, "the service name"), Info.hintsOf(info)));
     }
 
-    final Grid grid(int[] dims, boolean[] periods) {
-        return new Grid(
+    final CartTopology grid(int[] dims, boolean[] periods) {
+        return new CartTopology(
                 Arguments.given(dims, "the array of dimensions"),
                 Arguments.given(periods, "the array of periods"),
                 live().size());
     }
 
-    final Graph graph(int[] index, int[] edges) {
-        return new Graph(
+    final GraphTopology graph(int[] index, int[] edges) {
+        return new GraphTopology(
                 Arguments.given(index, "the index"), Arguments.given(edges, "the array of edges"), live().size());
     }
 
-    private GraphComm embed(Library library, Adjacency own, Map<String, String> given, boolean reorder) {
+    private GraphComm embed(Library library, DistGraphTopology own, Map<String, String> given, boolean reorder) {
         GraphComm graph = embed(library, new GraphComm(), own, live().size(), reorder);
         graph.hints = given;
         return graph;

@@ -4,16 +4,16 @@ import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.comm.Communicators;
-import io.verbena.runtime.diagnosis.Closings;
-import io.verbena.runtime.diagnosis.Inspector;
-import io.verbena.runtime.dynamic.Connections;
+import io.verbena.runtime.diagnosis.CloseGuard;
+import io.verbena.runtime.diagnosis.Watchdog;
+import io.verbena.runtime.dynamic.DynamicProcesses;
 import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.io.IoRuntime;
 import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.runtime.session.Session;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -40,16 +40,16 @@ final class Library {
 
     private static volatile boolean started;
 
-    final Session session;
+    final Instance instance;
     final ProgressEngine engine;
     final Communicators communicators;
     final PointToPoint pointToPoint;
     final CollRuntime collectives;
-    final Closings closings;
-    private final Inspector inspector;
+    final CloseGuard closeGuard;
+    private final Watchdog watchdog;
     private final ErrorRoute worldErrors;
     private @Nullable Futures futures;
-    private @Nullable Connections connections;
+    private @Nullable DynamicProcesses connections;
     private @Nullable OscRuntime windows;
     private @Nullable IoRuntime files;
     private @Nullable MPIException strayError;
@@ -64,22 +64,22 @@ final class Library {
         void run(Library library) throws MPIException;
     }
 
-    private Library(Session session, ErrorRoute worldErrors) {
-        this.session = session;
+    private Library(Instance instance, ErrorRoute worldErrors) {
+        this.instance = instance;
         this.worldErrors = worldErrors;
-        engine = session.engine();
-        communicators = new Communicators(session);
-        pointToPoint = new PointToPoint(session);
-        inspector = new Inspector(session, communicators);
-        closings = inspector.closings();
-        collectives = new CollRuntime(session.context(), session.pml(), engine, session.buffers());
+        engine = instance.engine();
+        communicators = new Communicators(instance);
+        pointToPoint = new PointToPoint(instance);
+        watchdog = new Watchdog(instance, communicators);
+        closeGuard = watchdog.closeGuard();
+        collectives = new CollRuntime(instance.context(), instance.pml(), engine, instance.buffers());
         communicators.beforeReserving(collectives.strays());
     }
 
-    static Library open(Session session, ErrorRoute worldErrors) {
-        Library library = new Library(session, worldErrors);
-        library.inspector.start();
-        if (session.isChecked()) {
+    static Library open(Instance instance, ErrorRoute worldErrors) {
+        Library library = new Library(instance, worldErrors);
+        library.watchdog.start();
+        if (instance.isChecked()) {
             OpenRequests.track();
         }
         running = library;
@@ -96,8 +96,8 @@ final class Library {
         if (connections != null) {
             connections.close();
         }
-        session.finish(this::reportStrays);
-        inspector.finish();
+        instance.finish(this::reportStrays);
+        watchdog.finish();
         if (connections != null) {
             connections.leave();
         }
@@ -174,27 +174,27 @@ final class Library {
     /** Runs one, unless MPI has been finalized, and keeps it from hiding an exception that is on its way. */
     static void closing(Closing body) throws MPIException {
         Library library = running;
-        if (library != null && library.closings.begin()) {
+        if (library != null && library.closeGuard.begin()) {
             try {
                 body.run();
-            } catch (Closings.GivenUp e) {
+            } catch (CloseGuard.GivenUp e) {
                 // The application's exception goes on.
             } finally {
-                library.closings.end();
+                library.closeGuard.end();
             }
         }
     }
 
     IoRuntime files() {
         if (files == null) {
-            files = new IoRuntime(session);
+            files = new IoRuntime(instance);
         }
         return files;
     }
 
     OscRuntime windows() {
         if (windows == null) {
-            windows = new OscRuntime(session);
+            windows = new OscRuntime(instance);
         }
         return windows;
     }
@@ -207,9 +207,9 @@ final class Library {
     }
 
     /** Call with the token held. */
-    Connections connections() {
+    DynamicProcesses connections() {
         if (connections == null) {
-            connections = new Connections(session, communicators);
+            connections = new DynamicProcesses(instance, communicators);
         }
         return connections;
     }
@@ -224,8 +224,8 @@ final class Library {
     /** Ends the job. Write {@code throw Library.abort(...)}. */
     static Error abort(int status, String message) {
         Library library = Objects.requireNonNull(running, message);
-        library.closings.yieldToException(status, message);
-        return library.session.abort(status, message);
+        library.closeGuard.yieldToException(status, message);
+        return library.instance.abort(status, message);
     }
 
     @Cold

@@ -225,7 +225,7 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Returns the name of this process's host. */
     public static String getProcessorName() throws MPIException {
-        return Library.get().session.context().self().card().host();
+        return Library.get().instance.context().self().card().host();
     }
 
     /** A signal to a profiling layer. The library itself ignores it, as the standard says. */

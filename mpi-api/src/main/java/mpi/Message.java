@@ -3,7 +3,7 @@ package mpi;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.p2p.Finished;
+import io.verbena.runtime.p2p.CompletedOperation;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.progress.Operation;
 import java.nio.Buffer;
@@ -25,7 +25,7 @@ public final class Message {
 
     /** Tells whether the handle comes from probing {@code MPI.PROC_NULL}. */
     public boolean isNoProc() {
-        return claimed instanceof Finished;
+        return claimed instanceof CompletedOperation;
     }
 
     /** Waits for a matching message, takes it into this handle, and returns its status. */
@@ -84,7 +84,7 @@ public final class Message {
             }
             TypeMap map = Datatype.mapOf(type);
             Operation receive = isNoProc()
-                    ? Finished.OPERATION
+                    ? CompletedOperation.OPERATION
                     : library.pointToPoint.startReceive(message, buf, count, map, blocking);
             claimed = null;
             return new Request(receive, library.pointToPoint.takeCopy(), errors);

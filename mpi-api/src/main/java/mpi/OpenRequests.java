@@ -2,7 +2,7 @@ package mpi;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
-import io.verbena.runtime.diagnosis.Leftovers;
+import io.verbena.runtime.diagnosis.LeakCheck;
 import io.verbena.runtime.progress.CallSite;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class OpenRequests {
     /** Warns of the requests, and of the messages, that the application is leaving behind. */
     static void warnAtFinalize(Library library) {
         if (started != null) {
-            Leftovers leftovers = new Leftovers(library.session, library.communicators);
+            LeakCheck leftovers = new LeakCheck(library.instance, library.communicators);
             started.forEach((request, site) -> {
                 if (request.operation != null) {
                     leftovers.addRequest(request.operation, site);

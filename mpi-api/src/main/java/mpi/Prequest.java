@@ -6,7 +6,7 @@ import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.p2p.Finished;
+import io.verbena.runtime.p2p.CompletedOperation;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
 import io.verbena.spi.progress.Operation;
@@ -59,7 +59,7 @@ public final class Prequest extends Request {
                                 : "the request is active; wait for it before starting it again");
             }
             Operation started = begin(library.pointToPoint);
-            operation = started == null ? Finished.OPERATION : started;
+            operation = started == null ? CompletedOperation.OPERATION : started;
             epilogue = library.pointToPoint.takeCopy();
             OpenRequests.add(this);
         } catch (MpiError e) {

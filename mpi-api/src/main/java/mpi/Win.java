@@ -2,7 +2,7 @@ package mpi;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.TypeChecks;
-import io.verbena.runtime.cohort.Cohort;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.osc.Window;
@@ -94,18 +94,18 @@ public final class Win extends WinAccesses implements Freeable {
     private void open(Window.Flavor flavor, Info info, @Nullable Comm comm, Supplier<Window.Part> part)
             throws MPIException {
         Library library = Library.enter();
-        Cohort cohort = null;
+        InternalComm internal = null;
         try {
-            cohort = Cohorts.of(library, comm);
-            cohort.together(() -> {
+            internal = Cohorts.of(library, comm);
+            internal.together(() -> {
                 hints.putAll(Info.hintsOf(info));
                 Objects.requireNonNull(part.get());
             });
-            cohort.checkSame(flavorCode(flavor), "the window's flavour");
-            window = new Window(library.windows(), cohort, flavor, part.get(), hints);
+            internal.checkSame(flavorCode(flavor), "the window's flavour");
+            window = new Window(library.windows(), internal, flavor, part.get(), hints);
         } catch (MpiError e) {
-            if (cohort != null) {
-                cohort.close();
+            if (internal != null) {
+                internal.close();
             }
             throw comm == null ? Library.raise(e) : comm.raise(e);
         } finally {

@@ -3,7 +3,7 @@ package mpi;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.osc.Accesses;
+import io.verbena.runtime.osc.RmaCalls;
 import io.verbena.runtime.osc.Window;
 import io.verbena.spi.progress.Operation;
 import java.nio.Buffer;
@@ -358,11 +358,11 @@ abstract class WinAccesses extends WinHandle {
             if (!request
                     && originType == targetType
                     && originCount == targetCount
-                    && live.shortcut().tryCopy(put, origin, originCount, there, targetRank, targetDisp)) {
+                    && live.fastPath().tryCopy(put, origin, originCount, there, targetRank, targetDisp)) {
                 return null;
             }
             TypeMap here = Datatype.mapOf(originType);
-            Accesses.Call call = live.accesses().to(targetRank, targetDisp, targetCount, there);
+            RmaCalls.Call call = live.accesses().to(targetRank, targetDisp, targetCount, there);
             return requestOf(
                     put
                             ? call.from(origin, originCount, here).put(request)
@@ -418,7 +418,7 @@ abstract class WinAccesses extends WinHandle {
         Library library = Library.enter();
         try {
             PredefinedOp predefined = Op.predefinedOf(op);
-            Accesses.Call call = live().accesses()
+            RmaCalls.Call call = live().accesses()
                     .to(targetRank, targetDisp, targetCount, Datatype.mapOf(targetType))
                     .into(result, resultCount, Datatype.mapOf(resultType));
             if (predefined != PredefinedOp.NO_OP) {

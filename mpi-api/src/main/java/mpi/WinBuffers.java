@@ -26,7 +26,7 @@ final class WinBuffers {
         if (buffer instanceof boolean[]) {
             throw new MpiError(ErrorClass.BUFFER, "a boolean[] cannot be a window's memory; use a byte[]");
         }
-        Memory memory = Library.running().session.buffers().memoryOf(buffer, Access.WRITE);
+        Memory memory = Library.running().instance.buffers().memoryOf(buffer, Access.WRITE);
         if (memory.lifetime() == Lifetime.CONFINED) {
             throw new MpiError(
                     ErrorClass.BUFFER,
@@ -53,7 +53,7 @@ final class WinBuffers {
                     "the size is " + size + " elements, but the buffer has " + memory.size() / unitOf(buffer));
         }
         long exposed = Math.min(bytes, memory.size());
-        Library.running().session.buffers().checkReach(memory, 0, exposed, TypeMap.BYTE, Access.WRITE);
+        Library.running().instance.buffers().checkReach(memory, 0, exposed, TypeMap.BYTE, Access.WRITE);
         return exposed;
     }
 

@@ -1,7 +1,7 @@
 package mpi.ext;
 
 import io.verbena.mca.Settings;
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import java.util.List;
 
 /**
@@ -34,7 +34,7 @@ public final class Extensions {
 
     /** The settings that the process runs with, or before Init those that it would. */
     static Settings settings() {
-        Session session = Session.current();
-        return session == null ? Settings.load() : session.context().settings();
+        Instance instance = Instance.current();
+        return instance == null ? Settings.load() : instance.context().settings();
     }
 }

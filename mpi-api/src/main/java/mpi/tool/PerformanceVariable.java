@@ -1,18 +1,18 @@
 package mpi.tool;
 
 import io.verbena.mca.PerfVariables;
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import java.util.stream.IntStream;
 import mpi.MPIException;
 
 /** A counter or a level that a component keeps. Counters run from Init; subtract two readings to measure a phase. */
 public final class PerformanceVariable {
     private final PerfVariables.Variable variable;
-    private final Session session;
+    private final Instance instance;
 
-    PerformanceVariable(PerfVariables.Variable variable, Session session) {
+    PerformanceVariable(PerfVariables.Variable variable, Instance instance) {
         this.variable = variable;
-        this.session = session;
+        this.instance = instance;
     }
 
     /** Returns the full name, such as {@code btl_sm_bytes_sent}. */
@@ -61,19 +61,19 @@ public final class PerformanceVariable {
     }
 
     private int worldSize() {
-        return session.context().wireUp().size();
+        return instance.context().wireUp().size();
     }
 
     private long sum(int first, int end) throws MPIException {
-        if (Session.current() == null) {
+        if (Instance.current() == null) {
             throw new MPIException(name() + " cannot be read after Finalize.");
         }
         // The token makes visible what other threads have counted.
-        session.engine().enter();
+        instance.engine().enter();
         try {
             return IntStream.range(first, end).mapToLong(variable.reader()).sum();
         } finally {
-            session.engine().exit();
+            instance.engine().exit();
         }
     }
 }

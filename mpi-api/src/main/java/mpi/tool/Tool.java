@@ -5,7 +5,7 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.catalog.Spelling;
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import java.util.List;
 import java.util.function.Function;
 import mpi.MPIException;
@@ -61,11 +61,11 @@ public final class Tool {
 
     /** Returns the performance variables of the components that are open; none before Init or after Finalize. */
     public static List<PerformanceVariable> performanceVariables() {
-        Session session = Session.current();
-        return session == null
+        Instance instance = Instance.current();
+        return instance == null
                 ? List.of()
-                : session.context().perfVariables().all().stream()
-                        .map(variable -> new PerformanceVariable(variable, session))
+                : instance.context().perfVariables().all().stream()
+                        .map(variable -> new PerformanceVariable(variable, instance))
                         .toList();
     }
 
@@ -75,7 +75,7 @@ public final class Tool {
      * @throws MPIException if no open component has one
      */
     public static PerformanceVariable performanceVariable(String name) throws MPIException {
-        if (Session.current() == null) {
+        if (Instance.current() == null) {
             throw new MPIException("Performance variables such as " + name + " exist only between Init and Finalize.");
         }
         return named("performance variable", name, performanceVariables(), PerformanceVariable::name);

@@ -6,7 +6,7 @@ import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.platform.wireup.WireUp;
-import io.verbena.runtime.session.PmlChoice;
+import io.verbena.runtime.instance.PmlSelection;
 import io.verbena.runtime.wireup.WireUps;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
@@ -94,7 +94,7 @@ final class Simulation {
     private void wireUp(Map<String, String> environment) {
         WireUp wireUp = WireUps.connect(settings, environment);
         ProcessContext context = ProcessContext.join(settings, wireUp);
-        Pml pml = PmlChoice.open(context);
+        Pml pml = PmlSelection.open(context);
         context.self().card().put(TRANSPORT, address(wireUp.rank()));
         context.exchangeCards();
         for (int distance = 1; distance < wireUp.size(); distance *= 2) {

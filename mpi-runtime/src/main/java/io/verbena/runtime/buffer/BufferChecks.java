@@ -47,7 +47,7 @@ public final class BufferChecks {
         }
     }
 
-    /** Checks a buffer for {@link BufferEdge#pack} or {@code unpack}, which may reach back from one of the {@link Slices}. */
+    /** Checks a buffer for {@link UserBuffers#pack} or {@code unpack}, which may reach back from one of the {@link Slices}. */
     static void checkBounds(@Nullable Object buffer, long count, Layout layout, Access access) {
         long size = sizeOf(buffer, access);
         if (!fits(size, 0, count, layout)) {

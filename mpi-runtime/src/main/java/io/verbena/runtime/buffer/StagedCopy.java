@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A packed copy that stands in for a user's buffer. Pooled: end it once, and then forget it. */
 public final class StagedCopy implements Epilogue {
-    private final BufferEdge edge;
+    private final UserBuffers edge;
     private ScratchPool.@Nullable Block block;
     private long size;
     /** Where the data goes at the end; null if the operation only reads. */
@@ -25,7 +25,7 @@ public final class StagedCopy implements Epilogue {
     /** The target's memory, if only one thread may write it. */
     private @Nullable Memory confined;
 
-    StagedCopy(BufferEdge edge) {
+    StagedCopy(UserBuffers edge) {
         this.edge = edge;
     }
 

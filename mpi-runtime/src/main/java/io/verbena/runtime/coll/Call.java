@@ -147,7 +147,7 @@ public final class Call extends Operation implements Epilogue {
     }
 
     /**
-     * Describes and opens the buffers of one of the {@link PlainCalls}, which have been checked.
+     * Describes and opens the buffers of one of the {@link ShortCollectives}, which have been checked.
      *
      * @param inPlace the block of the target that stands for the source, or -1
      */

@@ -3,8 +3,8 @@ package io.verbena.runtime.coll;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.coll.schedule.Schedule;
-import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.job.ProcessContext;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The unfinished calls of one communicator, in the order in which they were made.
  *
  * <p>A call's number picks its tags, so calls may overtake each other. At most {@link #WINDOW} run at once. Tags come
- * round only after as many calls as the PML allows, so that one of the {@link Strays} is found long before it could match.
+ * round only after as many calls as the PML allows, so that one of the {@link UnexpectedBlocks} is found long before it could match.
  */
 final class CallQueue {
     private static final int WINDOW = 256;
@@ -29,17 +29,17 @@ final class CallQueue {
 
     private final ProcessContext context;
     private final Pml pml;
-    private final Strays strays;
+    private final UnexpectedBlocks strays;
 
     /** One less than the number of calls after which tags come round. */
     private final int tagMask;
 
-    private final Team team;
+    private final CollGroup group;
     private final CollModule[] modules;
     private final ProgressEngine engine;
 
     /** By kind, what may stand in for the modules while the queue is empty. Whoever takes one calls {@link #skip}. */
-    final @Nullable Shortcut[] shortcuts = new Shortcut[Collective.values().length];
+    final @Nullable CollFastPath[] fastPaths = new CollFastPath[Collective.values().length];
 
     private final Log log;
     private final @Nullable Set<String> logged;
@@ -62,16 +62,16 @@ final class CallQueue {
 
     private @Nullable MpiError strayError;
 
-    CallQueue(CollRuntime runtime, Team team) {
-        this.team = team;
+    CallQueue(CollRuntime runtime, CollGroup group) {
+        this.group = group;
         context = runtime.context();
         pml = runtime.pml();
         strays = runtime.strays();
         tagMask = Integer.highestOneBit(pml.maxTag() / Schedule.MAX_LANES) - 1;
-        modules = runtime.modulesFor(team);
+        modules = runtime.modulesFor(group);
         engine = runtime.engine();
         log = CollDeclarations.COLL.log(context.settings());
-        logged = log.enabled(Log.COMPONENT) && team.rank() == 0 ? new HashSet<>() : null;
+        logged = log.enabled(Log.COMPONENT) && group.rank() == 0 ? new HashSet<>() : null;
     }
 
     boolean isEmpty() {
@@ -92,7 +92,7 @@ final class CallQueue {
     }
 
     int ownContext() {
-        return team.context(team.rank());
+        return group.context(group.rank());
     }
 
     /** Throws away what has arrived for calls that have ended, keeps the error for the next call, and returns how many. */
@@ -122,7 +122,7 @@ final class CallQueue {
     private boolean hasEmptyCount(Call call) {
         return call.kind() == Collective.ALLGATHERV
                 || call.kind() == Collective.REDUCE_SCATTER
-                || (call.kind() != Collective.BARRIER && call.commonBytes(team.size()) == 0);
+                || (call.kind() != Collective.BARRIER && call.commonBytes(group.size()) == 0);
     }
 
     /** Has a call that has left the queue report any stray. */
@@ -228,7 +228,7 @@ final class CallQueue {
         Schedule schedule = call.schedule();
         boolean moved = false;
         if (call.sequence == begun && !call.partial) {
-            schedule.begin(team, firstTagOf(call.sequence));
+            schedule.begin(group, firstTagOf(call.sequence));
             plan(call);
             moved = true;
         }
@@ -264,8 +264,8 @@ final class CallQueue {
         if (!call.partial) {
             begun++;
             int kind = call.kind().ordinal();
-            if (call.module == 0 && shortcuts[kind] == null) {
-                shortcuts[kind] = modules[0].shortcut(call.kind());
+            if (call.module == 0 && fastPaths[kind] == null) {
+                fastPaths[kind] = modules[0].fastPath(call.kind());
             }
             if (logged != null) {
                 logChoice(call, logged);
@@ -274,7 +274,8 @@ final class CallQueue {
     }
 
     private void logChoice(Call call, Set<String> seen) {
-        String line = call.kind().label() + " on " + team.size() + " ranks uses " + modules[call.module].describe(call);
+        String line =
+                call.kind().label() + " on " + group.size() + " ranks uses " + modules[call.module].describe(call);
         if (seen.add(line)) {
             log.log(Log.COMPONENT, line);
         }

@@ -1,6 +1,6 @@
 package io.verbena.runtime.coll;
 
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.op.PredefinedOp;
 import java.util.Set;
 
@@ -16,13 +16,13 @@ final class CallText {
 
     private CallText() {}
 
-    static String of(Call call, Team team, boolean blocking) {
+    static String of(Call call, CollGroup group, boolean blocking) {
         String text = (blocking ? "" : "non-blocking ") + call.kind().label();
-        if (team.remoteSize() > 0) {
+        if (group.remoteSize() > 0) {
             // One side's members pass different roots, and some of them no data.
             return text;
         }
-        long bytes = call.commonBytes(team.size());
+        long bytes = call.commonBytes(group.size());
         return text
                 + (call.schedule().reduction() instanceof PredefinedOp op ? " by " + op : "")
                 + (bytes > 0 ? " of " + bytes + " bytes" : "")

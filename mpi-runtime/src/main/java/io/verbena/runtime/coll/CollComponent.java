@@ -3,7 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.mca.Component;
 import io.verbena.mca.Settings;
 import io.verbena.runtime.buffer.DeviceMemory;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.spi.job.ProcessContext;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public interface CollComponent extends Component {
     interface Provider {
         /** The component's module for a communicator, or null on every member if it has nothing to offer there. */
         @Nullable
-        CollModule attach(Team team);
+        CollModule attach(CollGroup group);
 
         /** Memory that only this component can reach, if it knows of any. */
         default @Nullable DeviceMemory deviceMemory() {

@@ -21,7 +21,7 @@ public interface CollModule {
     String describe(Call call);
 
     /** Asked after it has planned a call: what may stand in for it on short ones of that kind from now on. */
-    default @Nullable Shortcut shortcut(Collective kind) {
+    default @Nullable CollFastPath fastPath(Collective kind) {
         return null;
     }
 

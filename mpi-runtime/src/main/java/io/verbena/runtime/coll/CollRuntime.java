@@ -1,10 +1,10 @@
 package io.verbena.runtime.coll;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.buffer.DeviceMemory;
+import io.verbena.runtime.buffer.UserBuffers;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.coll.schedule.Schedule;
-import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
@@ -21,13 +21,13 @@ public final class CollRuntime {
     private static final int MOST_IDLE_CALLS = 64;
     private static final String LAST_RESORT = "basic";
 
-    final KeptPlans plans = new KeptPlans();
+    final ScheduleCache plans = new ScheduleCache();
 
     private final ProcessContext context;
     private final Pml pml;
     private final ProgressEngine engine;
-    private final BufferEdge buffers;
-    private final Strays strays;
+    private final UserBuffers buffers;
+    private final UnexpectedBlocks strays;
     private final List<CallQueue> busy = new ArrayList<>();
     private final List<CollComponent.Provider> providers = new ArrayList<>();
 
@@ -35,17 +35,17 @@ public final class CollRuntime {
     private int idleCalls;
     private boolean polled;
 
-    public CollRuntime(ProcessContext context, Pml pml, ProgressEngine engine, BufferEdge buffers) {
+    public CollRuntime(ProcessContext context, Pml pml, ProgressEngine engine, UserBuffers buffers) {
         this.context = context;
         this.pml = pml;
         this.engine = engine;
         this.buffers = buffers;
-        strays = new Strays(pml, context.progress());
+        strays = new UnexpectedBlocks(pml, context.progress());
     }
 
     /** The collectives of a communicator. Nothing is sent, and little is allocated, before their first use. */
-    public Collectives attach(Team team) {
-        return new Collectives(this, team);
+    public Collectives attach(CollGroup group) {
+        return new Collectives(this, group);
     }
 
     ProcessContext context() {
@@ -60,21 +60,21 @@ public final class CollRuntime {
         return pml;
     }
 
-    public Strays strays() {
+    public UnexpectedBlocks strays() {
         return strays;
     }
 
-    BufferEdge buffers() {
+    UserBuffers buffers() {
         return buffers;
     }
 
     /** The modules of a communicator, highest priority first. */
-    CollModule[] modulesFor(Team team) {
+    CollModule[] modulesFor(CollGroup group) {
         openComponents();
         List<CollModule> modules = new ArrayList<>();
         try {
             for (CollComponent.Provider provider : providers) {
-                CollModule module = provider.attach(team);
+                CollModule module = provider.attach(group);
                 if (module != null) {
                     modules.add(module);
                 }

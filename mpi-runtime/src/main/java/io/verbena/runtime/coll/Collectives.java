@@ -3,7 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.buffer.Epilogue;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
@@ -17,13 +17,13 @@ public final class Collectives {
     public static final Object IN_PLACE = new Object();
 
     private final CollRuntime runtime;
-    private final Team team;
+    private final CollGroup group;
     private @Nullable CallQueue queue;
-    private @Nullable PlainCalls plain;
+    private @Nullable ShortCollectives plain;
 
-    Collectives(CollRuntime runtime, Team team) {
+    Collectives(CollRuntime runtime, CollGroup group) {
         this.runtime = runtime;
-        this.team = team;
+        this.group = group;
     }
 
     /** A call to describe, and then to {@link #run} or {@link #start}. */
@@ -52,7 +52,7 @@ public final class Collectives {
     }
 
     /**
-     * Carries out a blocking call if it is one of the {@link PlainCalls}. Only the arguments that matter on this rank are
+     * Carries out a blocking call if it is one of the {@link ShortCollectives}. Only the arguments that matter on this rank are
      * looked at.
      *
      * @param in the send buffer, or {@link #IN_PLACE}
@@ -89,9 +89,9 @@ public final class Collectives {
 
     @Cold
     private CallQueue open() {
-        queue = new CallQueue(runtime, team);
-        if (team.remoteSize() == 0 && !team.isChecked() && runtime.buffers().device() == null) {
-            plain = new PlainCalls(runtime, team, queue);
+        queue = new CallQueue(runtime, group);
+        if (group.remoteSize() == 0 && !group.isChecked() && runtime.buffers().device() == null) {
+            plain = new ShortCollectives(runtime, group, queue);
         }
         return queue;
     }
@@ -104,9 +104,9 @@ public final class Collectives {
             call.abandon();
             throw e;
         }
-        team.announce(call);
-        if (team.isChecked()) {
-            team.agree(CallText.of(call, team, blocking), blocking);
+        group.announce(call);
+        if (group.isChecked()) {
+            group.agree(CallText.of(call, group, blocking), blocking);
         }
         calls.add(call);
         return calls;

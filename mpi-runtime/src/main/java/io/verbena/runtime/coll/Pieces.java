@@ -2,7 +2,7 @@ package io.verbena.runtime.coll;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.BufferChecks;
-import io.verbena.runtime.buffer.BufferEdge;
+import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.spi.memory.Layout;
 import java.util.Arrays;
@@ -96,7 +96,7 @@ final class Pieces {
         }
     }
 
-    void pack(BufferEdge edge, @Nullable Object buffer, Memory to) {
+    void pack(UserBuffers edge, @Nullable Object buffer, Memory to) {
         long at = 0;
         for (int i = 0; i < length; at += bytes(i++)) {
             if (bytes(i) > 0) {
@@ -105,7 +105,7 @@ final class Pieces {
         }
     }
 
-    void unpack(BufferEdge edge, @Nullable Object buffer, Memory from) {
+    void unpack(UserBuffers edge, @Nullable Object buffer, Memory from) {
         long at = 0;
         for (int i = 0; i < length; at += bytes(i++)) {
             if (bytes(i) > 0) {

@@ -1,7 +1,7 @@
 package io.verbena.runtime.comm;
 
 import io.verbena.platform.jit.Inline;
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
 import io.verbena.spi.memory.Payload;
@@ -36,24 +36,24 @@ public final class Communicator {
     /** How many ranks messages can go to. A field, since every call asks. */
     public final int remoteSize;
 
-    private final Session session;
+    private final Instance instance;
     private final Pml pml;
     private final PeerTable peers;
-    private final Roster local;
-    private final Roster remote;
+    private final CommGroup local;
+    private final CommGroup remote;
     private final boolean inter;
     private final int rank;
     private final int context;
     private int constructions;
     private int collectives;
     private String name = "";
-    private @Nullable Agreement agreement;
+    private @Nullable CollectiveCheck agreement;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
-    Communicator(Session session, Roster local, @Nullable Roster remote) {
-        this.session = session;
-        this.pml = session.pml();
-        this.peers = session.context().peers();
+    Communicator(Instance instance, CommGroup local, @Nullable CommGroup remote) {
+        this.instance = instance;
+        this.pml = instance.pml();
+        this.peers = instance.context().peers();
         this.local = local;
         this.remote = remote == null ? local : remote;
         this.remoteSize = this.remote.group().size();
@@ -62,8 +62,8 @@ public final class Communicator {
         this.context = local.contextOf(rank);
     }
 
-    public Session session() {
-        return session;
+    public Instance instance() {
+        return instance;
     }
 
     public int rank() {
@@ -80,12 +80,12 @@ public final class Communicator {
     }
 
     /** This process's side. */
-    public Roster local() {
+    public CommGroup local() {
         return local;
     }
 
     /** The processes that messages go to: the other side of an intercommunicator, and else the only one. */
-    public Roster remote() {
+    public CommGroup remote() {
         return remote;
     }
 
@@ -128,9 +128,9 @@ public final class Communicator {
 
     /** In checking mode, ends the job unless the other members describe the announced call in the same words. */
     public void agree(String call, boolean blocking) {
-        if (session.isChecked() && size() > 1) {
+        if (instance.isChecked() && size() > 1) {
             if (agreement == null) {
-                agreement = new Agreement(this);
+                agreement = new CollectiveCheck(this);
             }
             agreement.compare(call, blocking);
         }
@@ -138,7 +138,7 @@ public final class Communicator {
 
     /** Counts a call that has no operation, and does as {@link #agree}. */
     void agreeOnUnannounced(String call) {
-        if (session.isChecked()) {
+        if (instance.isChecked()) {
             collectives++;
             agree(call, true);
         }

@@ -2,7 +2,7 @@ package io.verbena.runtime.comm;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.PeerTable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,19 +12,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The communicators of one process: the two that it starts with, and the contexts of the rest. */
 public final class Communicators {
-    private final Session session;
+    private final Instance instance;
     private final ContextPool contexts = new ContextPool();
     private final Map<Integer, Communicator> live = new LinkedHashMap<>();
     private final Communicator world;
     private final Communicator self;
     private @Nullable IntConsumer reserving;
 
-    public Communicators(Session session) {
-        this.session = session;
-        PeerTable peers = session.context().peers();
+    public Communicators(Instance instance) {
+        this.instance = instance;
+        PeerTable peers = instance.context().peers();
         // Every process starts with an empty pool, so these two blocks are the same everywhere.
-        world = assemble(new Roster(ProcessGroup.range(0, peers.ownJob().size()), reserve()), null);
-        self = assemble(new Roster(ProcessGroup.range(peers.self().id(), 1), reserve()), null);
+        world = assemble(new CommGroup(ProcessGroup.range(0, peers.ownJob().size()), reserve()), null);
+        self = assemble(new CommGroup(ProcessGroup.range(peers.self().id(), 1), reserve()), null);
     }
 
     public Communicator world() {
@@ -50,22 +50,22 @@ public final class Communicators {
     }
 
     /** Makes a communicator from the blocks that its members have reserved; an intercommunicator if there are two sides. */
-    public Communicator assemble(Roster local, @Nullable Roster remote) {
+    public Communicator assemble(CommGroup local, @Nullable CommGroup remote) {
         if (lacksContext(local) || (remote != null && lacksContext(remote))) {
             release(local.contextOf(
-                    local.group().rankOf(session.context().self().id())));
+                    local.group().rankOf(instance.context().self().id())));
             throw new MpiError(
                     ErrorClass.OTHER,
                     "a process has " + ContextPool.BLOCKS
                             + " communicators, windows and files, which is the limit; free those no longer needed");
         }
-        Communicator communicator = new Communicator(session, local, remote);
+        Communicator communicator = new Communicator(instance, local, remote);
         countJobs(communicator, 1);
         live.put(communicator.context(Communicator.POINT_TO_POINT), communicator);
         return communicator;
     }
 
-    private static boolean lacksContext(Roster side) {
+    private static boolean lacksContext(CommGroup side) {
         for (int rank = 0; rank < side.group().size(); rank++) {
             if (side.contextOf(rank) == ContextPool.NONE) {
                 return true;
@@ -104,8 +104,8 @@ public final class Communicators {
     }
 
     private void countJobs(Communicator communicator, int change) {
-        PeerTable peers = session.context().peers();
-        for (Roster side : List.of(communicator.local(), communicator.remote())) {
+        PeerTable peers = instance.context().peers();
+        for (CommGroup side : List.of(communicator.local(), communicator.remote())) {
             for (int rank = 0; rank < side.group().size(); rank++) {
                 int id = side.group().peerId(rank);
                 if (id >= peers.ownJob().size()) {

@@ -1,6 +1,6 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
@@ -33,24 +33,24 @@ public final class Parcels {
         RollCall barrier = null;
         long idle = 0;
         while (barrier == null || !barrier.isDone()) {
-            Envelope parcel = comm.session().pml().claim(comm.context(Communicator.CONSTRUCTION), Pml.ANY, tag);
+            Envelope parcel = comm.instance().pml().claim(comm.context(Communicator.CONSTRUCTION), Pml.ANY, tag);
             if (parcel != null) {
-                incoming.put(parcel.source(), read(comm.session(), parcel));
+                incoming.put(parcel.source(), read(comm.instance(), parcel));
             } else if (sends.isEmpty() && barrier == null) {
                 barrier = new RollCall(row, barrierTag);
             } else if (!sends.isEmpty() && sends.getFirst().isDone()) {
                 sends.removeFirst().release();
             } else {
-                idle = comm.session().engine().step(idle);
+                idle = comm.instance().engine().step(idle);
             }
         }
         return incoming;
     }
 
-    private static int[] read(Session session, Envelope parcel) {
+    private static int[] read(Instance instance, Envelope parcel) {
         int[] ints = new int[Math.toIntExact(parcel.bytes() / Integer.BYTES)];
-        Operation receive = session.pml().receiveClaimed(parcel, Row.slice(ints, 0, ints.length));
-        session.engine().await(receive);
+        Operation receive = instance.pml().receiveClaimed(parcel, Row.slice(ints, 0, ints.length));
+        instance.engine().await(receive);
         receive.release();
         return ints;
     }

@@ -74,10 +74,10 @@ public final class Relay {
     }
 
     private static byte[] receive(Communicator comm, int stream, int rank, int tag) {
-        Pml pml = comm.session().pml();
+        Pml pml = comm.instance().pml();
         Envelope message = pml.claim(comm.context(stream), rank, tag);
         for (long idle = 0; message == null; message = pml.claim(comm.context(stream), rank, tag)) {
-            idle = comm.session().engine().step(idle);
+            idle = comm.instance().engine().step(idle);
         }
         byte[] bytes = new byte[Math.toIntExact(message.bytes())];
         finish(comm, pml.receiveClaimed(message, payload(bytes)));
@@ -85,7 +85,7 @@ public final class Relay {
     }
 
     private static void finish(Communicator comm, Operation operation) {
-        comm.session().engine().await(operation);
+        comm.instance().engine().await(operation);
         operation.release();
     }
 

@@ -1,7 +1,7 @@
 package io.verbena.runtime.comm;
 
 import io.verbena.platform.memory.Memory;
-import io.verbena.runtime.session.Session;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * it. Messages between them are arrays of ints.
  */
 final class Row {
-    private final Session session;
-    private final Roster first;
-    private final Roster second;
+    private final Instance instance;
+    private final CommGroup first;
+    private final CommGroup second;
     private final int stream;
     private final int ownContext;
     private final int size;
@@ -27,7 +27,7 @@ final class Row {
     /** Seats every member; of an intercommunicator, the {@linkplain Communicator#isFirstSide() first side} first. */
     Row(Communicator parent) {
         boolean leads = !parent.isInter() || parent.isFirstSide();
-        session = parent.session();
+        instance = parent.instance();
         first = leads ? parent.local() : parent.remote();
         second = leads ? parent.remote() : parent.local();
         stream = Communicator.CONSTRUCTION;
@@ -39,7 +39,7 @@ final class Row {
 
     /** Seats some ranks of an intracommunicator, among them this process. */
     Row(Communicator parent, int[] ranks, int ownSeat) {
-        session = parent.session();
+        instance = parent.instance();
         first = parent.local();
         second = parent.local();
         stream = Communicator.SET_UP;
@@ -60,14 +60,14 @@ final class Row {
     Operation send(int seat, int tag, Payload data, boolean synchronous) {
         int place = placeOf(seat);
         boolean inFirst = place < first.group().size();
-        Roster side = inFirst ? first : second;
+        CommGroup side = inFirst ? first : second;
         int rank = inFirst ? place : place - first.group().size();
-        Peer peer = session.context().peers().get(side.group().peerId(rank));
-        return session.pml().send(peer, side.contextOf(rank) + stream, placeOf(ownSeat), tag, data, synchronous);
+        Peer peer = instance.context().peers().get(side.group().peerId(rank));
+        return instance.pml().send(peer, side.contextOf(rank) + stream, placeOf(ownSeat), tag, data, synchronous);
     }
 
     Operation receive(int seat, int tag, Payload into) {
-        return session.pml().receive(ownContext, placeOf(seat), tag, into);
+        return instance.pml().receive(ownContext, placeOf(seat), tag, into);
     }
 
     /** Some of the ints in an array. */

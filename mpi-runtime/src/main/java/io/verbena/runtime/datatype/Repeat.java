@@ -4,13 +4,13 @@ import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.Memory;
 
 /** Copies of one shape at a constant stride. */
-final class Repeat extends Shape {
+final class Repeat extends TypeShape {
     final long offset;
     final long count;
     final long stride;
-    final Shape element;
+    final TypeShape element;
 
-    Repeat(long offset, long count, long stride, Shape element) {
+    Repeat(long offset, long count, long stride, TypeShape element) {
         super(
                 count * element.size,
                 element.ascends && element.offsetOf(0) + stride > element.offsetOf(element.size - 1),
@@ -22,7 +22,7 @@ final class Repeat extends Shape {
     }
 
     @Override
-    Shape shifted(long bytes) {
+    TypeShape shifted(long bytes) {
         return new Repeat(offset + bytes, count, stride, element);
     }
 

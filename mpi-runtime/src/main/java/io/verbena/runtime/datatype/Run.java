@@ -4,7 +4,7 @@ import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.Memory;
 
 /** Bytes that lie together. */
-final class Run extends Shape {
+final class Run extends TypeShape {
     static final Run EMPTY = new Run(0, 0);
 
     final long offset;
@@ -15,7 +15,7 @@ final class Run extends Shape {
     }
 
     @Override
-    Shape shifted(long bytes) {
+    TypeShape shifted(long bytes) {
         return new Run(offset + bytes, size);
     }
 

@@ -4,7 +4,7 @@ import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.Memory;
 
 /** Runs at arbitrary offsets. */
-final class RunList extends Shape {
+final class RunList extends TypeShape {
     private final long offset;
     private final long[] offsets;
     /** The stream position of each run, and last the size. */
@@ -18,7 +18,7 @@ final class RunList extends Shape {
     }
 
     @Override
-    Shape shifted(long bytes) {
+    TypeShape shifted(long bytes) {
         return new RunList(offset + bytes, offsets, starts, ascends);
     }
 

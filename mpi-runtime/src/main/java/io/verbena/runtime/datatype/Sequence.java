@@ -4,14 +4,14 @@ import io.verbena.platform.memory.Memory;
 import java.util.Arrays;
 
 /** Shapes of any kind, one after another in the stream. */
-final class Sequence extends Shape {
+final class Sequence extends TypeShape {
     private final long offset;
     private final long[] offsets;
-    private final Shape[] parts;
+    private final TypeShape[] parts;
     /** The stream position of each part, and last the size. */
     private final long[] starts;
 
-    private Sequence(long offset, long[] offsets, Shape[] parts, long[] starts, boolean ascends, int depth) {
+    private Sequence(long offset, long[] offsets, TypeShape[] parts, long[] starts, boolean ascends, int depth) {
         super(starts[parts.length], ascends, depth);
         this.offset = offset;
         this.offsets = offsets;
@@ -20,14 +20,14 @@ final class Sequence extends Shape {
     }
 
     /** Each part at its offset, in the simplest form: touching runs merge, and evenly spaced equal runs are a repeat. */
-    static Shape of(long[] partOffsets, Shape[] allParts) {
+    static TypeShape of(long[] partOffsets, TypeShape[] allParts) {
         long[] offsets = new long[allParts.length];
         long[] starts = new long[allParts.length + 1];
-        Shape[] parts = new Shape[allParts.length];
+        TypeShape[] parts = new TypeShape[allParts.length];
         boolean onlyRuns = true;
         int n = 0;
         for (int i = 0; i < allParts.length; i++) {
-            Shape part = allParts[i];
+            TypeShape part = allParts[i];
             if (part.size == 0) {
                 continue;
             }
@@ -68,7 +68,7 @@ final class Sequence extends Shape {
                 : new Sequence(0, offsets, Arrays.copyOf(parts, n), starts, ascends, depth + 1);
     }
 
-    private static boolean isEven(long[] offsets, Shape[] runs, int count) {
+    private static boolean isEven(long[] offsets, TypeShape[] runs, int count) {
         for (int i = 1; i < count; i++) {
             if (runs[i].size != runs[0].size || offsets[i] - offsets[i - 1] != offsets[1] - offsets[0]) {
                 return false;
@@ -78,7 +78,7 @@ final class Sequence extends Shape {
     }
 
     @Override
-    Shape shifted(long bytes) {
+    TypeShape shifted(long bytes) {
         return new Sequence(offset + bytes, offsets, parts, starts, ascends, depth);
     }
 

@@ -31,7 +31,7 @@ public final class TypeMap implements Layout {
     /** The type of Java's {@code long}. */
     public static final TypeMap LONG = of(Predefined.LONG);
 
-    final Shape shape;
+    final TypeShape shape;
     final Signature signature;
     final Bounds bounds;
     private final Predefined base;
@@ -50,7 +50,7 @@ public final class TypeMap implements Layout {
     /** The same for {@link #reach}. */
     private final long mostForward;
 
-    TypeMap(Shape shape, Signature signature, Bounds bounds, Predefined base) {
+    TypeMap(TypeShape shape, Signature signature, Bounds bounds, Predefined base) {
         if (Math.max(shape.depth, signature.depth) > MOST_LEVELS) {
             throw new MpiError(
                     ErrorClass.TYPE,
@@ -84,7 +84,7 @@ public final class TypeMap implements Layout {
             Predefined value = type.pairValue();
             int alignment = value == null ? type.base().size() : Math.max(value.size(), Integer.BYTES);
             // C aligns the index of a pair, which leaves a gap after a short.
-            Shape shape = type == Predefined.SHORT_INT
+            TypeShape shape = type == Predefined.SHORT_INT
                     ? new RunList(0, new long[] {0, 4}, new long[] {0, 2, 6}, true)
                     : new Run(0, type.size());
             long end = shape.offsetOf(type.size() - 1) + 1;

@@ -29,7 +29,7 @@ public final class TypeMaps {
         }
         checkBlockLength(blockLength);
         Bounds bounds = old.bounds.repeated(0, blockLength, old.extent()).repeated(0, count, stride);
-        Shape shape = old.shape.repeated(blockLength, old.extent()).repeated(count, stride);
+        TypeShape shape = old.shape.repeated(blockLength, old.extent()).repeated(count, stride);
         return new TypeMap(shape, old.signature.times(blockLength).times(count), bounds.padded(), old.base());
     }
 
@@ -76,7 +76,7 @@ public final class TypeMaps {
 
     private static TypeMap blocks(
             long[] lengths, long[] displacements, TypeMap[] types, Signature signature, Predefined base) {
-        Shape[] shapes = new Shape[types.length];
+        TypeShape[] shapes = new TypeShape[types.length];
         Bounds bounds = Bounds.NONE;
         for (int i = 0; i < types.length; i++) {
             bounds = bounds.union(types[i].bounds.repeated(displacements[i], lengths[i], types[i].extent()));

@@ -1,8 +1,8 @@
 package io.verbena.runtime.diagnosis;
 
 import io.verbena.platform.report.Stall;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.runtime.session.Session;
 import java.util.List;
 
 /**
@@ -16,7 +16,7 @@ final class StallWatch {
     private static final int LOOKS_BETWEEN_CENSUSES = 4;
     private static final int MOST_LOOKS_BETWEEN_HINTS = 256;
 
-    private final Session session;
+    private final Instance instance;
     private final Thread initThread;
     private final int delayLooks;
     private int moves;
@@ -28,8 +28,8 @@ final class StallWatch {
     private boolean confirming;
     private boolean seemedDeserted;
 
-    StallWatch(Session session, Thread initThread, int delayLooks) {
-        this.session = session;
+    StallWatch(Instance instance, Thread initThread, int delayLooks) {
+        this.instance = instance;
         this.initThread = initThread;
         this.delayLooks = delayLooks;
         hintAt = delayLooks;
@@ -37,7 +37,7 @@ final class StallWatch {
     }
 
     void look() {
-        ProgressEngine engine = session.engine();
+        ProgressEngine engine = instance.engine();
         boolean waits = engine.vainPolls() != vainPolls;
         vainPolls = engine.vainPolls();
         if (Math.abs(engine.moves() - moves) > SLACK || !(waits || mayBeDeserted())) {
@@ -51,7 +51,7 @@ final class StallWatch {
         }
         if (!hinted && stillLooks >= hintAt && (waits || !initThread.isAlive()) && !seemedDeserted) {
             hinted = true;
-            session.context().wireUp().report(new Stall(true));
+            instance.context().wireUp().report(new Stall(true));
         }
     }
 
@@ -66,7 +66,7 @@ final class StallWatch {
 
     private void restart() {
         if (hinted) {
-            session.context().wireUp().report(new Stall(false));
+            instance.context().wireUp().report(new Stall(false));
         }
         hinted = false;
         confirming = false;
@@ -85,17 +85,17 @@ final class StallWatch {
 
     /** It must be seen twice, since a worker that has just been given a task still looks idle. */
     private void endIfDeserted() {
-        Census census = new Census();
+        ThreadCensus census = new ThreadCensus();
         List<Thread> threads = census.applications();
         List<Thread> keepers = threads.stream()
                 .filter(thread -> !thread.isDaemon() && thread.getState() == Thread.State.WAITING)
                 .toList();
         boolean deserted = !keepers.isEmpty()
                 && threads.stream().allMatch(census::isUnemployed)
-                && census.named(Census.OURS + "futures").isEmpty()
-                && census.virtual().stream().allMatch(entry -> entry.name().startsWith(Census.OURS));
-        if (deserted && seemedDeserted && Session.current() != null) {
-            throw session.abort(
+                && census.named(ThreadCensus.OURS + "futures").isEmpty()
+                && census.virtual().stream().allMatch(entry -> entry.name().startsWith(ThreadCensus.OURS));
+        if (deserted && seemedDeserted && Instance.current() != null) {
+            throw instance.abort(
                     1,
                     "main has returned without calling MPI.Finalize(), and only the idle thread \""
                             + keepers.getFirst().getName() + "\" keeps the process alive.\n"

@@ -38,7 +38,7 @@ final class Spawning {
     }
 
     /** Starts a job, and returns the line on which its rank 0 has called the port. */
-    Line start(List<SpawnCommand> commands, Port port) throws IOException, InterruptedException {
+    PortConnection start(List<SpawnCommand> commands, ListeningPort port) throws IOException, InterruptedException {
         List<String> arguments = new ArrayList<>();
         for (SpawnCommand command : commands) {
             arguments.addAll(arguments.isEmpty() ? List.of() : List.of(":"));
@@ -46,7 +46,7 @@ final class Spawning {
         }
         BooleanSupplier running = launch(port.name().text(), arguments);
         while (true) {
-            Line line = port.accept(LOOK_INTERVAL);
+            PortConnection line = port.accept(LOOK_INTERVAL);
             if (line != null) {
                 return line;
             }

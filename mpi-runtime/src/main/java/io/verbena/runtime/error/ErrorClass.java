@@ -61,7 +61,9 @@ public enum ErrorClass {
     RMA_RANGE(68, "access outside the window"),
     RMA_ATTACH(69, "memory cannot be attached"),
     RMA_FLAVOR(70, "wrong kind of window"),
-    RMA_SHARED(71, "memory cannot be shared");
+    RMA_SHARED(71, "memory cannot be shared"),
+    PROC_FAILED(75, "a process has failed"),
+    REVOKED(77, "the communicator has been revoked");
 
     /** No predefined class is above this, and every class that an application adds is. */
     public static final int LAST_CODE = 92;

@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.verbena.platform.memory.NativeCall;
-import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.limit.Headroom;
+import io.verbena.runtime.limit.ResourceLimit;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -59,7 +59,7 @@ final class Descriptor {
 
     /** With {@code first}, creates the file if the mode says so. */
     Descriptor(IoRuntime runtime, String name, AccessMode mode, boolean first, int permissions) {
-        Headroom.DESCRIPTORS.take(1, ErrorClass.IO, "cannot open " + name);
+        ResourceLimit.DESCRIPTORS.take(1, ErrorClass.IO, "cannot open " + name);
         this.runtime = runtime;
         this.name = name;
         int flags = O_CLOEXEC | O_NONBLOCK;
@@ -128,7 +128,7 @@ final class Descriptor {
     }
 
     /** Reads or writes each run by itself. The memory holds them packed, from {@code at} on. */
-    void moveEach(boolean write, Stripes runs, MemorySegment stream, long at) {
+    void moveEach(boolean write, StridedRuns runs, MemorySegment stream, long at) {
         long[] next = {at};
         runs.forEachRun((offset, length) -> {
             if (write) {

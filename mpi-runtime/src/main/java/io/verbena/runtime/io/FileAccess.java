@@ -1,9 +1,9 @@
 package io.verbena.runtime.io;
 
 import io.verbena.runtime.buffer.Access;
-import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
+import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.BufferLostException;
@@ -35,7 +35,7 @@ public final class FileAccess extends Operation implements Epilogue {
     private final @Nullable Representation representation;
     private @Nullable StagedCopy copy;
 
-    FileAccess(BufferEdge buffers, View view, FileCall call, @Nullable Representation representation) {
+    FileAccess(UserBuffers buffers, View view, FileCall call, @Nullable Representation representation) {
         this.write = call.write();
         this.view = view;
         this.type = call.type();

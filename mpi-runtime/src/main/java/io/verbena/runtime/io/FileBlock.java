@@ -1,7 +1,7 @@
 package io.verbena.runtime.io;
 
 import io.verbena.platform.memory.Memory;
-import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,7 +16,7 @@ final class FileBlock {
     private long end;
     private long bytes;
 
-    private record Pieces(Stripes runs, Memory packed, long at) {}
+    private record Pieces(StridedRuns runs, Memory packed, long at) {}
 
     /** The image is native memory with room for the block. */
     FileBlock(Descriptor file, Memory image) {
@@ -24,7 +24,7 @@ final class FileBlock {
         this.image = image;
     }
 
-    void add(Stripes runs, Payload contiguous) {
+    void add(StridedRuns runs, Payload contiguous) {
         all.add(new Pieces(runs, contiguous.memory(), contiguous.offset()));
         start = Math.min(start, runs.lowest());
         end = Math.max(end, runs.highest());

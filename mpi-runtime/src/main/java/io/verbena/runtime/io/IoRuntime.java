@@ -5,13 +5,13 @@ import io.verbena.mca.Settings;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.runtime.session.Session;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What the files of one process share. Use with the progress token held. */
 public final class IoRuntime {
-    final Session session;
+    final Instance instance;
     final ProgressEngine engine;
     final Settings settings;
     final long smallPiece;
@@ -19,13 +19,13 @@ public final class IoRuntime {
     final LongAdder reads = new LongAdder();
     final LongAdder writes = new LongAdder();
 
-    public IoRuntime(Session session) {
-        this.session = session;
-        engine = session.engine();
-        settings = session.context().settings();
+    public IoRuntime(Instance instance) {
+        this.instance = instance;
+        engine = instance.engine();
+        settings = instance.context().settings();
         smallPiece = settings.get(IoDeclarations.SMALL_PIECE);
         aggregates = IoDeclarations.IO.select(settings).stream().anyMatch(IoComponent.Aggregating.class::isInstance);
-        PerfVariables counters = session.context().perfVariables();
+        PerfVariables counters = instance.context().perfVariables();
         counters.add("io_read_calls", "System calls with which this process has read files.", reads::sum);
         counters.add("io_write_calls", "System calls with which this process has written files.", writes::sum);
     }
@@ -42,7 +42,7 @@ public final class IoRuntime {
 
     ScratchPool.Block take(long bytes) {
         try {
-            return session.context().scratch().take(bytes);
+            return instance.context().scratch().take(bytes);
         } catch (OutOfMemoryError e) {
             throw new MpiError(
                     ErrorClass.NO_MEM,

@@ -1,6 +1,6 @@
 package io.verbena.runtime.io;
 
-import io.verbena.runtime.cohort.Cohort;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process's handle on a file that a cohort has opened. Use with the progress token held. Every method may throw
+ * One process's handle on a file that a communicator has opened. Use with the progress token held. Every method may throw
  * {@link MpiError}, and a collective one then does on all ranks.
  */
 public final class OpenFile {
@@ -25,34 +25,34 @@ public final class OpenFile {
     private static final int SEEK_END = 604;
 
     private final IoRuntime runtime;
-    private final Cohort cohort;
+    private final InternalComm internal;
     private final String name;
     private final AccessMode mode;
     private final Descriptor file;
     private final SharedPointer shared;
-    private final Background background;
+    private final IoThread background;
     private final Map<String, String> given = new LinkedHashMap<>();
     private Hints hints;
     private View view = View.WHOLE;
     private long position;
     private boolean atomic;
 
-    /** Collective. It takes over the cohort only if it succeeds. */
-    public OpenFile(IoRuntime runtime, Cohort cohort, String name, int flags, Map<String, String> hints) {
+    /** Collective. It takes over the communicator only if it succeeds. */
+    public OpenFile(IoRuntime runtime, InternalComm internal, String name, int flags, Map<String, String> hints) {
         this.runtime = runtime;
-        this.cohort = cohort;
+        this.internal = internal;
         this.name = name;
-        cohort.checkSame(flags, "the access mode");
+        internal.checkSame(flags, "the access mode");
         mode = new AccessMode(flags);
         given.putAll(hints);
         this.hints = Hints.of(runtime, given);
         file = openEverywhere(this.hints.permissions());
         boolean willing = Hints.allowRewritingGaps(given) && runtime.settings.get(IoDeclarations.LOCKS);
-        if (Arrays.stream(cohort.allGather(willing ? 1 : 0)).sum() == cohort.size()) {
+        if (Arrays.stream(internal.allGather(willing ? 1 : 0)).sum() == internal.size()) {
             file.allowRewritingGaps();
         }
-        shared = new SharedPointer(runtime, cohort, position);
-        background = new Background(runtime);
+        shared = new SharedPointer(runtime, internal, position);
+        background = new IoThread(runtime);
     }
 
     /** Rank 0 goes first, since only one rank can create the file. No rank writes before all know its size. */
@@ -60,8 +60,8 @@ public final class OpenFile {
         List<Descriptor> opened = new ArrayList<>();
         try {
             for (boolean first : new boolean[] {true, false}) {
-                cohort.together(() -> {
-                    if (first == (cohort.rank() == 0)) {
+                internal.together(() -> {
+                    if (first == (internal.rank() == 0)) {
                         opened.add(new Descriptor(runtime, name, mode, first, permissions));
                         position =
                                 mode.has(AccessMode.APPEND) ? opened.getFirst().size() : 0;
@@ -81,7 +81,7 @@ public final class OpenFile {
 
     /** Collective. Runs a step of the caller's, such as a check of arguments. */
     public void together(Runnable step) {
-        cohort.together(step);
+        internal.together(step);
     }
 
     /**
@@ -104,7 +104,7 @@ public final class OpenFile {
         }
         try {
             if (collective) {
-                cohort.agree(refusal);
+                internal.agree(refusal);
             }
             if (call == null || access == null) {
                 throw Objects.requireNonNull(refusal);
@@ -125,7 +125,7 @@ public final class OpenFile {
         if (call.pointer() != FileCall.Pointer.SHARED) {
             mode.checkSeekable();
         }
-        FileAccess access = new FileAccess(runtime.session.buffers(), view, call, representation);
+        FileAccess access = new FileAccess(runtime.instance.buffers(), view, call, representation);
         try {
             access.place(
                     switch (call.pointer()) {
@@ -145,7 +145,7 @@ public final class OpenFile {
             position += access.length;
         } else if (call.pointer() == FileCall.Pointer.SHARED && call.manner() == FileCall.Manner.TOGETHER) {
             long start = shared.advanceInOrder(access.length);
-            cohort.together(() -> access.place(start));
+            internal.together(() -> access.place(start));
         } else if (call.pointer() == FileCall.Pointer.SHARED) {
             access.place(shared.advance(access.length));
         }
@@ -157,10 +157,10 @@ public final class OpenFile {
             return;
         }
         background.drain();
-        boolean together = manner == FileCall.Manner.TOGETHER && cohort.size() > 1;
-        if (!together || atomic || !Aggregation.tryRun(runtime, cohort, file, access, hints)) {
+        boolean together = manner == FileCall.Manner.TOGETHER && internal.size() > 1;
+        if (!together || atomic || !TwoPhaseIo.tryRun(runtime, internal, file, access, hints)) {
             access.attempt(() -> {
-                try (Sieve sieve = sieveFor(access)) {
+                try (DataSieving sieve = sieveFor(access)) {
                     runtime.withoutToken(sieve);
                 }
             });
@@ -168,20 +168,20 @@ public final class OpenFile {
         if (together) {
             // A conversion may fail too, and the others must hear of it.
             access.deliver();
-            cohort.agree(access.failure);
+            internal.agree(access.failure);
         }
         access.finish();
     }
 
-    private Sieve sieveFor(FileAccess access) {
-        return new Sieve(runtime, file, access, hints.bufferSize(), atomic);
+    private DataSieving sieveFor(FileAccess access) {
+        return new DataSieving(runtime, file, access, hints.bufferSize(), atomic);
     }
 
     /** Collective. Sets both pointers to the view's start, and returns its displacement. */
     public long setView(long displacement, TypeMap element, TypeMap type) {
         background.drain();
         View[] next = {view};
-        cohort.together(() -> {
+        internal.together(() -> {
             boolean current = mode.has(AccessMode.SEQUENTIAL) && displacement == DISPLACEMENT_CURRENT;
             next[0] = View.of(
                     current ? view.offsetOf(shared.advance(0)) : displacement,
@@ -192,7 +192,7 @@ public final class OpenFile {
         view = next[0];
         position = 0;
         shared.set(0);
-        cohort.barrier();
+        internal.barrier();
         return view.displacement();
     }
 
@@ -204,10 +204,10 @@ public final class OpenFile {
     /** Collective. */
     public void seekShared(long offset, int whence) {
         mode.checkSeekable();
-        cohort.checkSame(offset, "the offset");
-        cohort.checkSame(whence, "the origin of the seek");
-        cohort.together(() -> {
-            if (cohort.rank() == 0) {
+        internal.checkSame(offset, "the offset");
+        internal.checkSame(whence, "the origin of the seek");
+        internal.together(() -> {
+            if (internal.rank() == 0) {
                 shared.set(resolve(offset, whence, shared.advance(0)));
             }
         });
@@ -259,12 +259,12 @@ public final class OpenFile {
         mode.checkAllows(true);
         mode.checkSeekable();
         background.drain();
-        cohort.checkSame(size, "the size");
+        internal.checkSame(size, "the size");
         if (size < 0) {
             throw new MpiError(ErrorClass.ARG, "a file's size cannot be " + size);
         }
-        cohort.together(() -> {
-            if (cohort.rank() == 0) {
+        internal.together(() -> {
+            if (internal.rank() == 0) {
                 runtime.withoutToken(change);
             }
         });
@@ -273,7 +273,7 @@ public final class OpenFile {
     /** Collective. */
     public void sync() {
         background.drain();
-        cohort.together(() -> {
+        internal.together(() -> {
             if (!mode.has(AccessMode.RDONLY)) {
                 runtime.withoutToken(file::sync);
             }
@@ -283,8 +283,8 @@ public final class OpenFile {
     /** Collective. */
     public void setAtomic(boolean wanted) {
         background.drain();
-        cohort.checkSame(wanted ? 1 : 0, "the atomicity");
-        cohort.together(() -> {
+        internal.checkSame(wanted ? 1 : 0, "the atomicity");
+        internal.together(() -> {
             if (wanted) {
                 checkLocks();
             }
@@ -317,7 +317,7 @@ public final class OpenFile {
     }
 
     public ProcessGroup group() {
-        return cohort.comm().local().group();
+        return internal.communicator().local().group();
     }
 
     public void addHints(Map<String, String> more) {
@@ -330,7 +330,7 @@ public final class OpenFile {
         Map<String, String> all = new LinkedHashMap<>(given);
         all.put("cb_buffer_size", Long.toString(hints.bufferSize()));
         all.put(Hints.REWRITE_GAPS, file.rewritesGaps() ? "enable" : "disable");
-        all.put("cb_nodes", Integer.toString(Math.min(hints.aggregators(), cohort.size())));
+        all.put("cb_nodes", Integer.toString(Math.min(hints.aggregators(), internal.size())));
         return all;
     }
 
@@ -338,17 +338,17 @@ public final class OpenFile {
     public void close() {
         background.close();
         try {
-            cohort.together(() -> runtime.withoutToken(file::close));
+            internal.together(() -> runtime.withoutToken(file::close));
             if (mode.has(AccessMode.DELETE_ON_CLOSE)) {
-                cohort.together(() -> {
-                    if (cohort.rank() == 0) {
+                internal.together(() -> {
+                    if (internal.rank() == 0) {
                         delete(name);
                     }
                 });
             }
         } finally {
             shared.close();
-            cohort.close();
+            internal.close();
         }
     }
 }

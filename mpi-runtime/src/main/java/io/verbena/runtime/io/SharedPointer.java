@@ -1,8 +1,8 @@
 package io.verbena.runtime.io;
 
 import io.verbena.platform.memory.Memory;
-import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
@@ -21,17 +21,17 @@ final class SharedPointer implements Operation.Listener {
     private static final int ANSWER_TAG = 1;
 
     private final IoRuntime runtime;
-    private final Cohort cohort;
+    private final InternalComm internal;
     private final Communicator comm;
     private final long[] asked = new long[1];
     private @Nullable Operation listening;
     private boolean closing;
     private long position;
 
-    SharedPointer(IoRuntime runtime, Cohort cohort, long position) {
+    SharedPointer(IoRuntime runtime, InternalComm internal, long position) {
         this.runtime = runtime;
-        this.cohort = cohort;
-        this.comm = cohort.comm();
+        this.internal = internal;
+        this.comm = internal.communicator();
         this.position = position;
         if (comm.rank() == 0 && comm.size() > 1) {
             onDone(listen());
@@ -55,8 +55,9 @@ final class SharedPointer implements Operation.Listener {
 
     /** Collective. Moves it past everyone's bytes, and returns where this rank's start. */
     long advanceInOrder(long bytes) {
-        long[] all = cohort.allGather(bytes);
-        long start = cohort.allGather(comm.rank() == 0 ? add(Arrays.stream(all).sum()) : 0)[0];
+        long[] all = internal.allGather(bytes);
+        long start =
+                internal.allGather(comm.rank() == 0 ? add(Arrays.stream(all).sum()) : 0)[0];
         return start + Arrays.stream(all, 0, comm.rank()).sum();
     }
 

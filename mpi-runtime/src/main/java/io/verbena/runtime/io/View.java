@@ -1,6 +1,6 @@
 package io.verbena.runtime.io;
 
-import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -106,7 +106,7 @@ record View(long displacement, long unit, TypeMap type) {
         return seen[1];
     }
 
-    Stripes runs(long position, long bytes) {
-        return new Stripes().set(type, displacement, position, bytes);
+    StridedRuns runs(long position, long bytes) {
+        return new StridedRuns().set(type, displacement, position, bytes);
     }
 }

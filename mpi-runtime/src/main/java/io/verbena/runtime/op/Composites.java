@@ -7,10 +7,10 @@ import java.nio.ByteBuffer;
 
 /** The operations that look at both parts of an element: MINLOC and MAXLOC on pairs, and the complex product. */
 final class Composites {
-    private final Operand left;
-    private final Operand right;
+    private final ReductionOperand left;
+    private final ReductionOperand right;
 
-    Composites(Operand left, Operand right) {
+    Composites(ReductionOperand left, ReductionOperand right) {
         this.left = left;
         this.right = right;
     }
@@ -25,7 +25,7 @@ final class Composites {
             Memory out,
             long outOffset,
             long bytes) {
-        int chunk = Operand.CHUNK - Operand.CHUNK % type.size();
+        int chunk = ReductionOperand.CHUNK - ReductionOperand.CHUNK % type.size();
         for (long done = 0; done < bytes; done += chunk) {
             int length = (int) Math.min(bytes - done, chunk);
             left.load(x, xOffset + done, length);

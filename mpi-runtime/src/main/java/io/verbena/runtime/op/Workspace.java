@@ -12,7 +12,7 @@ final class Workspace {
     private final FloatLanes floats = new FloatLanes();
     private final LongLanes longs = new LongLanes();
     private final IntLanes ints = new IntLanes();
-    final Composites composites = new Composites(new Operand(), new Operand());
+    final Composites composites = new Composites(new ReductionOperand(), new ReductionOperand());
 
     private Workspace() {}
 

@@ -2,7 +2,7 @@ package io.verbena.runtime.osc;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
-import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
 
@@ -14,18 +14,18 @@ final class DirectPath {
         this.runtime = runtime;
     }
 
-    void run(Errand access, Region region) {
+    void run(RmaAccess access, Region region) {
         Memory window = region.memory();
-        if (access.kind == Wire.PUT && access.contiguous) {
+        if (access.kind == RmaProtocol.PUT && access.contiguous) {
             access.data.pack(0, window, region.origin() + access.start(), access.bytes);
-        } else if (access.kind == Wire.GET && access.contiguous) {
+        } else if (access.kind == RmaProtocol.GET && access.contiguous) {
             access.result.unpack(0, window, region.origin() + access.start(), access.bytes);
         } else {
             runInPieces(access, region);
         }
     }
 
-    private void runInPieces(Errand access, Region region) {
+    private void runInPieces(RmaAccess access, Region region) {
         Memory window = region.memory();
         long origin = region.origin() + access.origin;
         long step = Math.min(access.bytes, access.pieceSize(runtime.pieceSize));
@@ -38,14 +38,14 @@ final class DirectPath {
                 if (old > 0) {
                     access.data.pack(position, work, 0, access.dataSize(length));
                 }
-                if (access.kind == Wire.PUT) {
+                if (access.kind == RmaProtocol.PUT) {
                     access.type.unpack(window, origin, position, work, 0, length);
-                } else if (access.kind == Wire.GET) {
+                } else if (access.kind == RmaProtocol.GET) {
                     access.type.pack(window, origin, position, work, old, length);
                 } else {
-                    Stripes stripes = access.stripes.set(access.type, access.origin, position, length);
-                    PredefinedOp op = access.kind == Wire.COMPARE_AND_SWAP ? null : access.op;
-                    region.update(op, TypeMap.of(access.element()), stripes, work, 0, old, access.fetches());
+                    StridedRuns runs = access.runs.set(access.type, access.origin, position, length);
+                    PredefinedOp op = access.kind == RmaProtocol.COMPARE_AND_SWAP ? null : access.op;
+                    region.update(op, TypeMap.of(access.element()), runs, work, 0, old, access.fetches());
                 }
                 if (access.fetches()) {
                     access.result.unpack(position, work, old, length);

@@ -1,7 +1,7 @@
 package io.verbena.runtime.osc;
 
-import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -27,11 +27,11 @@ public final class Epochs {
     private static final int FLUSHES_PER_POLL = 64;
 
     private final ProgressEngine engine;
-    private final Cohort cohort;
+    private final InternalComm internal;
     private final Communicator comm;
     private final Targets targets;
     private final MessagePath messages;
-    private final Server server;
+    private final RmaServer server;
     private final boolean noLocks;
     private final Payload nothing = new Payload();
     /** Those that have been reached by messages or RDMA since all were last completed. */
@@ -48,14 +48,14 @@ public final class Epochs {
 
     Epochs(
             ProgressEngine engine,
-            Cohort cohort,
+            InternalComm internal,
             Targets targets,
             MessagePath messages,
-            Server server,
+            RmaServer server,
             boolean noLocks) {
         this.engine = engine;
-        this.cohort = cohort;
-        this.comm = cohort.comm();
+        this.internal = internal;
+        this.comm = internal.communicator();
         this.targets = targets;
         this.messages = messages;
         this.server = server;
@@ -66,7 +66,7 @@ public final class Epochs {
         checkAssertion(assertion, NOPRECEDE | NOPUT | NOSTORE | NOSUCCEED, "fence");
         checkIdle();
         MpiError failure = settleAll(true);
-        cohort.barrier();
+        internal.barrier();
         VarHandle.fullFence();
         fenced = (assertion & NOSUCCEED) == 0;
         raise(failure);
@@ -79,8 +79,9 @@ public final class Epochs {
         VarHandle.fullFence();
         completions = new ArrayList<>();
         for (int rank : ranks) {
-            completions.add(comm.receive(Wire.STREAM, rank, Wire.COMPLETE_TAG, nothing));
-            comm.send(Wire.STREAM, rank, Wire.POST_TAG, nothing, false).release();
+            completions.add(comm.receive(RmaProtocol.STREAM, rank, RmaProtocol.COMPLETE_TAG, nothing));
+            comm.send(RmaProtocol.STREAM, rank, RmaProtocol.POST_TAG, nothing, false)
+                    .release();
         }
     }
 
@@ -114,7 +115,7 @@ public final class Epochs {
         for (int rank : started) {
             Target target = targets.get(rank);
             target.started = true;
-            target.admission = comm.receive(Wire.STREAM, rank, Wire.POST_TAG, nothing);
+            target.admission = comm.receive(RmaProtocol.STREAM, rank, RmaProtocol.POST_TAG, nothing);
         }
     }
 
@@ -132,7 +133,8 @@ public final class Epochs {
             }
             target.admission = null;
             target.started = false;
-            comm.send(Wire.STREAM, rank, Wire.COMPLETE_TAG, nothing, false).release();
+            comm.send(RmaProtocol.STREAM, rank, RmaProtocol.COMPLETE_TAG, nothing, false)
+                    .release();
         }
         started = null;
         raise(failure);
@@ -177,8 +179,8 @@ public final class Epochs {
             return;
         }
         if (target.region == null) {
-            target.admission = comm.receive(Wire.STREAM, target.rank, Wire.GRANT_TAG, nothing);
-            messages.synchronize(target, hold == Hold.EXCLUSIVE ? Wire.LOCK_EXCLUSIVE : Wire.LOCK_SHARED);
+            target.admission = comm.receive(RmaProtocol.STREAM, target.rank, RmaProtocol.GRANT_TAG, nothing);
+            messages.synchronize(target, hold == Hold.EXCLUSIVE ? RmaProtocol.LOCK_EXCLUSIVE : RmaProtocol.LOCK_SHARED);
             return;
         }
         // A rank that polls its own memory under a lock must let the others have their turn.
@@ -187,7 +189,7 @@ public final class Epochs {
         } else {
             pollSometimes();
         }
-        for (long idle = 0; !target.region.guard().tryLock(hold == Hold.EXCLUSIVE); ) {
+        for (long idle = 0; !target.region.lock().tryLock(hold == Hold.EXCLUSIVE); ) {
             idle = engine.step(idle);
         }
     }
@@ -220,11 +222,11 @@ public final class Epochs {
                 // Gets and RDMA puts may still be using the memory.
                 awaitPieces(target);
                 touch(target);
-                messages.synchronize(target, exclusive ? Wire.UNLOCK_EXCLUSIVE : Wire.UNLOCK_SHARED);
+                messages.synchronize(target, exclusive ? RmaProtocol.UNLOCK_EXCLUSIVE : RmaProtocol.UNLOCK_SHARED);
             } else if (target.rank == comm.rank()) {
                 server.unlock(exclusive);
             } else {
-                target.region.guard().unlock(exclusive);
+                target.region.lock().unlock(exclusive);
             }
         }
         target.hold = Hold.NONE;
@@ -321,7 +323,7 @@ public final class Epochs {
 
     private void askToConfirm(Target target, boolean wanted) {
         if (wanted && target.unconfirmed) {
-            messages.synchronize(target, Wire.FLUSH);
+            messages.synchronize(target, RmaProtocol.FLUSH);
         }
     }
 
@@ -335,7 +337,7 @@ public final class Epochs {
     @Nullable
     MpiError close() {
         MpiError failure = settleAll(true);
-        cohort.barrier();
+        internal.barrier();
         return failure;
     }
 

@@ -14,16 +14,16 @@ import java.util.List;
 final class LockQueue implements Poller {
     private final Progress progress;
     private final Communicator comm;
-    private final Guard guard;
+    private final WindowLock lock;
     private final Payload nothing = new Payload();
     private final List<Waiter> waiters = new ArrayList<>();
 
     private record Waiter(int rank, boolean exclusive) {}
 
-    LockQueue(Progress progress, Communicator comm, Guard guard) {
+    LockQueue(Progress progress, Communicator comm, WindowLock lock) {
         this.progress = progress;
         this.comm = comm;
-        this.guard = guard;
+        this.lock = lock;
     }
 
     void request(int rank, boolean exclusive) {
@@ -54,10 +54,11 @@ final class LockQueue implements Poller {
     }
 
     private boolean tryGrant(int rank, boolean exclusive) {
-        if (!guard.tryLock(exclusive)) {
+        if (!lock.tryLock(exclusive)) {
             return false;
         }
-        comm.send(Wire.STREAM, rank, Wire.GRANT_TAG, nothing, false).release();
+        comm.send(RmaProtocol.STREAM, rank, RmaProtocol.GRANT_TAG, nothing, false)
+                .release();
         return true;
     }
 }

@@ -4,7 +4,7 @@ import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.Predefined;
-import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
@@ -17,7 +17,7 @@ import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The origin's side of the {@link Wire} protocol. */
+/** The origin's side of the {@link RmaProtocol} protocol. */
 final class MessagePath {
     private final OscRuntime runtime;
     private final Communicator comm;
@@ -30,8 +30,8 @@ final class MessagePath {
     }
 
     /** Starts an access. It waits only if too many pieces are under way. */
-    void start(Errand access, Target target) {
-        boolean whole = access.contiguous && (access.kind == Wire.PUT || access.kind == Wire.GET);
+    void start(RmaAccess access, Target target) {
+        boolean whole = access.contiguous && (access.kind == RmaProtocol.PUT || access.kind == RmaProtocol.GET);
         long step = whole ? access.bytes : access.pieceSize(runtime.pieceSize);
         for (long position = 0; position < access.bytes; position += step) {
             for (long idleness = 0; target.pending >= runtime.maxPending; ) {
@@ -42,27 +42,27 @@ final class MessagePath {
     }
 
     /** Never waits, so the messages of one piece are not mixed with another thread's. */
-    void startPiece(Errand access, Target target, long position, long length) {
-        Stripes stripes = access.stripes.set(access.type, access.origin, position, length);
+    void startPiece(RmaAccess access, Target target, long position, long length) {
+        StridedRuns runs = access.runs.set(access.type, access.origin, position, length);
         boolean whole = length == access.bytes;
-        boolean longPut = access.kind == Wire.PUT && whole && stripes.isOneRun() && length > Wire.INLINE;
-        long stripesSize = stripes.encodedSize();
+        boolean longPut = access.kind == RmaProtocol.PUT && whole && runs.isOneRun() && length > RmaProtocol.INLINE;
+        long runsSize = runs.encodedSize();
         long dataSize = longPut ? 0 : access.dataSize(length);
-        long size = Wire.HEADER + stripesSize + dataSize;
+        long size = RmaProtocol.HEADER + runsSize + dataSize;
         Piece piece = newPiece(target, access.transfer, size + (access.fetches() && !whole ? length : 0));
         try {
             Memory memory = piece.memory();
-            Wire.writeHeader(
+            RmaProtocol.writeHeader(
                     memory.segment(),
-                    longPut ? Wire.LONG_PUT : access.kind,
+                    longPut ? RmaProtocol.LONG_PUT : access.kind,
                     access.type.primitives(),
                     access.op,
                     access.element(),
-                    stripesSize,
+                    runsSize,
                     dataSize);
-            stripes.encode(memory.segment(), Wire.HEADER);
+            runs.encode(memory.segment(), RmaProtocol.HEADER);
             if (dataSize > 0) {
-                access.data.pack(position, memory, Wire.HEADER + stripesSize, dataSize);
+                access.data.pack(position, memory, RmaProtocol.HEADER + runsSize, dataSize);
             }
             if (access.fetches() && whole) {
                 piece.expect(access.result, length);
@@ -72,11 +72,14 @@ final class MessagePath {
             } else {
                 target.unconfirmed = true;
             }
-            piece.send(Wire.REQUEST_TAG, payload.setBytes(memory, 0, size <= Wire.INLINE ? size : Wire.HEADER));
+            piece.send(
+                    RmaProtocol.REQUEST_TAG,
+                    payload.setBytes(memory, 0, size <= RmaProtocol.INLINE ? size : RmaProtocol.HEADER));
             if (longPut) {
-                piece.send(Wire.BODY_TAG, access.data);
-            } else if (size > Wire.INLINE) {
-                piece.send(Wire.BODY_TAG, payload.setBytes(memory, Wire.HEADER, size - Wire.HEADER));
+                piece.send(RmaProtocol.BODY_TAG, access.data);
+            } else if (size > RmaProtocol.INLINE) {
+                piece.send(
+                        RmaProtocol.BODY_TAG, payload.setBytes(memory, RmaProtocol.HEADER, size - RmaProtocol.HEADER));
             }
             runtime.messageBytes += length;
         } finally {
@@ -86,17 +89,17 @@ final class MessagePath {
 
     /** Sends a flush, a lock or an unlock. All but a lock count as pending until their reply. */
     void synchronize(Target target, int kind) {
-        Piece piece = newPiece(target, null, Wire.HEADER + 1);
-        Wire.writeHeader(piece.memory().segment(), kind, 0, PredefinedOp.NO_OP, Predefined.BYTE, 0, 0);
-        if (kind != Wire.LOCK_SHARED && kind != Wire.LOCK_EXCLUSIVE) {
+        Piece piece = newPiece(target, null, RmaProtocol.HEADER + 1);
+        RmaProtocol.writeHeader(piece.memory().segment(), kind, 0, PredefinedOp.NO_OP, Predefined.BYTE, 0, 0);
+        if (kind != RmaProtocol.LOCK_SHARED && kind != RmaProtocol.LOCK_EXCLUSIVE) {
             target.unconfirmed = false;
-            piece.expect(payload.setBytes(piece.memory(), Wire.HEADER, 1), 1);
+            piece.expect(payload.setBytes(piece.memory(), RmaProtocol.HEADER, 1), 1);
         }
-        piece.send(Wire.REQUEST_TAG, payload.setBytes(piece.memory(), 0, Wire.HEADER));
+        piece.send(RmaProtocol.REQUEST_TAG, payload.setBytes(piece.memory(), 0, RmaProtocol.HEADER));
         piece.end();
     }
 
-    private Piece newPiece(Target target, @Nullable Transfer transfer, long room) {
+    private Piece newPiece(Target target, @Nullable RmaRequest transfer, long room) {
         Piece piece = idle.isEmpty() ? new Piece() : idle.removeLast();
         piece.begin(target, transfer, runtime.scratch.take(room));
         return piece;
@@ -109,14 +112,14 @@ final class MessagePath {
 
         private final Operation.Listener onReply = this::replied;
         private @Nullable Target target;
-        private @Nullable Transfer transfer;
+        private @Nullable RmaRequest transfer;
         private ScratchPool.@Nullable Block block;
         private int unfinished;
         private long expected;
         private long position;
         private long replyOffset;
 
-        void begin(Target target, @Nullable Transfer transfer, ScratchPool.Block block) {
+        void begin(Target target, @Nullable RmaRequest transfer, ScratchPool.Block block) {
             this.target = target;
             this.transfer = transfer;
             this.block = block;
@@ -143,12 +146,12 @@ final class MessagePath {
 
         void expect(Payload into, long bytes) {
             expected = bytes;
-            watch(comm.receive(Wire.STREAM, target().rank, Wire.REPLY_TAG, into), onReply);
+            watch(comm.receive(RmaProtocol.STREAM, target().rank, RmaProtocol.REPLY_TAG, into), onReply);
         }
 
         void send(int tag, Payload data) {
-            if (!comm.sendNow(Wire.STREAM, target().rank, tag, data)) {
-                watch(comm.send(Wire.STREAM, target().rank, tag, data, false), this);
+            if (!comm.sendNow(RmaProtocol.STREAM, target().rank, tag, data)) {
+                watch(comm.send(RmaProtocol.STREAM, target().rank, tag, data, false), this);
             }
         }
 
@@ -170,7 +173,7 @@ final class MessagePath {
                 try {
                     destination.unpack(position, memory(), replyOffset, expected);
                 } catch (BufferLostException e) {
-                    target().fail(Accesses.bufferLost(e));
+                    target().fail(RmaCalls.bufferLost(e));
                 }
             }
             onDone(reply);
@@ -189,7 +192,7 @@ final class MessagePath {
             if (--unfinished > 0) {
                 return;
             }
-            Transfer whole = transfer;
+            RmaRequest whole = transfer;
             Objects.requireNonNull(block).release();
             target().pending--;
             transfer = null;

@@ -3,14 +3,14 @@ package io.verbena.runtime.osc;
 import io.verbena.mca.PerfVariables;
 import io.verbena.mca.Settings;
 import io.verbena.platform.memory.ScratchPool;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.runtime.session.Session;
 import java.util.HashSet;
 import java.util.Set;
 
 /** What the windows of one process share. Use with the progress token held. */
 public final class OscRuntime {
-    final Session session;
+    final Instance instance;
     final ProgressEngine engine;
     final ScratchPool scratch;
     final long pieceSize;
@@ -20,11 +20,11 @@ public final class OscRuntime {
     long rdmaBytes;
     long messageBytes;
 
-    public OscRuntime(Session session) {
-        this.session = session;
-        engine = session.engine();
-        scratch = session.context().scratch();
-        Settings settings = session.context().settings();
+    public OscRuntime(Instance instance) {
+        this.instance = instance;
+        engine = instance.engine();
+        scratch = instance.context().scratch();
+        Settings settings = instance.context().settings();
         pieceSize = settings.get(OscDeclarations.PIECE_SIZE);
         maxPending = settings.get(OscDeclarations.MAX_PENDING);
         Set<String> selected = new HashSet<>();
@@ -33,7 +33,7 @@ public final class OscRuntime {
         }
         sharesMemory = selected.contains(OscComponent.SM);
         usesRdma = selected.contains(OscComponent.RDMA);
-        PerfVariables counters = session.context().perfVariables();
+        PerfVariables counters = instance.context().perfVariables();
         counters.add("osc_rdma_bytes", "Bytes that this process has put and got by RDMA.", () -> rdmaBytes);
         counters.add(
                 "osc_pt2pt_bytes", "Bytes of windows that this process has accessed by messages.", () -> messageBytes);

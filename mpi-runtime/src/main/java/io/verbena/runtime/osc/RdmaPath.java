@@ -2,7 +2,7 @@ package io.verbena.runtime.osc;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
-import io.verbena.runtime.cohort.Cohort;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
@@ -40,13 +40,15 @@ final class RdmaPath {
     }
 
     /** Collective. Registers this process's part with the device that each peer reaches it through, and swaps keys. */
-    void connect(Cohort cohort, Region own, IntPredicate isDirect) {
-        long[] offers = new long[FIELDS * cohort.size()];
+    void connect(InternalComm internal, Region own, IntPredicate isDirect) {
+        long[] offers = new long[FIELDS * internal.size()];
         Map<Integer, Endpoint> endpoints = new HashMap<>();
-        for (int rank = 0; rank < cohort.size(); rank++) {
+        for (int rank = 0; rank < internal.size(); rank++) {
             Endpoint endpoint = !runtime.usesRdma || isDirect.test(rank)
                     ? null
-                    : runtime.session.pml().rdmaEndpoint(cohort.comm().peer(rank));
+                    : runtime.instance
+                            .pml()
+                            .rdmaEndpoint(internal.communicator().peer(rank));
             Rdma rdma = endpoint == null ? null : endpoint.btl().rdma();
             if (endpoint != null && rdma != null && rdma.has(Rdma.Capability.OFFLOADED)) {
                 endpoints.put(rank, endpoint);
@@ -58,10 +60,10 @@ final class RdmaPath {
                 }
             }
         }
-        if (Arrays.stream(cohort.allGather(endpoints.size())).sum() == 0) {
+        if (Arrays.stream(internal.allGather(endpoints.size())).sum() == 0) {
             return;
         }
-        long[] keys = cohort.allToAll(offers);
+        long[] keys = internal.allToAll(offers);
         endpoints.forEach((rank, endpoint) -> {
             if (keys[FIELDS * rank] != 0) {
                 routes.put(
@@ -87,20 +89,21 @@ final class RdmaPath {
     }
 
     /** Starts an access if it is of a kind that the device does, and else returns false. */
-    boolean start(Errand access, Target target) {
+    boolean start(RmaAccess access, Target target) {
         Route route = target.route;
-        boolean put = access.kind == Wire.PUT;
+        boolean put = access.kind == RmaProtocol.PUT;
         if (route == null
                 || !access.contiguous
-                || (!put && access.kind != Wire.GET)
+                || (!put && access.kind != RmaProtocol.GET)
                 || !route.rdma.has(put ? Rdma.Capability.PUT : Rdma.Capability.GET)) {
             return false;
         }
         Payload local = put ? access.data : access.result;
         // Registering a short buffer costs more than copying it.
-        Registration inPlace = access.bytes > Wire.INLINE && local.isContiguous() && route.rdma.accepts(local.memory())
-                ? route.rdma.register(local.memory(), local.offset(), access.bytes, !put)
-                : null;
+        Registration inPlace =
+                access.bytes > RmaProtocol.INLINE && local.isContiguous() && route.rdma.accepts(local.memory())
+                        ? route.rdma.register(local.memory(), local.offset(), access.bytes, !put)
+                        : null;
         long step = inPlace != null ? access.bytes : runtime.pieceSize;
         for (long position = 0; position < access.bytes; position += step) {
             for (long idleness = 0; target.pending >= runtime.maxPending; ) {
@@ -121,7 +124,7 @@ final class RdmaPath {
 
     private final class Piece implements Rdma.Completion {
         /** Enough of the call to do the piece again by messages. */
-        private final Errand access = new Errand();
+        private final RmaAccess access = new RmaAccess();
 
         private @Nullable Target target;
         private @Nullable Registration registration;
@@ -129,7 +132,7 @@ final class RdmaPath {
         private long position;
         private long length;
 
-        void begin(Errand call, Target target, long position, long length) {
+        void begin(RmaAccess call, Target target, long position, long length) {
             access.kind = call.kind;
             access.origin = call.start();
             access.bytes = call.bytes;
@@ -158,7 +161,7 @@ final class RdmaPath {
             long idleness = 0;
             while (local != null && to.route != null && route.endpoint.isUsable()) {
                 long address = route.address + access.origin + position;
-                if (access.kind == Wire.PUT
+                if (access.kind == RmaProtocol.PUT
                         ? route.rdma.put(route.endpoint, local, 0, route.key, address, length, this)
                         : route.rdma.get(route.endpoint, local, 0, route.key, address, length, this)) {
                     return;
@@ -171,7 +174,7 @@ final class RdmaPath {
         private @Nullable Registration registerCopy(Rdma rdma) {
             bounce = runtime.scratch.take(length);
             Memory memory = bounce.memory();
-            if (access.kind == Wire.PUT) {
+            if (access.kind == RmaProtocol.PUT) {
                 access.data.pack(position, memory, 0, length);
             }
             return rdma.accepts(memory) ? rdma.register(memory, 0, memory.size(), true) : null;
@@ -190,11 +193,11 @@ final class RdmaPath {
             try {
                 if (!moved) {
                     messages.startPiece(access, to, position, length);
-                } else if (bounce != null && access.kind == Wire.GET) {
+                } else if (bounce != null && access.kind == RmaProtocol.GET) {
                     access.result.unpack(position, bounce.memory(), 0, length);
                 }
             } catch (BufferLostException e) {
-                to.fail(Accesses.bufferLost(e));
+                to.fail(RmaCalls.bufferLost(e));
             }
             runtime.rdmaBytes += moved ? length : 0;
             end();
@@ -207,7 +210,7 @@ final class RdmaPath {
             if (bounce != null) {
                 bounce.release();
             }
-            Transfer whole = access.transfer;
+            RmaRequest whole = access.transfer;
             registration = null;
             bounce = null;
             access.transfer = null;

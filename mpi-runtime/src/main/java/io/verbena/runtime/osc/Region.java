@@ -2,7 +2,7 @@ package io.verbena.runtime.osc;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.Primitives;
-import io.verbena.runtime.datatype.Stripes;
+import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
 import java.lang.foreign.MemorySegment;
@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param size bytes from there
  * @param kind of an attached buffer; see {@code TypeChecks.kindOf}
  */
-record Region(Memory memory, long origin, long start, long size, Guard guard, int kind) {
+record Region(Memory memory, long origin, long start, long size, WindowLock lock, int kind) {
     /** One that needs no check of types here, since origins know what it holds. */
-    Region(Memory memory, long origin, long start, long size, Guard guard) {
-        this(memory, origin, start, size, guard, Primitives.ALL);
+    Region(Memory memory, long origin, long start, long size, WindowLock lock) {
+        this(memory, origin, start, size, lock, Primitives.ALL);
     }
 
     boolean holds(long lowest, long highest) {
@@ -36,35 +36,35 @@ record Region(Memory memory, long origin, long start, long size, Guard guard, in
     void update(
             @Nullable PredefinedOp op,
             TypeMap element,
-            Stripes stripes,
+            StridedRuns runs,
             Memory work,
             long operand,
             long old,
             boolean fetch) {
 
-        long bytes = stripes.bytes();
+        long bytes = runs.bytes();
         long count = bytes / element.size();
-        guard.beginUpdate();
+        lock.beginUpdate();
         try {
-            boolean inPlace = op != null && stripes.isOneRun();
+            boolean inPlace = op != null && runs.isOneRun();
             if (fetch || !inPlace) {
-                stripes.pack(memory, origin, work, old);
+                runs.pack(memory, origin, work, old);
             }
             if (op == null) {
                 if (MemorySegment.mismatch(
                                 work.segment(), old, old + bytes, work.segment(), operand + bytes, operand + 2 * bytes)
                         < 0) {
-                    stripes.unpack(memory, origin, work, operand);
+                    runs.unpack(memory, origin, work, operand);
                 }
             } else if (op != PredefinedOp.NO_OP && inPlace) {
-                long place = origin + stripes.lowest();
+                long place = origin + runs.lowest();
                 op.reduce(memory, place, work, operand, memory, place, count, element);
             } else if (op != PredefinedOp.NO_OP) {
                 op.reduce(work, old, work, operand, work, operand, count, element);
-                stripes.unpack(memory, origin, work, operand);
+                runs.unpack(memory, origin, work, operand);
             }
         } finally {
-            guard.endUpdate();
+            lock.endUpdate();
         }
     }
 }

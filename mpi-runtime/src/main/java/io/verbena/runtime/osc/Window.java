@@ -2,9 +2,9 @@ package io.verbena.runtime.osc;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.Primitives;
-import io.verbena.runtime.cohort.Cohort;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Groups;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *            +-- MessagePath  otherwise: the target's Server does it
  * </pre>
  *
- * <p>Making one is collective, and fails on every rank or on none. It takes over the cohort only if it succeeds.
+ * <p>Making one is collective, and fails on every rank or on none. It takes over the communicator only if it succeeds.
  */
 public final class Window {
     /** Where a window's memory comes from. */
@@ -41,29 +41,29 @@ public final class Window {
         }
     }
 
-    private final Cohort cohort;
+    private final InternalComm internal;
     private final Flavor flavor;
-    private final @Nullable Allocation allocation;
+    private final @Nullable WindowAllocation allocation;
     private final @Nullable Region own;
     private final long[] sizes;
     private final long[] units;
     private final byte[] kinds;
-    private final Exposure exposure;
-    private final Server server;
+    private final ExposedMemory exposure;
+    private final RmaServer server;
     private final RdmaPath rdma;
     private final Epochs epochs;
-    private final Accesses accesses;
-    private final Shortcut shortcut;
+    private final RmaCalls accesses;
+    private final RmaFastPath fastPath;
 
     /** Only a created window uses the part's memory, and a dynamic one uses nothing of it. */
-    public Window(OscRuntime runtime, Cohort cohort, Flavor flavor, Part part, Map<String, String> hints) {
-        this.cohort = cohort;
+    public Window(OscRuntime runtime, InternalComm internal, Flavor flavor, Part part, Map<String, String> hints) {
+        this.internal = internal;
         this.flavor = flavor;
         long[] all =
-                cohort.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0, part.kind);
-        sizes = new long[cohort.size()];
-        units = new long[cohort.size()];
-        kinds = new byte[cohort.size()];
+                internal.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0, part.kind);
+        sizes = new long[internal.size()];
+        units = new long[internal.size()];
+        kinds = new byte[internal.size()];
         boolean contiguous = false;
         for (int rank = 0; rank < sizes.length; rank++) {
             sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[4 * rank];
@@ -72,23 +72,23 @@ public final class Window {
             contiguous |= flavor == Flavor.SHARED && all[4 * rank + 2] == 0;
         }
         if (flavor == Flavor.ALLOCATED || flavor == Flavor.SHARED) {
-            allocation = new Allocation(runtime, cohort, sizes, flavor == Flavor.SHARED, contiguous);
-            own = allocation.regionOf(cohort.rank());
+            allocation = new WindowAllocation(runtime, internal, sizes, flavor == Flavor.SHARED, contiguous);
+            own = allocation.regionOf(internal.rank());
         } else {
             allocation = null;
-            own = flavor == Flavor.DYNAMIC ? null : new Region(part.memory, 0, 0, part.size, new Guard());
+            own = flavor == Flavor.DYNAMIC ? null : new Region(part.memory, 0, 0, part.size, new WindowLock());
         }
-        exposure = own == null ? new Exposure() : new Exposure(own);
-        server = new Server(runtime, cohort.comm(), exposure);
-        MessagePath messages = new MessagePath(runtime, cohort.comm());
+        exposure = own == null ? new ExposedMemory() : new ExposedMemory(own);
+        server = new RmaServer(runtime, internal.communicator(), exposure);
+        MessagePath messages = new MessagePath(runtime, internal.communicator());
         rdma = new RdmaPath(runtime, messages);
         if (own != null) {
-            rdma.connect(cohort, own, rank -> regionOf(rank) != null);
+            rdma.connect(internal, own, rank -> regionOf(rank) != null);
         }
         Targets targets = new Targets(group(), this::newTarget);
-        epochs = new Epochs(runtime.engine, cohort, targets, messages, server, isSet(hints, "no_locks"));
-        accesses = new Accesses(runtime, targets, epochs, messages, rdma);
-        shortcut = new Shortcut(targets, epochs);
+        epochs = new Epochs(runtime.engine, internal, targets, messages, server, isSet(hints, "no_locks"));
+        accesses = new RmaCalls(runtime, targets, epochs, messages, rdma);
+        fastPath = new RmaFastPath(targets, epochs);
     }
 
     private static boolean isSet(Map<String, String> hints, String key) {
@@ -96,7 +96,7 @@ public final class Window {
     }
 
     private @Nullable Region regionOf(int rank) {
-        return allocation != null ? allocation.regionOf(rank) : rank == cohort.rank() ? own : null;
+        return allocation != null ? allocation.regionOf(rank) : rank == internal.rank() ? own : null;
     }
 
     private Target newTarget(int rank) {
@@ -105,12 +105,12 @@ public final class Window {
         return target;
     }
 
-    public Accesses accesses() {
+    public RmaCalls accesses() {
         return accesses;
     }
 
-    public Shortcut shortcut() {
-        return shortcut;
+    public RmaFastPath fastPath() {
+        return fastPath;
     }
 
     public Epochs epochs() {
@@ -122,17 +122,17 @@ public final class Window {
     }
 
     public int rank() {
-        return cohort.rank();
+        return internal.rank();
     }
 
     public ProcessGroup group() {
-        return cohort.comm().local().group();
+        return internal.communicator().local().group();
     }
 
     /** The memory of this rank, or in a shared window of any; for {@code PROC_NULL}, of the first that has some. */
     public MemorySegment memoryOf(int rank) {
         Region region = regionOf(resolve(rank));
-        if (region == null || (flavor != Flavor.SHARED && rank != cohort.rank())) {
+        if (region == null || (flavor != Flavor.SHARED && rank != internal.rank())) {
             throw new MpiError(
                     ErrorClass.RMA_FLAVOR,
                     flavor == Flavor.DYNAMIC
@@ -171,7 +171,7 @@ public final class Window {
         return dynamic().addressOf(memory);
     }
 
-    private Exposure dynamic() {
+    private ExposedMemory dynamic() {
         if (flavor != Flavor.DYNAMIC) {
             throw new MpiError(ErrorClass.RMA_FLAVOR, "only a dynamic window has attached memory");
         }
@@ -188,7 +188,7 @@ public final class Window {
         MpiError failure = epochs.close();
         server.close();
         rdma.close();
-        cohort.close();
+        internal.close();
         if (allocation != null) {
             allocation.free();
         }

@@ -19,6 +19,9 @@ public final class Outcomes {
     private static @Nullable MpiError describe(Operation done) {
         return switch (done.outcome()) {
             case OK, CANCELLED -> null;
+            case PROC_FAILED ->
+                new MpiError(ErrorClass.PROC_FAILED, "a process that the operation needs has been lost");
+            case REVOKED -> new MpiError(ErrorClass.REVOKED, "the communicator has been revoked");
             case TRUNCATED ->
                 new MpiError(
                         ErrorClass.TRUNCATE,

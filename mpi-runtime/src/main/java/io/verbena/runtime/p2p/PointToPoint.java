@@ -6,15 +6,15 @@ import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.MemoryCache;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
-import io.verbena.runtime.buffer.BufferEdge;
 import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
+import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.runtime.session.Session;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
@@ -35,7 +35,7 @@ public final class PointToPoint {
 
     private final Pml pml;
     private final ProgressEngine engine;
-    private final BufferEdge buffers;
+    private final UserBuffers buffers;
     private final BufferedSends bufferedSends;
     private final int maxTag;
 
@@ -44,11 +44,11 @@ public final class PointToPoint {
 
     private @Nullable StagedCopy lastCopy;
 
-    public PointToPoint(Session session) {
-        pml = session.pml();
-        engine = session.engine();
-        buffers = session.buffers();
-        bufferedSends = new BufferedSends(engine, session.context().settings());
+    public PointToPoint(Instance instance) {
+        pml = instance.pml();
+        engine = instance.engine();
+        buffers = instance.buffers();
+        bufferedSends = new BufferedSends(engine, instance.context().settings());
         maxTag = pml.maxTag();
     }
 
@@ -148,7 +148,7 @@ public final class PointToPoint {
         if (!isPattern(comm, from, tag) || !payload.trySet(buffer, count, layout, true, blocking)) {
             if (!isRealReceive(comm, from, tag)) {
                 BufferChecks.checkCount(count);
-                return Finished.OPERATION;
+                return CompletedOperation.OPERATION;
             }
             copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
         }
@@ -321,7 +321,7 @@ public final class PointToPoint {
      */
     public @Nullable Envelope probe(Communicator comm, int from, int tag, boolean claim, boolean blocking) {
         if (!isRealReceive(comm, from, tag)) {
-            return Finished.ENVELOPE;
+            return CompletedOperation.ENVELOPE;
         }
         int context = comm.context(STREAM);
         Envelope found = look(context, from, tag, claim);

@@ -1,8 +1,8 @@
 package io.verbena.runtime.topo;
 
+import io.verbena.runtime.comm.CommConstructor;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
-import io.verbena.runtime.comm.Derivation;
 import io.verbena.runtime.comm.ProcessGroup;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +21,14 @@ public record Embedding(@Nullable Communicator communicator, VirtualTopology top
             Communicators communicators, Communicator parent, VirtualTopology topology, int nodes, boolean reorder) {
         int rank = parent.rank();
         Communicator plain =
-                new Derivation(communicators, parent).split(rank < nodes ? 0 : ProcessGroup.UNDEFINED, rank);
+                new CommConstructor(communicators, parent).split(rank < nodes ? 0 : ProcessGroup.UNDEFINED, rank);
         if (plain == null || !reorder) {
             return new Embedding(plain, topology);
         }
         Communicator reordered = Objects.requireNonNull(
-                new Derivation(communicators, plain).split(0, NodeAssignment.nodeFor(plain, topology)));
+                new CommConstructor(communicators, plain).split(0, NodeAssignment.nodeFor(plain, topology)));
         communicators.free(plain);
-        return new Embedding(reordered, topology instanceof Adjacency own ? own.handOver(reordered, rank) : topology);
+        return new Embedding(
+                reordered, topology instanceof DistGraphTopology own ? own.handOver(reordered, rank) : topology);
     }
 }

@@ -34,8 +34,8 @@ final class NodeAssignment {
         while (!comm.peer(host).isLocal()) {
             host++;
         }
-        int socket = Affinity.current(comm.session().context().settings()).socket();
-        Edges edges = topology instanceof Adjacency own ? own.out() : new Edges(new int[0], new int[0]);
+        int socket = Affinity.current(comm.instance().context().settings()).socket();
+        Edges edges = topology instanceof DistGraphTopology own ? own.out() : new Edges(new int[0], new int[0]);
         ByteBuffer report = ByteBuffer.allocate((2 + edges.encodedLength()) * Integer.BYTES);
         edges.write(report.asIntBuffer().put(host).put(socket));
         return report.array();
@@ -52,14 +52,14 @@ final class NodeAssignment {
             for (int i = 0; i < edges.ranks().length; i++) {
                 traffic.add(rank, edges.ranks()[i], edges.weights()[i]);
             }
-            if (topology instanceof Graph graph) {
+            if (topology instanceof GraphTopology graph) {
                 for (int neighbour : graph.sources(rank)) {
                     traffic.add(rank, neighbour, 1);
                 }
             }
         }
         Machine machine = new Machine(hosts, sockets);
-        return topology instanceof Grid grid
+        return topology instanceof CartTopology grid
                 ? Reordering.ofGrid(grid.extents(), grid.periodic(), machine)
                 : Reordering.ofGraph(traffic.build(), machine);
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.mca.Settings;
 import io.verbena.platform.wireup.WireUp;
-import io.verbena.runtime.buffer.BufferEdge;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.buffer.UserBuffers;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -56,7 +56,7 @@ final class Simulation implements AutoCloseable {
                     context,
                     network.new Port(rank),
                     new ProgressEngine(context),
-                    new BufferEdge(context.scratch(), context.settings())));
+                    new UserBuffers(context.scratch(), context.settings())));
         }
         world = duplicate();
     }
@@ -146,7 +146,7 @@ final class Simulation implements AutoCloseable {
         opened.forEach(Collectives::close);
     }
 
-    private record World(ProcessContext process, int rank, int size, int context) implements Team {
+    private record World(ProcessContext process, int rank, int size, int context) implements CollGroup {
         @Override
         public Peer peer(int other) {
             return process.peers().get(other);

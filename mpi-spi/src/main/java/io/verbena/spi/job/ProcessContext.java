@@ -11,6 +11,7 @@ import io.verbena.spi.progress.Progress;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the runtime gives to every component.
@@ -38,6 +39,7 @@ public final class ProcessContext {
     private final Progress progress = new Progress();
     private final PerfVariables perfVariables = new PerfVariables();
     private final ScratchPool scratch;
+    private @Nullable FailureHandler failureHandler;
 
     private ProcessContext(Settings settings, WireUp wireUp, ByteBuffer identity) {
         this.settings = settings;
@@ -106,8 +108,29 @@ public final class ProcessContext {
      * Ends the job, for a fault after which messages could be lost. Never returns: write {@code throw context.fail(e)}.
      */
     public Error fail(VerbenaException cause) {
-        wireUp.abort(1, Objects.requireNonNull(cause.getMessage()));
-        return new AssertionError("abort returned", cause);
+        String message = Objects.requireNonNull(cause.getMessage());
+        if (failureHandler != null) {
+            return failureHandler.abort(1, message);
+        }
+        wireUp.abort(1, message);
+        return new AssertionError(message, cause);
+    }
+
+    /** Without a handler, every fault only tells the launcher to end the job. */
+    public void setFailureHandler(FailureHandler handler) {
+        failureHandler = handler;
+    }
+
+    /**
+     * Reports that a peer can no longer be reached. Call with the progress token held, from any call or poll; a repeated
+     * report is ignored. Unless the job ends, this returns, and a later poll calls {@link io.verbena.spi.pml.Pml#failPeer}.
+     * The reporter must meanwhile bear further sends to the peer, and deliver nothing more from it.
+     */
+    public void peerLost(Peer peer, VerbenaException cause) {
+        if (failureHandler == null) {
+            throw fail(cause);
+        }
+        failureHandler.peerLost(peer, cause);
     }
 
     /** Like {@link #fail}, for a peer that has gone away. If it died, the launcher's report is the one to show. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Call with the progress token held. No call blocks or runs a listener of another operation. Arguments have been
  * checked. The {@link Payload} object is the caller's again on return; the memory behind it is the operation's until
- * that is done, which it may be at once. A lost peer ends the job through {@link ProcessContext#failForLostPeer}.
+ * that is done, which it may be at once. A lost peer is reported to {@link ProcessContext#peerLost}.
  */
 public interface Pml {
     /** As a receive's source or tag, matches any. */
@@ -58,6 +58,19 @@ public interface Pml {
     Envelope claim(int context, int source, int tag);
 
     Operation receiveClaimed(Envelope message, Payload into);
+
+    /**
+     * Gives up a peer that has been lost. Every send to it and every receive that has matched one of its messages, now or
+     * later, ends as {@link io.verbena.spi.progress.Outcome#PROC_FAILED} unless it is complete; nothing more is owed to it.
+     * Listeners may run in this call.
+     */
+    default void failPeer(Peer peer) {}
+
+    /**
+     * Ends with an outcome the posted receives of a context that have not matched and could match a source; with
+     * {@link #ANY}, all of them. Listeners may run in this call, or in a later poll.
+     */
+    default void failReceives(int context, int source, io.verbena.spi.progress.Outcome outcome) {}
 
     /**
      * Shows each message that has arrived unmatched, with its context, oldest first.

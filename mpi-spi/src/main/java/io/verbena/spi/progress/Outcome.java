@@ -2,7 +2,7 @@ package io.verbena.spi.progress;
 
 import io.verbena.platform.jit.Hot;
 
-/** How an {@link Operation} ended. A lost peer is not among these: it ends the job. */
+/** How an {@link Operation} ended. What follows from a failure is for the error handler to decide. */
 @Hot
 public enum Outcome {
     OK,
@@ -12,5 +12,9 @@ public enum Outcome {
     /** The arena of this operation's own buffer was closed under it. */
     BUFFER_LOST,
     /** The arena of the sender's buffer was closed before the message had left. */
-    SENDER_BUFFER_LOST
+    SENDER_BUFFER_LOST,
+    /** A process that the operation needs has been lost. A receive's buffer may hold a part of the message. */
+    PROC_FAILED,
+    /** The communicator was revoked before the operation was matched. */
+    REVOKED
 }

@@ -18,8 +18,8 @@ public final class Allgather {
     public static void bruck(Lane lane, long data, Blocks blocks) {
         for (int have = 1; have < lane.size(); have *= 2) {
             int count = Math.min(have, lane.size() - have);
-            Ranges.receive(lane, lane.around(have), data, blocks, lane.around(have), count);
-            Ranges.send(lane, lane.around(-have), data, blocks, lane.rank(), count);
+            BlockRanges.receive(lane, lane.around(have), data, blocks, lane.around(have), count);
+            BlockRanges.send(lane, lane.around(-have), data, blocks, lane.rank(), count);
             lane.awaitAll();
         }
     }
@@ -27,24 +27,25 @@ public final class Allgather {
     public static void recursiveDoubling(Lane lane, long data, Blocks blocks) {
         int rank = lane.rank();
         int size = lane.size();
-        if (Fold.sitsOut(lane)) {
+        if (PowerOfTwo.sitsOut(lane)) {
             lane.await(lane.send(rank - 1, data + blocks.offset(rank), blocks.size(rank)));
         } else {
-            if (Fold.isPaired(lane)) {
+            if (PowerOfTwo.isPaired(lane)) {
                 lane.await(lane.receive(rank + 1, data + blocks.offset(rank + 1), blocks.size(rank + 1)));
             }
-            int seat = Fold.seatOf(rank, size);
-            for (int bit = 1; bit < Fold.seats(size); bit *= 2) {
-                int partner = Fold.rankOf(seat ^ bit, size);
-                int ownSeats = seat & -bit;
-                int own = Fold.rankOf(ownSeats, size);
-                int other = Fold.rankOf(ownSeats ^ bit, size);
-                Ranges.receive(lane, partner, data, blocks, other, Fold.rankOf((ownSeats ^ bit) + bit, size) - other);
-                Ranges.send(lane, partner, data, blocks, own, Fold.rankOf(ownSeats + bit, size) - own);
+            int vrank = PowerOfTwo.virtualRankOf(rank, size);
+            for (int bit = 1; bit < PowerOfTwo.virtualSize(size); bit *= 2) {
+                int partner = PowerOfTwo.rankOf(vrank ^ bit, size);
+                int ownRanks = vrank & -bit;
+                int own = PowerOfTwo.rankOf(ownRanks, size);
+                int other = PowerOfTwo.rankOf(ownRanks ^ bit, size);
+                BlockRanges.receive(
+                        lane, partner, data, blocks, other, PowerOfTwo.rankOf((ownRanks ^ bit) + bit, size) - other);
+                BlockRanges.send(lane, partner, data, blocks, own, PowerOfTwo.rankOf(ownRanks + bit, size) - own);
                 lane.awaitAll();
             }
         }
-        Fold.shareResult(lane, data, blocks.total());
+        PowerOfTwo.shareResult(lane, data, blocks.total());
     }
 
     public static void ring(Lane lane, long data, Blocks blocks) {
@@ -82,8 +83,8 @@ public final class Allgather {
         for (int step = 1; step < size / 2; step++) {
             int direction = step % 2 == 1 ? outward : -outward;
             int arriving = Math.floorMod((rank & ~1) + 2 * direction * ((step + 1) / 2), size);
-            Ranges.receive(lane, lane.around(direction), data, blocks, arriving, 2);
-            Ranges.send(lane, lane.around(direction), data, blocks, latest, 2);
+            BlockRanges.receive(lane, lane.around(direction), data, blocks, arriving, 2);
+            BlockRanges.send(lane, lane.around(direction), data, blocks, latest, 2);
             lane.awaitAll();
             latest = arriving;
         }

@@ -21,24 +21,24 @@ public final class Allreduce {
     public static void recursiveDoubling(Lane lane, long in, long out, long bytes) {
         int size = lane.size();
         long inbox = size == 2 && in != out ? out : lane.scratch(bytes);
-        long sum = Fold.reducePairs(lane, in, out, inbox, bytes);
-        if (!Fold.sitsOut(lane)) {
-            int seat = Fold.seatOf(lane.rank(), size);
-            for (int bit = 1; bit < Fold.seats(size); bit *= 2) {
-                int partner = Fold.rankOf(seat ^ bit, size);
-                boolean lower = (seat & bit) == 0;
+        long sum = PowerOfTwo.reducePairs(lane, in, out, inbox, bytes);
+        if (!PowerOfTwo.sitsOut(lane)) {
+            int vrank = PowerOfTwo.virtualRankOf(lane.rank(), size);
+            for (int bit = 1; bit < PowerOfTwo.virtualSize(size); bit *= 2) {
+                int partner = PowerOfTwo.rankOf(vrank ^ bit, size);
+                boolean lower = (vrank & bit) == 0;
                 lane.exchange(partner, sum, bytes, partner, inbox, bytes);
                 lane.combine(lower ? sum : inbox, lower ? inbox : sum, out, bytes);
                 sum = out;
             }
             lane.copy(sum, out, bytes);
         }
-        Fold.shareResult(lane, out, bytes);
+        PowerOfTwo.shareResult(lane, out, bytes);
     }
 
     /** For commutative operations. With a segment size, it goes round once for every such segment a rank. */
     public static void ring(Lane lane, long in, long out, long bytes, long segmentWish) {
-        long turn = Segments.size(bytes, Math.min(bytes, segmentWish) * lane.size(), lane.unit());
+        long turn = Segmentation.size(bytes, Math.min(bytes, segmentWish) * lane.size(), lane.unit());
         for (long at = 0; at < bytes; at += turn) {
             Blocks parts = lane.parts().split(lane.size(), Math.min(turn, bytes - at), lane.unit());
             ReduceScatter.passRound(lane, in + at, out + at, parts);
@@ -80,15 +80,15 @@ public final class Allreduce {
     /** Reduce-scatter by recursive halving, and all-gather by recursive doubling. It keeps rank order. */
     public static void rabenseifner(Lane lane, long in, long out, long bytes) {
         int size = lane.size();
-        int seats = Fold.seats(size);
-        Blocks parts = lane.parts().split(seats, bytes, lane.unit());
+        int vsize = PowerOfTwo.virtualSize(size);
+        Blocks parts = lane.parts().split(vsize, bytes, lane.unit());
         int own = ReduceScatter.halve(lane, in, out, parts, true);
-        for (int count = 1; own >= 0 && count < seats; count *= 2) {
-            int partner = Fold.rankOf(Fold.seatOf(lane.rank(), size) ^ (seats / 2 / count), size);
-            Ranges.receive(lane, partner, out, parts, (own & -count) ^ count, count);
-            Ranges.send(lane, partner, out, parts, own & -count, count);
+        for (int count = 1; own >= 0 && count < vsize; count *= 2) {
+            int partner = PowerOfTwo.rankOf(PowerOfTwo.virtualRankOf(lane.rank(), size) ^ (vsize / 2 / count), size);
+            BlockRanges.receive(lane, partner, out, parts, (own & -count) ^ count, count);
+            BlockRanges.send(lane, partner, out, parts, own & -count, count);
             lane.awaitAll();
         }
-        Fold.shareResult(lane, out, bytes);
+        PowerOfTwo.shareResult(lane, out, bytes);
     }
 }

@@ -49,20 +49,20 @@ public final class Barrier {
 
     public static void recursiveDoubling(Lane lane) {
         int size = lane.size();
-        if (Fold.sitsOut(lane)) {
+        if (PowerOfTwo.sitsOut(lane)) {
             lane.signal(lane.rank() - 1);
             lane.awaitSignal(lane.rank() - 1);
             return;
         }
-        if (Fold.isPaired(lane)) {
+        if (PowerOfTwo.isPaired(lane)) {
             lane.awaitSignal(lane.rank() + 1);
         }
-        for (int bit = 1; bit < Fold.seats(size); bit *= 2) {
-            int partner = Fold.rankOf(Fold.seatOf(lane.rank(), size) ^ bit, size);
+        for (int bit = 1; bit < PowerOfTwo.virtualSize(size); bit *= 2) {
+            int partner = PowerOfTwo.rankOf(PowerOfTwo.virtualRankOf(lane.rank(), size) ^ bit, size);
             lane.signal(partner);
             lane.awaitSignal(partner);
         }
-        if (Fold.isPaired(lane)) {
+        if (PowerOfTwo.isPaired(lane)) {
             lane.signal(lane.rank() + 1);
         }
     }

@@ -14,7 +14,7 @@ public final class Bcast {
 
     /** Down a tree, with each segment passed on while the next arrives. */
     public static void tree(Lane lane, Tree tree, long data, long bytes, long segmentWish) {
-        long segment = Segments.size(bytes, segmentWish, 1);
+        long segment = Segmentation.size(bytes, segmentWish, 1);
         int arriving = tree.isRoot() ? Lane.NO_TICKET : lane.receive(tree.parent(), data, segment);
         int leaving = Lane.NO_TICKET;
         for (long at = 0; at < bytes; at += segment) {
@@ -59,7 +59,7 @@ public final class Bcast {
     }
 
     private static void sendSegments(Lane lane, int to, long data, long bytes, long segmentWish) {
-        long segment = Segments.size(bytes, segmentWish, 1);
+        long segment = Segmentation.size(bytes, segmentWish, 1);
         for (long at = 0; at < bytes; at += segment) {
             lane.send(to, data + at, Math.min(segment, bytes - at));
         }
@@ -70,11 +70,11 @@ public final class Bcast {
         Blocks parts = lane.parts().split(lane.size(), bytes, 1);
         Tree tree = lane.tree(Tree.Shape.NOMIAL, 2, root);
         if (!tree.isRoot()) {
-            Ranges.receive(lane, tree.parent(), data, parts, lane.rank(), tree.span());
+            BlockRanges.receive(lane, tree.parent(), data, parts, lane.rank(), tree.span());
             lane.awaitAll();
         }
         for (int i = tree.children() - 1; i >= 0; i--) {
-            Ranges.send(lane, tree.child(i), data, parts, tree.child(i), tree.childSpan(i));
+            BlockRanges.send(lane, tree.child(i), data, parts, tree.child(i), tree.childSpan(i));
         }
         lane.awaitAll();
         // The root's buffer may be read-only, so it gathers into a copy.

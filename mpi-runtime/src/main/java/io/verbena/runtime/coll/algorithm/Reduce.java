@@ -36,7 +36,7 @@ public final class Reduce {
     }
 
     private static void up(Lane lane, Tree tree, long in, long out, long bytes, long segmentWish) {
-        long segment = Segments.size(bytes, segmentWish, lane.unit());
+        long segment = Segmentation.size(bytes, segmentWish, lane.unit());
         int children = tree.children();
         // Two of each buffer take turns, so that one travels while the other is combined.
         long inbox = children == 0 ? 0 : lane.scratch(children == 1 && segment == bytes ? segment : 2 * segment);
@@ -70,15 +70,17 @@ public final class Reduce {
     /** Reduce-scatter by recursive halving, and then a gather. */
     public static void rabenseifner(Lane lane, long in, long out, long bytes, int root) {
         int size = lane.size();
-        int seats = Fold.seats(size);
-        Blocks parts = lane.parts().split(seats, bytes, lane.unit());
+        int vsize = PowerOfTwo.virtualSize(size);
+        Blocks parts = lane.parts().split(vsize, bytes, lane.unit());
         long work = lane.rank() == root ? out : lane.scratch(bytes);
         int own = ReduceScatter.halve(lane, in, work, parts, true);
         if (lane.rank() == root) {
-            for (int part = 0; part < seats; part++) {
+            for (int part = 0; part < vsize; part++) {
                 if (part != own) {
                     lane.receive(
-                            Fold.rankOf(Fold.mirror(part, seats), size), out + parts.offset(part), parts.size(part));
+                            PowerOfTwo.rankOf(PowerOfTwo.mirror(part, vsize), size),
+                            out + parts.offset(part),
+                            parts.size(part));
                 }
             }
             lane.awaitAll();

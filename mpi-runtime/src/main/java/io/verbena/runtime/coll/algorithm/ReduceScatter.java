@@ -58,15 +58,15 @@ public final class ReduceScatter {
      */
     public static void halving(Lane lane, long in, long out, Blocks blocks, boolean nearestFirst) {
         int size = lane.size();
-        int seats = Fold.seats(size);
+        int vsize = PowerOfTwo.virtualSize(size);
         Blocks parts = lane.parts().clear();
-        for (int seat = 0; seat < seats; seat++) {
-            parts.add(parts.total(), blocks.span(Fold.rankOf(seat, size), Fold.rankOf(seat + 1, size)));
+        for (int vrank = 0; vrank < vsize; vrank++) {
+            parts.add(parts.total(), blocks.span(PowerOfTwo.rankOf(vrank, size), PowerOfTwo.rankOf(vrank + 1, size)));
         }
         long work = lane.scratch(blocks.total());
         int own = halve(lane, in, work, parts, nearestFirst);
         if (own >= 0) {
-            for (int to = Fold.rankOf(own, size); to < Fold.rankOf(own + 1, size); to++) {
+            for (int to = PowerOfTwo.rankOf(own, size); to < PowerOfTwo.rankOf(own + 1, size); to++) {
                 if (to == lane.rank()) {
                     lane.copy(work + blocks.offset(to), out, blocks.size(to));
                 } else {
@@ -74,38 +74,38 @@ public final class ReduceScatter {
                 }
             }
         }
-        int seat = Fold.seatOf(lane.rank(), size);
-        int holder = Fold.rankOf(nearestFirst ? Fold.mirror(seat, seats) : seat, size);
+        int vrank = PowerOfTwo.virtualRankOf(lane.rank(), size);
+        int holder = PowerOfTwo.rankOf(nearestFirst ? PowerOfTwo.mirror(vrank, vsize) : vrank, size);
         if (holder != lane.rank()) {
             lane.await(lane.receive(holder, out, blocks.size(lane.rank())));
         }
     }
 
     /**
-     * Reduces a part for each {@linkplain Fold seat} into {@code work}, which may be {@code in}.
+     * Reduces a part for each {@linkplain PowerOfTwo vrank} into {@code work}, which may be {@code in}.
      *
      * @return the part that this rank ends with, or -1 if it sits out
      */
     static int halve(Lane lane, long in, long work, Blocks parts, boolean nearestFirst) {
         int size = lane.size();
-        int seats = parts.count();
-        long sum = Fold.isPaired(lane)
-                ? Fold.reducePairs(
+        int vsize = parts.count();
+        long sum = PowerOfTwo.isPaired(lane)
+                ? PowerOfTwo.reducePairs(
                         lane,
                         in,
                         work,
-                        work != in || Fold.sitsOut(lane) ? work : lane.scratch(parts.total()),
+                        work != in || PowerOfTwo.sitsOut(lane) ? work : lane.scratch(parts.total()),
                         parts.total())
                 : in;
-        if (Fold.sitsOut(lane)) {
+        if (PowerOfTwo.sitsOut(lane)) {
             return -1;
         }
-        int seat = Fold.seatOf(lane.rank(), size);
+        int vrank = PowerOfTwo.virtualRankOf(lane.rank(), size);
         int first = 0;
         long inbox = 0;
-        for (int count = seats / 2; count > 0; count /= 2) {
-            int bit = nearestFirst ? seats / 2 / count : count;
-            boolean lower = (seat & bit) == 0;
+        for (int count = vsize / 2; count > 0; count /= 2) {
+            int bit = nearestFirst ? vsize / 2 / count : count;
+            boolean lower = (vrank & bit) == 0;
             int given = lower ? first + count : first;
             first = lower ? first : first + count;
             long at = parts.offset(first);
@@ -114,7 +114,7 @@ public final class ReduceScatter {
                 inbox = lane.scratch(bytes);
             }
             long arrived = sum == work ? inbox : work + at;
-            int partner = Fold.rankOf(seat ^ bit, size);
+            int partner = PowerOfTwo.rankOf(vrank ^ bit, size);
             lane.exchange(
                     partner, sum + parts.offset(given), parts.span(given, given + count), partner, arrived, bytes);
             lane.combine(lower ? sum + at : arrived, lower ? arrived : sum + at, work + at, bytes);

@@ -4,7 +4,7 @@ import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollModule;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.spi.job.ProcessContext;
 import java.util.List;
 
@@ -45,7 +45,7 @@ public final class BasicComponent implements CollComponent, CollComponent.Provid
     }
 
     @Override
-    public CollModule attach(Team team) {
-        return new BasicModule(team);
+    public CollModule attach(CollGroup group) {
+        return new BasicModule(group);
     }
 }

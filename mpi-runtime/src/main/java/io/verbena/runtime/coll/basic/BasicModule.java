@@ -15,23 +15,23 @@ import io.verbena.runtime.coll.algorithm.Reduce;
 import io.verbena.runtime.coll.algorithm.ReduceScatter;
 import io.verbena.runtime.coll.algorithm.Scan;
 import io.verbena.runtime.coll.algorithm.Scatter;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.coll.schedule.Lane;
-import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.coll.schedule.Tree;
 
 /** Direct messages and binomial trees. */
 final class BasicModule implements CollModule {
-    private final Team team;
+    private final CollGroup group;
 
-    BasicModule(Team team) {
-        this.team = team;
+    BasicModule(CollGroup group) {
+        this.group = group;
     }
 
     @Override
     public Plan plan(Call call) {
         Lane lane = call.schedule().lane();
-        if (team.remoteSize() > 0) {
-            BetweenGroups.plan(lane, call, team.remoteSize());
+        if (group.remoteSize() > 0) {
+            BetweenGroups.plan(lane, call, group.remoteSize());
         } else {
             withinGroup(lane, call);
         }

@@ -28,9 +28,9 @@ final class SharedMemoryPool implements BcolComponent.Factory {
         settings = context.settings();
         slots = settings.get(SharedMemoryComponent.SLOTS);
         share = settings.get(SharedMemoryComponent.HOST_LIMIT) / context.hosts().localSize();
-        long most = settings.get(SharedMemoryComponent.SLOT_SIZE) & -Ring.LINE;
+        long most = settings.get(SharedMemoryComponent.SLOT_SIZE) & -SlotRing.LINE;
         leastSlot = Math.min(most, LEAST_SLOT);
-        slotBytes = (int) (Math.clamp(share / SUBGROUPS / slots, leastSlot, most) & -Ring.LINE);
+        slotBytes = (int) (Math.clamp(share / SUBGROUPS / slots, leastSlot, most) & -SlotRing.LINE);
         small = Math.min(slotBytes, settings.get(SharedMemoryComponent.SMALL));
     }
 

@@ -1,10 +1,10 @@
 package io.verbena.runtime.coll.bcol;
 
-import io.verbena.runtime.coll.Shortcut;
+import io.verbena.runtime.coll.CollFastPath;
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Lane;
 
-/** Steps through two {@link Ring}s: one with slots for each member, and one with common slots for broadcasts. */
+/** Steps through two {@link SlotRing}s: one with slots for each member, and one with common slots for broadcasts. */
 final class SharedMemorySteps implements Steps {
     private static final int EVERYONE = -1;
 
@@ -13,21 +13,21 @@ final class SharedMemorySteps implements Steps {
     private final int own;
     private final int slotBytes;
     private final SharedRegion region;
-    private Ring up;
-    private Ring down;
+    private SlotRing up;
+    private SlotRing down;
 
     SharedMemorySteps(SharedMemoryPool pool, int size, int own) {
         this.pool = pool;
         this.size = size;
         this.own = own;
         slotBytes = pool.slotBytes;
-        region = new SharedRegion(pool, size, Ring.bytes(pool, size, size) + Ring.bytes(pool, size, 1));
+        region = new SharedRegion(pool, size, SlotRing.bytes(pool, size, size) + SlotRing.bytes(pool, size, 1));
         layOut();
     }
 
     private void layOut() {
-        up = new Ring(pool, region.memory(), 0, size, own, false);
-        down = new Ring(pool, region.memory(), Ring.bytes(pool, size, size), size, own, true);
+        up = new SlotRing(pool, region.memory(), 0, size, own, false);
+        down = new SlotRing(pool, region.memory(), SlotRing.bytes(pool, size, size), size, own, true);
     }
 
     @Override
@@ -106,8 +106,8 @@ final class SharedMemorySteps implements Steps {
     }
 
     @Override
-    public Shortcut shortcut(long limit) {
-        return new SharedMemoryShortcut(pool.context, up, down, region.memory(), size, own, Math.min(limit, slotBytes));
+    public CollFastPath fastPath(long limit) {
+        return new SharedMemoryFastPath(pool.context, up, down, region.memory(), size, own, Math.min(limit, slotBytes));
     }
 
     /** The others publish all their data, and whoever wants the result computes it, in the same order as any other. */
@@ -195,7 +195,7 @@ final class SharedMemorySteps implements Steps {
     /** Whole elements, and if possible whole cache lines. */
     private long cellBytes(long unit) {
         long room = slotBytes / size;
-        return (room >= Math.max(Ring.LINE, 2 * unit) ? room & -Ring.LINE : room) / unit * unit;
+        return (room >= Math.max(SlotRing.LINE, 2 * unit) ? room & -SlotRing.LINE : room) / unit * unit;
     }
 
     private static long piece(Blocks blocks, int member, long at, long most) {

@@ -1,6 +1,6 @@
 package io.verbena.runtime.coll.bcol;
 
-import io.verbena.runtime.coll.Shortcut;
+import io.verbena.runtime.coll.CollFastPath;
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Lane;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ public interface Steps {
     void allreduce(Lane lane, long in, long out, long bytes);
 
     /** A faster way to calls with blocks of at most {@code limit} bytes, if there is one. */
-    default @Nullable Shortcut shortcut(long limit) {
+    default @Nullable CollFastPath fastPath(long limit) {
         return null;
     }
 

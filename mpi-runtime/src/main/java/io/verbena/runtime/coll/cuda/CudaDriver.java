@@ -7,7 +7,7 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollModule;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.lang.foreign.Arena;
@@ -64,7 +64,7 @@ final class CudaDriver implements CollComponent.Provider, DeviceMemory {
     }
 
     @Override
-    public @Nullable CollModule attach(Team team) {
+    public @Nullable CollModule attach(CollGroup group) {
         return null;
     }
 

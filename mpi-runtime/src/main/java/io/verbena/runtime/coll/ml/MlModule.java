@@ -2,11 +2,11 @@ package io.verbena.runtime.coll.ml;
 
 import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.Call;
+import io.verbena.runtime.coll.CollFastPath;
 import io.verbena.runtime.coll.CollModule;
 import io.verbena.runtime.coll.Collective;
-import io.verbena.runtime.coll.Shortcut;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.coll.schedule.Schedule;
-import io.verbena.runtime.coll.schedule.Team;
 import io.verbena.runtime.coll.tuned.UserChoices;
 import java.util.Map;
 import java.util.Objects;
@@ -15,22 +15,22 @@ import org.jspecify.annotations.Nullable;
 /** Decides which of a communicator's calls go through its hierarchy, and plans long ones a batch at a time. */
 final class MlModule implements CollModule {
     private final MlProvider provider;
-    private final Team team;
+    private final CollGroup group;
     private final int size;
     private final int fullestHost;
     private final @Nullable UserChoices userChoices;
 
     private int delay;
-    private @Nullable SetUp setUp;
+    private @Nullable HierarchyDiscovery setUp;
     private @Nullable Pipelines pipelines;
     private Map<Collective, Hierarchy> hierarchies = Map.of();
     private long largestElement;
 
-    MlModule(MlProvider provider, Team team, int fullestHost) {
+    MlModule(MlProvider provider, CollGroup group, int fullestHost) {
         this.provider = provider;
-        this.team = team;
+        this.group = group;
         this.fullestHost = fullestHost;
-        size = team.size();
+        size = group.size();
         Settings settings = provider.context.settings();
         userChoices = provider.requested ? null : UserChoices.read(settings, size);
         delay = provider.requested ? 0 : settings.get(MlComponent.DELAY);
@@ -54,7 +54,7 @@ final class MlModule implements CollModule {
             if (setUp == null && mayWait && delay-- > 0) {
                 return Plan.DECLINED;
             }
-            setUp = setUp == null ? new SetUp(provider, team) : setUp;
+            setUp = setUp == null ? new HierarchyDiscovery(provider, group) : setUp;
             schedule.wantWholeMessages(false);
             if (setUp.plan(schedule)) {
                 return Plan.PARTIAL;
@@ -62,7 +62,7 @@ final class MlModule implements CollModule {
             schedule.wantWholeMessages(kind != Collective.BCAST);
             hierarchies = setUp.hierarchies();
             largestElement = setUp.largestElement(fullestHost);
-            pipelines = new Pipelines(team.rank(), provider.segment, provider.batch);
+            pipelines = new Pipelines(group.rank(), provider.segment, provider.batch);
         }
         if (schedule.elementBytes() > largestElement) {
             return Plan.DECLINED;
@@ -80,11 +80,11 @@ final class MlModule implements CollModule {
     }
 
     @Override
-    public @Nullable Shortcut shortcut(Collective kind) {
+    public @Nullable CollFastPath fastPath(Collective kind) {
         Hierarchy hierarchy = hierarchies.get(kind);
         return hierarchy == null || !hierarchy.isFlat() || userChoices != null
                 ? null
-                : hierarchy.subgroups[0].steps.shortcut(Math.min(provider.segment / size, largestElement));
+                : hierarchy.subgroups[0].steps.fastPath(Math.min(provider.segment / size, largestElement));
     }
 
     @Override

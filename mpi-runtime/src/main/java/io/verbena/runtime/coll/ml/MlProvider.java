@@ -7,7 +7,7 @@ import io.verbena.runtime.coll.CollDeclarations;
 import io.verbena.runtime.coll.CollModule;
 import io.verbena.runtime.coll.bcol.BcolComponent;
 import io.verbena.runtime.coll.sbgp.SbgpComponent;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -57,13 +57,13 @@ final class MlProvider implements CollComponent.Provider {
     }
 
     @Override
-    public @Nullable CollModule attach(Team team) {
-        if (team.size() == 1 || team.remoteSize() > 0) {
+    public @Nullable CollModule attach(CollGroup group) {
+        if (group.size() == 1 || group.remoteSize() > 0) {
             return null;
         }
-        int[] hosts = new int[team.size()];
+        int[] hosts = new int[group.size()];
         for (int rank = 0; rank < hosts.length; rank++) {
-            Peer peer = team.peer(rank);
+            Peer peer = group.peer(rank);
             if (peer.isOfOtherJob()) {
                 // Another job may have other settings, and numbers its hosts in its own way.
                 return null;
@@ -79,7 +79,7 @@ final class MlProvider implements CollComponent.Provider {
                 keyOf(grouping);
             }
         }
-        return new MlModule(this, team, fullest);
+        return new MlModule(this, group, fullest);
     }
 
     private static int mostRepeats(int[] values) {

@@ -47,7 +47,7 @@ public final class Schedule {
     private int laneCount;
     private int operandPlaces;
 
-    private @Nullable Team team;
+    private @Nullable CollGroup group;
     private int rank;
     private int size;
     private int firstTag;
@@ -72,11 +72,11 @@ public final class Schedule {
     }
 
     /** Prepares for a first round of planning. The places made so far last until {@link #clear}. */
-    public void begin(Team team, int firstTag) {
-        this.team = team;
+    public void begin(CollGroup group, int firstTag) {
+        this.group = group;
         this.firstTag = firstTag;
-        rank = team.rank();
-        size = team.size();
+        rank = group.rank();
+        size = group.size();
         operandPlaces = places.count();
     }
 
@@ -96,7 +96,7 @@ public final class Schedule {
         laneCount = 0;
         places.truncate(1);
         payload.clear();
-        team = null;
+        group = null;
         reduction = null;
         type = TypeMap.BYTE;
         failure = null;
@@ -276,11 +276,11 @@ public final class Schedule {
     @Nullable
     @Inline
     Operation send(int lane, int to, long from, long bytes) {
-        Team team = Objects.requireNonNull(this.team);
+        CollGroup group = Objects.requireNonNull(this.group);
         boolean local = to < size;
-        Peer peer = local ? team.peer(to) : team.remotePeer(to - size);
-        int theirs = local ? team.context(to) : team.remoteContext(to - size);
-        int source = local ? rank : team.remoteSize() + rank;
+        Peer peer = local ? group.peer(to) : group.remotePeer(to - size);
+        int theirs = local ? group.context(to) : group.remoteContext(to - size);
+        int source = local ? rank : group.remoteSize() + rank;
         describe(from, bytes);
         if (failure != null) {
             spoil(from, bytes);
@@ -312,7 +312,7 @@ public final class Schedule {
     @Inline
     Operation receive(int lane, int from, long into, long bytes) {
         describe(into, bytes);
-        return pml.receive(Objects.requireNonNull(team).context(rank), from, firstTag + lane, payload);
+        return pml.receive(Objects.requireNonNull(group).context(rank), from, firstTag + lane, payload);
     }
 
     @Inline

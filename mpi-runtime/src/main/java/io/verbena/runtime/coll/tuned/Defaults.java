@@ -11,7 +11,7 @@ final class Defaults {
     private final long small;
     private final long large;
     private final int fewRanks;
-    private final Choice[] choices = new Choice[Algorithm.values().length];
+    private final AlgorithmChoice[] choices = new AlgorithmChoice[Algorithm.values().length];
 
     Defaults(Settings settings) {
         smallBlock = settings.get(TunedParams.SMALL_BLOCK);
@@ -20,13 +20,13 @@ final class Defaults {
         fewRanks = settings.get(TunedParams.SMALL_COMMUNICATOR);
         long segment = settings.get(TunedParams.SEGMENT);
         for (Algorithm algorithm : Algorithm.values()) {
-            choices[algorithm.ordinal()] = new Choice(algorithm, fewRanks, segment);
+            choices[algorithm.ordinal()] = new AlgorithmChoice(algorithm, fewRanks, segment);
         }
     }
 
     /** Null for a collective that has only one algorithm. */
     @Nullable
-    Choice find(Collective kind, int size, long bytes) {
+    AlgorithmChoice find(Collective kind, int size, long bytes) {
         Algorithm algorithm = pick(kind, size, bytes);
         return algorithm == null ? null : choices[algorithm.ordinal()];
     }

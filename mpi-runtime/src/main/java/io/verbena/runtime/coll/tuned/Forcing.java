@@ -38,7 +38,7 @@ final class Forcing {
 
     private Param<Integer> fanout(String name, String what) {
         return Param.integer(name)
-                .defaultValue(Choice.DEFAULT_FANOUT)
+                .defaultValue(AlgorithmChoice.DEFAULT_FANOUT)
                 .range(1, Integer.MAX_VALUE)
                 .level(5)
                 .live()
@@ -65,13 +65,13 @@ final class Forcing {
     }
 
     @Nullable
-    Choice read(Settings settings) {
+    AlgorithmChoice read(Settings settings) {
         int number = settings.get(algorithm);
         if (number == 0) {
             return null;
         }
         Algorithm forced = algorithms.get(number - 1);
-        return new Choice(
+        return new AlgorithmChoice(
                 forced, settings.get(forced == Algorithm.CHAIN ? chainFanout : treeFanout), settings.get(segment));
     }
 }

@@ -26,7 +26,7 @@ final class Movements {
         }
     }
 
-    static void bcast(Lane lane, Call call, Choice choice) {
+    static void bcast(Lane lane, Call call, AlgorithmChoice choice) {
         long data = call.receive().place();
         long bytes = call.receive().bytes();
         switch (choice.algorithm()) {
@@ -107,7 +107,7 @@ final class Movements {
         }
     }
 
-    static void alltoall(Lane lane, Call call, Choice choice) {
+    static void alltoall(Lane lane, Call call, AlgorithmChoice choice) {
         Operand send = call.send();
         Operand receive = call.receive();
         if (choice.algorithm() == Algorithm.MODIFIED_BRUCK && send.bytes() == receive.bytes()) {

@@ -15,7 +15,7 @@ import io.verbena.runtime.coll.schedule.Tree;
 final class Reductions {
     private Reductions() {}
 
-    static void reduce(Lane lane, Call call, Choice choice) {
+    static void reduce(Lane lane, Call call, AlgorithmChoice choice) {
         long in = call.send().place();
         long out = call.receive().place();
         long bytes = call.send().bytes();

@@ -23,16 +23,16 @@ final class Rules {
     /** The rules of one collective on one size of communicator. */
     static final class Table {
         private final long[] bytes;
-        private final @Nullable Choice[] choices;
+        private final @Nullable AlgorithmChoice[] choices;
 
-        private Table(long[] bytes, @Nullable Choice[] choices) {
+        private Table(long[] bytes, @Nullable AlgorithmChoice[] choices) {
             this.bytes = bytes;
             this.choices = choices;
         }
 
         /** The last rule that is not for more bytes; null if it leaves the choice open. */
         @Nullable
-        Choice find(long messageBytes) {
+        AlgorithmChoice find(long messageBytes) {
             int at = Arrays.binarySearch(bytes, messageBytes);
             return bytes.length == 0 ? null : choices[at >= 0 ? at : -at - 2];
         }
@@ -78,7 +78,7 @@ final class Rules {
         if (count > UserFile.SIZE_LIMIT) {
             throw numbers.wrong("no file holds " + count + " rules");
         }
-        Table table = new Table(new long[(int) count], new Choice[(int) count]);
+        Table table = new Table(new long[(int) count], new AlgorithmChoice[(int) count]);
         for (int i = 0; i < (int) count; i++) {
             table.bytes[i] = numbers.next("a rule's message size");
             if (i == 0 ? table.bytes[0] != 0 : table.bytes[i] <= table.bytes[i - 1]) {
@@ -93,8 +93,10 @@ final class Rules {
             int fanout = Math.clamp(numbers.next("a rule's fanout"), 0, Integer.MAX_VALUE);
             long segment = numbers.next("a rule's segment size");
             if (number > 0) {
-                table.choices[i] = new Choice(
-                        algorithms.get((int) number - 1), fanout == 0 ? Choice.DEFAULT_FANOUT : fanout, segment);
+                table.choices[i] = new AlgorithmChoice(
+                        algorithms.get((int) number - 1),
+                        fanout == 0 ? AlgorithmChoice.DEFAULT_FANOUT : fanout,
+                        segment);
             }
         }
         return table;

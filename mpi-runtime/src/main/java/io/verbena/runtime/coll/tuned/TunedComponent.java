@@ -5,7 +5,7 @@ import io.verbena.mca.Setting;
 import io.verbena.mca.Settings;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollModule;
-import io.verbena.runtime.coll.schedule.Team;
+import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.spi.job.ProcessContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,10 +67,10 @@ public final class TunedComponent implements CollComponent {
 
     private record Modules(Settings settings, Defaults defaults) implements Provider {
         @Override
-        public @Nullable CollModule attach(Team team) {
-            return team.remoteSize() > 0
+        public @Nullable CollModule attach(CollGroup group) {
+            return group.remoteSize() > 0
                     ? null
-                    : new TunedModule(team.size(), defaults, UserChoices.read(settings, team.size()));
+                    : new TunedModule(group.size(), defaults, UserChoices.read(settings, group.size()));
         }
     }
 }

@@ -19,13 +19,13 @@ final class TunedModule implements CollModule {
         this.userChoices = userChoices;
     }
 
-    private @Nullable Choice choose(Call call) {
-        Choice choice = userChoices == null ? null : userChoices.find(call);
+    private @Nullable AlgorithmChoice choose(Call call) {
+        AlgorithmChoice choice = userChoices == null ? null : userChoices.find(call);
         return choice != null ? choice : defaults.find(call.kind(), size, call.commonBytes(size));
     }
 
     /** The algorithm that was chosen, or if that would disturb the ranks' order, its nearest kin that does not. */
-    private static Algorithm usable(Choice choice, Call call) {
+    private static Algorithm usable(AlgorithmChoice choice, Call call) {
         Algorithm algorithm = choice.algorithm();
         boolean reorders = algorithm == Algorithm.RING
                 || algorithm == Algorithm.SEGMENTED_RING
@@ -43,7 +43,7 @@ final class TunedModule implements CollModule {
 
     @Override
     public Plan plan(Call call) {
-        Choice choice = choose(call);
+        AlgorithmChoice choice = choose(call);
         if (choice == null) {
             return Plan.DECLINED;
         }

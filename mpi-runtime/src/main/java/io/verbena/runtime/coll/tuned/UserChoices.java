@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class UserChoices {
     private final int size;
     private final Rules.@Nullable Table[] tables = new Rules.Table[Collective.values().length];
-    private final @Nullable Choice[] forced = new Choice[tables.length];
+    private final @Nullable AlgorithmChoice[] forced = new AlgorithmChoice[tables.length];
 
     private UserChoices(Settings settings, int size) {
         this.size = size;
@@ -43,9 +43,9 @@ public final class UserChoices {
     }
 
     @Nullable
-    Choice find(Call call) {
+    AlgorithmChoice find(Call call) {
         Rules.Table table = tables[call.kind().ordinal()];
-        Choice rule = table == null ? null : table.find(call.commonBytes(size));
+        AlgorithmChoice rule = table == null ? null : table.find(call.commonBytes(size));
         return rule != null ? rule : forced[call.kind().ordinal()];
     }
 }

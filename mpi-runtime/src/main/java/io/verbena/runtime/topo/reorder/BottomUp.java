@@ -12,7 +12,7 @@ final class BottomUp {
     private BottomUp() {}
 
     /** Returns each node's seat. */
-    static int[] seats(Traffic traffic, int seatsPerSocket, int seatsPerHost) {
+    static int[] virtualSize(Traffic traffic, int seatsPerSocket, int seatsPerHost) {
         int[] seats = new int[traffic.nodes()];
         int[] groupOf = IntStream.range(0, seats.length).toArray();
         Traffic level = traffic;

@@ -28,20 +28,20 @@ public final class Reordering {
         List<int[]> seatings = new ArrayList<>();
         if (offersChoice(machine)) {
             if (machine.seatsPerHost() > 0 && machine.seatsPerSocket() > 0) {
-                seatings.add(BottomUp.seats(traffic, machine.seatsPerSocket(), machine.seatsPerHost()));
+                seatings.add(BottomUp.virtualSize(traffic, machine.seatsPerSocket(), machine.seatsPerHost()));
             }
-            seatings.add(TopDown.seats(traffic, machine));
+            seatings.add(TopDown.virtualSize(traffic, machine));
         }
         return best(traffic, machine, seatings);
     }
 
     /** Like {@link #ofGraph}, for a Cartesian grid. Hosts with equally many processes take equal blocks of it. */
     public static int[] ofGrid(int[] dims, boolean[] periods, Machine machine) {
-        Grid grid = new Grid(dims, periods);
+        GridPartition grid = new GridPartition(dims, periods);
         if (!offersChoice(machine) || machine.seatsPerHost() == 0) {
             return ofGraph(grid.traffic(), machine);
         }
-        int[] blocks = grid.seats(Math.max(1, machine.seatsPerSocket()), machine.seatsPerHost());
+        int[] blocks = grid.virtualSize(Math.max(1, machine.seatsPerSocket()), machine.seatsPerHost());
         return best(grid.traffic(), machine, List.of(blocks));
     }
 

@@ -27,7 +27,7 @@ final class TopDown {
     }
 
     /** Returns each node's seat. */
-    static int[] seats(Traffic traffic, Machine machine) {
+    static int[] virtualSize(Traffic traffic, Machine machine) {
         TopDown walk = new TopDown(traffic, machine);
         walk.place(traffic, IntStream.range(0, traffic.nodes()).toArray(), 0);
         return walk.seats;

@@ -1,0 +1,69 @@
+package io.verbena.runtime.buffer;
+
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.ScratchPool;
+import io.verbena.spi.memory.Layout;
+
+/** Copies between a {@code boolean[]} and a packed stream. A layout with holes works on an image of the array. */
+final class BooleanPacking {
+    /** Marks the bytes of an image that no data has reached. */
+    private static final byte HOLE = 2;
+
+    private BooleanPacking() {}
+
+    static void pack(ScratchPool scratch, boolean[] flags, long origin, long count, Layout layout, Memory to, long at) {
+        long bytes = count * layout.size();
+        if (bytes == 0) {
+            return;
+        }
+        int low = (int) BufferChecks.lowest(origin, count, layout);
+        if (layout.isContiguous(count)) {
+            toBytes(flags, low, (int) bytes, to, at);
+            return;
+        }
+        int span = (int) BufferChecks.highest(origin, count, layout) - low;
+        ScratchPool.Block image = scratch.take(span);
+        toBytes(flags, low, span, image.memory(), 0);
+        layout.pack(image.memory(), origin - low, 0, to, at, bytes);
+        image.release();
+    }
+
+    static void unpack(
+            ScratchPool scratch, boolean[] flags, long origin, Layout layout, Memory from, long at, long bytes) {
+        if (bytes == 0) {
+            return;
+        }
+        long count = Math.ceilDiv(bytes, layout.size());
+        int low = (int) BufferChecks.lowest(origin, count, layout);
+        if (layout.isContiguous(count)) {
+            for (int i = 0; i < (int) bytes; i++) {
+                flags[low + i] = from.get(at + i, 1) != 0;
+            }
+            return;
+        }
+        int span = (int) BufferChecks.highest(origin, count, layout) - low;
+        ScratchPool.Block block = scratch.take(span + bytes);
+        Memory image = block.memory();
+        for (int i = 0; i < span; i++) {
+            image.put(i, 1, HOLE);
+        }
+        // A peer may have sent any byte, HOLE included.
+        for (long i = 0; i < bytes; i++) {
+            image.put(span + i, 1, (byte) (from.get(at + i, 1) == 0 ? 0 : 1));
+        }
+        layout.unpack(image, origin - low, 0, image, span, bytes);
+        for (int i = 0; i < span; i++) {
+            long value = image.get(i, 1);
+            if (value != HOLE) {
+                flags[low + i] = value != 0;
+            }
+        }
+        block.release();
+    }
+
+    private static void toBytes(boolean[] flags, int first, int length, Memory to, long at) {
+        for (int i = 0; i < length; i++) {
+            to.put(at + i, 1, (byte) (flags[first + i] ? 1 : 0));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.verbena.runtime.coll.schedule;
+
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.progress.Operation;
+
+/** The processes of a communicator, and the context on which each receives its collectives' messages. */
+public interface CollGroup {
+    /** This process's rank in the local group. */
+    int rank();
+
+    /** The size of the local group. */
+    int size();
+
+    Peer peer(int rank);
+
+    /** The context that a member of the local group keeps for this communicator's collectives alone. */
+    int context(int rank);
+
+    /** Counts a collective call that is beginning, so that a stuck job can tell who has not made it. */
+    default void announce(Operation call) {}
+
+    /** Whether every call must be described to {@link #agree}. */
+    default boolean isChecked() {
+        return false;
+    }
+
+    /** Ends the job unless the other members describe their call in the same words. A blocking call may wait here. */
+    default void agree(String call, boolean blocking) {}
+
+    /** The size of an intercommunicator's remote group; 0 in an intracommunicator. */
+    default int remoteSize() {
+        return 0;
+    }
+
+    default Peer remotePeer(int rank) {
+        throw new IndexOutOfBoundsException(rank);
+    }
+
+    default int remoteContext(int rank) {
+        throw new IndexOutOfBoundsException(rank);
+    }
+}

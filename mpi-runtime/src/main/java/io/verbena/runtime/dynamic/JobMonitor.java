@@ -1,0 +1,63 @@
+package io.verbena.runtime.dynamic;
+
+import io.verbena.mca.VerbenaException;
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.spi.job.Peer;
+import io.verbena.spi.job.ProcessContext;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Notices the death of a connected job, which no launcher would report and shared memory does not show. The line on
+ * which two leaders met stays open, and one whose whole job has finalized says goodbye on it.
+ */
+final class JobMonitor {
+    private final ProcessContext context;
+    private final Set<PortConnection> lines = ConcurrentHashMap.newKeySet();
+
+    JobMonitor(ProcessContext context) {
+        this.context = context;
+    }
+
+    /** Takes over the line on which an intercommunicator was made. */
+    void watch(PortConnection line, Communicator made) {
+        Peer other = made.peer(0);
+        if (!other.isOfOtherJob()) {
+            // If a side holds ranks of several jobs, the other leader may be watching all the same.
+            part(line);
+            return;
+        }
+        String description = "the job on host " + other.card().host();
+        lines.add(line);
+        Thread.ofVirtual().name("verbena-job-monitor").start(() -> {
+            try (line) {
+                line.awaitSignal();
+            } catch (IOException e) {
+                if (lines.contains(line) && other.job().isInUse()) {
+                    throw context.failForLostPeer(new VerbenaException(
+                            description + " that this job is connected to has ended without MPI.Finalize.",
+                            "Look for the cause in that job's output. To outlive another job, disconnect from it."));
+                }
+            } finally {
+                lines.remove(line);
+            }
+        });
+    }
+
+    void sayGoodbye() {
+        for (PortConnection line : List.copyOf(lines)) {
+            lines.remove(line);
+            part(line);
+        }
+    }
+
+    private static void part(PortConnection line) {
+        try (line) {
+            line.signal();
+        } catch (IOException alreadyGone) {
+            // Nobody is left to tell.
+        }
+    }
+}
