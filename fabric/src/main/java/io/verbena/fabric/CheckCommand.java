@@ -1,11 +1,11 @@
 package io.verbena.fabric;
 
-import io.verbena.fabric.check.Picture;
-import io.verbena.fabric.check.Report;
+import io.verbena.fabric.check.CheckReport;
+import io.verbena.fabric.check.SvgDiagram;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
-import io.verbena.fabric.text.DiscoveryReader;
-import io.verbena.fabric.text.TablesReader;
+import io.verbena.fabric.text.IbnetdiscoverReader;
+import io.verbena.fabric.text.LftReader;
 import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -59,13 +59,13 @@ final class CheckCommand implements Callable<Integer> {
         if (files.size() != 2) {
             throw new FabricException("check needs two files.", "Write fabric check FILE TABLES.");
         }
-        Fabric fabric = DiscoveryReader.read(files.getFirst());
-        Report report = new Report(TablesReader.read(files.getLast(), fabric));
+        Fabric fabric = IbnetdiscoverReader.read(files.getFirst());
+        CheckReport report = new CheckReport(LftReader.read(files.getLast(), fabric));
         if (picture != null && picture.isEmpty()) {
-            out.write(Picture.draw(fabric, report.allToAll()).getBytes(StandardCharsets.UTF_8));
+            out.write(SvgDiagram.draw(fabric, report.allToAll()).getBytes(StandardCharsets.UTF_8));
         } else {
             if (picture != null) {
-                save(Path.of(picture), Picture.draw(fabric, report.allToAll()));
+                save(Path.of(picture), SvgDiagram.draw(fabric, report.allToAll()));
             }
             // A PrintStream would hide a failure to write.
             ByteArrayOutputStream text = new ByteArrayOutputStream();

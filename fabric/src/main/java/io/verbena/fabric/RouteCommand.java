@@ -3,12 +3,12 @@ package io.verbena.fabric;
 import io.verbena.fabric.check.CreditLoops;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
-import io.verbena.fabric.model.Tables;
-import io.verbena.fabric.route.Offsetting;
-import io.verbena.fabric.route.Router;
-import io.verbena.fabric.text.DiscoveryReader;
-import io.verbena.fabric.text.TablesReader;
-import io.verbena.fabric.text.TablesWriter;
+import io.verbena.fabric.model.LftSet;
+import io.verbena.fabric.route.MinHopRouter;
+import io.verbena.fabric.route.PortOffsetting;
+import io.verbena.fabric.text.IbnetdiscoverReader;
+import io.verbena.fabric.text.LftReader;
+import io.verbena.fabric.text.LftWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -28,7 +28,7 @@ final class RouteCommand implements Callable<Integer> {
 
     @Option(names = "--offsetting", paramLabel = "RULE", description = "balanced (the default), rounds, lcm or none.")
     @Nullable
-    Offsetting offsetting;
+    PortOffsetting offsetting;
 
     @Option(names = "--no-port-offsetting", description = "Plain min-hop routing: the same as --offsetting none.")
     boolean plain;
@@ -50,16 +50,17 @@ final class RouteCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (plain && offsetting != null && offsetting != Offsetting.NONE) {
+        if (plain && offsetting != null && offsetting != PortOffsetting.NONE) {
             throw new FabricException(
                     "--no-port-offsetting and --offsetting contradict each other.", "Give one of them.");
         }
-        Offsetting rule = plain ? Offsetting.NONE : Objects.requireNonNullElse(offsetting, Offsetting.BALANCED);
-        Fabric fabric = DiscoveryReader.read(file);
-        Tables tables = existing == null
-                ? Router.route(fabric, rule)
-                : Router.reroute(TablesReader.readEarlier(existing, fabric), rule);
-        TablesWriter.write(tables, out);
+        PortOffsetting rule =
+                plain ? PortOffsetting.NONE : Objects.requireNonNullElse(offsetting, PortOffsetting.BALANCED);
+        Fabric fabric = IbnetdiscoverReader.read(file);
+        LftSet tables = existing == null
+                ? MinHopRouter.route(fabric, rule)
+                : MinHopRouter.reroute(LftReader.readEarlier(existing, fabric), rule);
+        LftWriter.write(tables, out);
         fabric.destinations().stream()
                 .filter(port -> port.baseLid() % port.lidCount() != 0)
                 .findFirst()

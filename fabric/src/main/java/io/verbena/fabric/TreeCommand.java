@@ -2,7 +2,7 @@ package io.verbena.fabric;
 
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FatTree;
-import io.verbena.fabric.text.DiscoveryWriter;
+import io.verbena.fabric.text.IbnetdiscoverWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -40,7 +40,7 @@ final class TreeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Fabric tree = FatTree.of(hosts, radix, lmc, seed == null ? null : new Random(seed));
-        out.write(DiscoveryWriter.write(tree).getBytes(StandardCharsets.UTF_8));
+        out.write(IbnetdiscoverWriter.write(tree).getBytes(StandardCharsets.UTF_8));
         return 0;
     }
 }

@@ -2,10 +2,10 @@ package io.verbena.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.fabric.model.Tables;
-import io.verbena.fabric.route.Offsetting;
-import io.verbena.fabric.route.Router;
-import io.verbena.fabric.text.DiscoveryWriter;
+import io.verbena.fabric.model.LftSet;
+import io.verbena.fabric.route.MinHopRouter;
+import io.verbena.fabric.route.PortOffsetting;
+import io.verbena.fabric.text.IbnetdiscoverWriter;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,16 +26,16 @@ class CheckTest {
     @TempDir
     Path folder;
 
-    private Run check(Tables tables) throws IOException {
+    private Run check(LftSet tables) throws IOException {
         return Run.fabric(
                 "check",
-                Files.writeString(folder.resolve("fabric"), DiscoveryWriter.write(tables.fabric())),
+                Files.writeString(folder.resolve("fabric"), IbnetdiscoverWriter.write(tables.fabric())),
                 Files.writeString(folder.resolve("tables"), Samples.text(tables)));
     }
 
     /** Checks a ring of three in which s0 and s1 have the given ports for the host of s2. */
     private Run checkRing(int atFirst, int atSecond) throws IOException {
-        Tables tables = Router.route(Samples.ring(3), Offsetting.NONE);
+        LftSet tables = MinHopRouter.route(Samples.ring(3), PortOffsetting.NONE);
         int lid = tables.fabric().hosts().getLast().baseLid();
         tables.set(0, lid, atFirst);
         tables.set(1, lid, atSecond);
@@ -44,7 +44,7 @@ class CheckTest {
 
     @Test
     void aReportThatCannotBeWrittenIsAFailure() throws IOException {
-        assertThat(check(Router.route(Samples.twoSwitches(2, 4), Offsetting.NONE))
+        assertThat(check(MinHopRouter.route(Samples.twoSwitches(2, 4), PortOffsetting.NONE))
                         .status())
                 .isZero();
         String[] words = {"check", folder + "/fabric", folder + "/tables"};
@@ -57,10 +57,10 @@ class CheckTest {
     @Test
     void loadsAreThoseOfTheClassicExample() throws IOException {
         // Four hosts send to four LIDs each; plain routing puts all four base LIDs on one cable.
-        assertThat(check(Router.route(Samples.twoSwitches(2, 4), Offsetting.NONE))
+        assertThat(check(MinHopRouter.route(Samples.twoSwitches(2, 4), PortOffsetting.NONE))
                         .peaks())
                 .containsExactly(16, 16, 4, 4);
-        assertThat(check(Router.route(Samples.twoSwitches(2, 4), Offsetting.LCM))
+        assertThat(check(MinHopRouter.route(Samples.twoSwitches(2, 4), PortOffsetting.LCM))
                         .peaks())
                 .containsExactly(4, 16, 1, 4);
     }
@@ -89,7 +89,7 @@ class CheckTest {
 
     @Test
     void shortestPathsRoundARingFormACreditLoop() throws IOException {
-        Run run = check(Router.route(Samples.ring(5), Offsetting.NONE));
+        Run run = check(MinHopRouter.route(Samples.ring(5), PortOffsetting.NONE));
         assertThat(run.status()).isOne();
         assertThat(run.out()).contains("Credit loops: at least 1", "longer paths: 0");
         assertThat(run.out().lines().filter(line -> line.contains(" -> "))).hasSize(5);
@@ -99,7 +99,7 @@ class CheckTest {
     @Test
     void descriptionsStayTextInTablesAndPicture() throws Exception {
         String nasty = "</text><script>x</script> & \"a\" lid 7 # 'b' \u00e9";
-        String text = DiscoveryWriter.write(Samples.twoSwitches(2, 3))
+        String text = IbnetdiscoverWriter.write(Samples.twoSwitches(2, 3))
                 .replace("left", nasty + "\u001b")
                 .replace("node5", nasty);
         Path file = Files.writeString(folder.resolve("fabric"), text);

@@ -1,15 +1,15 @@
 package io.verbena.fabric;
 
-import io.verbena.fabric.check.Picture;
-import io.verbena.fabric.check.Report;
+import io.verbena.fabric.check.CheckReport;
+import io.verbena.fabric.check.SvgDiagram;
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FabricException;
-import io.verbena.fabric.model.Tables;
-import io.verbena.fabric.route.Offsetting;
-import io.verbena.fabric.route.Router;
-import io.verbena.fabric.text.DiscoveryReader;
-import io.verbena.fabric.text.TablesReader;
-import io.verbena.fabric.text.TablesWriter;
+import io.verbena.fabric.model.LftSet;
+import io.verbena.fabric.route.MinHopRouter;
+import io.verbena.fabric.route.PortOffsetting;
+import io.verbena.fabric.text.IbnetdiscoverReader;
+import io.verbena.fabric.text.LftReader;
+import io.verbena.fabric.text.LftWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -28,19 +28,21 @@ public final class FabricFuzzer {
         Path cables = Files.writeString(FOLDER.resolve("fabric"), parts[0], StandardCharsets.ISO_8859_1);
         Path tables = Files.writeString(FOLDER.resolve("tables"), parts[1], StandardCharsets.ISO_8859_1);
         try {
-            Fabric fabric = DiscoveryReader.read(cables);
-            check(fabric, Router.route(fabric, input.length % 2 == 0 ? Offsetting.BALANCED : Offsetting.LCM));
-            check(fabric, Router.reroute(TablesReader.readEarlier(tables, fabric), Offsetting.BALANCED));
-            check(fabric, TablesReader.read(tables, fabric));
+            Fabric fabric = IbnetdiscoverReader.read(cables);
+            check(
+                    fabric,
+                    MinHopRouter.route(fabric, input.length % 2 == 0 ? PortOffsetting.BALANCED : PortOffsetting.LCM));
+            check(fabric, MinHopRouter.reroute(LftReader.readEarlier(tables, fabric), PortOffsetting.BALANCED));
+            check(fabric, LftReader.read(tables, fabric));
         } catch (FabricException clear) {
             // The right answer to most inputs.
         }
     }
 
-    private static void check(Fabric fabric, Tables tables) throws IOException {
-        TablesWriter.write(tables, OutputStream.nullOutputStream());
-        Report report = new Report(tables);
+    private static void check(Fabric fabric, LftSet tables) throws IOException {
+        LftWriter.write(tables, OutputStream.nullOutputStream());
+        CheckReport report = new CheckReport(tables);
         report.print(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
-        Picture.draw(fabric, report.allToAll());
+        SvgDiagram.draw(fabric, report.allToAll());
     }
 }

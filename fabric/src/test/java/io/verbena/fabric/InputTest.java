@@ -3,8 +3,8 @@ package io.verbena.fabric;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.verbena.fabric.text.DiscoveryReader;
-import io.verbena.fabric.text.DiscoveryWriter;
+import io.verbena.fabric.text.IbnetdiscoverReader;
+import io.verbena.fabric.text.IbnetdiscoverWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class InputTest {
-    private static final String FABRIC = DiscoveryWriter.write(Samples.twoSwitches(2, 4));
+    private static final String FABRIC = IbnetdiscoverWriter.write(Samples.twoSwitches(2, 4));
 
     @TempDir
     Path folder;
@@ -45,7 +45,7 @@ class InputTest {
         Path file = folder.resolve("fabric");
         for (int length = 0; length < FABRIC.lastIndexOf(" 4xSDR"); length++) {
             Files.writeString(file, FABRIC.substring(0, length));
-            assertThatThrownBy(() -> DiscoveryReader.read(file)).hasMessageFindingMatch("Where: .*fabric:\\d+");
+            assertThatThrownBy(() -> IbnetdiscoverReader.read(file)).hasMessageFindingMatch("Where: .*fabric:\\d+");
         }
     }
 
@@ -72,7 +72,7 @@ class InputTest {
 
     @Test
     void aFabricInPiecesOrEndlessIsRefused() throws IOException {
-        assertThat(route(DiscoveryWriter.write(Samples.twoSwitches(2, 0))).err())
+        assertThat(route(IbnetdiscoverWriter.write(Samples.twoSwitches(2, 0))).err())
                 .contains("No cables join", "fabric:");
         assertThat(Run.fabric("route", "/dev/zero").err()).contains("more than 4096 characters", "zero:1");
         assertThat(Run.fabric("route", folder.resolve("absent")).err()).contains("absent", "No such file");

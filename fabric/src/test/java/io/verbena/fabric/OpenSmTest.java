@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import io.verbena.fabric.model.Fabric;
 import io.verbena.fabric.model.FatTree;
-import io.verbena.fabric.model.Port;
-import io.verbena.fabric.model.Tables;
-import io.verbena.fabric.text.DiscoveryReader;
-import io.verbena.fabric.text.DiscoveryWriter;
-import io.verbena.fabric.text.TablesReader;
+import io.verbena.fabric.model.IbPort;
+import io.verbena.fabric.model.LftSet;
+import io.verbena.fabric.text.IbnetdiscoverReader;
+import io.verbena.fabric.text.IbnetdiscoverWriter;
+import io.verbena.fabric.text.LftReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,7 +60,7 @@ class OpenSmTest {
 
     /** Has OpenSM route a model, and returns the file of what ibnetdiscover then sees. */
     private Path discover(Fabric model, int lmc) throws IOException, InterruptedException {
-        Files.writeString(folder.resolve("model"), DiscoveryWriter.write(model));
+        Files.writeString(folder.resolve("model"), IbnetdiscoverWriter.write(model));
         simulate("--lmc " + lmc + " -R minhop", "ibnetdiscover >discovered; cp $OSM_TMP_DIR/opensm-lfts.dump minhop");
         return folder.resolve("discovered");
     }
@@ -102,20 +102,19 @@ class OpenSmTest {
         Path file = discover(FatTree.of(48, 8, 2, new Random(6)), 2);
         Path ours = Files.writeString(
                 folder.resolve("ours"), Run.fabric("route", file).output());
-        Fabric fabric = DiscoveryReader.read(file);
-        Tables tables = TablesReader.read(ours, fabric);
+        Fabric fabric = IbnetdiscoverReader.read(file);
+        LftSet tables = LftReader.read(ours, fabric);
         // OpenSM falls back on minhop if it cannot load a file, so the two must differ.
-        assertThat(Samples.text(tables))
-                .isNotEqualTo(Samples.text(TablesReader.read(folder.resolve("minhop"), fabric)));
+        assertThat(Samples.text(tables)).isNotEqualTo(Samples.text(LftReader.read(folder.resolve("minhop"), fabric)));
 
         StringBuilder script = new StringBuilder("dump_fts >loaded\n");
         List<Integer> expected = new ArrayList<>();
-        Port source = fabric.hosts().getFirst();
-        for (Port host :
+        IbPort source = fabric.hosts().getFirst();
+        for (IbPort host :
                 fabric.hosts().subList(fabric.hosts().size() - 6, fabric.hosts().size())) {
             for (int lid = host.baseLid(); lid < host.baseLid() + host.lidCount(); lid++) {
                 script.append("ibtracert " + source.baseLid() + " " + lid + " >>traces\n");
-                for (Port out = source; out.leadsToSwitch(); ) {
+                for (IbPort out = source; out.leadsToSwitch(); ) {
                     expected.add(out.number());
                     out = out.peer().node().port(tables.port(out.peer().node().index(), lid));
                 }
@@ -124,7 +123,7 @@ class OpenSmTest {
         }
         simulate("--lmc 2 -R file -U ours", script.toString());
 
-        assertThat(Samples.text(TablesReader.read(folder.resolve("loaded"), fabric)))
+        assertThat(Samples.text(LftReader.read(folder.resolve("loaded"), fabric)))
                 .isEqualTo(Samples.text(tables));
         assertThat(Pattern.compile("(?m)^\\[(\\d+)] ->")
                         .matcher(Files.readString(folder.resolve("traces")))

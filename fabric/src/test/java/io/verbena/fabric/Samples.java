@@ -1,10 +1,10 @@
 package io.verbena.fabric;
 
-import io.verbena.fabric.model.Cabling;
 import io.verbena.fabric.model.Fabric;
-import io.verbena.fabric.model.Node;
-import io.verbena.fabric.model.Tables;
-import io.verbena.fabric.text.TablesWriter;
+import io.verbena.fabric.model.FabricBuilder;
+import io.verbena.fabric.model.IbNode;
+import io.verbena.fabric.model.LftSet;
+import io.verbena.fabric.text.LftWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,9 +19,9 @@ final class Samples {
 
     /** Two switches with four hosts each on ports 1 to 4, and cables between them from port 5 up. */
     static Fabric twoSwitches(int lmc, int cables) {
-        Cabling cabling = new Cabling(lmc);
-        Node left = cabling.addSwitch("left", 8);
-        Node right = cabling.addSwitch("right", 8);
+        FabricBuilder cabling = new FabricBuilder(lmc);
+        IbNode left = cabling.addSwitch("left", 8);
+        IbNode right = cabling.addSwitch("right", 8);
         cabling.addHosts(left, 4);
         cabling.addHosts(right, 4);
         for (int i = 0; i < cables; i++) {
@@ -32,8 +32,8 @@ final class Samples {
 
     /** Switches in a ring, each with one host on port 1. */
     static Fabric ring(int size) {
-        Cabling cabling = new Cabling(0);
-        List<Node> switches = IntStream.range(0, size)
+        FabricBuilder cabling = new FabricBuilder(0);
+        List<IbNode> switches = IntStream.range(0, size)
                 .mapToObj(i -> cabling.addSwitch("s" + i, 4))
                 .toList();
         switches.forEach(node -> cabling.addHosts(node, 1));
@@ -45,10 +45,10 @@ final class Samples {
 
     /** Switches joined at random, some of them in shared chassis. */
     static Fabric tangle(Random random, int lmc) {
-        Cabling cabling = new Cabling(lmc);
-        List<Node> switches = new ArrayList<>();
+        FabricBuilder cabling = new FabricBuilder(lmc);
+        List<IbNode> switches = new ArrayList<>();
         for (int i = 0, count = 2 + random.nextInt(8); i < count; i++) {
-            Node node = cabling.addSwitch("s" + i, 64, 1 + random.nextInt(count));
+            IbNode node = cabling.addSwitch("s" + i, 64, 1 + random.nextInt(count));
             cabling.addHosts(node, random.nextInt(5));
             for (int cables = 1 + random.nextInt(4); i > 0 && cables > 0; cables--) {
                 cabling.connect(node, switches.get(random.nextInt(i)));
@@ -58,9 +58,9 @@ final class Samples {
         return cabling.build();
     }
 
-    static String text(Tables tables) throws IOException {
+    static String text(LftSet tables) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        TablesWriter.write(tables, out);
+        LftWriter.write(tables, out);
         return out.toString(StandardCharsets.UTF_8);
     }
 }

@@ -2,7 +2,7 @@ package io.verbena.launcher;
 
 import io.verbena.launcher.cli.CommandLineReader;
 import io.verbena.launcher.daemon.Spawner;
-import io.verbena.launcher.job.Conductor;
+import io.verbena.launcher.job.JobStateMachine;
 import io.verbena.launcher.link.Threads;
 import io.verbena.launcher.program.Installation;
 import io.verbena.mca.VerbenaException;
@@ -19,7 +19,7 @@ public final class Mpirun {
     private Mpirun() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-        // The job could otherwise wait for ever on a thread that has died. Once this process is gone, its guard cleans
+        // The job could otherwise wait for ever on a thread that has died. Once this process is gone, its reaper cleans
         // up.
         Thread.setDefaultUncaughtExceptionHandler((_, bug) -> {
             bug.printStackTrace();
@@ -50,7 +50,7 @@ public final class Mpirun {
                 System.out.flush();
                 return 0;
             }
-            return new Conductor(reader.request(), environment, spawner).run();
+            return new JobStateMachine(reader.request(), environment, spawner).run();
         } catch (VerbenaException e) {
             System.err.println("mpirun: " + e.getMessage());
             return 1;

@@ -16,9 +16,9 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 
-/** In JUnit's own JVM, repeats a class for each launch and size. In a rank, lets only the ordered tests run. */
+/** In JUnit's own JVM, repeats a class for each launch and size. In a rank, lets only the requested tests run. */
 final class MpiExtension implements ClassTemplateInvocationContextProvider, ExecutionCondition, InvocationInterceptor {
-    private record Run(String name, Relay relay) implements ClassTemplateInvocationContext {
+    private record Run(String name, TestForwarder forwarder) implements ClassTemplateInvocationContext {
         @Override
         public String getDisplayName(int index) {
             return name;
@@ -26,7 +26,7 @@ final class MpiExtension implements ClassTemplateInvocationContextProvider, Exec
 
         @Override
         public List<Extension> getAdditionalExtensions() {
-            return List.of(relay);
+            return List.of(forwarder);
         }
     }
 
@@ -56,7 +56,7 @@ final class MpiExtension implements ClassTemplateInvocationContextProvider, Exec
                 }
                 runs.add(new Run(
                         launch.name + ", " + ranks + (ranks == 1 ? " rank" : " ranks"),
-                        new Relay(testClass, test, launch, ranks)));
+                        new TestForwarder(testClass, test, launch, ranks)));
             }
         }
         return runs.stream();
@@ -67,9 +67,9 @@ final class MpiExtension implements ClassTemplateInvocationContextProvider, Exec
         RankMain rank = RankMain.current();
         boolean isTest =
                 context.getTestMethod().isPresent() && !context.getUniqueId().matches(".*/\\[test-template:[^/]*");
-        return rank == null || !isTest || rank.isOrdered(context.getUniqueId())
+        return rank == null || !isTest || rank.isRequested(context.getUniqueId())
                 ? ConditionEvaluationResult.enabled(null)
-                : ConditionEvaluationResult.disabled("not ordered");
+                : ConditionEvaluationResult.disabled("not requested");
     }
 
     @Override

@@ -21,29 +21,29 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * The program of a test job. It runs a JUnit of its own over the class that the next {@link Order} names. Before each
- * test that JUnit asks {@link #isOrdered}, and so runs exactly the tests that the outer one does, in step with it.
+ * The program of a test job. It runs a JUnit of its own over the class that the next {@link TestCommand} names. Before each
+ * test that JUnit asks {@link #isRequested}, and so runs exactly the tests that the outer one does, in step with it.
  */
 final class RankMain implements TestExecutionListener {
     private static @Nullable RankMain current;
 
-    private final Path orders;
+    private final Path commands;
     private final int rank;
     private final PrintStream out = System.out;
     private final AtomicInteger number = new AtomicInteger();
     private volatile boolean waiting;
-    private @Nullable Order order;
+    private @Nullable TestCommand command;
     private @Nullable String running;
 
     /** The first thing to go wrong since the last report: in the test, or in the class around it. */
-    private @Nullable TestExecutionResult trouble;
+    private @Nullable TestExecutionResult firstFailure;
 
-    private RankMain(Path orders, int rank) {
-        this.orders = orders;
+    private RankMain(Path commands, int rank) {
+        this.commands = commands;
         this.rank = rank;
     }
 
-    /** Takes the directory of orders, and whether to ask for {@code THREAD_MULTIPLE}. */
+    /** Takes the directory of commands, and whether to ask for {@code THREAD_MULTIPLE}. */
     public static void main(String[] arguments) throws MPIException {
         MPI.InitThread(arguments, Boolean.parseBoolean(arguments[1]) ? MPI.THREAD_MULTIPLE : MPI.THREAD_FUNNELED);
         RankMain main = new RankMain(Path.of(arguments[0]), MPI.COMM_WORLD.getRank());
@@ -61,9 +61,9 @@ final class RankMain implements TestExecutionListener {
         return current;
     }
 
-    /** Waits for the next order, and tells whether it is to run this test. */
-    boolean isOrdered(String uniqueId) {
-        if (trouble == null && next().test().equals(Order.keyOf(uniqueId))) {
+    /** Waits for the next command, and tells whether it is to run this test. */
+    boolean isRequested(String uniqueId) {
+        if (firstFailure == null && next().test().equals(TestCommand.keyOf(uniqueId))) {
             running = uniqueId;
         }
         return uniqueId.equals(running);
@@ -72,14 +72,14 @@ final class RankMain implements TestExecutionListener {
     @Override
     public void executionSkipped(TestIdentifier test, String reason) {
         if (test.getUniqueId().equals(running)) {
-            answer(Report.Kind.SKIPPED, reason);
+            answer(TestReport.Kind.SKIPPED, reason);
         }
     }
 
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-        if (trouble == null && result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
-            trouble = result;
+        if (firstFailure == null && result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+            firstFailure = result;
         }
         if (test.getUniqueId().equals(running)) {
             answerWithOutcome();
@@ -90,7 +90,7 @@ final class RankMain implements TestExecutionListener {
         Launcher junit = LauncherFactory.create(LauncherConfig.builder()
                 .enableTestExecutionListenerAutoRegistration(false)
                 .build());
-        while (!next().test().equals(Order.QUIT)) {
+        while (!next().test().equals(TestCommand.QUIT)) {
             int first = number.get();
             junit.execute(
                     LauncherDiscoveryRequestBuilder.request()
@@ -98,56 +98,57 @@ final class RankMain implements TestExecutionListener {
                             .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
                             .build(),
                     this);
-            if (next().test().equals(Order.END_OF_CLASS) || trouble != null) {
+            if (next().test().equals(TestCommand.END_OF_CLASS) || firstFailure != null) {
                 answerWithOutcome();
             } else if (number.get() == first) {
-                answer(Report.Kind.FAILED, "This rank has no such test: " + next().test());
+                answer(TestReport.Kind.FAILED, "This rank has no such test: " + next().test());
             }
         }
     }
 
-    private Order next() {
-        if (order == null) {
+    private TestCommand next() {
+        if (command == null) {
             waiting = true;
-            order = Order.await(orders, number.get());
+            command = TestCommand.await(commands, number.get());
             waiting = false;
         }
-        return order;
+        return command;
     }
 
     private void answerWithOutcome() {
-        Throwable cause = trouble == null ? null : trouble.getThrowable().orElse(null);
-        if (trouble == null || cause == null) {
-            answer(Report.Kind.PASSED, "");
-        } else if (trouble.getStatus() == TestExecutionResult.Status.ABORTED) {
-            answer(Report.Kind.SKIPPED, String.valueOf(cause.getMessage()));
+        Throwable cause =
+                firstFailure == null ? null : firstFailure.getThrowable().orElse(null);
+        if (firstFailure == null || cause == null) {
+            answer(TestReport.Kind.PASSED, "");
+        } else if (firstFailure.getStatus() == TestExecutionResult.Status.ABORTED) {
+            answer(TestReport.Kind.SKIPPED, String.valueOf(cause.getMessage()));
         } else {
-            answer(Report.Kind.FAILED, trace(cause));
+            answer(TestReport.Kind.FAILED, trace(cause));
         }
     }
 
-    private void answer(Report.Kind kind, String text) {
-        out.println(new Report(number.get(), rank, kind, text).line());
+    private void answer(TestReport.Kind kind, String text) {
+        out.println(new TestReport(number.get(), rank, kind, text).line());
         number.incrementAndGet();
-        order = null;
+        command = null;
         running = null;
-        trouble = null;
+        firstFailure = null;
     }
 
     private void watch(Thread tests) {
         for (int second = 1; ; second++) {
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
-            if (!waiting && Files.exists(orders.resolve(Order.SHOW_STACKS))) {
+            if (!waiting && Files.exists(commands.resolve(TestCommand.SHOW_STACKS))) {
                 Throwable stack = new Throwable();
                 stack.setStackTrace(tests.getStackTrace());
-                out.println(new Report(
+                out.println(new TestReport(
                                 number.get(),
                                 rank,
-                                Report.Kind.BUSY,
+                                TestReport.Kind.BUSY,
                                 trace(stack).replaceFirst(".*\n?", ""))
                         .line());
             } else if (rank == 0 && second % 5 == 0) {
-                out.println(new Report(number.get(), rank, Report.Kind.ALIVE, "").line());
+                out.println(new TestReport(number.get(), rank, TestReport.Kind.ALIVE, "").line());
             }
         }
     }

@@ -33,12 +33,12 @@ final class TestJob implements AutoCloseable {
 
     private final int ranks;
     private final int slowdown;
-    private final Path orders;
+    private final Path commands;
     private final Process mpirun;
     private final Thread errorReader;
 
     /** Empty at the end of mpirun's output. */
-    private final BlockingQueue<Optional<Report>> reports = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Optional<TestReport>> reports = new LinkedBlockingQueue<>();
 
     private final Deque<String> lastErrors = new ConcurrentLinkedDeque<>();
     private int number;
@@ -50,10 +50,10 @@ final class TestJob implements AutoCloseable {
         this.ranks = ranks;
         slowdown = launch.slowdown;
         Path target = Path.of("target").toAbsolutePath();
-        orders = Files.createTempDirectory(
+        commands = Files.createTempDirectory(
                 Files.isDirectory(target) ? target : Path.of("").toAbsolutePath(), "mpi-junit-");
         List<String> words = command(launch, test, ranks);
-        words.add(words.size() - 1, orders.toString());
+        words.add(words.size() - 1, commands.toString());
         ProcessBuilder builder = new ProcessBuilder(words).redirectInput(new File("/dev/null"));
         builder.environment().putAll(launch.environment);
         mpirun = builder.start();
@@ -61,7 +61,7 @@ final class TestJob implements AutoCloseable {
         errorReader = Thread.ofPlatform().daemon().start(this::readErrors);
     }
 
-    /** The command line, but for the directory of orders. Classes for which it is equal can share a job. */
+    /** The command line, but for the directory of commands. Classes for which it is equal can share a job. */
     static List<String> command(Launch launch, MpiTest test, int ranks) {
         Map<String, String> mca = new TreeMap<>(launch.mca);
         for (String setting : test.mca()) {
@@ -90,15 +90,15 @@ final class TestJob implements AutoCloseable {
         return usable;
     }
 
-    /** Has every rank carry out an order, and throws what JUnit should report. */
-    void run(Order order, int timeoutSeconds) throws IOException, InterruptedException {
+    /** Has every rank carry out a command, and throws what JUnit should report. */
+    void run(TestCommand command, int timeoutSeconds) throws IOException, InterruptedException {
         usable = false;
-        Map<Integer, Report> answers = new TreeMap<>();
+        Map<Integer, TestReport> answers = new TreeMap<>();
         try {
-            order.write(orders, number);
+            command.write(commands, number);
             Duration limit = Duration.ofSeconds(timeoutSeconds).multipliedBy(slowdown);
             collect(answers, limit);
-            boolean failed = has(answers, Report.Kind.FAILED);
+            boolean failed = has(answers, TestReport.Kind.FAILED);
             if (answers.size() == ranks && !failed) {
                 usable = true;
                 number++;
@@ -107,7 +107,7 @@ final class TestJob implements AutoCloseable {
                         ? "The job ended.\n" + howItEnded()
                         : failed ? "" : "Not done after " + limit.toSeconds() + " s.\n";
                 if (answers.size() < ranks && !ended) {
-                    Files.createFile(orders.resolve(Order.SHOW_STACKS));
+                    Files.createFile(commands.resolve(TestCommand.SHOW_STACKS));
                     collect(answers, FOR_STACKS.multipliedBy(slowdown));
                 }
                 throw new AssertionError((headline + describe(answers)).strip());
@@ -117,7 +117,7 @@ final class TestJob implements AutoCloseable {
                 kill();
             }
         }
-        if (has(answers, Report.Kind.SKIPPED)) {
+        if (has(answers, TestReport.Kind.SKIPPED)) {
             throw new TestAbortedException(describe(answers).strip());
         }
     }
@@ -127,7 +127,7 @@ final class TestJob implements AutoCloseable {
     public void close() throws IOException {
         if (usable) {
             usable = false;
-            new Order("", Order.QUIT).write(orders, number);
+            new TestCommand("", TestCommand.QUIT).write(commands, number);
             try {
                 try {
                     if (!mpirun.waitFor(FOR_EXIT.multipliedBy(slowdown))) {
@@ -145,18 +145,18 @@ final class TestJob implements AutoCloseable {
         }
     }
 
-    private void collect(Map<Integer, Report> answers, Duration limit) throws InterruptedException {
+    private void collect(Map<Integer, TestReport> answers, Duration limit) throws InterruptedException {
         long deadline = System.nanoTime() + limit.toNanos();
         while (answers.size() < ranks && !ended) {
-            Optional<Report> next = reports.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            Optional<TestReport> next = reports.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             if (next == null) {
                 return;
             }
             ended = next.isEmpty();
-            Report report = next.orElse(null);
-            if (report != null && report.order() == number && report.kind() != Report.Kind.ALIVE) {
+            TestReport report = next.orElse(null);
+            if (report != null && report.command() == number && report.kind() != TestReport.Kind.ALIVE) {
                 answers.put(report.rank(), report);
-                if (report.kind() == Report.Kind.FAILED) {
+                if (report.kind() == TestReport.Kind.FAILED) {
                     deadline = Math.min(
                             deadline,
                             System.nanoTime()
@@ -166,14 +166,14 @@ final class TestJob implements AutoCloseable {
         }
     }
 
-    private static boolean has(Map<Integer, Report> answers, Report.Kind kind) {
+    private static boolean has(Map<Integer, TestReport> answers, TestReport.Kind kind) {
         return answers.values().stream().anyMatch(report -> report.kind() == kind);
     }
 
     /** Failures first, and ranks that say the same together. */
-    private static String describe(Map<Integer, Report> answers) {
+    private static String describe(Map<Integer, TestReport> answers) {
         Map<String, List<String>> ranksByText = new LinkedHashMap<>();
-        answers.values().stream().sorted(Comparator.comparing(Report::kind)).forEach(report -> {
+        answers.values().stream().sorted(Comparator.comparing(TestReport::kind)).forEach(report -> {
             String verb = switch (report.kind()) {
                 case FAILED -> " failed: ";
                 case SKIPPED -> " skipped: ";
@@ -206,24 +206,24 @@ final class TestJob implements AutoCloseable {
             mpirun.descendants().forEach(ProcessHandle::destroyForcibly);
             mpirun.destroyForcibly();
         }
-        try (Stream<Path> files = Files.list(orders)) {
+        try (Stream<Path> files = Files.list(commands)) {
             for (Path file : files.toList()) {
                 Files.delete(file);
             }
         }
-        Files.delete(orders);
+        Files.delete(commands);
     }
 
     private void readOutput() {
         try (Stream<String> lines = mpirun.inputReader(StandardCharsets.UTF_8).lines()) {
             lines.forEach(line -> {
-                Matcher report = Report.LINE.matcher(line);
+                Matcher report = TestReport.LINE.matcher(line);
                 int mark = report.find() ? report.start() : -1;
                 if (mark != 0) {
                     System.out.println(mark < 0 ? line : line.substring(0, mark));
                 }
                 if (mark >= 0) {
-                    reports.add(Optional.of(Report.of(report)));
+                    reports.add(Optional.of(TestReport.of(report)));
                 }
             });
         } finally {

@@ -41,8 +41,8 @@ final class SimulatedHost implements Spawner {
     @Override
     public Process start(ProcessBuilder builder) throws IOException {
         List<String> words = builder.command();
-        if (words.contains("verbena-guard")) {
-            return guard(Path.of(words.getLast()));
+        if (words.contains("verbena-reaper")) {
+            return reaper(Path.of(words.getLast()));
         }
         if (String.join(" ", words).contains("--daemon")) {
             return daemon();
@@ -74,10 +74,10 @@ final class SimulatedHost implements Spawner {
         };
     }
 
-    /** Ignores its orders, and removes the daemon's directory when they end. */
-    private static Process guard(Path directory) {
+    /** Ignores its commands, and removes the daemon's directory when they end. */
+    private static Process reaper(Path directory) {
         CountDownLatch closed = new CountDownLatch(1);
-        OutputStream orders = new OutputStream() {
+        OutputStream commands = new OutputStream() {
             @Override
             public void write(int ignored) {}
 
@@ -86,7 +86,7 @@ final class SimulatedHost implements Spawner {
                 closed.countDown();
             }
         };
-        return new ThreadProcess(InputStream.nullInputStream(), orders, () -> {
+        return new ThreadProcess(InputStream.nullInputStream(), commands, () -> {
             closed.await();
             Files.deleteIfExists(directory.resolve("pmi"));
             Files.delete(directory);

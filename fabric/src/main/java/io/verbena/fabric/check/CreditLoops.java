@@ -1,8 +1,8 @@
 package io.verbena.fabric.check;
 
 import io.verbena.fabric.model.Fabric;
-import io.verbena.fabric.model.Port;
-import io.verbena.fabric.model.Tables;
+import io.verbena.fabric.model.IbPort;
+import io.verbena.fabric.model.LftSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,7 +16,7 @@ public final class CreditLoops {
     private CreditLoops() {}
 
     /** Returns the links of one such ring, in order; none if there is no ring. */
-    public static List<Port> find(Tables tables) {
+    public static List<IbPort> find(LftSet tables) {
         Fabric fabric = tables.fabric();
         BitSet[] onwardPorts = onwardPorts(tables);
         boolean[] cleared = new boolean[onwardPorts.length];
@@ -48,13 +48,13 @@ public final class CreditLoops {
     }
 
     /** For each link, the ports by which its packets go on to a further switch. */
-    private static BitSet[] onwardPorts(Tables tables) {
+    private static BitSet[] onwardPorts(LftSet tables) {
         Fabric fabric = tables.fabric();
         BitSet[] ports = new BitSet[fabric.links().size()];
         Arrays.setAll(ports, _ -> new BitSet());
-        Routes routes = new Routes(tables);
-        for (Port host : fabric.hosts()) {
-            for (int lid = host.baseLid(); lid < host.baseLid() + host.lidCount(); lid++) {
+        RouteTracer routes = new RouteTracer(tables);
+        for (IbPort host : fabric.hosts()) {
+            for (int lid = host.baseLid(); lid < host.endLid(); lid++) {
                 routes.follow(host, lid);
                 for (int at = 0; at < fabric.switches().size(); at++) {
                     if (routes.flows(at) > 0 && routes.length(at) > 1) {

@@ -22,25 +22,25 @@ public final class Fabric {
     /** What {@link #link} returns for a port that leads to no switch. */
     public static final int NO_LINK = -1;
 
-    private final List<Node> switches;
-    private final List<Port> hosts = new ArrayList<>();
-    private final List<Port> links = new ArrayList<>();
+    private final List<IbNode> switches;
+    private final List<IbPort> hosts = new ArrayList<>();
+    private final List<IbPort> links = new ArrayList<>();
     private final int[] hostCounts;
     private final int[][] linksByPort;
     private final int[] linkEnds;
     private final short[][] distances;
 
     /** Takes the switches, fully cabled and addressed; the hosts are found from them. */
-    public Fabric(Collection<Node> allSwitches) {
+    public Fabric(Collection<IbNode> allSwitches) {
         switches = allSwitches.stream()
-                .sorted(Comparator.comparing(Node::guid, Long::compareUnsigned))
+                .sorted(Comparator.comparing(IbNode::guid, Long::compareUnsigned))
                 .toList();
         hostCounts = new int[switches.size()];
         linksByPort = new int[switches.size()][256];
         for (int i = 0; i < switches.size(); i++) {
             switches.get(i).setIndex(i);
             Arrays.fill(linksByPort[i], NO_LINK);
-            for (Port port : switches.get(i).cabledPorts()) {
+            for (IbPort port : switches.get(i).cabledPorts()) {
                 if (port.leadsToSwitch()) {
                     linksByPort[i][port.number()] = links.size();
                     links.add(port);
@@ -55,24 +55,24 @@ public final class Fabric {
     }
 
     /** The switches, by GUID. */
-    public List<Node> switches() {
+    public List<IbNode> switches() {
         return switches;
     }
 
     /** The hosts, switch by switch and port by port. */
-    public List<Port> hosts() {
+    public List<IbPort> hosts() {
         return Collections.unmodifiableList(hosts);
     }
 
     /** Every port that has LIDs, by LID. */
-    public List<Port> destinations() {
+    public List<IbPort> destinations() {
         return Stream.concat(hosts.stream(), switches.stream().map(node -> node.port(0)))
-                .sorted(Comparator.comparingInt(Port::baseLid))
+                .sorted(Comparator.comparingInt(IbPort::baseLid))
                 .toList();
     }
 
     /** The port by which each link leaves its switch. */
-    public List<Port> links() {
+    public List<IbPort> links() {
         return Collections.unmodifiableList(links);
     }
 
@@ -108,7 +108,7 @@ public final class Fabric {
         return Arrays.copyOf(ports, count);
     }
 
-    private short[] search(Node origin) {
+    private short[] search(IbNode origin) {
         short[] distance = new short[switches.size()];
         Arrays.fill(distance, (short) NO_WAY);
         distance[origin.index()] = 0;

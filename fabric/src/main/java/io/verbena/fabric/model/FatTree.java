@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Models a fat tree of full bisection width: two levels of switches if they suffice, else three. */
 public final class FatTree {
-    private final Cabling cabling;
+    private final FabricBuilder cabling;
     private final int radix;
     private final @Nullable Random damage;
 
     private FatTree(int radix, int lmc, @Nullable Random damage) {
-        cabling = new Cabling(lmc);
+        cabling = new FabricBuilder(lmc);
         this.radix = radix;
         this.damage = damage;
     }
@@ -41,7 +41,7 @@ public final class FatTree {
 
     private Fabric build(int hosts) {
         int half = radix / 2;
-        List<Node> leaves = addSwitches("leaf", Math.ceilDiv(hosts, half));
+        List<IbNode> leaves = addSwitches("leaf", Math.ceilDiv(hosts, half));
         for (int i = 0; i < leaves.size(); i++) {
             int absent = damage == null ? 0 : damage.nextInt(half / 2 + 1);
             cabling.addHosts(leaves.get(i), Math.max(1, Math.min(half, hosts - i * half) - absent));
@@ -50,7 +50,7 @@ public final class FatTree {
             addTop("spine", leaves);
             return cabling.build();
         }
-        List<List<Node>> pods = new ArrayList<>();
+        List<List<IbNode>> pods = new ArrayList<>();
         for (int first = 0; first < leaves.size(); first += half) {
             pods.add(addSwitches("pod" + pods.size() + "-", half));
             join(leaves.subList(first, Math.min(first + half, leaves.size())), pods.getLast());
@@ -65,7 +65,7 @@ public final class FatTree {
     }
 
     /** Adds the fewest switches over which the lower ones can spread their upward cables evenly. */
-    private void addTop(String name, List<Node> lower) {
+    private void addTop(String name, List<IbNode> lower) {
         int half = radix / 2;
         int count = 1;
         while (half % count != 0 || lower.size() * (half / count) > radix) {
@@ -74,7 +74,7 @@ public final class FatTree {
         join(lower, addSwitches(name, count));
     }
 
-    private void join(List<Node> lower, List<Node> upper) {
+    private void join(List<IbNode> lower, List<IbNode> upper) {
         for (int i = 0; i < lower.size(); i++) {
             for (int cable = 0; cable < radix / 2; cable++) {
                 // The first switch and each one's first cable are spared, so that the tree stays in one piece.
@@ -85,7 +85,7 @@ public final class FatTree {
         }
     }
 
-    private List<Node> addSwitches(String name, int count) {
+    private List<IbNode> addSwitches(String name, int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> cabling.addSwitch(name + i, radix))
                 .toList();

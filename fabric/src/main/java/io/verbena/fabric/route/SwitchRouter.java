@@ -1,17 +1,17 @@
 package io.verbena.fabric.route;
 
-import io.verbena.fabric.model.Node;
-import io.verbena.fabric.model.Port;
-import io.verbena.fabric.model.Tables;
+import io.verbena.fabric.model.IbNode;
+import io.verbena.fabric.model.IbPort;
+import io.verbena.fabric.model.LftSet;
 import java.util.Arrays;
 import java.util.List;
 
 /** Fills the table of one switch. */
 final class SwitchRouter {
-    private final Tables tables;
+    private final LftSet tables;
     private final int self;
-    private final Offsetting offsetting;
-    private final Neighbours neighbours;
+    private final PortOffsetting offsetting;
+    private final RemoteNodeCounts neighbours;
 
     /** For each switch, the ports on a shortest path to it. */
     private final int[][] candidates;
@@ -19,20 +19,20 @@ final class SwitchRouter {
     /** For each port, the hosts' LIDs that it has taken. */
     private final int[] paths;
 
-    SwitchRouter(Tables tables, Node node, Offsetting offsetting) {
+    SwitchRouter(LftSet tables, IbNode node, PortOffsetting offsetting) {
         this.tables = tables;
         this.offsetting = offsetting;
         self = node.index();
-        neighbours = new Neighbours(node);
+        neighbours = new RemoteNodeCounts(node);
         candidates = new int[tables.fabric().switches().size()][];
         Arrays.setAll(candidates, other -> tables.fabric().portsToward(self, other));
         paths = new int[node.portCount() + 1];
     }
 
     /** Takes over those of a destination's entries that are on a shortest path. */
-    void keep(Port destination, Tables existing) {
+    void keep(IbPort destination, LftSet existing) {
         int[] ports = candidates[destination.exit().node().index()];
-        for (int lid = destination.baseLid(); lid < destination.baseLid() + destination.lidCount(); lid++) {
+        for (int lid = destination.baseLid(); lid < destination.endLid(); lid++) {
             if (Arrays.binarySearch(ports, existing.port(self, lid)) >= 0) {
                 set(destination, lid, existing.port(self, lid));
             }
@@ -40,18 +40,18 @@ final class SwitchRouter {
     }
 
     /** Sets the entries that are still missing. */
-    void route(List<Port> destinations) {
-        if (offsetting == Offsetting.NONE || offsetting == Offsetting.LCM) {
-            for (Port destination : destinations) {
+    void route(List<IbPort> destinations) {
+        if (offsetting == PortOffsetting.NONE || offsetting == PortOffsetting.LCM) {
+            for (IbPort destination : destinations) {
                 for (int offset = 0; offset < destination.lidCount(); offset++) {
                     route(destination, offset);
                 }
             }
             return;
         }
-        int rounds = destinations.stream().mapToInt(Port::lidCount).max().orElseThrow();
+        int rounds = destinations.stream().mapToInt(IbPort::lidCount).max().orElseThrow();
         for (int offset = 0; offset < rounds; offset++) {
-            for (Port destination : destinations) {
+            for (IbPort destination : destinations) {
                 if (offset < destination.lidCount()) {
                     route(destination, offset);
                 }
@@ -59,18 +59,18 @@ final class SwitchRouter {
         }
     }
 
-    private void route(Port destination, int offset) {
+    private void route(IbPort destination, int offset) {
         int lid = destination.baseLid() + offset;
-        Port exit = destination.exit();
+        IbPort exit = destination.exit();
         if (exit.node().index() == self) {
             set(destination, lid, exit.number());
-        } else if (tables.port(self, lid) == Tables.NONE) {
+        } else if (tables.port(self, lid) == LftSet.NONE) {
             int[] ports = candidates[exit.node().index()];
             neighbours.count(tables, self, destination);
             set(
                     destination,
                     lid,
-                    switch (destination.lmc() == 0 ? Offsetting.NONE : offsetting) {
+                    switch (destination.lmc() == 0 ? PortOffsetting.NONE : offsetting) {
                         case NONE -> best(ports, 0);
                         case LCM -> bestByLcm(ports, destination.lidCount());
                         case ROUNDS, BALANCED ->
@@ -79,7 +79,7 @@ final class SwitchRouter {
         }
     }
 
-    private void set(Port destination, int lid, int port) {
+    private void set(IbPort destination, int lid, int port) {
         tables.set(self, lid, port);
         paths[port] += destination.node().isSwitch() ? 0 : 1;
     }
@@ -90,8 +90,7 @@ final class SwitchRouter {
         long lowest = Long.MAX_VALUE;
         for (int i = start; i < start + ports.length; i++) {
             int port = ports[i < ports.length ? i : i - ports.length];
-            long cost =
-                    (long) neighbours.staleness(port) << 48 | (long) paths[port] << 16 | neighbours.lidsToNode(port);
+            long cost = (long) neighbours.reuse(port) << 48 | (long) paths[port] << 16 | neighbours.lidsToNode(port);
             if (cost < lowest) {
                 lowest = cost;
                 best = port;

@@ -1,9 +1,11 @@
 package io.verbena.launcher.cli;
 
-import io.verbena.launcher.cli.PartParser.Written;
+import io.verbena.launcher.cli.AppContextParser.Parsed;
+import io.verbena.launcher.flag.FlagValues;
+import io.verbena.launcher.flag.MpirunFlag;
+import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Program;
-import io.verbena.launcher.placement.Part;
+import io.verbena.launcher.placement.AppPlacement;
 import io.verbena.launcher.program.ClassPathEntries;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
@@ -25,97 +27,102 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Turns mpirun's arguments into a {@link Request}. */
+/** Turns mpirun's arguments into a {@link JobRequest}. */
 public final class CommandLineReader {
-    private static final String REPORT_TRANSPORTS = "mpi_report_transports";
-    private static final String VERBOSITY = "plm_base_verbose";
+    /** The flags that stand for parameters which ranks or daemons read. */
+    private static final Map<MpirunFlag, String> SHORTHANDS = Map.of(
+            MpirunFlag.REPORT_TRANSPORTS,
+            "mpi_report_transports",
+            MpirunFlag.VERBOSE,
+            "plm_base_verbose",
+            MpirunFlag.CHECK,
+            DiagnosisParams.CHECK.name(),
+            MpirunFlag.PROFILE,
+            DiagnosisParams.PROFILE.name(),
+            MpirunFlag.DEBUG_RANK,
+            DiagnosisParams.DEBUG_RANK.name());
 
     private final Map<String, String> environment;
     private final Path directory = Path.of("").toAbsolutePath();
-    private final List<Written> parts;
+    private final List<Parsed> contexts;
 
-    private final List<Options> all = new ArrayList<>();
+    private final FlagValues job = new FlagValues();
 
     /** Reads the words, and the appfile if they name one. */
     public CommandLineReader(List<String> words, Map<String, String> environment) {
         this.environment = environment;
-        List<Written> written = PartParser.parse(words);
-        Options first = written.getFirst().options();
-        if (first.appfile != null
+        List<Parsed> written = AppContextParser.parse(words);
+        FlagValues first = written.getFirst().flags();
+        String appfile = first.value(MpirunFlag.APP);
+        if (appfile != null
                 && (written.size() > 1 || !written.getFirst().words().isEmpty())) {
             throw new VerbenaException(
                     "--app takes the programs from its file, but the command line names one too.",
                     "Move it into the file.");
         }
-        parts = first.appfile == null ? written : Appfile.read(first.appfile, words, first);
-        for (Written part : parts) {
-            all.add(part.options());
+        contexts = appfile == null ? written : Appfile.read(appfile, words, first);
+        for (Parsed context : contexts) {
+            job.include(context.flags());
         }
     }
 
     /** The help or the version, if that is all the user wants. */
     public Optional<String> information() {
-        if (any(options -> options.help)) {
-            return Optional.of(Usage.text());
+        if (job.has(MpirunFlag.HELP)) {
+            return Optional.of(MpirunHelp.text());
         }
-        return any(options -> options.version)
+        return job.has(MpirunFlag.VERSION)
                 ? Optional.of("mpirun (Verbena) " + VerbenaVersion.NUMBER + "\n")
                 : Optional.empty();
     }
 
     /** Checks the flags and the MCA settings. */
-    public Request request() {
-        List<Request.App> apps = new ArrayList<>();
+    public JobRequest request() {
+        List<JobRequest.App> apps = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         List<Path> classPath = new ArrayList<>();
-        for (Written part : parts) {
-            if (part.words().isEmpty()) {
+        for (Parsed context : contexts) {
+            if (context.words().isEmpty()) {
                 throw new VerbenaException(
-                        "no program was given" + (parts.size() > 1 ? " in part " + (apps.size() + 1) + "." : "."),
+                        "no program was given"
+                                + (contexts.size() > 1 ? " in app context " + (apps.size() + 1) + "." : "."),
                         "Write, for example, mpirun -np 4 Hello.java. mpirun --help says more.");
             }
-            Request.App app = app(part, parts.size() > 1, warnings);
+            JobRequest.App app = app(context, contexts.size() > 1, warnings);
             apps.add(app);
-            if (JavaCommand.isJava(part.words())) {
+            if (JavaCommand.isJava(context.words())) {
                 Path start = Path.of(app.program().directory());
                 classPath.addAll(ClassPathEntries.expand(
-                        JavaCommand.parse(part.words(), start).applicationPath(environment), start));
+                        JavaCommand.parse(context.words(), start).applicationPath(environment), start));
             }
         }
         Settings settings = settings();
         warnings.addAll(Validation.check(settings, ClassPathEntries.loader(classPath)));
-        String prefix = single("--prefix", options -> options.prefix);
-        String timeout = single("--timeout", options -> options.timeout);
-        return new Request(
+        return new JobRequest(
                 apps,
                 settings,
                 warnings,
-                prefix != null ? prefix : Installation.home(),
-                inputRank(single("--stdin", options -> options.input)),
-                timeout != null
-                        ? number("--timeout", timeout)
+                Objects.requireNonNullElse(job.value(MpirunFlag.PREFIX), Installation.home()),
+                inputRank(job.value(MpirunFlag.STDIN)),
+                job.has(MpirunFlag.TIMEOUT)
+                        ? number(job, MpirunFlag.TIMEOUT)
                         : number("MPIEXEC_TIMEOUT", environment.getOrDefault("MPIEXEC_TIMEOUT", "0")),
-                new Request.Display(
-                        any(options -> options.tag),
-                        any(options -> options.timestamp),
-                        any(options -> options.merge),
-                        any(options -> options.quiet),
-                        single("--output-filename", options -> options.outputDirectory)));
+                job);
     }
 
-    /** The parts of a job that a rank spawns, which has the settings of the first. */
-    public List<Request.App> spawnedApps() {
-        return parts.stream().map(part -> app(part, true, new ArrayList<>())).toList();
+    /** The app contexts of a job that a rank spawns, which has the settings of the first. */
+    public List<JobRequest.App> spawnedApps() {
+        return contexts.stream()
+                .map(context -> app(context, true, new ArrayList<>()))
+                .toList();
     }
 
-    private Request.App app(Written part, boolean ownExports, List<String> warnings) {
-        Options options = part.options();
+    private JobRequest.App app(Parsed context, boolean ownExports, List<String> warnings) {
+        FlagValues flags = context.flags();
         Map<String, String> exports = new HashMap<>();
-        for (String export : ownExports ? options.exports : List.<String>of()) {
+        for (String export : ownExports ? flags.all(MpirunFlag.EXPORT) : List.<String>of()) {
             int equals = export.indexOf('=');
             String value = equals > 0 ? export.substring(equals + 1) : environment.get(export);
             if (value == null) {
@@ -125,32 +132,30 @@ public final class CommandLineReader {
             }
         }
         List<String> files = new ArrayList<>();
-        for (String list : options.preloadFiles) {
+        for (String list : flags.all(MpirunFlag.PRELOAD_FILES)) {
             files.addAll(Arrays.asList(list.split(",", -1)));
         }
-        Path start = options.directory == null
-                ? directory
-                : directory.resolve(options.directory).normalize();
-        Program program = new Program(
-                part.words(),
+        String wdir = flags.value(MpirunFlag.WDIR);
+        Path start = wdir == null ? directory : directory.resolve(wdir).normalize();
+        AppContext program = new AppContext(
+                context.words(),
                 start.toString(),
-                options.directory != null,
-                Objects.requireNonNullElse(options.searchPath, ""),
+                wdir != null,
+                Objects.requireNonNullElse(flags.value(MpirunFlag.PATH), ""),
                 exports,
                 List.of());
-        return new Request.App(new Part(count(options), options.placement), program, options.preloadProgram, files);
+        return new JobRequest.App(
+                new AppPlacement(number(flags, MpirunFlag.NP), flags),
+                program,
+                flags.has(MpirunFlag.PRELOAD_BINARY),
+                files);
     }
 
     private Settings settings() {
         Set<List<String>> pairs = new LinkedHashSet<>();
-        Set<String> tuneFiles = new LinkedHashSet<>();
-        Set<String> aggregateFiles = new LinkedHashSet<>();
-        for (Options options : all) {
-            for (int i = 0; i < options.mca.size(); i += 2) {
-                pairs.add(options.mca.subList(i, i + 2));
-            }
-            tuneFiles.addAll(options.tune);
-            aggregateFiles.addAll(options.aggregate);
+        List<String> mca = job.all(MpirunFlag.MCA);
+        for (int i = 0; i < mca.size(); i += 2) {
+            pairs.add(mca.subList(i, i + 2));
         }
         SettingsLoader loader = new SettingsLoader(environment, System.getProperties());
         Set<String> named = new HashSet<>();
@@ -158,59 +163,29 @@ public final class CommandLineReader {
             loader.mca(pair.get(0), pair.get(1));
             named.add(pair.get(0));
         }
-        shorthands().forEach((name, value) -> {
-            if (value != null && !named.contains(name)) {
-                loader.mca(name, value);
+        if (job.has(MpirunFlag.DEBUG_RANK)) {
+            number(job, MpirunFlag.DEBUG_RANK);
+        }
+        SHORTHANDS.forEach((flag, name) -> {
+            if (job.has(flag) && !named.contains(name)) {
+                loader.mca(
+                        name,
+                        flag.arity() > 0
+                                ? Objects.requireNonNull(job.value(flag))
+                                : flag == MpirunFlag.VERBOSE ? "1" : "true");
             }
         });
-        tuneFiles.forEach(loader::tune);
-        aggregateFiles.forEach(loader::aggregate);
-        if (parts.size() == 1) {
-            all.getFirst().exports.forEach(loader::export);
+        new LinkedHashSet<>(job.all(MpirunFlag.TUNE)).forEach(loader::tune);
+        new LinkedHashSet<>(job.all(MpirunFlag.AM)).forEach(loader::aggregate);
+        if (contexts.size() == 1) {
+            job.all(MpirunFlag.EXPORT).forEach(loader::export);
         }
         return loader.load();
     }
 
-    /** The parameters that flags stand for; null for a flag that is not given. */
-    private Map<String, @Nullable String> shorthands() {
-        String debugRank = single("--debug-rank", options -> options.debugRank);
-        Map<String, @Nullable String> values = new HashMap<>();
-        values.put(REPORT_TRANSPORTS, any(options -> options.reportTransports) ? "true" : null);
-        values.put(VERBOSITY, any(options -> options.verbose) ? "1" : null);
-        values.put(DiagnosisParams.CHECK.name(), any(options -> options.check) ? "true" : null);
-        values.put(DiagnosisParams.PROFILE.name(), single("--profile", options -> options.profile));
-        values.put(
-                DiagnosisParams.DEBUG_RANK.name(),
-                debugRank == null ? null : Integer.toString(number("--debug-rank", debugRank)));
-        return values;
-    }
-
-    private boolean any(Predicate<Options> flag) {
-        for (Options options : all) {
-            if (flag.test(options)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** The value of a flag that holds for the whole job, or null. */
-    private @Nullable String single(String name, Function<Options, @Nullable String> flag) {
-        String found = null;
-        for (Options options : all) {
-            String value = flag.apply(options);
-            if (value != null && found != null && !value.equals(found)) {
-                throw new VerbenaException(
-                        name + " applies to the whole job, but is given as both " + found + " and " + value + ".",
-                        "Give it once.");
-            }
-            found = value != null ? value : found;
-        }
-        return found;
-    }
-
-    static int count(Options options) {
-        return options.count == null ? 0 : number("-np", options.count);
+    /** The value of a flag that takes a count, or 0. */
+    static int number(FlagValues flags, MpirunFlag flag) {
+        return number(flag.toString(), Objects.requireNonNullElse(flags.value(flag), "0"));
     }
 
     private static int inputRank(@Nullable String value) {
@@ -221,7 +196,7 @@ public final class CommandLineReader {
         };
     }
 
-    static int number(String name, String text) {
+    private static int number(String name, String text) {
         try {
             int number = Integer.parseInt(text);
             if (number >= 0) {

@@ -1,8 +1,8 @@
 package io.verbena.launcher.daemon;
 
-import io.verbena.launcher.link.Branch;
-import io.verbena.launcher.link.Link;
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.DaemonLink;
+import io.verbena.launcher.link.DaemonNode;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
@@ -22,60 +22,60 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A daemon on another host, as the one that started it sees it: a remote shell or srun, and the link through that. */
-final class ChildDaemon implements Link.Listener {
+final class ChildDaemon implements DaemonLink.Listener {
     private static final int QUOTED_LINES = 10;
 
     /** Once the job is over, a host that has fallen silent is not waited for any longer than this. */
-    private static final int STOP_PATIENCE_SECONDS = 5;
+    private static final int STOP_TIMEOUT_SECONDS = 5;
 
-    private static final Duration EXIT_PATIENCE = Duration.ofSeconds(1);
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(1);
 
-    private final Site site;
-    private final Branch branch;
+    private final DaemonContext context;
+    private final DaemonNode node;
     private final BitSet ids;
-    private final Consumer<Message> inbox;
+    private final Consumer<RmlMessage> inbox;
     private final String agentName;
     private final Process agent;
-    private final Deque<String> lastWords = new ArrayDeque<>();
+    private final Deque<String> lastLines = new ArrayDeque<>();
     private final Thread errorReader;
     private final CountDownLatch ended = new CountDownLatch(1);
-    private volatile @Nullable Link link;
+    private volatile @Nullable DaemonLink link;
     private volatile boolean stopping;
     private volatile boolean stopped;
 
     /** Starts the remote shell. What the daemon sends goes to the inbox. */
-    ChildDaemon(Site site, Branch branch, Consumer<Message> inbox) {
-        this.site = site;
-        this.branch = branch;
-        this.ids = branch.ids();
+    ChildDaemon(DaemonContext context, DaemonNode node, Consumer<RmlMessage> inbox) {
+        this.context = context;
+        this.node = node;
+        this.ids = node.ids();
         this.inbox = inbox;
-        ProcessBuilder builder = AgentCommand.of(site.setup(), site.settings(), branch);
+        ProcessBuilder builder = PlmCommand.of(context.setup(), context.settings(), node);
         agentName = new File(builder.command().getFirst()).getName();
-        Log.of("plm", site.settings().get(LaunchParams.VERBOSITY))
+        Log.of("plm", context.settings().get(LaunchParams.VERBOSITY))
                 .log(1, "starting " + String.join(" ", builder.command()));
         try {
-            agent = site.guard().startAgent(builder);
+            agent = context.reaper().startAgent(builder);
         } catch (IOException e) {
             throw new VerbenaException(
                     agentName + " cannot be started: " + e.getMessage(),
                     "Check the limits on processes and open files, or lower " + LaunchParams.RADIX + ".",
                     e);
         }
-        errorReader = Threads.start(branch.host() + " errors", this::readErrors);
+        errorReader = Threads.start(node.host() + " errors", this::readErrors);
     }
 
     void connect() {
-        Threads.start(branch.host() + " link", this::greetAndListen);
-        Threads.start(branch.host() + " start", this::limitStart);
+        Threads.start(node.host() + " link", this::greetAndListen);
+        Threads.start(node.host() + " start", this::limitStart);
     }
 
     /** Tells whether a daemon is this one or below it. */
-    boolean leadsTo(int daemon) {
+    boolean routesTo(int daemon) {
         return ids.get(daemon);
     }
 
-    void send(Message message) {
-        Link open = link;
+    void send(RmlMessage message) {
+        DaemonLink open = link;
         if (open != null) {
             open.send(message);
         }
@@ -83,25 +83,25 @@ final class ChildDaemon implements Link.Listener {
 
     void stop() {
         stopping = true;
-        Link open = link;
+        DaemonLink open = link;
         if (open == null) {
             abandon();
         } else {
-            open.setPatience(STOP_PATIENCE_SECONDS);
-            open.send(new Message.Stop());
+            open.setTimeout(STOP_TIMEOUT_SECONDS);
+            open.send(new RmlMessage.Stop());
         }
     }
 
     void awaitEnd() throws InterruptedException {
         ended.await();
         // An srun that is killed leaves its step to be reported as failed.
-        agent.waitFor(EXIT_PATIENCE.plus(EXIT_PATIENCE));
-        site.guard().end(agent);
+        agent.waitFor(EXIT_TIMEOUT.plus(EXIT_TIMEOUT));
+        context.reaper().end(agent);
     }
 
     @Override
-    public void received(Message message) {
-        if (message instanceof Message.Stopped) {
+    public void received(RmlMessage message) {
+        if (message instanceof RmlMessage.Stopped) {
             stopped = true;
             ended.countDown();
             Objects.requireNonNull(link).close();
@@ -114,7 +114,7 @@ final class ChildDaemon implements Link.Listener {
     public void closed() {
         if (!stopped) {
             fail(
-                    "lost the daemon on host " + branch.host() + ": " + howAgentEnded(),
+                    "lost the daemon on host " + node.host() + ": " + howAgentEnded(),
                     "Find out whether it was killed, or the host or the connection to it went down.");
         }
     }
@@ -123,7 +123,7 @@ final class ChildDaemon implements Link.Listener {
     public void broken(String why) {
         if (!stopped) {
             fail(
-                    "the daemon on host " + branch.host() + " " + why + ".",
+                    "the daemon on host " + node.host() + " " + why + ".",
                     "Check the host and its network. " + LaunchParams.SILENCE_TIMEOUT
                             + " sets how long it may be silent.");
         }
@@ -134,27 +134,28 @@ final class ChildDaemon implements Link.Listener {
         String version = readGreeting(in);
         if (version == null) {
             fail(
-                    "cannot start a daemon on host " + branch.host() + ": " + howAgentEnded(),
+                    "cannot start a daemon on host " + node.host() + ": " + howAgentEnded(),
                     "Check that " + agentName + " reaches it from "
-                            + site.setup().host() + " without a prompt, and that it" + " has a JDK 25, and Verbena in "
-                            + site.setup().prefix() + " (or give --prefix)." + treeHint());
+                            + context.setup().host() + " without a prompt, and that it"
+                            + " has a JDK 25, and Verbena in "
+                            + context.setup().prefix() + " (or give --prefix)." + treeHint());
         } else if (!version.equals(VerbenaVersion.NUMBER)) {
             fail(
-                    "host " + branch.host() + " has Verbena " + version + " in "
-                            + site.setup().prefix() + ", but mpirun is " + VerbenaVersion.NUMBER + ".",
+                    "host " + node.host() + " has Verbena " + version + " in "
+                            + context.setup().prefix() + ", but mpirun is " + VerbenaVersion.NUMBER + ".",
                     "Install the same version on every host, or give --prefix.");
         } else {
-            Link opened = new Link(in, agent.getOutputStream());
-            opened.setPatience(site.settings().get(LaunchParams.SILENCE_TIMEOUT));
+            DaemonLink opened = new DaemonLink(in, agent.getOutputStream());
+            opened.setTimeout(context.settings().get(LaunchParams.SILENCE_TIMEOUT));
             link = opened;
-            opened.send(site.setup().forChild(branch));
-            opened.send(new Message.StartDaemons(branch.id(), branch.children()));
+            opened.send(context.setup().forChild(node));
+            opened.send(new RmlMessage.StartDaemons(node.id(), node.children()));
             opened.listen(this);
         }
     }
 
     private String treeHint() {
-        return site.setup().id() == Branch.ROOT
+        return context.setup().id() == DaemonNode.ROOT
                 ? ""
                 : " If only mpirun's host can log in to the others, set " + LaunchParams.NO_TREE + ".";
     }
@@ -163,11 +164,11 @@ final class ChildDaemon implements Link.Listener {
     private @Nullable String readGreeting(BufferedReader in) {
         try {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
-                if (line.startsWith(Link.GREETING)) {
-                    synchronized (lastWords) {
-                        lastWords.clear();
+                if (line.startsWith(DaemonLink.GREETING)) {
+                    synchronized (lastLines) {
+                        lastLines.clear();
                     }
-                    return line.substring(Link.GREETING.length());
+                    return line.substring(DaemonLink.GREETING.length());
                 }
                 remember(line);
             }
@@ -178,10 +179,10 @@ final class ChildDaemon implements Link.Listener {
     }
 
     private void limitStart() throws InterruptedException {
-        int seconds = site.settings().get(LaunchParams.START_TIMEOUT);
+        int seconds = context.settings().get(LaunchParams.START_TIMEOUT);
         if (seconds > 0 && !ended.await(seconds, TimeUnit.SECONDS) && link == null) {
             fail(
-                    "no daemon has answered from host " + branch.host() + " in " + seconds + " s." + quotation(),
+                    "no daemon has answered from host " + node.host() + " in " + seconds + " s." + quotation(),
                     "Check that " + agentName + " runs a command there without a prompt, or raise "
                             + LaunchParams.START_TIMEOUT + ".");
         }
@@ -198,17 +199,17 @@ final class ChildDaemon implements Link.Listener {
     }
 
     private void remember(String line) {
-        synchronized (lastWords) {
-            if (!line.isBlank() && lastWords.add(line) && lastWords.size() > QUOTED_LINES) {
-                lastWords.removeFirst();
+        synchronized (lastLines) {
+            if (!line.isBlank() && lastLines.add(line) && lastLines.size() > QUOTED_LINES) {
+                lastLines.removeFirst();
             }
         }
     }
 
     private String howAgentEnded() {
         try {
-            boolean exited = agent.waitFor(EXIT_PATIENCE);
-            errorReader.join(EXIT_PATIENCE);
+            boolean exited = agent.waitFor(EXIT_TIMEOUT);
+            errorReader.join(EXIT_TIMEOUT);
             return agentName + (exited ? " exited with status " + agent.exitValue() : " closed its output") + "."
                     + quotation();
         } catch (InterruptedException e) {
@@ -218,20 +219,21 @@ final class ChildDaemon implements Link.Listener {
     }
 
     private String quotation() {
-        synchronized (lastWords) {
-            return lastWords.isEmpty() ? "" : "\n  | " + String.join("\n  | ", lastWords);
+        synchronized (lastLines) {
+            return lastLines.isEmpty() ? "" : "\n  | " + String.join("\n  | ", lastLines);
         }
     }
 
     private void fail(String what, String fix) {
         if (!stopping || link != null) {
-            site.send(new Message.Failure(1, Objects.requireNonNull(new VerbenaException(what, fix).getMessage())));
+            context.send(
+                    new RmlMessage.Failure(1, Objects.requireNonNull(new VerbenaException(what, fix).getMessage())));
         }
         abandon();
     }
 
     private void abandon() {
-        site.guard().end(agent);
+        context.reaper().end(agent);
         ended.countDown();
     }
 }

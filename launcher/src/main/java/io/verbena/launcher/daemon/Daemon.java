@@ -1,8 +1,8 @@
 package io.verbena.launcher.daemon;
 
-import io.verbena.launcher.link.Branch;
+import io.verbena.launcher.link.DaemonNode;
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
@@ -23,41 +23,41 @@ import java.util.function.Consumer;
  * those they are for, and messages from below are passed up. mpirun's own host has one inside mpirun, as the root.
  */
 public final class Daemon {
-    private final Site site;
+    private final DaemonContext context;
     private final PmiServer server;
-    private final ShippedFiles shipped;
+    private final PreloadedFiles preloaded;
     private final OutputWindow window = new OutputWindow();
     private final List<ChildDaemon> children = new CopyOnWriteArrayList<>();
     private final Map<Integer, LocalJob> jobs = new ConcurrentHashMap<>();
     private boolean stopping;
 
     /**
-     * Sets the host up, and says {@link Message.Ready}.
+     * Sets the host up, and says {@link RmlMessage.Ready}.
      *
      * @param up takes the messages for mpirun, from any thread, and must not block
      */
-    public Daemon(Message.Setup setup, Settings settings, Spawner spawner, Consumer<Message> up) {
-        site = new Site(setup, settings, new Guard(settings, spawner), up);
-        server = new PmiServer(site);
-        shipped = new ShippedFiles(site);
+    public Daemon(RmlMessage.Setup setup, Settings settings, Spawner spawner, Consumer<RmlMessage> up) {
+        context = new DaemonContext(setup, settings, new ProcessReaper(settings, spawner), up);
+        server = new PmiServer(context);
+        preloaded = new PreloadedFiles(context);
         sayReady(setup.describe());
     }
 
     /** Takes a message from above. Any thread may call. */
-    public synchronized void receive(Message message) {
+    public synchronized void receive(RmlMessage message) {
         int addressee = message.addressee();
-        if (message instanceof Message.Stop) {
+        if (message instanceof RmlMessage.Stop) {
             stop();
             return;
         }
         // This host goes first: a child may answer at once, and its answer must find the job known here.
         if (!stopping
-                && (addressee == Message.EVERY_DAEMON
-                        || addressee == site.setup().id())) {
+                && (addressee == RmlMessage.EVERY_DAEMON
+                        || addressee == context.setup().id())) {
             handle(message);
         }
         for (ChildDaemon child : children) {
-            if (addressee == Message.EVERY_DAEMON || child.leadsTo(addressee)) {
+            if (addressee == RmlMessage.EVERY_DAEMON || child.routesTo(addressee)) {
                 child.send(message);
             }
         }
@@ -65,75 +65,76 @@ public final class Daemon {
 
     /** Stops this process, as the default action of SIGTSTP would have. */
     public void suspendThisProcess() {
-        site.guard().suspendThisProcess();
+        context.reaper().suspendThisProcess();
     }
 
     /** A daemon that was started for a spawn knows nothing of earlier jobs. */
-    private void handle(Message message) {
-        if (message instanceof Message.Credit credit) {
+    private void handle(RmlMessage message) {
+        if (message instanceof RmlMessage.Credit credit) {
             window.release(credit.weight());
-        } else if (message instanceof Message.FenceDone fence && jobs.containsKey(fence.job())) {
+        } else if (message instanceof RmlMessage.FenceDone fence && jobs.containsKey(fence.job())) {
             job(fence.job()).values().finishFence(fence.values());
-        } else if (message instanceof Message.Input input && jobs.containsKey(input.job())) {
+        } else if (message instanceof RmlMessage.Input input && jobs.containsKey(input.job())) {
             Threads.start("input", () -> job(input.job()).feed(input.bytes()));
-        } else if (message instanceof Message.Launch launch) {
+        } else if (message instanceof RmlMessage.Launch launch) {
             launch(launch.plan());
-        } else if (message instanceof Message.StartDaemons start) {
-            startChildren(start.branches());
-        } else if (message instanceof Message.FilePiece piece && site.setup().id() >= piece.firstDaemon()) {
-            Threads.start("file", () -> shipped.store(piece));
-        } else if (message instanceof Message.Answer answer) {
+        } else if (message instanceof RmlMessage.StartDaemons start) {
+            startChildren(start.nodes());
+        } else if (message instanceof RmlMessage.FileChunk chunk
+                && context.setup().id() >= chunk.firstDaemon()) {
+            Threads.start("file", () -> preloaded.store(chunk));
+        } else if (message instanceof RmlMessage.ServiceReply answer) {
             job(answer.job()).answer(answer);
-        } else if (message instanceof Message.Summon summon) {
-            server.summon(summon.summons());
-            if (summon.summons() == ControlMessage.INQUIRE) {
-                jobs.values().forEach(job -> job.ranks().forEach(Rank::answerIfOutsideMpi));
+        } else if (message instanceof RmlMessage.Control control) {
+            server.control(control.command());
+            if (control.command() == ControlMessage.INQUIRE) {
+                jobs.values().forEach(job -> job.ranks().forEach(LocalProc::answerIfOutsideMpi));
             }
-        } else if (message instanceof Message.Describe) {
+        } else if (message instanceof RmlMessage.Describe) {
             sayReady(true);
-        } else if (message instanceof Message.Signal signal) {
-            site.guard().signalRanks(signal.name());
+        } else if (message instanceof RmlMessage.Signal signal) {
+            context.reaper().signalRanks(signal.name());
         }
     }
 
     private void sayReady(boolean withTopology) {
-        site.send(new Message.Ready(
-                site.setup().id(),
-                withTopology ? Topology.discover(site.settings()).encode() : ""));
+        context.send(new RmlMessage.Ready(
+                context.setup().id(),
+                withTopology ? Topology.discover(context.settings()).encode() : ""));
     }
 
-    private void fromChild(Message message) {
-        if (message instanceof Message.Fence fence) {
+    private void fromChild(RmlMessage message) {
+        if (message instanceof RmlMessage.Fence fence) {
             job(fence.job()).values().childArrives(fence.values());
         } else {
-            site.send(message);
+            context.send(message);
         }
     }
 
-    private void startChildren(List<Branch> branches) {
+    private void startChildren(List<DaemonNode> nodes) {
         try {
-            for (Branch branch : branches) {
-                ChildDaemon child = new ChildDaemon(site, branch, this::fromChild);
+            for (DaemonNode node : nodes) {
+                ChildDaemon child = new ChildDaemon(context, node, this::fromChild);
                 children.add(child);
                 child.connect();
             }
         } catch (VerbenaException e) {
-            site.fail(e);
+            context.fail(e);
         }
     }
 
     private void launch(JobPlan plan) {
         BitSet used = new BitSet();
-        for (JobPlan.Seat seat : plan.ranks()) {
-            used.set(seat.daemon());
+        for (JobPlan.Proc proc : plan.ranks()) {
+            used.set(proc.daemon());
         }
         int childrenWithRanks = 0;
         for (ChildDaemon child : children) {
-            childrenWithRanks += used.stream().anyMatch(child::leadsTo) ? 1 : 0;
+            childrenWithRanks += used.stream().anyMatch(child::routesTo) ? 1 : 0;
         }
-        LocalJob job = new LocalJob(site, window, plan, childrenWithRanks);
+        LocalJob job = new LocalJob(context, window, plan, childrenWithRanks);
         jobs.put(plan.number(), job);
-        Threads.start("launch", () -> job.start(server, shipped));
+        Threads.start("launch", () -> job.start(server, preloaded));
     }
 
     private LocalJob job(int number) {
@@ -151,32 +152,32 @@ public final class Daemon {
     }
 
     private void cleanUp() throws InterruptedException {
-        List<Rank> ranks = new ArrayList<>();
+        List<LocalProc> ranks = new ArrayList<>();
         for (LocalJob job : jobs.values()) {
             job.stopStarting();
             ranks.addAll(job.ranks());
         }
-        for (Rank rank : ranks) {
+        for (LocalProc rank : ranks) {
             if (rank.isInMpi()) {
-                server.summon(ControlMessage.DISMISS);
+                server.control(ControlMessage.DISMISS);
                 break;
             }
         }
-        site.guard().signalRanks("TERM");
-        site.guard().signalRanks("CONT");
+        context.reaper().signalRanks("TERM");
+        context.reaper().signalRanks("CONT");
         long deadline =
-                System.nanoTime() + TimeUnit.SECONDS.toNanos(site.settings().get(LaunchParams.KILL_DELAY));
-        for (Rank rank : ranks) {
+                System.nanoTime() + TimeUnit.SECONDS.toNanos(context.settings().get(LaunchParams.KILL_DELAY));
+        for (LocalProc rank : ranks) {
             rank.endBy(deadline);
         }
-        for (Rank rank : ranks) {
+        for (LocalProc rank : ranks) {
             rank.awaitOutput();
         }
         for (ChildDaemon child : children) {
             child.awaitEnd();
         }
         server.close();
-        site.guard().close();
-        site.send(new Message.Stopped());
+        context.reaper().close();
+        context.send(new RmlMessage.Stopped());
     }
 }

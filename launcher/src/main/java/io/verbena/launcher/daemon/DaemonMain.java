@@ -1,7 +1,7 @@
 package io.verbena.launcher.daemon;
 
-import io.verbena.launcher.link.Link;
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.DaemonLink;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
@@ -23,23 +23,23 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The daemon of a host other than mpirun's. It talks to its parent on standard input and output. */
-public final class DaemonMain implements Link.Listener {
+public final class DaemonMain implements DaemonLink.Listener {
     private static final int SIGNAL_GRACE_SECONDS = 3;
 
-    private final Link parent;
+    private final DaemonLink parent;
     private final Spawner spawner;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final CountDownLatch parentGone = new CountDownLatch(1);
     private volatile @Nullable Daemon daemon;
-    private int patienceSeconds;
+    private int timeoutSeconds;
 
-    private DaemonMain(Link parent, Spawner spawner) {
+    private DaemonMain(DaemonLink parent, Spawner spawner) {
         this.parent = parent;
         this.spawner = spawner;
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        // Parent and guard both take the end of this process for the failure that it is.
+        // Parent and reaper both take the end of this process for the failure that it is.
         Thread.setDefaultUncaughtExceptionHandler((_, bug) -> {
             bug.printStackTrace();
             Runtime.getRuntime().halt(1);
@@ -68,9 +68,10 @@ public final class DaemonMain implements Link.Listener {
     public static void serve(InputStream in, OutputStream out, Spawner spawner)
             throws IOException, InterruptedException {
         // The shell's banner may have left a line open.
-        out.write(("\n" + Link.GREETING + VerbenaVersion.NUMBER + "\n").getBytes(StandardCharsets.US_ASCII));
+        out.write(("\n" + DaemonLink.GREETING + VerbenaVersion.NUMBER + "\n").getBytes(StandardCharsets.US_ASCII));
         out.flush();
-        Link parent = new Link(new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII)), out);
+        DaemonLink parent =
+                new DaemonLink(new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII)), out);
         DaemonMain main = new DaemonMain(parent, spawner);
         Threads.start("parent link", () -> parent.listen(main));
         main.stopped.await();
@@ -80,50 +81,50 @@ public final class DaemonMain implements Link.Listener {
     }
 
     @Override
-    public void received(Message message) {
+    public void received(RmlMessage message) {
         Daemon running = daemon;
-        if (message instanceof Message.Setup setup) {
+        if (message instanceof RmlMessage.Setup setup) {
             start(setup);
         } else if (running != null) {
-            if (message instanceof Message.Signal signal) {
+            if (message instanceof RmlMessage.Signal signal) {
                 // mpirun stops along with its ranks, and cannot beat until it continues.
-                parent.setPatience(signal.name().equals("STOP") ? 0 : patienceSeconds);
+                parent.setTimeout(signal.name().equals("STOP") ? 0 : timeoutSeconds);
             }
             running.receive(message);
-        } else if (message instanceof Message.Stop) {
-            sendUp(new Message.Stopped());
+        } else if (message instanceof RmlMessage.Stop) {
+            sendUp(new RmlMessage.Stopped());
         }
     }
 
     @Override
     public void closed() {
         parentGone.countDown();
-        received(new Message.Stop());
+        received(new RmlMessage.Stop());
     }
 
     @Override
     public void broken(String why) {
-        parent.send(new Message.Failure(
+        parent.send(new RmlMessage.Failure(
                 1, "the daemon on host " + LocalHost.name() + " gave up, as its parent " + why + "."));
         closed();
     }
 
-    private void start(Message.Setup setup) {
+    private void start(RmlMessage.Setup setup) {
         try {
             Map<String, String> environment = new HashMap<>(System.getenv());
             environment.putAll(setup.environment());
             Settings settings = new SettingsLoader(environment, System.getProperties()).load();
-            patienceSeconds = settings.get(LaunchParams.SILENCE_TIMEOUT);
-            parent.setPatience(patienceSeconds);
+            timeoutSeconds = settings.get(LaunchParams.SILENCE_TIMEOUT);
+            parent.setTimeout(timeoutSeconds);
             daemon = new Daemon(setup, settings, spawner, this::sendUp);
         } catch (VerbenaException e) {
-            parent.send(Site.failure(setup.host(), e));
+            parent.send(DaemonContext.failure(setup.host(), e));
         }
     }
 
-    private void sendUp(Message message) {
+    private void sendUp(RmlMessage message) {
         parent.send(message);
-        if (message instanceof Message.Stopped) {
+        if (message instanceof RmlMessage.Stopped) {
             stopped.countDown();
         }
     }

@@ -1,6 +1,6 @@
 package io.verbena.launcher.daemon;
 
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.report.DiagnosisParams;
@@ -21,21 +21,21 @@ import java.nio.charset.StandardCharsets;
 final class DebugGate {
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
 
-    private final Site site;
+    private final DaemonContext context;
     private final int job;
     private final int rank;
     private final int port;
 
-    private DebugGate(Site site, int job, int rank) {
-        this.site = site;
+    private DebugGate(DaemonContext context, int job, int rank) {
+        this.context = context;
         this.job = job;
         this.rank = rank;
-        port = site.settings().get(DiagnosisParams.DEBUG_PORT);
+        port = context.settings().get(DiagnosisParams.DEBUG_PORT);
     }
 
     /** Opens a gate for as long as the daemon lives, and returns the option that makes a JVM wait at it. */
-    static String open(Site site, int job, int rank) {
-        DebugGate gate = new DebugGate(site, job, rank);
+    static String open(DaemonContext context, int job, int rank) {
+        DebugGate gate = new DebugGate(context, job, rank);
         try {
             ServerSocket inner = new ServerSocket(0, 0, LOOPBACK);
             Threads.start("debug gate", () -> gate.serve(inner));
@@ -56,7 +56,7 @@ final class DebugGate {
                 }
             }
         } catch (IOException e) {
-            site.fail(failure(e));
+            context.fail(failure(e));
         }
     }
 
@@ -65,7 +65,7 @@ final class DebugGate {
             // The line by which IDEs know that a JVM is ready for them.
             byte[] ready =
                     ("Listening for transport dt_socket at address: " + port + "\n").getBytes(StandardCharsets.UTF_8);
-            site.send(new Message.Output(site.setup().id(), job, rank, false, ready));
+            context.send(new RmlMessage.Output(context.setup().id(), job, rank, false, ready));
             return acceptOwner(outer);
         }
     }

@@ -1,7 +1,7 @@
 package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * rank's {@code get} never leaves its host.
  */
 final class KeyValueSpace {
-    private final Site site;
+    private final DaemonContext context;
     private final int job;
     private final int parties;
     private final Map<String, String> values = new HashMap<>();
@@ -24,8 +24,8 @@ final class KeyValueSpace {
     private int arrived;
 
     /** The parties to a fence are this host's ranks, and the child daemons below which the job has any. */
-    KeyValueSpace(Site site, JobPlan plan, int parties) {
-        this.site = site;
+    KeyValueSpace(DaemonContext context, JobPlan plan, int parties) {
+        this.context = context;
         this.job = plan.number();
         this.parties = parties;
         values.put("PMI_process_mapping", plan.processMapping());
@@ -59,7 +59,7 @@ final class KeyValueSpace {
 
     private void arrive() {
         if (++arrived == parties) {
-            site.send(new Message.Fence(job, fresh));
+            context.send(new RmlMessage.Fence(job, fresh));
             fresh = new HashMap<>();
             arrived = 0;
         }

@@ -1,7 +1,7 @@
 package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.wireup.LauncherService;
 import java.io.IOException;
@@ -16,24 +16,24 @@ import java.util.function.Consumer;
 
 /** One job as one daemon sees it. */
 final class LocalJob {
-    private final Site site;
+    private final DaemonContext context;
     private final JobPlan plan;
     private final KeyValueSpace values;
-    private final List<Rank> ranks = new ArrayList<>();
+    private final List<LocalProc> ranks = new ArrayList<>();
     private final Map<Integer, Consumer<List<String>>> asking = new ConcurrentHashMap<>();
     private final AtomicInteger mostInits = new AtomicInteger();
     private final CountDownLatch started = new CountDownLatch(1);
     private volatile boolean stopping;
 
-    LocalJob(Site site, OutputWindow window, JobPlan plan, int childrenWithRanks) {
-        this.site = site;
+    LocalJob(DaemonContext context, OutputWindow window, JobPlan plan, int childrenWithRanks) {
+        this.context = context;
         this.plan = plan;
         for (int rank = 0; rank < plan.ranks().size(); rank++) {
-            if (plan.ranks().get(rank).daemon() == site.setup().id()) {
-                ranks.add(new Rank(site, window, this, rank));
+            if (plan.ranks().get(rank).daemon() == context.setup().id()) {
+                ranks.add(new LocalProc(context, window, this, rank));
             }
         }
-        values = new KeyValueSpace(site, plan, ranks.size() + childrenWithRanks);
+        values = new KeyValueSpace(context, plan, ranks.size() + childrenWithRanks);
     }
 
     JobPlan plan() {
@@ -44,39 +44,39 @@ final class LocalJob {
         return values;
     }
 
-    List<Rank> ranks() {
+    List<LocalProc> ranks() {
         return ranks;
     }
 
     void noteInit(int inits) {
         if (mostInits.getAndAccumulate(inits, Math::max) < inits) {
-            site.send(new Message.Joined(plan.number(), inits));
+            context.send(new RmlMessage.Registered(plan.number(), inits));
         }
     }
 
     /** Passes a rank's question to mpirun. */
     void ask(int rank, LauncherService service, List<String> arguments, Consumer<List<String>> reply) {
         asking.put(rank, reply);
-        site.send(new Message.Ask(site.setup().id(), plan.number(), rank, service, arguments));
+        context.send(new RmlMessage.ServiceCall(context.setup().id(), plan.number(), rank, service, arguments));
     }
 
-    void answer(Message.Answer answer) {
+    void answer(RmlMessage.ServiceReply answer) {
         Objects.requireNonNull(asking.remove(answer.rank())).accept(answer.words());
     }
 
-    void start(PmiServer server, ShippedFiles shipped) {
+    void start(PmiServer server, PreloadedFiles preloaded) {
         try {
-            RankCommands commands = new RankCommands(site, plan, ranks.size(), shipped);
+            RankCommands commands = new RankCommands(context, plan, ranks.size(), preloaded);
             for (int local = 0; local < ranks.size() && !stopping; local++) {
-                Rank rank = ranks.get(local);
+                LocalProc rank = ranks.get(local);
                 ProcessBuilder builder = commands.builder(rank.number(), local);
                 server.expect(rank, builder.environment());
                 rank.start(builder);
             }
         } catch (VerbenaException e) {
-            site.fail(e);
+            context.fail(e);
         } catch (IOException e) {
-            site.fail(new VerbenaException(
+            context.fail(new VerbenaException(
                     "a rank cannot be started: " + e.getMessage(),
                     "Check the limits on processes and open files (ulimit -u, ulimit -n).",
                     e));
@@ -88,10 +88,10 @@ final class LocalJob {
     void feed(byte[] bytes) throws InterruptedException {
         started.await();
         boolean wanted = false;
-        for (Rank rank : ranks) {
+        for (LocalProc rank : ranks) {
             wanted |= plan.readsInput(rank.number()) && rank.feed(bytes);
         }
-        site.send(new Message.InputTaken(wanted));
+        context.send(new RmlMessage.InputTaken(wanted));
     }
 
     /** Returns once no more ranks will be started. */

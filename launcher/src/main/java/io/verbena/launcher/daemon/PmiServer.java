@@ -1,6 +1,6 @@
 package io.verbena.launcher.daemon;
 
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.report.ControlMessage;
@@ -16,18 +16,18 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Accepts the PMI connections of a host's ranks, on a Unix socket in the daemon's private directory. */
+/** Accepts the PMI connections of a host's ranks, on a Unix socket in the daemon's session directory. */
 final class PmiServer {
     private static final int BACKLOG = 4096;
 
-    private final Site site;
+    private final DaemonContext context;
     private final Path path;
     private final ServerSocketChannel listener;
-    private final Map<String, Rank> expected = new ConcurrentHashMap<>();
+    private final Map<String, LocalProc> expected = new ConcurrentHashMap<>();
 
-    PmiServer(Site site) {
-        this.site = site;
-        path = site.guard().directory().resolve("pmi");
+    PmiServer(DaemonContext context) {
+        this.context = context;
+        path = context.reaper().sessionDirectory().resolve("pmi");
         try {
             listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                     .bind(UnixDomainSocketAddress.of(path), BACKLOG);
@@ -41,7 +41,7 @@ final class PmiServer {
     }
 
     /** Lets a rank connect, and tells it how through its environment. */
-    void expect(Rank rank, Map<String, String> environment) {
+    void expect(LocalProc rank, Map<String, String> environment) {
         String id = rank.job().plan().number() + "." + rank.number();
         expected.put(id, rank);
         environment.put("VERBENA_PMI_SOCKET", path.toString());
@@ -50,11 +50,12 @@ final class PmiServer {
     }
 
     /** A rank reads its socket only for an answer, so it is told through a file. */
-    void summon(ControlMessage summons) {
+    void control(ControlMessage command) {
         try {
-            Files.write(inquiries(), new byte[] {summons.code()}, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.write(inquiries(), new byte[] {command.code()}, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
-            site.send(new Message.Warning(site.setup().host(), "the ranks cannot be asked where they are: " + e));
+            context.send(
+                    new RmlMessage.Warning(context.setup().host(), "the ranks cannot be asked where they are: " + e));
         }
     }
 
@@ -73,11 +74,11 @@ final class PmiServer {
     private void accept() {
         try {
             while (true) {
-                Threads.start("PMI session", new PmiSession(site, listener.accept(), expected)::serve);
+                Threads.start("PMI session", new PmiSession(context, listener.accept(), expected)::serve);
             }
         } catch (IOException e) {
             if (listener.isOpen()) {
-                site.fail(new VerbenaException(
+                context.fail(new VerbenaException(
                         "a rank's connection cannot be accepted: " + e.getMessage(),
                         "Raise the limit on open files (ulimit -n).",
                         e));

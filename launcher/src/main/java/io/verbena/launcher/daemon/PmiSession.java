@@ -1,7 +1,7 @@
 package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.platform.report.RankReport;
 import io.verbena.platform.wireup.LauncherService;
 import java.io.BufferedReader;
@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 final class PmiSession {
     private static final int LONGEST_VALUE = 1 << 16;
 
-    private final Site site;
+    private final DaemonContext context;
     private final SocketChannel channel;
-    private final Map<String, Rank> expected;
+    private final Map<String, LocalProc> expected;
 
     /** Set from Init to Finalize. */
-    private @Nullable Rank rank;
+    private @Nullable LocalProc rank;
 
-    PmiSession(Site site, SocketChannel channel, Map<String, Rank> expected) {
-        this.site = site;
+    PmiSession(DaemonContext context, SocketChannel channel, Map<String, LocalProc> expected) {
+        this.context = context;
         this.channel = channel;
         this.expected = expected;
     }
@@ -48,7 +48,7 @@ final class PmiSession {
                 }
             }
         } catch (IllegalArgumentException malformed) {
-            site.send(new Message.Failure(1, rank + " sent a malformed PMI request: " + malformed.getMessage()));
+            context.send(new RmlMessage.Failure(1, rank + " sent a malformed PMI request: " + malformed.getMessage()));
         } catch (IOException reset) {
             // The same as the end of the stream.
         }
@@ -58,7 +58,7 @@ final class PmiSession {
     }
 
     private void init(Map<String, String> request) {
-        Rank named = expected.get(request.getOrDefault("pmiid", ""));
+        LocalProc named = expected.get(request.getOrDefault("pmiid", ""));
         if (named == null || !"init".equals(request.get("cmd"))) {
             answer("cmd=response_to_init rc=-1 msg=this_is_no_rank_of_the_job");
         } else if (!named.enterMpi()) {
@@ -70,7 +70,7 @@ final class PmiSession {
         }
     }
 
-    private void handle(Rank from, Map<String, String> request) {
+    private void handle(LocalProc from, Map<String, String> request) {
         JobPlan plan = from.job().plan();
         KeyValueSpace values = from.job().values();
         switch (request.getOrDefault("cmd", "")) {
@@ -96,11 +96,11 @@ final class PmiSession {
                                 LauncherService.decode(request.getOrDefault("words", "")),
                                 words -> answer("cmd=answer words=" + LauncherService.encode(words)));
             case "report" ->
-                site.send(new Message.Reported(
+                context.send(new RmlMessage.Reported(
                         plan.number(), from.number(), RankReport.decode(request.getOrDefault("value", ""))));
-            case "warn" -> site.send(new Message.Warning(from.toString(), message(request)));
+            case "warn" -> context.send(new RmlMessage.Warning(from.toString(), message(request)));
             case "abort" ->
-                site.send(new Message.Failure(
+                context.send(new RmlMessage.Failure(
                         exitStatus(Integer.parseInt(request.getOrDefault("exitcode", "1"))),
                         from + ": " + message(request)));
             case "finalize" -> {

@@ -1,7 +1,7 @@
 package io.verbena.launcher.daemon;
 
+import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Program;
 import io.verbena.launcher.program.Executables;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
@@ -25,22 +25,22 @@ import org.jspecify.annotations.Nullable;
 final class RankCommands {
     private record Resolved(List<String> words, Path directory) {}
 
-    private final Site site;
+    private final DaemonContext context;
     private final JobPlan plan;
     private final int localSize;
-    private final ShippedFiles shipped;
+    private final PreloadedFiles preloaded;
     private final Map<Integer, Resolved> resolved = new HashMap<>();
     private final String ranksPerProgram;
     private @Nullable String boundCpus;
 
-    RankCommands(Site site, JobPlan plan, int localSize, ShippedFiles shipped) {
-        this.site = site;
+    RankCommands(DaemonContext context, JobPlan plan, int localSize, PreloadedFiles preloaded) {
+        this.context = context;
         this.plan = plan;
         this.localSize = localSize;
-        this.shipped = shipped;
+        this.preloaded = preloaded;
         int[] counts = new int[plan.programs().size()];
-        for (JobPlan.Seat seat : plan.ranks()) {
-            counts[seat.program()]++;
+        for (JobPlan.Proc proc : plan.ranks()) {
+            counts[proc.program()]++;
         }
         StringJoiner text = new StringJoiner(" ");
         for (int count : counts) {
@@ -50,16 +50,16 @@ final class RankCommands {
     }
 
     ProcessBuilder builder(int rank, int localRank) {
-        JobPlan.Seat seat = plan.ranks().get(rank);
-        Program program = plan.programs().get(seat.program());
+        JobPlan.Proc proc = plan.ranks().get(rank);
+        AppContext program = plan.programs().get(proc.program());
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> environment = builder.environment();
         Installation.restoreVariables(environment);
         environment.remove(Affinity.CPUS_VARIABLE);
         environment.remove(LauncherService.PARENT_PORT); // mpirun may have been started by a spawned rank
-        environment.putAll(site.setup().environment());
+        environment.putAll(context.setup().environment());
         environment.putAll(program.environment());
-        Resolved command = resolved.computeIfAbsent(seat.program(), _ -> resolve(program, environment));
+        Resolved command = resolved.computeIfAbsent(proc.program(), _ -> resolve(program, environment));
         String name = program.words().getFirst();
         environment.put("PWD", command.directory().toString());
         environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
@@ -74,14 +74,14 @@ final class RankCommands {
         if (plan.ranks().size() > 1 && !JavaCommand.isJava(program.words())) {
             ForeignMpi.refuse(environment);
         }
-        List<String> prefix = seat.cpus().isEmpty() ? List.of() : List.of("taskset", "--cpu-list", seat.cpus());
+        List<String> prefix = proc.cpus().isEmpty() ? List.of() : List.of("taskset", "--cpu-list", proc.cpus());
         if (!prefix.isEmpty()) {
-            environment.put(Affinity.CPUS_VARIABLE, boundCpus(seat.daemon()));
+            environment.put(Affinity.CPUS_VARIABLE, boundCpus(proc.daemon()));
         }
         List<String> words = new ArrayList<>(prefix);
         words.addAll(command.words());
-        if (plan.number() == 1 && rank == site.settings().get(DiagnosisParams.DEBUG_RANK)) {
-            String agent = DebugGate.open(site, plan.number(), rank);
+        if (plan.number() == 1 && rank == context.settings().get(DiagnosisParams.DEBUG_RANK)) {
+            String agent = DebugGate.open(context, plan.number(), rank);
             if (JavaCommand.isJava(program.words())) {
                 words.add(prefix.size() + 1, agent);
             } else {
@@ -98,31 +98,32 @@ final class RankCommands {
     private String boundCpus(int daemon) {
         if (boundCpus == null) {
             CpuSet all = CpuSet.EMPTY;
-            for (JobPlan.Seat seat : plan.ranks()) {
-                all = seat.daemon() == daemon && !seat.cpus().isEmpty() ? all.union(CpuSet.parse(seat.cpus())) : all;
+            for (JobPlan.Proc proc : plan.ranks()) {
+                all = proc.daemon() == daemon && !proc.cpus().isEmpty() ? all.union(CpuSet.parse(proc.cpus())) : all;
             }
             boundCpus = Integer.toString(all.size());
         }
         return boundCpus;
     }
 
-    private Resolved resolve(Program program, Map<String, String> environment) {
+    private Resolved resolve(AppContext program, Map<String, String> environment) {
         Path directory = directory(program, environment);
-        shipped.placeIn(directory, program.preloaded());
+        preloaded.placeIn(directory, program.preloaded());
         List<String> words = new ArrayList<>();
         for (String word : program.words()) {
-            words.add(word.replace(Program.SHIPPED, shipped.directory().toString()));
+            words.add(
+                    word.replace(AppContext.PRELOAD_ROOT, preloaded.directory().toString()));
         }
         if (JavaCommand.isJava(words)) {
             words = RankJvm.command(
-                    JavaCommand.parse(words, directory), directory, environment, site.settings(), localSize);
+                    JavaCommand.parse(words, directory), directory, environment, context.settings(), localSize);
         }
         Path executable = Executables.require(words.getFirst(), program.searchPath(), environment, directory);
         words.set(0, executable.toString());
         return new Resolved(words, directory);
     }
 
-    private static Path directory(Program program, Map<String, String> environment) {
+    private static Path directory(AppContext program, Map<String, String> environment) {
         Path wanted = Path.of(program.directory());
         if (Files.isDirectory(wanted) && Files.isExecutable(wanted)) {
             return wanted;

@@ -1,4 +1,7 @@
-/** What runs on every host of a job: it starts ranks and further daemons, and serves PMI. */
+/**
+ * What runs on every host of a job. A daemon starts further daemons (Open MPI's PLM) and its own host's ranks (ODLS),
+ * serves them PMI, and keeps the session directory.
+ */
 @NullMarked
 package io.verbena.launcher.daemon;
 

@@ -1,4 +1,4 @@
-/** How mpirun's flags are declared. */
+/** mpirun's flags, and the values that a command line gives them. */
 @NullMarked
 package io.verbena.launcher.flag;
 

@@ -161,7 +161,7 @@ final class InfoOptions {
     }
 
     /** The command that runs the doctor on the hosts that were named. */
-    List<String> doctorsRound() {
+    List<String> doctorCommand() {
         if (!doctor) {
             throw new VerbenaException("Only --doctor looks at other hosts.", "Add --doctor, or leave out the hosts.");
         }

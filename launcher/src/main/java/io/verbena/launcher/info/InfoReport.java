@@ -22,14 +22,14 @@ final class InfoReport {
     private final InfoOptions options;
     private final Catalog catalog;
     private final Settings settings;
-    private final Format format;
+    private final InfoFormat format;
 
-    /** The standing of each component, so that none is probed twice. */
-    private final Map<Component, Standing> standings = new HashMap<>();
+    /** The status of each component, so that none is probed twice. */
+    private final Map<Component, ComponentStatus> statuses = new HashMap<>();
 
     private int aboveLevel;
 
-    InfoReport(InfoOptions options, Catalog catalog, Settings settings, Format format) {
+    InfoReport(InfoOptions options, Catalog catalog, Settings settings, InfoFormat format) {
         this.options = options;
         this.catalog = catalog;
         this.settings = settings;
@@ -59,7 +59,7 @@ final class InfoReport {
             Component component = group.component();
             if (component != null && isListed(group)) {
                 format.component(group.framework(), group.name(), InstallationFacts.versionOf(component));
-                format.standing(group.framework(), group.name(), standing(group, component));
+                format.status(group.framework(), group.name(), status(group, component));
                 if (!catalog.isExcluded(group, settings)) {
                     component.facts(settings).forEach((label, value) -> printFact(group, label, value));
                 }
@@ -100,7 +100,7 @@ final class InfoReport {
         Component component = group.component();
         if (component != null && !options.all) {
             format.component(group.framework(), group.name(), InstallationFacts.versionOf(component));
-            format.standing(group.framework(), group.name(), standing(group, component));
+            format.status(group.framework(), group.name(), status(group, component));
         }
         if (catalog.isExcluded(group, settings) && !options.all && !isNamed(group)) {
             return;
@@ -121,12 +121,12 @@ final class InfoReport {
         Component component = group.component();
         return !options.selectedOnly
                 || component == null
-                || standing(group, component).isAvailable();
+                || status(group, component).isAvailable();
     }
 
-    private Standing standing(ParamGroup group, Component component) {
+    private ComponentStatus status(ParamGroup group, Component component) {
         Framework<?> framework = catalog.framework(group.framework()).orElseThrow();
-        return standings.computeIfAbsent(component, probed -> Standing.of(framework, probed, catalog, settings));
+        return statuses.computeIfAbsent(component, probed -> ComponentStatus.of(framework, probed, catalog, settings));
     }
 
     private Set<ParamGroup> askedGroups() {

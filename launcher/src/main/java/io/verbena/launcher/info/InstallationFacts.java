@@ -17,9 +17,9 @@ import java.util.Objects;
 final class InstallationFacts {
     private static final String ARCHITECTURE = System.getProperty("os.arch") + "-linux";
 
-    private final Format format;
+    private final InfoFormat format;
 
-    InstallationFacts(Format format) {
+    InstallationFacts(InfoFormat format) {
         this.format = format;
     }
 

@@ -35,7 +35,7 @@ public final class OmpiInfo {
             if (options.help) {
                 parser.usage(out);
             } else if (options.hosts != null || options.hostfile != null) {
-                return new ProcessBuilder(options.doctorsRound())
+                return new ProcessBuilder(options.doctorCommand())
                         .inheritIO()
                         .start()
                         .onExit()
@@ -68,7 +68,7 @@ public final class OmpiInfo {
         for (String warning : Validation.check(settings, catalog)) {
             err.println("ompi_info: warning: " + warning);
         }
-        Format format = options.parsable ? new ParsableFormat(out) : new PlainFormat(out);
+        InfoFormat format = options.parsable ? new ParsableFormat(out) : new PlainFormat(out);
         new InfoReport(options, catalog, settings, format).print();
     }
 }

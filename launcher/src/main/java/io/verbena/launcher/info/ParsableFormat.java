@@ -7,7 +7,7 @@ import java.io.PrintWriter;
 import java.util.List;
 
 /** Lines for scripts: colon-separated fields, such as {@code mca:btl:tcp:param:btl_tcp_links:value:1}. */
-final class ParsableFormat implements Format {
+final class ParsableFormat implements InfoFormat {
     private final PrintWriter out;
 
     ParsableFormat(PrintWriter out) {
@@ -27,10 +27,10 @@ final class ParsableFormat implements Format {
     }
 
     @Override
-    public void standing(String framework, String name, Standing standing) {
-        field("mca:" + framework + ":" + name + ":status", standing.status());
-        if (!standing.isAvailable()) {
-            field("mca:" + framework + ":" + name + ":reason", quoted(standing.reason()));
+    public void status(String framework, String name, ComponentStatus status) {
+        field("mca:" + framework + ":" + name + ":status", status.status());
+        if (!status.isAvailable()) {
+            field("mca:" + framework + ":" + name + ":reason", quoted(status.reason()));
         }
     }
 

@@ -7,7 +7,7 @@ import java.io.PrintWriter;
 import java.util.stream.Collectors;
 
 /** Lines for people: a label right-aligned in 24 columns, then the text. */
-final class PlainFormat implements Format {
+final class PlainFormat implements InfoFormat {
     private static final int LABEL_WIDTH = 24;
 
     private final PrintWriter out;
@@ -27,9 +27,9 @@ final class PlainFormat implements Format {
     }
 
     @Override
-    public void standing(String framework, String name, Standing standing) {
-        if (!standing.isAvailable()) {
-            fact("MCA " + framework + " " + name, "", standing.status() + ": " + standing.reason());
+    public void status(String framework, String name, ComponentStatus status) {
+        if (!status.isAvailable()) {
+            fact("MCA " + framework + " " + name, "", status.status() + ": " + status.reason());
         }
     }
 

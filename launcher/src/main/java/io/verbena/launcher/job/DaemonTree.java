@@ -1,8 +1,8 @@
 package io.verbena.launcher.job;
 
 import io.verbena.launcher.daemon.LaunchParams;
-import io.verbena.launcher.link.Branch;
-import io.verbena.launcher.placement.Host;
+import io.verbena.launcher.link.DaemonNode;
+import io.verbena.launcher.placement.HostEntry;
 import io.verbena.launcher.placement.Scheduler;
 import io.verbena.mca.Settings;
 import java.util.ArrayList;
@@ -16,18 +16,18 @@ import java.util.Objects;
 /** Which daemon serves which host, and who starts whom. */
 final class DaemonTree {
     private final Map<String, Integer> ids = new HashMap<>();
-    private final List<Branch> remote = new ArrayList<>();
+    private final List<DaemonNode> remote = new ArrayList<>();
 
     /** Gives each host that has none a daemon, and returns those that mpirun must start itself. */
-    List<Branch> grow(List<Host> hosts, Settings settings) {
+    List<DaemonNode> grow(List<HostEntry> hosts, Settings settings) {
         int known = remote.size();
-        for (Host host : hosts) {
+        for (HostEntry host : hosts) {
             if (!host.local() && !ids.containsKey(host.name())) {
-                remote.add(new Branch(remote.size() + 1, host.name(), host.user(), host.port(), List.of()));
+                remote.add(new DaemonNode(remote.size() + 1, host.name(), host.user(), host.port(), List.of()));
             }
-            ids.putIfAbsent(host.name(), host.local() ? Branch.ROOT : remote.size());
+            ids.putIfAbsent(host.name(), host.local() ? DaemonNode.ROOT : remote.size());
         }
-        return Branch.arrange(
+        return DaemonNode.arrange(
                 remote.subList(known, remote.size()),
                 settings.get(LaunchParams.NO_TREE) ? Integer.MAX_VALUE : settings.get(LaunchParams.RADIX));
     }
@@ -54,7 +54,7 @@ final class DaemonTree {
         return remote.size() + 1;
     }
 
-    int idOf(Host host) {
+    int idOf(HostEntry host) {
         return Objects.requireNonNull(ids.get(host.name()));
     }
 }

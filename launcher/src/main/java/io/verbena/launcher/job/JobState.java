@@ -1,8 +1,8 @@
 package io.verbena.launcher.job;
 
+import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Message;
-import io.verbena.launcher.link.Program;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.placement.JobMap;
 import io.verbena.mca.VerbenaException;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ final class JobState {
     private int mostInits;
 
     /** Of the ranks that have exited, the first of those that called Init least often. */
-    private Message.@Nullable Exited earliest;
+    private RmlMessage.@Nullable Exited earliest;
 
     JobState(JobPlan plan, JobMap map) {
         this.map = map;
@@ -31,7 +31,7 @@ final class JobState {
         return map;
     }
 
-    Program programOf(int rank) {
+    AppContext programOf(int rank) {
         return plan.programs().get(plan.ranks().get(rank).program());
     }
 
@@ -43,11 +43,11 @@ final class JobState {
         return running == 0;
     }
 
-    void joined(int inits) {
+    void registered(int inits) {
         mostInits = Math.max(mostInits, inits);
     }
 
-    void exited(Message.Exited exit) {
+    void exited(RmlMessage.Exited exit) {
         running--;
         if (earliest == null || exit.inits() < earliest.inits()) {
             earliest = exit;
@@ -56,7 +56,7 @@ final class JobState {
 
     /** The failure of a job whose ranks wait in Init for one that has gone; otherwise null. */
     @Nullable
-    VerbenaException desertion() {
+    VerbenaException missingInit() {
         if (earliest == null || earliest.inits() >= mostInits) {
             return null;
         }

@@ -1,6 +1,6 @@
 package io.verbena.launcher.job;
 
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.mca.VerbenaException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -42,7 +42,7 @@ final class OutputFiles {
     }
 
     /** Opens the file each time, since a job can have more ranks than a process has descriptors. */
-    void write(Message.Output output, boolean error, int jobSize) throws IOException {
+    void write(RmlMessage.Output output, boolean error, int jobSize) throws IOException {
         String rank = Integer.toString(output.rank());
         Path folder = directory
                 .resolve(perJob ? Integer.toString(output.job()) : "")

@@ -12,12 +12,12 @@ final class RankStream {
     /** A line that grows past this is written in pieces. */
     private static final int LONGEST_LINE = 16 << 20;
 
-    private final LineSink sink;
+    private final OutputSink sink;
     private final String tag;
     private final boolean timestamp;
     private ByteArrayOutputStream unfinished = new ByteArrayOutputStream();
 
-    RankStream(LineSink sink, String tag, boolean timestamp) {
+    RankStream(OutputSink sink, String tag, boolean timestamp) {
         this.sink = sink;
         this.tag = tag;
         this.timestamp = timestamp;

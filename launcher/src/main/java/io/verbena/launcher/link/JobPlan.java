@@ -13,7 +13,7 @@ import java.util.Map;
  * @param ranks in order
  * @param inputRank who reads mpirun's standard input: a rank, {@link #ALL} or {@link #NONE}
  */
-public record JobPlan(int number, List<Program> programs, List<Seat> ranks, int universeSize, int inputRank)
+public record JobPlan(int number, List<AppContext> programs, List<Proc> ranks, int universeSize, int inputRank)
         implements Serializable {
     public static final int ALL = -1;
     public static final int NONE = -2;
@@ -24,7 +24,7 @@ public record JobPlan(int number, List<Program> programs, List<Seat> ranks, int 
      * @param program an index into the job's programs
      * @param cpus those that it is bound to, as a list for {@code taskset}; empty if it is not
      */
-    public record Seat(int daemon, int program, String cpus) implements Serializable {}
+    public record Proc(int daemon, int program, String cpus) implements Serializable {}
 
     public boolean readsInput(int rank) {
         return inputRank == ALL || inputRank == rank;

@@ -1,4 +1,4 @@
-/** What mpirun and its daemons say to one another, and how it travels. */
+/** The messages between mpirun and its daemons (Open MPI's RML), and the link that carries them (OOB). */
 @NullMarked
 package io.verbena.launcher.link;
 

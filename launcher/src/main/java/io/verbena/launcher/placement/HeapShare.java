@@ -35,7 +35,7 @@ public final class HeapShare {
         for (String variable : List.of("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS")) {
             String count = environment.get(variable);
             if (count != null) {
-                return Limits.number(count, 1, Limits.RANKS, variable);
+                return JobLimits.number(count, 1, JobLimits.RANKS, variable);
             }
         }
         String perNode = environment.get("SLURM_STEP_TASKS_PER_NODE");
@@ -43,7 +43,8 @@ public final class HeapShare {
             return 1;
         }
         List<Integer> counts = SlurmNodes.expandCounts(perNode, "SLURM_STEP_TASKS_PER_NODE");
-        int node = Limits.number(environment.getOrDefault("SLURM_NODEID", "0"), 0, counts.size() - 1, "SLURM_NODEID");
+        int node =
+                JobLimits.number(environment.getOrDefault("SLURM_NODEID", "0"), 0, counts.size() - 1, "SLURM_NODEID");
         return Math.max(1, counts.get(node));
     }
 

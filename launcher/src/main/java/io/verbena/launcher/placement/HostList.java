@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class HostList {
     private final String source;
     private final HostNames names;
-    private final List<Host> hosts = new ArrayList<>();
+    private final List<HostEntry> hosts = new ArrayList<>();
     private final Map<String, Integer> positions = new HashMap<>();
     private final List<String> mentions = new ArrayList<>();
 
@@ -27,13 +27,13 @@ final class HostList {
     }
 
     /** Records a mention. The slots of a host that is already listed add up. */
-    void add(Host host) {
-        Host known = find(host);
+    void add(HostEntry host) {
+        HostEntry known = find(host);
         put(known == null ? host : known.plusSlots(host.slots()));
     }
 
     /** Records a mention that replaces what is known of the host. */
-    void put(Host host) {
+    void put(HostEntry host) {
         String key = names.key(host);
         Integer position = positions.putIfAbsent(key, hosts.size());
         if (position == null) {
@@ -42,27 +42,27 @@ final class HostList {
             hosts.set(position, host);
         }
         mentions.add(key);
-        if (hosts.size() > Limits.HOSTS || mentions.size() > Limits.RANKS) {
+        if (hosts.size() > JobLimits.HOSTS || mentions.size() > JobLimits.RANKS) {
             throw new VerbenaException(
-                    source + " names more than " + Limits.HOSTS + " hosts or " + Limits.RANKS + " slots.",
+                    source + " names more than " + JobLimits.HOSTS + " hosts or " + JobLimits.RANKS + " slots.",
                     "Shorten the list.");
         }
     }
 
     /** Changes what is known of a listed host, without a further mention. */
-    void replace(Host host) {
+    void replace(HostEntry host) {
         hosts.set(Objects.requireNonNull(positions.get(names.key(host))), host);
     }
 
     @Nullable
-    Host find(Host host) {
+    HostEntry find(HostEntry host) {
         Integer position = positions.get(names.key(host));
         return position == null ? null : hosts.get(position);
     }
 
     /** This list's entry for a host that {@code asker} picks from it. */
-    Host require(Host host, String asker) {
-        Host known = find(host);
+    HostEntry require(HostEntry host, String asker) {
+        HostEntry known = find(host);
         if (known == null) {
             throw new VerbenaException(
                     asker + " names host " + host.name() + ", which is not in " + source + ".",
@@ -72,15 +72,15 @@ final class HostList {
     }
 
     /** The host that {@code +n<k>} stands for. */
-    Host relative(String text, String where) {
-        return hosts.get(Limits.number(text.substring(2), 0, hosts.size() - 1, where + ": the index in " + text));
+    HostEntry relative(String text, String where) {
+        return hosts.get(JobLimits.number(text.substring(2), 0, hosts.size() - 1, where + ": the index in " + text));
     }
 
     static boolean isRelative(String text) {
         return text.regionMatches(true, 0, "+n", 0, 2);
     }
 
-    List<Host> hosts() {
+    List<HostEntry> hosts() {
         return List.copyOf(hosts);
     }
 
@@ -93,8 +93,8 @@ final class HostList {
         return hosts.isEmpty();
     }
 
-    private static String summary(List<Host> hosts) {
-        List<String> shown = hosts.stream().limit(8).map(Host::name).toList();
+    private static String summary(List<HostEntry> hosts) {
+        List<String> shown = hosts.stream().limit(8).map(HostEntry::name).toList();
         return String.join(", ", shown) + (hosts.size() > 8 ? " and " + (hosts.size() - 8) + " more" : "");
     }
 }

@@ -17,12 +17,12 @@ final class HostNames {
         this.localName = shorten(localName);
     }
 
-    Host localHost() {
-        return new Host(localName, null, 0, Host.DETECT, Host.UNLIMITED, true);
+    HostEntry localHost() {
+        return new HostEntry(localName, null, 0, HostEntry.DETECT, HostEntry.UNLIMITED, true);
     }
 
     /** Reads {@code [user@]name}. */
-    Host parse(String text, int slots, String where) {
+    HostEntry parse(String text, int slots, String where) {
         int at = text.lastIndexOf('@');
         String user = at < 0 ? null : checked(text.substring(0, at), "user", "._-@\\", where);
         String name = text.substring(at + 1);
@@ -31,17 +31,22 @@ final class HostNames {
         }
         checked(name, "host", isAddress(name) ? "._-:%" : "._-", where);
         boolean local = isLocal(name);
-        return new Host(local ? localName : shorten(name), user, 0, slots, Host.UNLIMITED, local);
+        return new HostEntry(local ? localName : shorten(name), user, 0, slots, HostEntry.UNLIMITED, local);
     }
 
     /** Like {@link #parse}, but keeps the name as it is: srun knows a node by no other. */
-    Host parseExact(String name, int slots, String where) {
-        return new Host(
-                name, null, 0, slots, Host.UNLIMITED, parse(name, slots, where).local());
+    HostEntry parseExact(String name, int slots, String where) {
+        return new HostEntry(
+                name,
+                null,
+                0,
+                slots,
+                HostEntry.UNLIMITED,
+                parse(name, slots, where).local());
     }
 
     /** Equal for two entries exactly if they are the same host. */
-    String key(Host host) {
+    String key(HostEntry host) {
         return (host.local() ? localName : shorten(host.name())).toLowerCase(Locale.ROOT);
     }
 

@@ -1,5 +1,7 @@
 package io.verbena.launcher.placement;
 
+import io.verbena.launcher.flag.FlagValues;
+import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.mca.VerbenaException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out the hosts of each part and of the job. An allocation, a hostfile and {@code --host} each pick from the one
- * before. A part that names none uses the allocation, else the job's other hosts, else this host.
+ * Works out the hosts of each app and of the job. An allocation, a hostfile and {@code --host} each pick from the one
+ * before. An app that names none uses the allocation, else the job's other hosts, else this host.
  */
 final class HostSelection {
     private final HostNames names;
@@ -24,23 +26,24 @@ final class HostSelection {
         this.job = new HostList("the job's hosts", names);
     }
 
-    /** Every host that the parts have named so far, with the slots that they share. */
+    /** Every host that the apps have named so far, with the slots that they share. */
     HostList job() {
         return job;
     }
 
-    /** The hosts of each part; a list is empty if nothing at all names a host. */
-    List<HostList> select(List<Part> parts, Choice defaultHostfile) {
+    /** The hosts of each app; a list is empty if nothing at all names a host. */
+    List<HostList> select(List<AppPlacement> apps, Directive defaultHostfile) {
         HostList fallback =
                 allocation != null || !defaultHostfile.isGiven() ? allocation : hostfile(defaultHostfile.text());
         List<HostList> lists = new ArrayList<>();
         List<HostList> whole = new ArrayList<>();
-        for (Part part : parts) {
-            PlacementOptions flags = part.options();
-            HostList pool = flags.hostfile != null ? hostfile(flags.hostfile) : fallback;
-            if (!flags.hosts.isEmpty()) {
-                lists.add(dashHost(flags.hosts, pool));
-                if (flags.sharesHosts) {
+        for (AppPlacement app : apps) {
+            FlagValues flags = app.flags();
+            String file = flags.value(MpirunFlag.HOSTFILE);
+            HostList pool = file != null ? hostfile(file) : fallback;
+            if (flags.has(MpirunFlag.HOST)) {
+                lists.add(dashHost(flags.all(MpirunFlag.HOST), pool));
+                if (flags.sharesHosts()) {
                     whole.add(lists.getLast());
                 }
             } else if (pool != null) {
@@ -51,27 +54,27 @@ final class HostSelection {
             }
         }
         for (HostList list : lists) {
-            for (Host host : list.equals(job) ? List.<Host>of() : list.hosts()) {
+            for (HostEntry host : list.equals(job) ? List.<HostEntry>of() : list.hosts()) {
                 join(host, !whole.contains(list));
             }
         }
         return lists;
     }
 
-    /** Parts that share a hostfile share its slots, while each mention in a --host brings its own. */
-    private void join(Host host, boolean slotsAddUp) {
-        Host known = job.find(host);
+    /** App contexts that share a hostfile share its slots, while each mention in a --host brings its own. */
+    private void join(HostEntry host, boolean slotsAddUp) {
+        HostEntry known = job.find(host);
         if (known == null) {
             job.put(host);
         } else {
-            Host capped = new Host(
+            HostEntry capped = new HostEntry(
                     known.name(),
                     known.user() != null ? known.user() : host.user(),
                     known.port() != 0 ? known.port() : host.port(),
                     known.slots(),
                     Math.min(known.maxSlots(), host.maxSlots()),
                     known.local());
-            int larger = host.slots() == Host.DETECT ? Host.DETECT : Math.max(known.slots(), host.slots());
+            int larger = host.slots() == HostEntry.DETECT ? HostEntry.DETECT : Math.max(known.slots(), host.slots());
             job.put(withinAllocation(slotsAddUp ? capped.plusSlots(host.slots()) : capped.withSlots(larger), ""));
         }
     }
@@ -80,7 +83,7 @@ final class HostSelection {
         HostList list = hostfiles.get(file);
         if (list == null) {
             list = Hostfile.read(Path.of(file), names, allocation);
-            for (Host host : list.hosts()) {
+            for (HostEntry host : list.hosts()) {
                 list.replace(withinAllocation(host, "The hostfile " + file));
             }
             hostfiles.put(file, list);
@@ -88,13 +91,13 @@ final class HostSelection {
         return list;
     }
 
-    private Host withinAllocation(Host host, String asker) {
+    private HostEntry withinAllocation(HostEntry host, String asker) {
         if (allocation == null) {
             return host;
         }
-        Host granted = allocation.require(host, asker);
-        int slots = host.slots() == Host.DETECT ? granted.slots() : Math.min(host.slots(), granted.slots());
-        return new Host(granted.name(), host.user(), host.port(), slots, host.maxSlots(), host.local());
+        HostEntry granted = allocation.require(host, asker);
+        int slots = host.slots() == HostEntry.DETECT ? granted.slots() : Math.min(host.slots(), granted.slots());
+        return new HostEntry(granted.name(), host.user(), host.port(), slots, host.maxSlots(), host.local());
     }
 
     private HostList dashHost(List<String> values, @Nullable HostList pool) {
@@ -107,27 +110,30 @@ final class HostSelection {
         if (list.isEmpty()) {
             throw new VerbenaException("--host names no host.", "Give a list such as n1,n2:4.");
         }
-        for (Host host : list.hosts()) {
+        for (HostEntry host : list.hosts()) {
             list.replace(withinAllocation(host, "--host"));
         }
         return list;
     }
 
     /** Reads {@code [user@]host[:slots]}. An IPv6 address takes a count only when it stands in brackets. */
-    private Host mention(String item, @Nullable HostList pool) {
+    private HostEntry mention(String item, @Nullable HostList pool) {
         int colon = item.lastIndexOf(':');
         boolean counted = colon > 0 && (item.indexOf(':') == colon || item.charAt(colon - 1) == ']');
         String count = counted ? item.substring(colon + 1) : "1";
         boolean detect = count.equals("*") || count.equalsIgnoreCase("auto");
-        int slots = detect ? Host.DETECT : Limits.number(count, 0, Limits.RANKS, "--host " + item + ": the slot count");
+        int slots = detect
+                ? HostEntry.DETECT
+                : JobLimits.number(count, 0, JobLimits.RANKS, "--host " + item + ": the slot count");
         String name = counted ? item.substring(0, colon) : item;
         if (pool == null) {
             return names.parse(name, slots, "--host");
         }
-        Host asked = HostList.isRelative(name) ? pool.relative(name, "--host") : names.parse(name, slots, "--host");
-        Host known = pool.require(asked, "--host");
+        HostEntry asked =
+                HostList.isRelative(name) ? pool.relative(name, "--host") : names.parse(name, slots, "--host");
+        HostEntry known = pool.require(asked, "--host");
         String user = asked.user() != null ? asked.user() : known.user();
-        return new Host(
+        return new HostEntry(
                 known.name(), user, known.port(), detect ? known.slots() : slots, known.maxSlots(), known.local());
     }
 }

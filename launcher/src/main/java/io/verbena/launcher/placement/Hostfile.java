@@ -23,7 +23,7 @@ final class Hostfile {
     /** @param allocation what {@code +n<k>} counts in, if there is one */
     static HostList read(Path file, HostNames names, @Nullable HostList allocation) {
         Hostfile hostfile = new Hostfile(file, names);
-        for (Line line : Line.readAll(file)) {
+        for (HostfileLine line : HostfileLine.readAll(file)) {
             hostfile.add(line, allocation);
         }
         if (hostfile.list.isEmpty()) {
@@ -32,20 +32,20 @@ final class Hostfile {
         return hostfile.list;
     }
 
-    private void add(Line line, @Nullable HostList allocation) {
+    private void add(HostfileLine line, @Nullable HostList allocation) {
         String where = line.where();
         String first = line.words().getFirst();
         if (first.indexOf(':') > 0 && first.indexOf(':') == first.lastIndexOf(':')) {
             throw new VerbenaException(where + ": a hostfile does not give slots as in \"" + first + "\".", FORM);
         }
-        Host host = allocation != null && HostList.isRelative(first)
-                ? allocation.relative(first, where).withSlots(Host.DETECT)
-                : names.parse(first, Host.DETECT, where);
-        Host known = list.find(host);
+        HostEntry host = allocation != null && HostList.isRelative(first)
+                ? allocation.relative(first, where).withSlots(HostEntry.DETECT)
+                : names.parse(first, HostEntry.DETECT, where);
+        HostEntry known = list.find(host);
         String user = host.user() != null || known == null ? host.user() : known.user();
         int port = known == null ? 0 : known.port();
-        int maxSlots = known == null ? Host.UNLIMITED : known.maxSlots();
-        int slots = Host.DETECT;
+        int maxSlots = known == null ? HostEntry.UNLIMITED : known.maxSlots();
+        int slots = HostEntry.DETECT;
         for (String word : line.words().subList(1, line.words().size())) {
             int equals = word.indexOf('=');
             String key = word.substring(0, Math.max(equals, 0)).toLowerCase(Locale.ROOT);
@@ -53,7 +53,7 @@ final class Hostfile {
             String what = where + ": " + key;
             switch (key.replace('-', '_')) {
                 case "slots", "cpu", "count" -> {
-                    slots = Limits.number(value, 0, Limits.RANKS, what);
+                    slots = JobLimits.number(value, 0, JobLimits.RANKS, what);
                     if (!slotsGiven.add(names.key(host))) {
                         throw new VerbenaException(
                                 where + ": the slots of host " + host.name() + " are given for the second time.",
@@ -61,8 +61,8 @@ final class Hostfile {
                     }
                 }
                 case "max_slots", "slots_max", "max_cpu", "cpu_max", "max_count", "count_max" ->
-                    maxSlots = Limits.number(value, 1, Limits.RANKS, what);
-                case "port" -> port = Limits.number(value, 1, 65_535, what);
+                    maxSlots = JobLimits.number(value, 1, JobLimits.RANKS, what);
+                case "port" -> port = JobLimits.number(value, 1, 65_535, what);
                 case "user", "username", "user_name" -> user = HostNames.checked(value, "user", "._-@\\", where);
                 default -> throw new VerbenaException(where + ": \"" + word + "\" is not understood.", FORM);
             }
@@ -72,15 +72,17 @@ final class Hostfile {
                     where + ": slots=" + slots + " is more than max_slots=" + maxSlots + ".",
                     "Lower slots or raise max_slots.");
         }
-        if (slots == Host.DETECT) {
-            slots = known != null ? slotsOfRepeat(known) : maxSlots == Host.UNLIMITED ? Host.DETECT : maxSlots;
+        if (slots == HostEntry.DETECT) {
+            slots = known != null
+                    ? slotsOfRepeat(known)
+                    : maxSlots == HostEntry.UNLIMITED ? HostEntry.DETECT : maxSlots;
         }
         String name = known == null ? host.name() : known.name();
-        list.put(new Host(name, user, port, Math.min(slots, maxSlots), maxSlots, host.local()));
+        list.put(new HostEntry(name, user, port, Math.min(slots, maxSlots), maxSlots, host.local()));
     }
 
     /** A host that is listed n times has n slots. */
-    private static int slotsOfRepeat(Host known) {
-        return known.slots() == Host.DETECT ? 2 : known.slots() + 1;
+    private static int slotsOfRepeat(HostEntry known) {
+        return known.slots() == HostEntry.DETECT ? 2 : known.slots() + 1;
     }
 }

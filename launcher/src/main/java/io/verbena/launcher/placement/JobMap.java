@@ -9,42 +9,42 @@ import java.util.Map;
 /** Where each rank of a job runs, and the texts that show it. */
 public final class JobMap {
     /** Which texts the user has asked for. */
-    record Shown(boolean allocation, boolean map, boolean bindings) {}
+    record Displays(boolean allocation, boolean map, boolean bindings) {}
 
-    private final List<Node> offered;
-    private final Shown shown;
-    private final List<Node> used = new ArrayList<>();
+    private final List<MappedNode> offered;
+    private final Displays shown;
+    private final List<MappedNode> used = new ArrayList<>();
     private final List<PlacedRank> ranks = new ArrayList<>();
     private final List<List<PlacedRank>> ranksByHost = new ArrayList<>();
 
-    JobMap(List<Node> offered, List<Seat> seats, Shown shown) {
+    JobMap(List<MappedNode> offered, List<MappedProc> procs, Displays shown) {
         this.offered = offered;
         this.shown = shown;
-        Map<Node, Integer> indexes = new HashMap<>();
-        for (Seat seat : seats) {
-            Integer index = indexes.get(seat.node());
+        Map<MappedNode, Integer> indexes = new HashMap<>();
+        for (MappedProc proc : procs) {
+            Integer index = indexes.get(proc.node());
             if (index == null) {
                 index = used.size();
-                indexes.put(seat.node(), index);
-                used.add(seat.node());
+                indexes.put(proc.node(), index);
+                used.add(proc.node());
                 ranksByHost.add(new ArrayList<>());
             }
             List<PlacedRank> neighbours = ranksByHost.get(index);
-            Host host = seat.node().host();
-            neighbours.add(new PlacedRank(ranks.size(), seat.part(), host, index, neighbours.size(), seat.binding()));
+            HostEntry host = proc.node().host();
+            neighbours.add(new PlacedRank(ranks.size(), proc.app(), host, index, neighbours.size(), proc.binding()));
             ranks.add(neighbours.getLast());
         }
     }
 
-    /** Every rank, in order. The ranks of one part are consecutive. */
+    /** Every rank, in order. The ranks of one app are consecutive. */
     public List<PlacedRank> ranks() {
         return List.copyOf(ranks);
     }
 
     /** The hosts that have ranks, in the order of their lowest. */
-    public List<Host> hosts() {
-        List<Host> hosts = new ArrayList<>();
-        for (Node node : used) {
+    public List<HostEntry> hosts() {
+        List<HostEntry> hosts = new ArrayList<>();
+        for (MappedNode node : used) {
             hosts.add(node.host());
         }
         return hosts;
@@ -58,7 +58,7 @@ public final class JobMap {
     /** The slots of all hosts, used or not: {@code MPI_UNIVERSE_SIZE}. */
     public int universeSize() {
         long slots = 0;
-        for (Node node : offered) {
+        for (MappedNode node : offered) {
             slots += node.slots();
         }
         return (int) Math.min(slots, Integer.MAX_VALUE);
@@ -85,7 +85,7 @@ public final class JobMap {
 
     private String allocationText() {
         StringBuilder text = new StringBuilder("\n======================   ALLOCATED NODES   ======================\n");
-        for (Node node : offered) {
+        for (MappedNode node : offered) {
             text.append("\t" + node.name() + ": slots=" + node.slots() + " max_slots=" + maxSlots(node)
                     + " slots_inuse=0 state=UP\n");
         }
@@ -97,11 +97,11 @@ public final class JobMap {
         StringBuilder text = new StringBuilder(" Data for JOB " + job + " offset 0 Total slots allocated "
                 + universeSize() + "\n\n ========================   JOB MAP   ========================\n");
         for (int index = 0; index < used.size(); index++) {
-            Node node = used.get(index);
+            MappedNode node = used.get(index);
             text.append("\n Data for node: " + node.name() + "\tNum slots: " + node.slots() + "\tMax slots: "
-                    + maxSlots(node) + "\tNum procs: " + node.seats().size() + "\n");
+                    + maxSlots(node) + "\tNum procs: " + node.procs().size() + "\n");
             for (PlacedRank rank : ranksByHost.get(index)) {
-                text.append(" \tProcess OMPI jobid: " + job + " App: " + rank.part() + " Process rank: " + rank.rank()
+                text.append(" \tProcess OMPI jobid: " + job + " App: " + rank.app() + " Process rank: " + rank.rank()
                         + " Bound: " + (rank.cpus().isEmpty() ? "N/A" : binding(rank, ":")) + "\n");
             }
         }
@@ -113,7 +113,7 @@ public final class JobMap {
         return topology.describe(rank.cpus()) + separator + topology.draw(rank.cpus());
     }
 
-    private static int maxSlots(Node node) {
-        return node.host().maxSlots() == Host.UNLIMITED ? 0 : node.host().maxSlots();
+    private static int maxSlots(MappedNode node) {
+        return node.host().maxSlots() == HostEntry.UNLIMITED ? 0 : node.host().maxSlots();
     }
 }

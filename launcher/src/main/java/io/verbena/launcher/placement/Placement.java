@@ -9,6 +9,8 @@ import static io.verbena.launcher.placement.PlacementDeclarations.NO_LOCAL;
 import static io.verbena.launcher.placement.PlacementDeclarations.RANKFILE;
 import static io.verbena.launcher.placement.PlacementDeclarations.REPORT_BINDINGS;
 
+import io.verbena.launcher.flag.FlagValues;
+import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.topology.Level;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Places a job, in two steps so that mpirun can ask the hosts about themselves in between.
  *
  * <pre>
- * Placement placement = Placement.of(parts, settings, System.getenv(), hostName);   // reads the files
+ * Placement placement = Placement.of(apps, settings, System.getenv(), hostName);   // reads the files
  * // if placement.needsTopology(), get Topology.discover(settings).encode() from each remote one of hosts()
  * JobMap map = placement.map(host -> host.local() ? Topology.discover(settings) : received(host));
  * </pre>
@@ -35,35 +37,36 @@ import org.jspecify.annotations.Nullable;
 public final class Placement {
     /** Gives a host's topology. Called at most once for each host. */
     public interface Topologies {
-        Topology of(Host host);
+        Topology of(HostEntry host);
     }
 
-    /** What one part asks for. */
-    record Demand(int count, Mapping mapping, HostList hosts) {}
+    /** What one app asks for. */
+    record AppPolicy(int count, MappingPolicy mapping, HostList hosts) {}
 
     private final HostNames names;
-    private final @Nullable Allocation allocation;
-    private final Policy policy;
-    private final List<Demand> demands = new ArrayList<>();
-    private final List<Host> hosts = new ArrayList<>();
+    private final @Nullable HostAllocation allocation;
+    private final JobPolicy policy;
+    private final List<AppPolicy> policies = new ArrayList<>();
+    private final List<HostEntry> hosts = new ArrayList<>();
     private final @Nullable Rankfile rankfile;
-    private final List<Host> rankfileHosts = new ArrayList<>();
+    private final List<HostEntry> rankfileHosts = new ArrayList<>();
     private final boolean oversubscribe;
-    private final JobMap.Shown shown;
+    private final JobMap.Displays shown;
 
     /** How many ranks of other jobs each host runs, by its name. */
     private final Map<String, Integer> taken;
 
-    private Placement(List<Part> parts, Settings settings, Map<String, String> environment, String localHostName) {
-        PlacementOptions flags = JobFlags.merge(parts);
-        policy = Policy.of(flags, settings);
+    private Placement(
+            List<AppPlacement> apps, Settings settings, Map<String, String> environment, String localHostName) {
+        FlagValues flags = flagsOf(apps);
+        policy = JobPolicy.of(flags, settings);
         names = new HostNames(localHostName, settings.get(KEEP_DOMAINS));
-        allocation = Allocation.detect(environment, settings.get(ENTIRE_ALLOCATION), names);
+        allocation = HostAllocation.detect(environment, settings.get(ENTIRE_ALLOCATION), names);
         taken = Map.of();
         HostSelection selection = new HostSelection(names, allocation == null ? null : allocation.hosts());
-        List<HostList> lists = selection.select(
-                parts, JobFlags.choice(flags.defaultHostfile, "--default-hostfile", DEFAULT_HOSTFILE, settings));
-        Choice rankfileName = JobFlags.choice(flags.rankfile, "--rankfile", RANKFILE, settings);
+        List<HostList> lists =
+                selection.select(apps, Directive.of(flags, MpirunFlag.DEFAULT_HOSTFILE, DEFAULT_HOSTFILE, settings));
+        Directive rankfileName = Directive.of(flags, MpirunFlag.RANKFILE, RANKFILE, settings);
         rankfile = rankfileName.isGiven() ? Rankfile.read(Path.of(rankfileName.text())) : null;
         HostList job = selection.job();
         if (rankfile != null) {
@@ -74,8 +77,8 @@ public final class Placement {
             job.put(names.localHost());
         }
         oversubscribe = policy.oversubscribe() != null ? policy.oversubscribe() : noHostList;
-        boolean noLocal = flags.noLocal || settings.get(NO_LOCAL);
-        for (Host host : job.hosts()) {
+        boolean noLocal = flags.has(MpirunFlag.NOLOCAL) || settings.get(NO_LOCAL);
+        for (HostEntry host : job.hosts()) {
             if (!(noLocal && host.local())) {
                 hosts.add(host);
             }
@@ -83,21 +86,25 @@ public final class Placement {
         if (hosts.isEmpty()) {
             throw new VerbenaException("--nolocal leaves the job no host.", "Name other hosts, or leave it out.");
         }
-        for (int i = 0; i < parts.size(); i++) {
-            Part part = parts.get(i);
-            demands.add(new Demand(part.count(), mappingOf(part.options()), rankfile != null ? job : lists.get(i)));
+        for (int i = 0; i < apps.size(); i++) {
+            AppPlacement app = apps.get(i);
+            policies.add(new AppPolicy(app.count(), mappingOf(app.flags()), rankfile != null ? job : lists.get(i)));
         }
-        shown = new JobMap.Shown(
-                flags.displayAllocation || settings.get(DISPLAY_ALLOCATION),
-                flags.displayMap || settings.get(DISPLAY_MAP),
-                flags.reportBindings || settings.get(REPORT_BINDINGS));
+        shown = new JobMap.Displays(
+                flags.has(MpirunFlag.DISPLAY_ALLOCATION) || settings.get(DISPLAY_ALLOCATION),
+                flags.has(MpirunFlag.DISPLAY_MAP) || settings.get(DISPLAY_MAP),
+                flags.has(MpirunFlag.REPORT_BINDINGS) || settings.get(REPORT_BINDINGS));
     }
 
-    private Placement(Placement first, List<Part> parts, Map<String, Integer> running) {
-        PlacementOptions flags = JobFlags.merge(parts);
-        flags.hardwareThreads = first.policy.cpuUnit() == Level.HWTHREAD;
-        flags.cpuSet = first.policy.cpuList().stream().map(String::valueOf).collect(Collectors.joining(","));
-        policy = Policy.of(flags, Settings.of(Map.of()));
+    private Placement(Placement first, List<AppPlacement> apps, Map<String, Integer> running) {
+        FlagValues flags = flagsOf(apps);
+        if (first.policy.cpuUnit() == Level.HWTHREAD) {
+            flags.imply(MpirunFlag.USE_HWTHREAD_CPUS);
+        }
+        flags.imply(
+                MpirunFlag.CPU_SET,
+                first.policy.cpuList().stream().map(String::valueOf).collect(Collectors.joining(",")));
+        policy = JobPolicy.of(flags, Settings.of(Map.of()));
         names = first.names;
         allocation = first.allocation;
         rankfile = null;
@@ -105,16 +112,16 @@ public final class Placement {
         shown = first.shown;
         taken = new HashMap<>();
         HostList known = new HostList("the job's hosts", names);
-        for (Host host : first.hosts) {
+        for (HostEntry host : first.hosts) {
             known.put(host);
             taken.put(host.name(), running.getOrDefault(host.name(), 0));
         }
         HostSelection selection = new HostSelection(names, allocation == null ? null : allocation.hosts());
-        List<HostList> lists = selection.select(parts, new Choice("", ""));
-        for (int i = 0; i < parts.size(); i++) {
-            PlacementOptions own = parts.get(i).options();
-            boolean namesHosts = own.hostfile != null || !own.hosts.isEmpty();
-            demands.add(new Demand(parts.get(i).count(), mappingOf(own), namesHosts ? lists.get(i) : known));
+        List<HostList> lists = selection.select(apps, new Directive("", ""));
+        for (int i = 0; i < apps.size(); i++) {
+            FlagValues own = apps.get(i).flags();
+            boolean namesHosts = own.has(MpirunFlag.HOSTFILE) || own.has(MpirunFlag.HOST);
+            policies.add(new AppPolicy(apps.get(i).count(), mappingOf(own), namesHosts ? lists.get(i) : known));
         }
         // A host of the first job keeps its slots, its cap and its login, whatever the spawn says.
         hosts.addAll(first.hosts);
@@ -130,8 +137,8 @@ public final class Placement {
      * @param localHostName the name of the host that mpirun runs on
      */
     public static Placement of(
-            List<Part> parts, Settings settings, Map<String, String> environment, String localHostName) {
-        return new Placement(parts, settings, environment, localHostName);
+            List<AppPlacement> apps, Settings settings, Map<String, String> environment, String localHostName) {
+        return new Placement(apps, settings, environment, localHostName);
     }
 
     /**
@@ -140,8 +147,8 @@ public final class Placement {
      *
      * @param running how many ranks each host runs now, by its name
      */
-    public Placement forSpawn(List<Part> parts, Map<String, Integer> running) {
-        return new Placement(this, parts, running);
+    public Placement forSpawn(List<AppPlacement> apps, Map<String, Integer> running) {
+        return new Placement(this, apps, running);
     }
 
     /** Whose allocation the job runs in. Under Slurm, daemons start by srun. */
@@ -150,22 +157,22 @@ public final class Placement {
     }
 
     /** The hosts that the job may use, each once. Some may get no rank. */
-    public List<Host> hosts() {
+    public List<HostEntry> hosts() {
         return List.copyOf(hosts);
     }
 
     /** If false, {@link #map} asks for no remote host's topology, and so can run before any daemon starts. */
     public boolean needsTopology() {
-        boolean needed = policy.binding().kind() != Binding.Kind.NONE || policy.usesLocales() || rankfile != null;
-        for (Host host : hosts) {
-            needed |= host.slots() == Host.DETECT && !host.local();
+        boolean needed = policy.binding().kind() != BindingPolicy.Kind.NONE || policy.usesLocales() || rankfile != null;
+        for (HostEntry host : hosts) {
+            needed |= host.slots() == HostEntry.DETECT && !host.local();
         }
-        for (Demand demand : demands) {
-            Mapping.Kind kind = demand.mapping().kind();
-            needed |= kind == Mapping.Kind.SPAN
-                    || (kind == Mapping.Kind.PPR && demand.mapping().level() != Level.BOARD);
-            for (Host host : demand.hosts().hosts()) {
-                needed |= host.slots() == Host.DETECT && !host.local();
+        for (AppPolicy wanted : policies) {
+            MappingPolicy.Kind kind = wanted.mapping().kind();
+            needed |= kind == MappingPolicy.Kind.SPAN
+                    || (kind == MappingPolicy.Kind.PPR && wanted.mapping().level() != Level.BOARD);
+            for (HostEntry host : wanted.hosts().hosts()) {
+                needed |= host.slots() == HostEntry.DETECT && !host.local();
             }
         }
         return needed;
@@ -174,16 +181,16 @@ public final class Placement {
     /** Maps, ranks and binds. The result depends on nothing but this object and the topologies. */
     public JobMap map(Topologies topologies) {
         Mapper mapper = new Mapper(hosts, taken, names, policy, oversubscribe, topologies);
-        List<Seat> seats =
-                rankfile == null ? mapper.byPolicy(demands) : mapper.byRankfile(demands, rankfile, rankfileHosts);
-        return new JobMap(mapper.nodes(), seats, shown);
+        List<MappedProc> procs =
+                rankfile == null ? mapper.byPolicy(policies) : mapper.byRankfile(policies, rankfile, rankfileHosts);
+        return new JobMap(mapper.nodes(), procs, shown);
     }
 
     /** Without any other list, the rankfile itself names the hosts, with a slot for each line. */
     private void resolveHosts(Rankfile file, HostList job) {
         boolean listed = !job.isEmpty();
         for (Rankfile.Entry entry : file.entries()) {
-            Host host = listed && HostList.isRelative(entry.host())
+            HostEntry host = listed && HostList.isRelative(entry.host())
                     ? job.relative(entry.host(), entry.where())
                     : names.parse(entry.host(), 1, entry.where());
             if (!listed) {
@@ -193,14 +200,24 @@ public final class Placement {
         }
     }
 
-    private Mapping mappingOf(PlacementOptions flags) {
-        Mapping mapping = policy.mapping();
-        if (flags.perSocket != null) {
-            return mapping.withCountPer(Level.SOCKET, Limits.number(flags.perSocket, 1, Limits.RANKS, "--npersocket"));
+    private MappingPolicy mappingOf(FlagValues flags) {
+        MappingPolicy mapping = policy.mapping();
+        String perSocket = flags.value(MpirunFlag.NPERSOCKET);
+        String perNode = flags.value(MpirunFlag.NPERNODE);
+        if (perSocket != null) {
+            return mapping.withCountPer(Level.SOCKET, JobLimits.number(perSocket, 1, JobLimits.RANKS, "--npersocket"));
         }
-        if (flags.perNode != null) {
-            return mapping.withCountPer(Level.BOARD, Limits.number(flags.perNode, 1, Limits.RANKS, "-N"));
+        if (perNode != null) {
+            return mapping.withCountPer(Level.BOARD, JobLimits.number(perNode, 1, JobLimits.RANKS, "-N"));
         }
-        return flags.onePerNode ? mapping.withCountPer(Level.BOARD, 1) : mapping;
+        return flags.has(MpirunFlag.PERNODE) ? mapping.withCountPer(Level.BOARD, 1) : mapping;
+    }
+
+    private static FlagValues flagsOf(List<AppPlacement> apps) {
+        FlagValues flags = new FlagValues();
+        for (AppPlacement app : apps) {
+            flags.include(app.flags());
+        }
+        return flags;
     }
 }

@@ -55,7 +55,7 @@ record Rankfile(Path file, List<Rankfile.Entry> entries) {
 
     static Rankfile read(Path file) {
         Map<Integer, Entry> byRank = new TreeMap<>();
-        for (Line line : Line.readAll(file)) {
+        for (HostfileLine line : HostfileLine.readAll(file)) {
             List<String> words = line.words();
             String[] rankAndHost =
                     words.size() < 2 ? new String[0] : words.get(1).split("=", 2);
@@ -70,7 +70,7 @@ record Rankfile(Path file, List<Rankfile.Entry> entries) {
                 throw new VerbenaException(
                         line.where() + ": \"" + String.join(" ", words) + "\" is not understood.", FORM);
             }
-            int rank = Limits.number(rankAndHost[0], 0, Limits.RANKS - 1, line.where() + ": the rank");
+            int rank = JobLimits.number(rankAndHost[0], 0, JobLimits.RANKS - 1, line.where() + ": the rank");
             Entry earlier = byRank.put(rank, new Entry(rankAndHost[1], slotValid ? slot[1] : "", line.where()));
             if (earlier != null) {
                 throw new VerbenaException(

@@ -28,7 +28,7 @@ final class SlurmNodes {
         }
         String cpusPerTask = environment.get("SLURM_CPUS_PER_TASK");
         if (cpusPerTask != null) {
-            Limits.number(cpusPerTask, 1, Limits.RANKS, "SLURM_CPUS_PER_TASK");
+            JobLimits.number(cpusPerTask, 1, JobLimits.RANKS, "SLURM_CPUS_PER_TASK");
         }
         HostList hosts = new HostList("the Slurm allocation", names);
         for (int i = 0; i < nodes.size(); i++) {
@@ -87,8 +87,9 @@ final class SlurmNodes {
         for (String range : ranges.split(",", -1)) {
             String[] ends = range.split("-", 2);
             int most = Integer.MAX_VALUE - 1;
-            int first = Limits.number(ends[0], 0, most, variable + ": the start of the range " + range);
-            int last = Limits.number(ends[ends.length - 1], first, most, variable + ": the end of the range " + range);
+            int first = JobLimits.number(ends[0], 0, most, variable + ": the start of the range " + range);
+            int last =
+                    JobLimits.number(ends[ends.length - 1], first, most, variable + ": the end of the range " + range);
             checkSize(numbers.size() + 1L + last - first, variable);
             for (int number = first; number <= last; number++) {
                 String digits = Integer.toString(number);
@@ -103,18 +104,19 @@ final class SlurmNodes {
         List<Integer> counts = new ArrayList<>();
         for (String item : list.split(",", -1)) {
             int open = item.endsWith(")") ? item.indexOf("(x") : -1;
-            int count =
-                    Limits.number(open < 0 ? item : item.substring(0, open), 0, Limits.RANKS, variable + ": a count");
+            int count = JobLimits.number(
+                    open < 0 ? item : item.substring(0, open), 0, JobLimits.RANKS, variable + ": a count");
             String times = open < 0 ? "1" : item.substring(open + 2, item.length() - 1);
-            counts.addAll(Collections.nCopies(Limits.number(times, 1, Limits.HOSTS, variable + ": a repeat"), count));
+            counts.addAll(
+                    Collections.nCopies(JobLimits.number(times, 1, JobLimits.HOSTS, variable + ": a repeat"), count));
             checkSize(counts.size(), variable);
         }
         return counts;
     }
 
     private static void checkSize(long hosts, String variable) {
-        if (hosts > Limits.HOSTS) {
-            throw new VerbenaException(variable + " stands for more than " + Limits.HOSTS + " hosts.", FIX);
+        if (hosts > JobLimits.HOSTS) {
+            throw new VerbenaException(variable + " stands for more than " + JobLimits.HOSTS + " hosts.", FIX);
         }
     }
 }

@@ -69,6 +69,6 @@ public final class JarManifest {
 
     private List<String> list(String attribute) {
         String value = attributes.getValue(attribute);
-        return value == null ? List.of() : Words.split(value, jar + ", " + attribute);
+        return value == null ? List.of() : ShellWords.split(value, jar + ", " + attribute);
     }
 }

@@ -113,6 +113,10 @@ public record JavaCommand(
         return (form == Form.JAR ? target + ":" : "") + (given.isEmpty() ? "." : given + ":.");
     }
 
+    public JavaCommand withClassPath(@Nullable String path) {
+        return new JavaCommand(java, options, path, form, target, arguments);
+    }
+
     /** Puts the command together again. */
     public List<String> words() {
         List<String> words = new ArrayList<>(List.of(java));
@@ -146,7 +150,7 @@ public record JavaCommand(
         List<String> lines = UserFile.readLines(file);
         for (int i = lines.size() - 1; i >= 0; i--) {
             for (String word :
-                    Words.split(lines.get(i), file + ", line " + (i + 1)).reversed()) {
+                    ShellWords.split(lines.get(i), file + ", line " + (i + 1)).reversed()) {
                 rest.addFirst(word);
             }
         }

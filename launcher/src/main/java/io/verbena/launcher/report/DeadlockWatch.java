@@ -3,12 +3,12 @@ package io.verbena.launcher.report;
 import io.verbena.launcher.link.Threads;
 import io.verbena.platform.report.RankState;
 import io.verbena.platform.report.RankState.Standstill;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Finds a job in which every rank waits and nothing moves.
@@ -18,7 +18,7 @@ import java.util.Set;
  */
 public final class DeadlockWatch {
     /** Hears the outcome, on a thread of the watch's. Each report is whole lines. */
-    public interface Verdicts {
+    public interface Listener {
         /** No rank can ever go on. */
         void certain(String report, boolean holdsException) throws InterruptedException;
 
@@ -26,16 +26,16 @@ public final class DeadlockWatch {
         void likely(String doubt, String report);
     }
 
-    private final Inquiry inquiry;
-    private final Verdicts verdicts;
+    private final RankStateQuery query;
+    private final Listener listener;
     private final Set<RankId> stalled = new HashSet<>();
     private Map<RankId, Standstill> lastRound = Map.of();
     private boolean reported;
     private boolean over;
 
-    public DeadlockWatch(Inquiry inquiry, Verdicts verdicts) {
-        this.inquiry = inquiry;
-        this.verdicts = verdicts;
+    public DeadlockWatch(RankStateQuery query, Listener listener) {
+        this.query = query;
+        this.listener = listener;
     }
 
     /** Takes a rank's hint. Call this and {@link #review} on one thread. */
@@ -55,9 +55,7 @@ public final class DeadlockWatch {
         }
         stalled.removeIf(rank -> !running.containsKey(rank.job()));
         if (stalled.size() == ranks) {
-            List<RankId> all = stalled.stream()
-                    .sorted(Comparator.comparingInt(RankId::job).thenComparingInt(RankId::rank))
-                    .toList();
+            List<RankId> all = List.copyOf(new TreeSet<>(stalled));
             stalled.clear();
             Threads.start("deadlock", () -> examine(all));
         }
@@ -67,7 +65,7 @@ public final class DeadlockWatch {
         if (over) {
             return;
         }
-        Map<RankId, RankState> answers = inquiry.ask();
+        Map<RankId, RankState> answers = query.ask();
         Map<RankId, Standstill> before = lastRound;
         lastRound = new HashMap<>();
         boolean still = true;
@@ -89,10 +87,10 @@ public final class DeadlockWatch {
         }
         if (still && doubt.isEmpty()) {
             over = true;
-            verdicts.certain(inquiry.describe(answers), holdsException);
+            listener.certain(query.describe(answers), holdsException);
         } else if (still && !reported) {
             reported = true;
-            verdicts.likely(doubt, inquiry.describe(answers));
+            listener.likely(doubt, query.describe(answers));
         }
     }
 }

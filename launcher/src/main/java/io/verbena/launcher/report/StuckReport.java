@@ -54,7 +54,7 @@ final class StuckReport {
     private void append(List<Integer> ranks, StringBuilder text) {
         List<String> names = ranks.stream().map(hosts::get).distinct().toList();
         text.append("  ")
-                .append(Ranges.of(ranks))
+                .append(RankRanges.of(ranks))
                 .append(" on ")
                 .append(names.size() > MOST_HOSTS ? names.size() + " hosts" : String.join(", ", names))
                 .append(":\n");

@@ -15,24 +15,24 @@ import java.util.stream.IntStream;
  */
 final class WaitGraph {
     private static final int MOST_STEPS = 12;
-    private static final int MOST_MEETINGS = 4;
+    private static final int MOST_COLLECTIVES = 4;
 
     private final List<RankState> states;
     private final List<List<Integer>> edges = new ArrayList<>();
-    private final Map<RankState.Wait, Integer> meetings = new LinkedHashMap<>();
+    private final Map<RankState.Wait, Integer> collectives = new LinkedHashMap<>();
 
     WaitGraph(List<RankState> states) {
         this.states = states;
         states.forEach(_ -> edges.add(new ArrayList<>()));
         for (int rank = 0; rank < states.size(); rank++) {
             for (RankState.Wait wait : states.get(rank).waits()) {
-                edges.get(rank).add(wait instanceof RankState.ForPeer(int peer) ? peer : meeting(wait));
+                edges.get(rank).add(wait instanceof RankState.ForPeer(int peer) ? peer : collective(wait));
             }
         }
     }
 
-    private int meeting(RankState.Wait wait) {
-        return meetings.computeIfAbsent(wait, _ -> {
+    private int collective(RankState.Wait wait) {
+        return collectives.computeIfAbsent(wait, _ -> {
             edges.add(IntStream.range(0, states.size())
                     .filter(rank -> isMissing(states.get(rank), wait))
                     .boxed()
@@ -51,16 +51,16 @@ final class WaitGraph {
     /** Sentences on who is missing from a collective call, and on a cycle if there is one. */
     List<String> conclusions() {
         List<String> lines = new ArrayList<>();
-        meetings.forEach((wait, node) -> {
+        collectives.forEach((wait, node) -> {
             if (wait instanceof RankState.InCollective call
                     && !edges.get(node).isEmpty()
-                    && lines.size() < MOST_MEETINGS) {
+                    && lines.size() < MOST_COLLECTIVES) {
                 List<Integer> present = IntStream.range(0, states.size())
                         .filter(rank -> edges.get(rank).contains(node))
                         .boxed()
                         .toList();
-                lines.add("Collective call " + call.number() + " of " + Ranges.of(present) + " has not been made by "
-                        + Ranges.of(edges.get(node)) + ".");
+                lines.add("Collective call " + call.number() + " of " + RankRanges.of(present)
+                        + " has not been made by " + RankRanges.of(edges.get(node)) + ".");
             }
         });
         List<Integer> cycle =

@@ -1,7 +1,7 @@
 package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
-import io.verbena.launcher.link.Message;
+import io.verbena.launcher.link.RmlMessage;
 import io.verbena.mca.Settings;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** Sends the input to a daemon's PMI session, between a rank's init and its finalize. */
 public final class PmiServerFuzzer {
-    private static final JobPlan PLAN = new JobPlan(1, List.of(), List.of(new JobPlan.Seat(0, 0, "")), 1, 0);
+    private static final JobPlan PLAN = new JobPlan(1, List.of(), List.of(new JobPlan.Proc(0, 0, "")), 1, 0);
     private static ServerSocketChannel server;
 
     private PmiServerFuzzer() {}
@@ -35,16 +35,16 @@ public final class PmiServerFuzzer {
                 StandardCharsets.US_ASCII.encode("\ncmd=finalize\n")
             });
         }
-        Message.Setup setup = new Message.Setup(0, "here", Map.of(), "", "", false, false);
-        Site site = new Site(setup, Settings.of(Map.of()), null, message -> {
-            if (message instanceof Message.Failure) {
+        RmlMessage.Setup setup = new RmlMessage.Setup(0, "here", Map.of(), "", "", false, false);
+        DaemonContext context = new DaemonContext(setup, Settings.of(Map.of()), null, message -> {
+            if (message instanceof RmlMessage.Failure) {
                 // The job would end here, so the session need not wait for the rank's exit.
                 Thread.currentThread().interrupt();
             }
         });
-        Rank rank = new LocalJob(site, null, PLAN, 0).ranks().getFirst();
+        LocalProc rank = new LocalJob(context, null, PLAN, 0).ranks().getFirst();
         try {
-            new PmiSession(site, server.accept(), Map.of("a", rank)).serve();
+            new PmiSession(context, server.accept(), Map.of("a", rank)).serve();
         } catch (InterruptedException jobEnded) {
             // With a message that says why.
         }

@@ -27,7 +27,7 @@ class DoctorTest {
         Files.writeString(folder.resolve(file), text + "\n");
     }
 
-    private Chart host(String name, String memlock, String prefix, String... states) throws IOException {
+    private HostReport host(String name, String memlock, String prefix, String... states) throws IOException {
         write(name + "/proc/self/limits", "Max locked memory         " + memlock + "   unlimited   bytes");
         write(name + "/dev/infiniband/uverbs0", "");
         for (int i = 0; i < states.length; i++) {
@@ -38,15 +38,15 @@ class DoctorTest {
             write(port + "/rate", "100 Gb/sec (4X EDR)");
             write(port + "/gids/0", prefix + ":0000:0000:0000:0002:c903:0001:0001");
         }
-        Chart chart = new Chart(name);
-        new RdmaExam(folder.resolve(name), chart).run();
-        return chart;
+        HostReport report = new HostReport(name);
+        new RdmaCheck(folder.resolve(name), report).run();
+        return report;
     }
 
-    private static String report(Chart... charts) {
+    private static String report(HostReport... reports) {
         StringWriter text = new StringWriter();
-        new Diagnosis(Stream.of(charts)
-                        .map(chart -> Chart.decode(chart.encode()))
+        new DoctorReport(Stream.of(reports)
+                        .map(report -> HostReport.decode(report.encode()))
                         .toList())
                 .print(new PrintWriter(text));
         return text.toString();
@@ -62,9 +62,9 @@ class DoctorTest {
 
     @Test
     void eachFaultAndDifferenceComesWithItsCure() throws IOException {
-        Chart a = host("a", "65536", "fe80", "4: ACTIVE", "4: ACTIVE");
-        Chart b = host("b", "65536", "fec0", "4: ACTIVE", "1: DOWN");
-        Chart c = host("c", "unlimited", "fe80", "2: INIT", "2: INIT");
+        HostReport a = host("a", "65536", "fe80", "4: ACTIVE", "4: ACTIVE");
+        HostReport b = host("b", "65536", "fec0", "4: ACTIVE", "1: DOWN");
+        HostReport c = host("c", "unlimited", "fe80", "2: INIT", "2: INIT");
         a.addresses.put("172.17.0.1", "docker0");
         c.addresses.put("172.17.0.1", "docker0");
         String report = report(a, b, c);
@@ -81,21 +81,22 @@ class DoctorTest {
                 .allMatch(paragraph -> paragraph.contains("\n  Fix:   "));
     }
 
-    private Chart examine(String parameterFile) throws IOException {
+    private HostReport examine(String parameterFile) throws IOException {
         write(".openmpi/mca-params.conf", parameterFile);
-        Chart chart = new Chart("here");
-        new HostExam(Catalog.load(), chart)
+        HostReport report = new HostReport("here");
+        new HostCheck(Catalog.load(), report)
                 .run(new SettingsLoader(Map.of("HOME", folder.toString()), new Properties()));
-        return chart;
+        return report;
     }
 
     @Test
     void faultySettingsAreFindingsAndTheExamGoesOn() throws IOException {
-        Chart bad = examine("btl_sm_eager_limit = lots");
-        assertThat(new Diagnosis(List.of(bad)).isFatal()).isTrue();
+        HostReport bad = examine("btl_sm_eager_limit = lots");
+        assertThat(new DoctorReport(List.of(bad)).isFatal()).isTrue();
         assertThat(report(bad)).contains("Error on here", "mca-params.conf:1", "JDK: 25", "btl sm: available");
 
-        Chart odd = examine("btl = self,sm\nbtl_tcp_if_inclde = lo\nbtl_sm_backing_directory = " + folder + "/absent");
+        HostReport odd =
+                examine("btl = self,sm\nbtl_tcp_if_inclde = lo\nbtl_sm_backing_directory = " + folder + "/absent");
         assertThat(report(odd))
                 .contains("set btl: \"self,sm\"", "btl tcp: excluded", "btl_tcp_if_include", "cannot share memory");
     }

@@ -33,10 +33,10 @@ class HostSourcesTest {
     void aHostfileIsReadHoweverItWasSaved(String text) {
         assertThat(Jobs.placement("--hostfile " + file(text)).hosts())
                 .containsExactly(
-                        new Host("a", "ada", 2222, 2, 3, false),
-                        new Host("b", null, 0, 2, Host.UNLIMITED, false),
-                        new Host("c", null, 0, 1, 1, false),
-                        new Host("d", null, 0, Host.DETECT, Host.UNLIMITED, false));
+                        new HostEntry("a", "ada", 2222, 2, 3, false),
+                        new HostEntry("b", null, 0, 2, HostEntry.UNLIMITED, false),
+                        new HostEntry("c", null, 0, 1, 1, false),
+                        new HostEntry("d", null, 0, HostEntry.DETECT, HostEntry.UNLIMITED, false));
     }
 
     @ParameterizedTest

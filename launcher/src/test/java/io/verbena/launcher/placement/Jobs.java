@@ -1,6 +1,7 @@
 package io.verbena.launcher.placement;
 
-import io.verbena.launcher.flag.Flag;
+import io.verbena.launcher.flag.FlagValues;
+import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.mca.Settings;
 import io.verbena.platform.topology.Topology;
 import java.util.ArrayList;
@@ -17,24 +18,24 @@ final class Jobs {
 
     private Jobs() {}
 
-    /** {@code -np N} must come first in a part, if at all. */
+    /** {@code -np N} must come first in an app, if at all. */
     static Placement placement(String commandLine, Map<String, String> environment, Map<String, String> parameters) {
-        List<Part> parts = new ArrayList<>();
+        List<AppPlacement> apps = new ArrayList<>();
         for (String text : commandLine.split(" : ", -1)) {
             List<String> words = Stream.of(text.replace("--host=", "--host ").split(" ", -1))
                     .filter(word -> !word.isEmpty())
                     .toList();
             boolean counted = text.startsWith("-np ");
-            PlacementOptions options = new PlacementOptions();
-            Map<String, Flag> flags = Flag.byName(options.flags());
+            FlagValues options = new FlagValues();
+
             for (int at = counted ? 2 : 0; at < words.size(); ) {
-                Flag flag = flags.get(words.get(at++));
-                flag.action().accept(words.subList(at, at + flag.values()));
-                at += flag.values();
+                MpirunFlag flag = MpirunFlag.spelled(words.get(at++));
+                options.add(flag, words.subList(at, at + flag.arity()));
+                at += flag.arity();
             }
-            parts.add(new Part(counted ? Integer.parseInt(words.get(1)) : 0, options));
+            apps.add(new AppPlacement(counted ? Integer.parseInt(words.get(1)) : 0, options));
         }
-        return Placement.of(parts, Settings.of(parameters), environment, "head.example.org");
+        return Placement.of(apps, Settings.of(parameters), environment, "head.example.org");
     }
 
     static Placement placement(String commandLine) {

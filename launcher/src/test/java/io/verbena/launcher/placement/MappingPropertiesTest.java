@@ -58,7 +58,7 @@ class MappingPropertiesTest {
                     .as(flags)
                     .hasSize(first + second)
                     .isEqualTo(map(flags, offers).ranks());
-            assertThat(map.ranks()).allMatch(rank -> rank.part() == (rank.rank() < first ? 0 : 1));
+            assertThat(map.ranks()).allMatch(rank -> rank.app() == (rank.rank() < first ? 0 : 1));
             boolean enoughSlots = first + second
                     <= offers.values().stream().mapToInt(Offer::slots).sum();
             for (int index = 0; index < map.hosts().size(); index++) {
