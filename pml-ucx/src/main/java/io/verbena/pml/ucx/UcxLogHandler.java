@@ -26,7 +26,7 @@ final class UcxLogHandler implements AutoCloseable {
                 Native.callback(
                         MethodHandles.lookup(),
                         this,
-                        "hear",
+                        "onLog",
                         int.class,
                         long.class,
                         int.class,
