@@ -54,6 +54,13 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>io.verbena</groupId>
+        <artifactId>mpi-spi</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>

@@ -23,5 +23,10 @@
       <artifactId>jnr-ffi</artifactId>
       <version>2.3.7</version>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>mpi-spi</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

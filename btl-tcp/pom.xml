@@ -25,6 +25,11 @@
       <!-- It travels inside this jar, under another name, so that an application can have its own. -->
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>mpi-spi</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

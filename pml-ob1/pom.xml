@@ -18,5 +18,10 @@
       <artifactId>mpi-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>mpi-spi</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

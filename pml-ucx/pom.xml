@@ -23,5 +23,10 @@
       <artifactId>jucx</artifactId>
       <version>1.18.1</version>
     </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>mpi-spi</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

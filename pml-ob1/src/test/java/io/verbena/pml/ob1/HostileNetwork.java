@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.platform.memory.Memory;
-import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.contract.InProcessRank;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
@@ -29,26 +29,39 @@ final class HostileNetwork {
 
     final Pml[] pml = new Pml[2];
     final ProcessContext[] context = new ProcessContext[2];
-    final List<String> warnings = new ArrayList<>();
+    final InProcessRank[] ranks = new InProcessRank[2];
     int openRegistrations;
     long bytesPut;
 
     private final Random random;
     private final Rdma.Tuning tuning;
-    private final Map<String, byte[]> store = new HashMap<>();
+    private final int lanes;
     private final List<List<Module>> modules = List.of(new ArrayList<>(), new ArrayList<>());
     private final List<Runnable> inFlight = new ArrayList<>();
     private final List<MemorySegment> registered = new ArrayList<>();
 
-    HostileNetwork(Random random, Map<String, String> settings) {
+    HostileNetwork(Random random) {
         this.random = random;
         tuning = new Rdma.Tuning(500, random.nextInt(2) * 300L, 700, random.nextBoolean());
-        int lanes = 1 + random.nextInt(3);
+        lanes = 1 + random.nextInt(3);
+    }
+
+    /** Also starts the two ranks. */
+    HostileNetwork(Random random, Map<String, String> settings) {
+        this(random);
+        Map<String, byte[]> store = new HashMap<>();
         for (int rank = 0; rank < 2; rank++) {
-            context[rank] = ProcessContext.join(Settings.of(settings), new Launcher(rank));
-            pml[rank] = Ob1Pml.open(context[rank], List.of(new Declaration(lanes)));
+            ranks[rank] = new InProcessRank(store, rank, List.of(0, 1), settings);
+            open(ranks[rank].context);
             context[rank].exchangeCards();
         }
+    }
+
+    Pml open(ProcessContext process) {
+        int rank = process.self().rank();
+        context[rank] = process;
+        pml[rank] = Ob1Pml.open(process, List.of(new Declaration()));
+        return pml[rank];
     }
 
     Peer peerOf(int rank) {
@@ -59,8 +72,12 @@ final class HostileNetwork {
     boolean step() {
         context[0].progress().sweep();
         context[1].progress().sweep();
+        return deliverOne() || !pml[0].isFlushed() || !pml[1].isFlushed();
+    }
+
+    boolean deliverOne() {
         if (inFlight.isEmpty()) {
-            return !pml[0].isFlushed() || !pml[1].isFlushed();
+            return false;
         }
         inFlight.remove(random.nextInt(inFlight.size())).run();
         return true;
@@ -80,11 +97,6 @@ final class HostileNetwork {
     }
 
     private final class Declaration implements BtlComponent {
-        private final int lanes;
-
-        Declaration(int lanes) {
-            this.lanes = lanes;
-        }
 
         @Override
         public String name() {
@@ -245,69 +257,5 @@ final class HostileNetwork {
             });
             return true;
         }
-    }
-
-    private final class Launcher implements WireUp {
-        private final int rank;
-
-        Launcher(int rank) {
-            this.rank = rank;
-        }
-
-        @Override
-        public String jobName() {
-            return "test";
-        }
-
-        @Override
-        public int rank() {
-            return rank;
-        }
-
-        @Override
-        public int size() {
-            return 2;
-        }
-
-        @Override
-        public int appNumber() {
-            return 0;
-        }
-
-        @Override
-        public int universeSize() {
-            return 2;
-        }
-
-        @Override
-        public int hostOf(int rank) {
-            return rank;
-        }
-
-        @Override
-        public void put(String key, byte[] value) {
-            store.put(rank + key, value);
-        }
-
-        @Override
-        public void fence() {}
-
-        @Override
-        public byte[] get(int rank, String key) {
-            return store.get(rank + key);
-        }
-
-        @Override
-        public void warn(String message) {
-            warnings.add(message);
-        }
-
-        @Override
-        public void abort(int status, String message) {
-            throw new AssertionError(message);
-        }
-
-        @Override
-        public void finish() {}
     }
 }

@@ -14,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ProtocolTest {
     private static final byte UNTOUCHED = 0x55;
@@ -93,35 +91,6 @@ class ProtocolTest {
     }
 
     @Test
-    void aSynchronousSendWaitsForItsReceive() {
-        HostileNetwork network = new HostileNetwork(new Random(1), Map.of());
-        Operation send = network.pml[0].send(network.peerOf(0), 0, 0, 0, new Payload(), true);
-        network.settle();
-        assertThat(send.isDone()).isFalse();
-        network.pml[1].receive(0, 0, 0, new Payload());
-        network.settle();
-        assertThat(send.isDone()).isTrue();
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {0, 1})
-    void anArenaClosedUnderATransferFailsItAndNothingElse(int closingRank) {
-        HostileNetwork network = new HostileNetwork(new Random(2), Map.of());
-        Arena[] arenas = {Arena.ofShared(), Arena.ofShared()};
-        Operation send =
-                network.pml[0].send(network.peerOf(0), 0, 0, 0, payload(arenas[0].allocate(5000), 5000), false);
-        Operation receive = network.pml[1].receive(0, 0, 0, payload(arenas[1].allocate(5000), 5000));
-        arenas[closingRank].close();
-        network.pml[0].send(network.peerOf(0), 0, 0, 0, new Payload(), false);
-        Operation next = network.pml[1].receive(0, 0, 0, new Payload());
-        network.settle();
-        assertThat(send.isDone() && receive.isDone() && next.isDone()).isTrue();
-        assertThat(send.outcome()).isEqualTo(closingRank == 0 ? Outcome.BUFFER_LOST : Outcome.OK);
-        assertThat(receive.outcome()).isEqualTo(closingRank == 0 ? Outcome.SENDER_BUFFER_LOST : Outcome.BUFFER_LOST);
-        arenas[1 - closingRank].close();
-    }
-
-    @Test
     void aRunawaySenderIsHeldBackWithAWarningAndLetGoAgain() throws InterruptedException {
         HostileNetwork network = new HostileNetwork(
                 new Random(3), Map.of("pml_ob1_unexpected_size", "16k", "pml_ob1_held_warning_s", "1"));
@@ -134,7 +103,10 @@ class ProtocolTest {
         } while (last.isDone());
         Thread.sleep(1100);
         network.step();
-        assertThat(network.warnings).singleElement().asString().contains("rank 1", "rank 0", "pml_ob1_unexpected_size");
+        assertThat(network.ranks[1].warnings)
+                .singleElement()
+                .asString()
+                .contains("rank 1", "rank 0", "pml_ob1_unexpected_size");
 
         for (int i = 0; i < sent; i++) {
             network.pml[1].receive(0, 0, 0, new Payload());

@@ -26,7 +26,7 @@ class FuzzTest {
         assertThat(targets).as("fuzzers that match " + Target.ONLY).isNotEmpty();
         Path corpus = Files.createDirectory(folder.resolve("corpus"));
         StringBuilder classPath = new StringBuilder(System.getProperty("java.class.path"));
-        classPath.append(":" + Testbed.ROOT + "/dist/target/lib/*");
+        classPath.append(":" + Testbed.ROOT + "/dist/target/lib/*:" + Testbed.ROOT + "/mpi-spi/target/test-classes");
         for (Target target : targets) {
             classPath.append(":" + Testbed.ROOT + "/" + target.module() + "/target/test-classes");
             for (String sample : target.module().equals("fabric") ? List.of(fabricAndItsTables()) : target.samples()) {
