@@ -19,11 +19,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.github.jnr</groupId>
-      <artifactId>jnr-ffi</artifactId>
-      <version>2.3.7</version>
-    </dependency>
-    <dependency>
       <groupId>io.verbena</groupId>
       <artifactId>mpi-spi</artifactId>
       <type>test-jar</type>

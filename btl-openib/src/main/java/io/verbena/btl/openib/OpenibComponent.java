@@ -1,6 +1,5 @@
 package io.verbena.btl.openib;
 
-import io.verbena.btl.openib.binding.Libraries;
 import io.verbena.btl.openib.binding.NativeVerbs;
 import io.verbena.btl.openib.config.ConnectMethod;
 import io.verbena.btl.openib.config.DataParams;
@@ -12,17 +11,16 @@ import io.verbena.btl.openib.select.HcaMap;
 import io.verbena.btl.openib.select.NameFilter;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
+import io.verbena.platform.linux.NativeLibrary;
+import io.verbena.platform.linux.ProcFs;
+import io.verbena.platform.topology.RdmaDevices;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
-import java.io.File;
-import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 
 /** Declares btl openib. */
@@ -74,36 +72,26 @@ public final class OpenibComponent implements BtlComponent {
     /** The library is looked for only if there is a device, or the user wants to know. */
     @Override
     public Optional<String> unavailable(Settings settings) {
-        String noDevice =
-                hasDevice() ? "" : "there is no RDMA device (no /dev/infiniband/uverbs*; is ib_uverbs loaded?)";
+        String noDevice = RdmaDevices.offerVerbs()
+                ? ""
+                : "there is no RDMA device (no /dev/infiniband/uverbs*; is ib_uverbs loaded?)";
         if ((noDevice.isEmpty() || FRAMEWORK.isRequested(settings, name())) && !hasLibrary()) {
-            return Optional.of(Libraries.VERBS + " is not installed (it is in libibverbs1 or rdma-core)"
+            return Optional.of(NativeVerbs.LIBRARY + " is not installed (it is in libibverbs1 or rdma-core)"
                     + (noDevice.isEmpty() ? "" : ", and " + noDevice));
         }
         return noDevice.isEmpty() ? Optional.empty() : Optional.of(noDevice);
     }
 
-    private static boolean hasDevice() {
-        for (String node : Objects.requireNonNullElse(new File("/dev/infiniband").list(), new String[0])) {
-            if (node.startsWith("uverbs")) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     private static boolean hasLibrary() {
         try {
-            return SymbolLookup.libraryLookup(Libraries.VERBS, Arena.global())
-                    .find("ibv_get_device_list")
-                    .isPresent();
-        } catch (IllegalArgumentException missing) {
+            return NativeLibrary.open(NativeVerbs.LIBRARY).address("ibv_get_device_list") != 0;
+        } catch (IllegalArgumentException | NoSuchElementException missing) {
             return false;
         }
     }
 
     @Override
     public List<? extends Btl> open(ProcessContext context, FragmentHandler handler) {
-        return Openib.open(context, handler, new NativeVerbs(), Path.of("/proc"));
+        return Openib.open(context, handler, new NativeVerbs(), ProcFs.ROOT);
     }
 }

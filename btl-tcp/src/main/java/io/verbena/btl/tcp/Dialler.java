@@ -4,10 +4,10 @@ import io.verbena.mca.Log;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.abi.Linux;
+import io.verbena.platform.linux.NativeSocket;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class Dialler {
     /** Returns at once; whatever follows happens in a poll. */
     void start() {
         dial(routes.preferred());
-        btl.loop().execute(this::review);
+        btl.loop().after(Duration.ZERO, this::review);
         if (!routes.fallback().isEmpty()) {
             btl.loop().after(Duration.ofMillis(settings.get(TcpParams.FALLBACK_MILLIS)), () -> {
                 if (calls.stream().noneMatch(Call::hasSaidHello)) {
@@ -122,6 +122,7 @@ final class Dialler {
         private final Routes.Route route;
         private final ByteBuffer greeting = ByteBuffer.allocate(Handshake.GREETING_BYTES);
         private final ByteBuffer verdict = ByteBuffer.allocate(Handshake.VERDICT_BYTES);
+        private boolean connecting = true;
         private @Nullable ByteBuffer hello;
         private SetUpLoop.@Nullable Watch watch;
 
@@ -148,26 +149,23 @@ final class Dialler {
 
         private void place() {
             try {
-                SocketChannel socket =
-                        SocketChannel.open(Network.familyOf(route.to().address()));
-                btl.network().configure(socket);
+                NativeSocket socket = NativeSocket.tcp(route.to().address());
                 watch = btl.loop().watch(socket, () -> advance(socket));
+                watch.await(Linux.EPOLLOUT);
+                btl.network().configure(socket);
                 if (route.from() != null) {
-                    socket.bind(new InetSocketAddress(route.from().address(), 0));
+                    socket.bind(route.from().address(), 0);
                 }
-                if (socket.connect(route.to().socket())) {
-                    awaitGreeting();
-                } else {
-                    Objects.requireNonNull(watch).awaitConnection();
-                    giveUpAfter(TcpParams.CONNECT_TIMEOUT, "no answer", socket::isConnectionPending);
-                }
-            } catch (IOException | UnsupportedOperationException e) {
+                socket.connect(route.to().socket());
+                giveUpAfter(TcpParams.CONNECT_TIMEOUT, "no answer", () -> connecting);
+            } catch (IOException e) {
                 fail(e.getMessage());
             }
         }
 
         private void awaitGreeting() {
-            Objects.requireNonNull(watch).awaitBytes();
+            connecting = false;
+            Objects.requireNonNull(watch).await(Linux.EPOLLIN);
             giveUpAfter(TcpParams.HANDSHAKE_TIMEOUT, "connected, but no greeting", greeting::hasRemaining);
         }
 
@@ -179,12 +177,10 @@ final class Dialler {
             });
         }
 
-        private void advance(SocketChannel socket) {
+        private void advance(NativeSocket socket) {
             try {
-                if (socket.isConnectionPending()) {
-                    if (socket.finishConnect()) {
-                        awaitGreeting();
-                    }
+                if (connecting) {
+                    awaitGreeting();
                 } else if (hello == null) {
                     hearGreeting(socket);
                 } else if (Handshake.receive(socket, verdict)) {
@@ -200,7 +196,7 @@ final class Dialler {
             }
         }
 
-        private void hearGreeting(SocketChannel socket) throws IOException {
+        private void hearGreeting(NativeSocket socket) throws IOException {
             boolean whole = Handshake.receive(socket, greeting);
             if (!Handshake.startsWell(greeting)) {
                 fail("another program answered, or another version of Verbena");
@@ -210,13 +206,13 @@ final class Dialler {
             }
         }
 
-        private void hearVerdict(SocketChannel socket, ByteBuffer said) {
+        private void hearVerdict(NativeSocket socket, ByteBuffer said) {
             if (!Handshake.isProved(endpoint.peer().job(), said, verdict)) {
                 fail("another process answered");
             } else if (verdict.get(0) == Handshake.ACCEPTED) {
                 calls.remove(this);
                 connected = true;
-                Objects.requireNonNull(watch).handOver();
+                Objects.requireNonNull(watch).detach();
                 endpoint.attach(socket);
             } else {
                 redial("it does not know our job");

@@ -1,17 +1,14 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.linux.NativeSocket;
+import io.verbena.platform.memory.Memory;
+import io.verbena.platform.net.SecretProof;
 import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
-import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,22 +22,21 @@ import org.jspecify.annotations.Nullable;
  *    | -- verdict: one byte, proof ---------------------------------> |
  * </pre>
  *
- * A name is a job id and a rank. A proof is an HMAC of the previous message and of the rest of its own.
+ * A name is a job id and a rank. The challenge of a {@link SecretProof} is the previous message.
  */
 final class Handshake {
     /** "Verbena", and the version of this protocol and of {@link Frame}. */
     private static final long MAGIC = 0x56657262656E6101L;
 
     private static final int NONCE_BYTES = 16;
-    private static final int PROOF_BYTES = 32;
+
     private static final int NAME_BYTES = Long.BYTES + Integer.BYTES;
     private static final int CALLER = Long.BYTES;
     private static final int ANSWERER = CALLER + NAME_BYTES;
-    private static final String ALGORITHM = "HmacSHA256";
 
     static final int GREETING_BYTES = Long.BYTES + NONCE_BYTES;
-    static final int HELLO_BYTES = ANSWERER + NAME_BYTES + NONCE_BYTES + PROOF_BYTES;
-    static final int VERDICT_BYTES = 1 + PROOF_BYTES;
+    static final int HELLO_BYTES = ANSWERER + NAME_BYTES + NONCE_BYTES + SecretProof.BYTES;
+    static final int VERDICT_BYTES = 1 + SecretProof.BYTES;
 
     static final byte ACCEPTED = 1;
     /** The answerer is dialling the caller too, or has not been told of the caller's job yet. */
@@ -62,12 +58,12 @@ final class Handshake {
                 .putLong(answerer.job().id())
                 .putInt(answerer.rank())
                 .put(LocalHost.randomBytes(NONCE_BYTES));
-        return hello.put(proof(answerer.job(), greeting, hello));
+        return SecretProof.sign(answerer.job().secret(), greeting.array(), hello);
     }
 
     static ByteBuffer verdict(ByteBuffer hello, Job job, byte verdict) {
         ByteBuffer message = ByteBuffer.allocate(VERDICT_BYTES).put(verdict);
-        return verdict == REFUSED ? message : message.put(proof(job, hello, message));
+        return verdict == REFUSED ? message : SecretProof.sign(job.secret(), hello.array(), message);
     }
 
     /** Whether what has come so far of a greeting or a hello could be the start of one. */
@@ -84,34 +80,19 @@ final class Handshake {
     }
 
     static boolean isProved(Job job, ByteBuffer previous, ByteBuffer message) {
-        byte[] claimed = new byte[PROOF_BYTES];
-        message.get(message.capacity() - PROOF_BYTES, claimed);
-        return MessageDigest.isEqual(claimed, proof(job, previous, message));
+        int signed = message.capacity() - SecretProof.BYTES;
+        return SecretProof.verify(job.secret(), previous.array(), message.array(), signed, SecretProof.BYTES);
     }
 
-    private static byte[] proof(Job job, ByteBuffer previous, ByteBuffer message) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(job.secret(), ALGORITHM));
-            mac.update(previous.duplicate().clear());
-            mac.update(message.slice(0, message.capacity() - PROOF_BYTES));
-            return mac.doFinal();
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
-        }
-    }
-
-    static void send(SocketChannel socket, ByteBuffer message) throws IOException {
-        if (socket.write(message.duplicate().clear()) < message.capacity()) {
+    static void send(NativeSocket socket, ByteBuffer message) throws IOException {
+        if (socket.write(Memory.of(message), 0, message.capacity(), false) < message.capacity()) {
             throw new IOException("a new socket had no room for the handshake");
         }
     }
 
     /** Reads on, and tells whether the message is whole. */
-    static boolean receive(SocketChannel socket, ByteBuffer message) throws IOException {
-        if (socket.read(message) < 0) {
-            throw new EOFException("the other side hung up during the handshake");
-        }
+    static boolean receive(NativeSocket socket, ByteBuffer message) throws IOException {
+        message.position(message.position() + socket.read(Memory.of(message), message.position(), message.remaining()));
         return !message.hasRemaining();
     }
 }

@@ -1,6 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.NativeSocket;
 import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.FragmentHandler;
@@ -12,7 +13,7 @@ final class Inbox {
     /** While a put is expected, reading further than this would pull its body into our buffer, to be copied again. */
     private static final int CAUTIOUS_READ = 4096;
 
-    private final Stream stream;
+    private final NativeSocket socket;
     private final Link link;
     private final TcpEndpoint endpoint;
     private final FragmentHandler handler;
@@ -24,8 +25,8 @@ final class Inbox {
     private int putRemaining;
     private boolean putWantsAck;
 
-    Inbox(Stream stream, Link link, TcpEndpoint endpoint, TcpBtl btl) {
-        this.stream = stream;
+    Inbox(NativeSocket socket, Link link, TcpEndpoint endpoint, TcpBtl btl) {
+        this.socket = socket;
         this.link = link;
         this.endpoint = endpoint;
         handler = btl.handler();
@@ -38,7 +39,7 @@ final class Inbox {
     boolean read() throws IOException {
         if (putRemaining > 0) {
             Place place = rdma.placeOf(putKey, putOffset, putRemaining);
-            int count = stream.read(place.memory, place.offset, putRemaining);
+            int count = socket.read(place.memory, place.offset, putRemaining);
             if (count > 0) {
                 advancePut(count);
             }
@@ -46,7 +47,7 @@ final class Inbox {
         }
         Buffers.Chunk chunk = partial != null ? partial : buffers.take();
         int limit = chunk.end == 0 && rdma.expectsPuts() ? Math.min(CAUTIOUS_READ, chunk.capacity) : chunk.capacity;
-        int count = stream.read(Memory.ALL, chunk.address + chunk.end, limit - chunk.end);
+        int count = socket.read(Memory.ALL, chunk.address + chunk.end, limit - chunk.end);
         chunk.end += count;
         if (count > 0) {
             deliver(chunk);

@@ -2,19 +2,20 @@ package io.verbena.btl.tcp;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.NativeSocket;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
-import java.nio.channels.SocketChannel;
+import java.net.InetAddress;
 
 /** One connection whose handshake is over. */
 final class Link {
-    private final SocketChannel socket;
     private final TcpEndpoint endpoint;
     private final Links links;
-    private final Stream stream;
+    private final NativeSocket socket;
     private final Inbox inbox;
     private final Outbox outbox;
     private final int bandwidth;
+    private final String ends;
     /** How long this link has been kept busy by striping, in bytes over Mbit/s. */
     private double load;
 
@@ -22,27 +23,21 @@ final class Link {
     private long burstNumber = -1;
     private long sendsInBurst;
 
-    Link(SocketChannel socket, TcpEndpoint endpoint, TcpBtl btl) throws IOException {
+    Link(NativeSocket socket, TcpEndpoint endpoint, TcpBtl btl) throws IOException {
         this.socket = socket;
         this.endpoint = endpoint;
         links = btl.links();
-        stream = new Stream(socket, btl.descriptors());
-        inbox = new Inbox(stream, this, endpoint, btl);
-        outbox = new Outbox(stream, btl.buffers());
-        bandwidth = btl.network().bandwidthOf(socket);
+
+        inbox = new Inbox(socket, this, endpoint, btl);
+        outbox = new Outbox(socket, btl.buffers());
+        InetAddress own = socket.localAddress().getAddress();
+        bandwidth = btl.network().bandwidthOf(own);
+        ends = own.getHostAddress() + " to "
+                + socket.remoteAddress().getAddress().getHostAddress();
     }
 
-    SocketChannel socket() {
+    NativeSocket socket() {
         return socket;
-    }
-
-    int descriptor() {
-        return stream.descriptor();
-    }
-
-    void close() {
-        stream.close();
-        Network.discard(socket);
     }
 
     Outbox outbox() {
@@ -114,10 +109,10 @@ final class Link {
         try {
             return inbox.read();
         } catch (IOException e) {
-            String path = toString();
+
             links.remove(this);
             endpoint.lose(new VerbenaException(
-                    endpoint.btl().context().self() + " lost its TCP connection to " + endpoint.peer() + " (" + path
+                    endpoint.btl().context().self() + " lost its TCP connection to " + endpoint.peer() + " (" + ends
                             + "): " + e.getMessage() + ".",
                     "See whether that process has ended, and whether the network between the hosts is up.",
                     e));
@@ -127,8 +122,6 @@ final class Link {
 
     @Override
     public String toString() {
-        java.net.Socket ends = socket.socket();
-        return ends.getLocalAddress().getHostAddress() + " to "
-                + ends.getInetAddress().getHostAddress();
+        return ends;
     }
 }

@@ -1,7 +1,10 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.mca.Settings;
+import io.verbena.platform.abi.Linux;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.Epoll;
+import io.verbena.platform.memory.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -27,7 +30,7 @@ final class Links {
     private final long mergeSize;
     private final int mergeAfter;
     private final long mergeNanos;
-    private @Nullable Epoll epoll;
+    private @Nullable Epoll<Link> epoll;
     private long burst;
     private long lastSend;
     private boolean holding;
@@ -62,11 +65,11 @@ final class Links {
         connections++;
         open.add(link);
         if (epoll != null) {
-            epoll.add(link);
+            epoll.watch(link.socket(), Linux.EPOLLIN, link);
         } else if (open.size() > spinSockets) {
-            epoll = new Epoll();
+            epoll = new Epoll<>();
             for (Link each : open) {
-                epoll.add(each);
+                epoll.watch(each.socket(), Linux.EPOLLIN, each);
             }
         }
     }
@@ -74,9 +77,9 @@ final class Links {
     void remove(Link link) {
         open.remove(link);
         if (epoll != null) {
-            epoll.remove(link);
+            epoll.remove(link.socket());
         }
-        link.close();
+        link.socket().close();
     }
 
     void addUnflushed(Link link) {
@@ -136,7 +139,14 @@ final class Links {
     @Hot
     private int read() {
         if (epoll != null) {
-            return epoll.read();
+            int ready = epoll.poll();
+            for (int i = 0; i < ready; i++) {
+                Link link = epoll.ready(i);
+                if (link != null) {
+                    link.read();
+                }
+            }
+            return ready;
         }
         int work = 0;
         for (int i = open.size() - 1; i >= 0; i--) {
@@ -150,7 +160,7 @@ final class Links {
      * reset, which would throw away our last messages if the network has not delivered them yet.
      */
     void close() {
-        ByteBuffer waste = ByteBuffer.allocateDirect(4096);
+        Memory waste = Memory.of(ByteBuffer.allocate(4096));
         long deadline = System.nanoTime() + LINGER_NANOS;
         while (!open.isEmpty() && deadline - System.nanoTime() > 0) {
             for (Link link : List.copyOf(open)) {
@@ -166,13 +176,14 @@ final class Links {
         }
     }
 
-    private static boolean hasHungUp(Link link, ByteBuffer waste) {
+    private static boolean hasHungUp(Link link, Memory waste) {
         try {
             if (link.outbox().sayGoodbye()) {
-                link.socket().shutdownOutput();
+                link.socket().shutdown(Linux.SHUT_WR);
             }
-            return link.socket().read(waste.clear()) < 0;
-        } catch (IOException reset) {
+            link.socket().read(waste, 0, (int) waste.size());
+            return false;
+        } catch (IOException endOrReset) {
             return true;
         }
     }

@@ -3,7 +3,9 @@ package io.verbena.btl.tcp;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.abi.Linux;
 import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.linux.NativeSocket;
 import io.verbena.platform.net.InterfaceFilter;
 import io.verbena.platform.net.LocalAddress;
 import io.verbena.spi.job.Peer;
@@ -11,17 +13,7 @@ import java.io.IOException;
 import java.net.BindException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.ProtocolFamily;
-import java.net.StandardProtocolFamily;
-import java.net.StandardSocketOptions;
-import java.nio.channels.NetworkChannel;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import jdk.net.ExtendedSocketOptions;
 
 /** This host's side of the network: the addresses that may be used, and sockets made as the user has asked. */
 final class Network {
@@ -63,37 +55,29 @@ final class Network {
         return "may use " + (usable.isEmpty() ? "none" : usable.toString()) + " of its addresses " + all;
     }
 
-    /** In Mbit/s, of the interface that a connection uses. Loopback's is 1, since it is never weighed against another. */
-    int bandwidthOf(SocketChannel connection) {
+    /** In Mbit/s, of the interface that has an address. Loopback's is 1, since it is never weighed against another. */
+    int bandwidthOf(InetAddress address) {
         for (LocalAddress own : usable) {
-            if (own.address().equals(connection.socket().getLocalAddress())) {
-                return bandwidthOf(own.interfaceName());
+            if (own.address().equals(address)) {
+                return bandwidthOf(own);
             }
         }
         return 1;
     }
 
-    private int bandwidthOf(String interfaceName) {
-        Param<Integer> own = TcpParams.BANDWIDTH.member(interfaceName);
+    private int bandwidthOf(LocalAddress address) {
+        Param<Integer> own = TcpParams.BANDWIDTH.member(address.interfaceName());
         int given = settings.get(settings.isSet(own) ? own : TcpParams.BANDWIDTH);
-        if (given > 0) {
-            return given;
-        }
-        try {
-            int speed = Integer.parseInt(Files.readString(Path.of("/sys/class/net", interfaceName, "speed"))
-                    .strip());
-            return speed > 0 ? speed : UNKNOWN_SPEED;
-        } catch (IOException | NumberFormatException virtualDevice) {
-            return UNKNOWN_SPEED;
-        }
+        int speed = given > 0 ? given : address.speed();
+        return speed > 0 ? speed : UNKNOWN_SPEED;
     }
 
     /** Listens on one address, on the first free port of the user's range. */
-    ServerSocketChannel listen(InetAddress address) throws IOException {
+    NativeSocket listen(InetAddress address) throws IOException {
         Param<Integer> min = address instanceof Inet4Address ? TcpParams.PORT_MIN_V4 : TcpParams.PORT_MIN_V6;
         Param<Integer> range = address instanceof Inet4Address ? TcpParams.PORT_RANGE_V4 : TcpParams.PORT_RANGE_V6;
         // This also shows that the address itself can be bound, which an IPv6 address still being checked cannot.
-        ServerSocketChannel anywhere = listen(address, 0);
+        NativeSocket anywhere = listen(address, 0);
         if (!settings.isSet(min) && !settings.isSet(range)) {
             return anywhere;
         }
@@ -114,11 +98,13 @@ final class Network {
                 "Each rank of a host needs a port. Raise " + range + ", or change " + min + ".");
     }
 
-    private ServerSocketChannel listen(InetAddress address, int port) throws IOException {
-        ServerSocketChannel listener = ServerSocketChannel.open(familyOf(address));
+    private NativeSocket listen(InetAddress address, int port) throws IOException {
+        NativeSocket listener = NativeSocket.tcp(address);
         try {
-            setSize(listener, StandardSocketOptions.SO_RCVBUF, TcpParams.RCVBUF);
-            listener.bind(new InetSocketAddress(address, port), BACKLOG).configureBlocking(false);
+            setSize(listener, Linux.SO_RCVBUF, TcpParams.RCVBUF);
+            listener.setOption(Linux.SOL_SOCKET, Linux.SO_REUSEADDR, 1);
+            listener.bind(address, port);
+            listener.listen(BACKLOG);
             return listener;
         } catch (IOException e) {
             listener.close();
@@ -126,38 +112,24 @@ final class Network {
         }
     }
 
-    static ProtocolFamily familyOf(InetAddress address) {
-        return address instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6;
-    }
+    void configure(NativeSocket socket) throws IOException {
 
-    void configure(SocketChannel socket) throws IOException {
-        socket.configureBlocking(false);
-        socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
-        setSize(socket, StandardSocketOptions.SO_SNDBUF, TcpParams.SNDBUF);
-        setSize(socket, StandardSocketOptions.SO_RCVBUF, TcpParams.RCVBUF);
+        socket.setOption(Linux.IPPROTO_TCP, Linux.TCP_NODELAY, 1);
+        setSize(socket, Linux.SO_SNDBUF, TcpParams.SNDBUF);
+        setSize(socket, Linux.SO_RCVBUF, TcpParams.RCVBUF);
         int keepalive = settings.get(TcpParams.KEEPALIVE);
         if (keepalive > 0) {
             int step = Math.ceilDiv(keepalive, KEEPALIVE_PROBES + 1);
-            socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true)
-                    .setOption(ExtendedSocketOptions.TCP_KEEPIDLE, step)
-                    .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, step)
-                    .setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEPALIVE_PROBES);
+            socket.setOption(Linux.SOL_SOCKET, Linux.SO_KEEPALIVE, 1);
+            socket.setOption(Linux.IPPROTO_TCP, Linux.TCP_KEEPIDLE, step);
+            socket.setOption(Linux.IPPROTO_TCP, Linux.TCP_KEEPINTVL, step);
+            socket.setOption(Linux.IPPROTO_TCP, Linux.TCP_KEEPCNT, KEEPALIVE_PROBES);
         }
     }
 
-    private void setSize(NetworkChannel socket, java.net.SocketOption<Integer> option, Param<Long> size)
-            throws IOException {
+    private void setSize(NativeSocket socket, int option, Param<Long> size) throws IOException {
         if (settings.get(size) > 0) {
-            socket.setOption(option, settings.get(size).intValue());
-        }
-    }
-
-    /** Closes something that has nothing left to lose. */
-    static void discard(java.io.Closeable resource) {
-        try {
-            resource.close();
-        } catch (IOException ignored) {
-            // The descriptor is freed all the same.
+            socket.setOption(Linux.SOL_SOCKET, option, settings.get(size).intValue());
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.verbena.btl.tcp;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.NativeSocket;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * from where they lie. While a piece is under way, the frames from {@link #splice} on wait for its end.
  */
 final class Outbox {
-    private final Stream stream;
+    private final NativeSocket socket;
     private final Buffers buffers;
     private final ArrayDeque<TcpRdma.Piece> pieces = new ArrayDeque<>();
     private final ArrayDeque<TcpRdma.Piece> unacknowledged = new ArrayDeque<>();
@@ -24,8 +25,8 @@ final class Outbox {
     private boolean broken;
     private boolean saidGoodbye;
 
-    Outbox(Stream stream, Buffers buffers) {
-        this.stream = stream;
+    Outbox(NativeSocket socket, Buffers buffers) {
+        this.socket = socket;
         this.buffers = buffers;
     }
 
@@ -164,10 +165,10 @@ final class Outbox {
             int waiting = limit - frames.start;
             int body = piece == null ? 0 : piece.remaining();
             long written =
-                    waiting == 0 ? 0 : stream.write(Memory.ALL, frames.address + frames.start, waiting, body > 0);
+                    waiting == 0 ? 0 : socket.write(Memory.ALL, frames.address + frames.start, waiting, body > 0);
             return piece == null || body == 0 || written < waiting
                     ? written
-                    : written + stream.write(piece.source().memory, piece.source().offset, body, false);
+                    : written + socket.write(piece.source().memory, piece.source().offset, body, false);
         } catch (IOException e) {
             // The reading side finds out whether the peer said goodbye first, and ends the job if it did not.
             broken = true;

@@ -1,31 +1,19 @@
 package io.verbena.btl.tcp;
 
-import io.netty.channel.IoEvent;
-import io.netty.channel.IoHandler;
-import io.netty.channel.IoHandlerContext;
-import io.netty.channel.IoRegistration;
-import io.netty.channel.nio.NioIoHandle;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.nio.NioIoOps;
-import io.netty.util.concurrent.ThreadAwareExecutor;
-import io.netty.util.internal.logging.InternalLoggerFactory;
-import io.netty.util.internal.logging.JdkLoggerFactory;
-import java.io.IOException;
-import java.nio.channels.SelectableChannel;
+import io.verbena.platform.abi.Linux;
+import io.verbena.platform.linux.Epoll;
+import io.verbena.platform.linux.NativeSocket;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Netty's I/O handler, with timers, for listening, dialling and handshakes. It has no thread: whoever holds the
- * progress token is its executor.
- */
-final class SetUpLoop implements ThreadAwareExecutor, IoHandlerContext {
-    static {
-        // Left to itself netty asks slf4j, which complains on stderr if the application has no provider.
-        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
-    }
-
+/** Drives listening, connecting and handshakes, with timers. It has no thread: whoever polls the BTL runs it. */
+final class SetUpLoop {
     private record Timer(long due, Runnable action) implements Comparable<Timer> {
         @Override
         public int compareTo(Timer other) {
@@ -33,33 +21,37 @@ final class SetUpLoop implements ThreadAwareExecutor, IoHandlerContext {
         }
     }
 
-    private final IoHandler handler = NioIoHandler.newFactory().newHandler(this);
+    private final Epoll<Watch> epoll = new Epoll<>();
+    private final Set<Watch> watches = new HashSet<>();
     private final ArrayDeque<Runnable> ready = new ArrayDeque<>();
     private final PriorityQueue<Timer> timers = new PriorityQueue<>();
 
-    SetUpLoop() {
-        handler.initialize();
-    }
+    /** The first of {@link #timers}, which every poll for connections asks for. */
+    private @Nullable Timer next;
 
-    /** Has {@code action} run whenever a non-blocking channel is ready for what the watch is told to await. */
-    Watch watch(SelectableChannel channel, Runnable action) throws IOException {
-        try {
-            return new Watch(channel, action);
-        } catch (Exception e) {
-            throw new IOException(e.getMessage(), e);
-        }
+    /** Has {@code action} run whenever the socket is readable. The watch owns the socket. */
+    Watch watch(NativeSocket socket, Runnable action) {
+        Watch watch = new Watch(socket, action);
+        watch.await(Linux.EPOLLIN);
+        watches.add(watch);
+        return watch;
     }
 
     void after(Duration delay, Runnable action) {
         timers.add(new Timer(System.nanoTime() + delay.toNanos(), action));
+        next = timers.peek();
     }
 
     /** Does what is ready, then what is due, so that our own pause is not taken for a peer's silence. */
     int run() {
         long now = System.nanoTime();
-        handler.run(this);
-        while (!timers.isEmpty() && timers.element().due - now <= 0) {
+        // All are noted before any runs, since an action may close a socket and give its number to another.
+        for (int i = 0, count = epoll.poll(); i < count; i++) {
+            ready.add(Objects.requireNonNull(epoll.ready(i)));
+        }
+        while (next != null && next.due - now <= 0) {
             ready.add(timers.remove().action);
+            next = timers.peek();
         }
         int work = 0;
         for (; !ready.isEmpty(); work++) {
@@ -68,90 +60,43 @@ final class SetUpLoop implements ThreadAwareExecutor, IoHandlerContext {
         return work;
     }
 
-    /** Closes every channel that is still watched. */
+    /** Closes every socket that is still watched. */
     void close() {
-        handler.prepareToDestroy();
-        handler.destroy();
+        List.copyOf(watches).forEach(Watch::close);
+        epoll.close();
     }
 
-    @Override
-    public boolean isExecutorThread(Thread thread) {
-        return true;
-    }
-
-    @Override
-    public void execute(Runnable task) {
-        ready.add(task);
-    }
-
-    @Override
-    public boolean canBlock() {
-        return false;
-    }
-
-    @Override
-    public long delayNanos(long currentTimeNanos) {
-        return 0;
-    }
-
-    @Override
-    public long deadlineNanos() {
-        return -1;
-    }
-
-    /** One watched channel. */
-    final class Watch implements NioIoHandle, Runnable {
-        private final SelectableChannel channel;
+    /** One watched socket. */
+    final class Watch implements Runnable {
+        private final NativeSocket socket;
         private final Runnable action;
-        private final IoRegistration registration;
-        private boolean ended;
 
-        private Watch(SelectableChannel channel, Runnable action) throws Exception {
-            this.channel = channel;
+        private Watch(NativeSocket socket, Runnable action) {
+            this.socket = socket;
             this.action = action;
-            registration = handler.register(this);
         }
 
-        void awaitCallers() {
-            registration.submit(NioIoOps.ACCEPT);
+        /** Changes the epoll event that the action waits for. */
+        void await(int event) {
+            epoll.watch(socket, event, this);
         }
 
-        void awaitConnection() {
-            registration.submit(NioIoOps.CONNECT);
+        /** Stops watching, and leaves the socket open for a new owner. */
+        void detach() {
+            watches.remove(this);
+            epoll.remove(socket);
         }
 
-        void awaitBytes() {
-            registration.submit(NioIoOps.READ);
-        }
-
-        /** Stops watching, and leaves the channel open for a new owner. */
-        void handOver() {
-            ended = true;
-            registration.cancel();
-        }
-
-        @Override
-        public void close() {
-            if (!ended) {
-                handOver();
-                Network.discard(channel);
+        void close() {
+            if (watches.contains(this)) {
+                detach();
+                socket.close();
             }
         }
 
         @Override
-        public SelectableChannel selectableChannel() {
-            return channel;
-        }
-
-        /** The action runs later, outside netty, which would log and swallow what it throws. */
-        @Override
-        public void handle(IoRegistration unused, IoEvent event) {
-            execute(this);
-        }
-
-        @Override
         public void run() {
-            if (!ended) {
+            if (watches.contains(this)) {
                 action.run();
             }
         }

@@ -2,15 +2,13 @@ package io.verbena.btl.tcp;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.NativeSocket;
 import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -40,9 +38,9 @@ final class Switchboard {
 
     /** Listens on one more address, and adds it to this process's card. */
     void listen(InetAddress address, int interfaceIndex) throws IOException {
-        ServerSocketChannel listener = btl.network().listen(address);
-        btl.loop().watch(listener, () -> accept(listener)).awaitCallers();
-        contacts.add(new Contact((InetSocketAddress) listener.getLocalAddress(), interfaceIndex));
+        NativeSocket listener = btl.network().listen(address);
+        btl.loop().watch(listener, () -> accept(listener));
+        contacts.add(new Contact(listener.localAddress(), interfaceIndex));
         context.self().card().put(TcpComponent.CARD_KEY, Contact.encode(contacts));
         btl.log(Log.INFO, "listening on " + contacts.getLast());
     }
@@ -51,10 +49,10 @@ final class Switchboard {
         return dropped;
     }
 
-    private void accept(ServerSocketChannel listener) {
+    private void accept(NativeSocket listener) {
         try {
             for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
-                SocketChannel socket = listener.accept();
+                NativeSocket socket = listener.accept();
                 if (socket == null) {
                     break;
                 }
@@ -86,13 +84,14 @@ final class Switchboard {
 
     /** A connection whose other end is not known yet. */
     private final class Caller {
-        private final SocketChannel socket;
+        private final NativeSocket socket;
         private final SetUpLoop.Watch watch;
         private final long deadline = System.nanoTime() + patience.toNanos();
         private final ByteBuffer greeting = Handshake.greeting();
         private final ByteBuffer hello = ByteBuffer.allocate(Handshake.HELLO_BYTES);
+        private String from = "a socket that was reset";
 
-        Caller(SocketChannel socket) throws IOException {
+        Caller(NativeSocket socket) {
             this.socket = socket;
             watch = btl.loop().watch(socket, this::hear);
         }
@@ -100,8 +99,9 @@ final class Switchboard {
         void greet() {
             unproved.add(this);
             try {
+                from = socket.remoteAddress().toString();
                 Handshake.send(socket, greeting);
-                watch.awaitBytes();
+
             } catch (IOException e) {
                 drop(e.getMessage());
             }
@@ -136,13 +136,13 @@ final class Switchboard {
                 return;
             }
             Handshake.send(socket, Handshake.verdict(hello, job, Handshake.ACCEPTED));
-            watch.handOver();
+            watch.detach();
             endpoint.attachAnswered(socket);
         }
 
         void drop(@Nullable String why) {
             dropped++;
-            btl.log(Log.WARN, "dropped a connection from " + socket.socket().getRemoteSocketAddress() + ": " + why);
+            btl.log(Log.WARN, "dropped a connection from " + from + ": " + why);
             unproved.remove(this);
             watch.close();
         }

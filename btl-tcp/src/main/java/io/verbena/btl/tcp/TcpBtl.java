@@ -6,6 +6,7 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.NativeCall;
 import io.verbena.platform.net.LocalAddress;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * first send -&gt; Dialler -----\                        /-&gt; Outbox -&gt; socket
  *                             Handshake -&gt; Link ------
  * listener ---&gt; Switchboard -/                        \-- Inbox &lt;-- socket
- *               (netty, in SetUpLoop)                 (libc, driven by Links)
+ *               (driven by SetUpLoop)                 (driven by Links)
  * </pre>
  */
 final class TcpBtl implements Btl, Poller {
@@ -46,7 +47,7 @@ final class TcpBtl implements Btl, Poller {
     private final long lookNanos;
     private final Network network;
     private final SetUpLoop loop = new SetUpLoop();
-    private final Descriptors descriptors = new Descriptors();
+
     private final Buffers buffers;
     private final Links links;
     private final TcpRdma rdma;
@@ -77,6 +78,7 @@ final class TcpBtl implements Btl, Poller {
     }
 
     static Btl open(ProcessContext context, FragmentHandler handler) {
+        NativeCall.prepare(NativeCall.Kind.TRANSFER);
         TcpBtl btl = new TcpBtl(context, handler);
         btl.listenOnLoopback();
         if (context.hosts().spansMachines()) {
@@ -99,7 +101,7 @@ final class TcpBtl implements Btl, Poller {
     private void listenOnLoopback() {
         try {
             switchboard.listen(network.loopback(), 0);
-        } catch (IOException | UnsupportedOperationException e) {
+        } catch (IOException e) {
             throw new VerbenaException(
                     context.self() + " cannot listen on " + network.loopback().getHostAddress() + ": " + e.getMessage()
                             + ".",
@@ -141,10 +143,6 @@ final class TcpBtl implements Btl, Poller {
 
     Buffers buffers() {
         return buffers;
-    }
-
-    Descriptors descriptors() {
-        return descriptors;
     }
 
     Links links() {

@@ -3,12 +3,12 @@ package io.verbena.btl.tcp;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.NativeSocket;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -128,19 +128,19 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
         return !(lowerName && dialler != null && dialler.mayHaveConnected());
     }
 
-    void attachAnswered(SocketChannel socket) {
+    void attachAnswered(NativeSocket socket) {
         if (dialler != null) {
             dialler.cancel();
         }
         attach(socket);
     }
 
-    void attach(SocketChannel socket) {
+    void attach(NativeSocket socket) {
         Link link;
         try {
             link = new Link(socket, this, btl);
         } catch (IOException e) {
-            Network.discard(socket);
+            socket.close();
             lose(new VerbenaException(
                     btl.context().self() + " lost its new TCP connection to " + peer + ": " + e.getMessage() + ".",
                     "See whether that process has ended.",

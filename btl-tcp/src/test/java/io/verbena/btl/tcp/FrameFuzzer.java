@@ -3,16 +3,16 @@ package io.verbena.btl.tcp;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.platform.abi.Linux;
+import io.verbena.platform.linux.NativeSocket;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Registration;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class FrameFuzzer {
     /** A link that is dropped in mid-frame keeps a buffer, so ranks are replaced now and then. */
     private static final int INPUTS_FOR_A_RANK = 100;
 
-    private static SocketChannel near;
+    private static NativeSocket near;
     private static SocketChannel far;
     private static List<Rank> job = List.of();
     private static Link link;
@@ -34,12 +34,14 @@ public final class FrameFuzzer {
     private FrameFuzzer() {}
 
     private static void openSockets() throws IOException {
-        try (ServerSocketChannel server =
-                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
-            far = SocketChannel.open(server.getLocalAddress());
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (NativeSocket server = NativeSocket.tcp(loopback)) {
+            server.bind(loopback, 0);
+            server.listen(1);
+            far = SocketChannel.open(server.localAddress());
             far.socket().setTcpNoDelay(true);
+            server.await(Linux.POLLIN);
             near = server.accept();
-            near.configureBlocking(false);
         }
     }
 
@@ -60,13 +62,13 @@ public final class FrameFuzzer {
         far.write(ByteBuffer.wrap(withKey(input, offer.key())));
         TcpEndpoint endpoint = (TcpEndpoint) rank.to(1);
 
-        Inbox inbox = new Inbox(new Stream(near, new Descriptors()), link, endpoint, (TcpBtl) rank.btl);
+        Inbox inbox = new Inbox(near, link, endpoint, (TcpBtl) rank.btl);
         try {
             while (inbox.read()) {
                 rank.received.clear();
             }
         } catch (IOException clear) {
-            near.read(ByteBuffer.allocate(input.length));
+            near.read(Memory.ofArray(new byte[input.length]), 0, input.length);
         }
         offer.release();
         assertThat(buffer.asSlice(0, OFFERED).toArray(JAVA_BYTE)).containsOnly(0);

@@ -3,6 +3,7 @@ package io.verbena.launcher.daemon;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.TcpTables;
 import io.verbena.platform.report.DiagnosisParams;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -73,7 +74,7 @@ final class DebugGate {
     private static Socket acceptOwner(ServerSocket listener) throws IOException {
         while (true) {
             Socket caller = listener.accept();
-            if (SocketOwners.isOfThisUser(caller)) {
+            if (TcpTables.isOfThisUser(caller)) {
                 caller.setTcpNoDelay(true);
                 return caller;
             }

@@ -4,6 +4,7 @@ import io.verbena.launcher.flag.FlagValues;
 import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
+import io.verbena.platform.linux.ProcFs;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -37,8 +38,8 @@ final class OutputForwarder {
     private final FlagValues flags;
     private final @Nullable OutputFiles files;
     private final Consumer<RmlMessage> reports;
-    private final OutputSink out = new OutputSink(new FileOutputStream(FileDescriptor.out), OutputSink.isTerminal(1));
-    private final OutputSink err = new OutputSink(new FileOutputStream(FileDescriptor.err), OutputSink.isTerminal(2));
+    private final OutputSink out = new OutputSink(new FileOutputStream(FileDescriptor.out), ProcFs.isTerminal(1));
+    private final OutputSink err = new OutputSink(new FileOutputStream(FileDescriptor.err), ProcFs.isTerminal(2));
     private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
     private final Map<Long, RankStream> streams = new LinkedHashMap<>();
     private final Map<Integer, Integer> owed = new HashMap<>();

@@ -4,8 +4,6 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One of mpirun's two output streams, on which the lines of different writers never mix. */
@@ -19,17 +17,6 @@ final class OutputSink {
     OutputSink(OutputStream out, boolean terminal) {
         this.out = new BufferedOutputStream(out, 1 << 16);
         this.terminal = terminal;
-    }
-
-    /** Tells whether a descriptor of this process is a terminal. */
-    static boolean isTerminal(int descriptor) {
-        try {
-            String target = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
-                    .toString();
-            return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");
-        } catch (IOException closed) {
-            return false;
-        }
     }
 
     boolean isTerminal() {

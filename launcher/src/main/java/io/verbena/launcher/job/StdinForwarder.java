@@ -3,6 +3,7 @@ package io.verbena.launcher.job;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
+import io.verbena.platform.linux.ProcFs;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -58,7 +59,7 @@ final class StdinForwarder {
             } catch (ClosedByInterruptException e) {
                 throw new InterruptedException();
             } catch (IOException e) {
-                if (!OutputSink.isTerminal(0)) {
+                if (!ProcFs.isTerminal(0)) {
                     return new byte[0];
                 }
                 // A job in the background may not read the terminal, but it may yet come to the foreground.

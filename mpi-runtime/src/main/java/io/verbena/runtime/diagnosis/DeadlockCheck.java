@@ -1,5 +1,7 @@
 package io.verbena.runtime.diagnosis;
 
+import io.verbena.platform.linux.ProcFs;
+import io.verbena.platform.linux.TcpTables;
 import io.verbena.platform.report.RankState.Standstill;
 import io.verbena.runtime.comm.CommGroup;
 import io.verbena.runtime.comm.Communicator;
@@ -7,9 +9,6 @@ import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.CallSite;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -82,7 +81,7 @@ final class DeadlockCheck {
     private boolean isUnderWay() {
         return census.named(ThreadCensus.OURS + "io").stream().anyMatch(thread -> !census.isUnemployed(thread))
                 || !instance.pml().isFlushed()
-                || Sockets.areSending();
+                || TcpTables.areSending();
     }
 
     private String doubt(List<Thread> others, List<VirtualThreads.Entry> virtual) {
@@ -117,8 +116,7 @@ final class DeadlockCheck {
 
     private static boolean isDebugged() {
         try {
-            return Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)
-                    .contains("/libjdwp.so");
+            return ProcFs.maps().contains("/libjdwp.so");
         } catch (IOException unknown) {
             return false;
         }

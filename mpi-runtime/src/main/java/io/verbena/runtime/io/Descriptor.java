@@ -1,14 +1,12 @@
 package io.verbena.runtime.io;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-
-import io.verbena.platform.memory.NativeCall;
+import io.verbena.platform.abi.Linux;
+import io.verbena.platform.linux.Libc;
+import io.verbena.platform.linux.PosixFile;
 import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.limit.ResourceLimit;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -16,44 +14,12 @@ import java.lang.foreign.MemorySegment;
  * apart, so a thread holds the monitor for a whole access. Methods throw {@link MpiError}.
  */
 final class Descriptor {
-    private static final Posix.Function OPEN = Posix.Function.ofInt("open");
-    private static final Posix.Function CLOSE = Posix.Function.ofInt("close");
-    private static final Posix.Function UNLINK = Posix.Function.ofInt("unlink");
-    private static final Posix.Function PREAD = Posix.Function.ofLong("pread");
-    private static final Posix.Function PWRITE = Posix.Function.ofLong("pwrite");
-    private static final Posix.Function LSEEK = Posix.Function.ofLong("lseek");
-    private static final Posix.Function FTRUNCATE = Posix.Function.ofInt("ftruncate");
-    private static final Posix.Function FALLOCATE = Posix.Function.ofInt("posix_fallocate");
-    private static final Posix.Function FSYNC = Posix.Function.ofInt("fsync");
-    private static final Posix.Function FCNTL = Posix.Function.ofInt("fcntl");
-    private static final Posix.Function FSTATFS = Posix.Function.ofInt("fstatfs");
-
-    private static final int O_RDONLY = 0;
-    private static final int O_WRONLY = 1;
-    private static final int O_RDWR = 2;
-    private static final int O_CREAT = 0x40;
-    private static final int O_EXCL = 0x80;
-    /** Keeps the opening of a named pipe from waiting, and means nothing for a file. */
-    private static final int O_NONBLOCK = 0x800;
-
-    private static final int O_CLOEXEC = 0x80000;
-    private static final int SEEK_END = 2;
-    private static final int F_OFD_SETLKW = 38;
-    private static final short F_RDLCK = 0;
-    private static final short F_WRLCK = 1;
-    private static final short F_UNLCK = 2;
-    private static final int FLOCK_SIZE = 32;
-    private static final int FLOCK_START = 8;
-    private static final int FLOCK_LENGTH = 16;
-    private static final int EINVAL = 22;
-    private static final int STATFS_SIZE = 120;
-    private static final long NFS_MAGIC = 0x6969;
 
     private final IoRuntime runtime;
     private final String name;
     private final boolean readable;
-    private final MemorySegment flock = Arena.ofAuto().allocate(FLOCK_SIZE, Long.BYTES);
-    private long number;
+
+    private int number;
     private final boolean locks;
     private boolean rewritesGaps;
 
@@ -62,30 +28,31 @@ final class Descriptor {
         ResourceLimit.DESCRIPTORS.take(1, ErrorClass.IO, "cannot open " + name);
         this.runtime = runtime;
         this.name = name;
-        int flags = O_CLOEXEC | O_NONBLOCK;
+        // This keeps the opening of a named pipe from waiting, and means nothing for a file.
+        int flags = Linux.O_NONBLOCK;
         if (first && mode.has(AccessMode.CREATE)) {
-            flags |= O_CREAT | (mode.has(AccessMode.EXCL) ? O_EXCL : 0);
+            flags |= Linux.O_CREAT | (mode.has(AccessMode.EXCL) ? Linux.O_EXCL : 0);
         }
         // Rewriting gaps reads them first, so a file that is only written is opened for both if it can be.
-        long opened =
-                Posix.callOnName(OPEN, name, flags | (mode.has(AccessMode.RDONLY) ? O_RDONLY : O_RDWR), permissions);
+        int opened = PosixFile.open(
+                checked(name), flags | (mode.has(AccessMode.RDONLY) ? Linux.O_RDONLY : Linux.O_RDWR), permissions);
         readable = opened >= 0;
-        if (opened == -Posix.EACCES && mode.has(AccessMode.WRONLY)) {
-            opened = Posix.callOnName(OPEN, name, flags | O_WRONLY, permissions);
+        if (opened == -Linux.EACCES && mode.has(AccessMode.WRONLY)) {
+            opened = PosixFile.open(checked(name), flags | Linux.O_WRONLY, permissions);
         }
-        number = Posix.check(opened, "open", name);
+        number = (int) check(opened, "open", name);
 
         locks = runtime.settings.get(IoDeclarations.LOCKS);
         // A folder or a pipe opens, but fails even an empty read.
-        long probe = readable ? PREAD.call(number, flock, 0, 0) : 0;
+        long probe = readable ? PosixFile.read(number, MemorySegment.NULL, 0) : 0;
         if (probe < 0) {
-            CLOSE.call(number, 0, 0);
-            Posix.check(probe, "open", name);
+            PosixFile.close(number);
+            check(probe, "open", name);
         }
     }
 
     static void delete(String name) {
-        Posix.check(Posix.callOnName(UNLINK, name, 0, 0), "delete", name);
+        check(PosixFile.unlink(checked(name)), "delete", name);
     }
 
     boolean isReadable() {
@@ -107,7 +74,7 @@ final class Descriptor {
         for (long done = 0; done < length; ) {
             runtime.reads.increment();
             MemorySegment rest = to.asSlice(at + done, length - done);
-            long moved = Posix.check(PREAD.call(number, rest, length - done, offset + done), "read", name);
+            long moved = check(PosixFile.read(number, rest, offset + done), "read", name);
             if (moved == 0) {
                 rest.fill((byte) 0);
                 return;
@@ -120,10 +87,8 @@ final class Descriptor {
     void write(MemorySegment from, long at, long offset, long length) {
         for (long done = 0; done < length; ) {
             runtime.writes.increment();
-            done += Posix.check(
-                    PWRITE.call(number, from.asSlice(at + done, length - done), length - done, offset + done),
-                    "write",
-                    name);
+            done += check(
+                    PosixFile.write(number, from.asSlice(at + done, length - done), offset + done), "write", name);
         }
     }
 
@@ -142,73 +107,85 @@ final class Descriptor {
 
     /** Waits for a lock on a range. Never wait for a peer under it. */
     void lock(boolean exclusive, long offset, long length) {
-        long result = setLock(exclusive ? F_WRLCK : F_RDLCK, offset, length);
+        long result = PosixFile.lock(number, exclusive ? Linux.F_WRLCK : Linux.F_RDLCK, offset, length);
         if (result < 0) {
             throw new MpiError(
                     ErrorClass.IO,
-                    "cannot lock " + name + ": " + NativeCall.describe(-result) + "; atomic mode, the hint "
+                    "cannot lock " + name + ": " + Libc.strerror(-result) + "; atomic mode, the hint "
                             + Hints.REWRITE_GAPS + " and writes to NFS need a file system whose locks work");
         }
     }
 
     /** Locks a range that is about to be written, and returns false if it has not and the write is safe without. */
     boolean lockToWrite(long offset, long length) {
-        if (locks && setLock(F_WRLCK, offset, length) == 0) {
+        if (locks && PosixFile.lock(number, Linux.F_WRLCK, offset, length) == 0) {
             return true;
         }
         // A client of NFS writes back whole pages of a file that it has not locked, over the bytes of other hosts.
-        boolean needed = rewritesGaps || (locks && isOnNfs());
+        boolean needed = rewritesGaps
+                || (locks && check(PosixFile.fileSystemType(number), "examine", name) == Linux.NFS_SUPER_MAGIC);
         if (needed) {
             lock(true, offset, length);
         }
         return needed;
     }
 
-    private boolean isOnNfs() {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment statfs = arena.allocate(STATFS_SIZE, Long.BYTES);
-            Posix.check(FSTATFS.call(number, statfs, 0, 0), "examine", name);
-            return statfs.get(JAVA_LONG, 0) == NFS_MAGIC;
-        }
-    }
-
     /** Gives up every lock. */
     void unlock() {
-        Posix.check(setLock(F_UNLCK, 0, 0), "unlock", name);
-    }
-
-    private long setLock(short type, long offset, long length) {
-        flock.set(JAVA_SHORT, 0, type);
-        flock.set(JAVA_LONG, FLOCK_START, offset);
-        flock.set(JAVA_LONG, FLOCK_LENGTH, length);
-        return FCNTL.call(number, F_OFD_SETLKW, flock.address());
+        check(PosixFile.lock(number, Linux.F_UNLCK, 0, 0), "unlock", name);
     }
 
     synchronized long size() {
-        return Posix.check(LSEEK.call(number, 0, SEEK_END), "measure", name);
+        return check(PosixFile.size(number), "measure", name);
     }
 
     synchronized void resize(long size) {
-        Posix.check(FTRUNCATE.call(number, size, 0), "resize", name);
+        check(PosixFile.truncate(number, size), "resize", name);
     }
 
     synchronized void preallocate(long size) {
-        // This one returns its error number.
+
         if (size > 0) {
-            Posix.check(-FALLOCATE.call(number, 0, size), "reserve " + size + " bytes for", name);
+            check(PosixFile.allocate(number, 0, size), "reserve " + size + " bytes for", name);
         }
     }
 
     synchronized void sync() {
-        long result = FSYNC.call(number, 0, 0);
+        long result = PosixFile.sync(number);
         // A device such as /dev/null has nothing to store.
-        Posix.check(result == -EINVAL ? 0 : result, "store", name);
+        check(result == -Linux.EINVAL ? 0 : result, "store", name);
     }
 
     /** An access that another thread starts later fails, and cannot reach a file that is given the same number. */
     synchronized void close() {
-        long closing = number;
+        int closing = number;
         number = -1;
-        Posix.check(CLOSE.call(closing, 0, 0), "close", name);
+        check(PosixFile.close(closing), "close", name);
+    }
+
+    private static String checked(String name) {
+        if (name.isEmpty() || name.indexOf(0) >= 0) {
+            throw new MpiError(ErrorClass.BAD_FILE, "a file's name must not be empty, or hold the character 0");
+        }
+        return name;
+    }
+
+    /** Returns a result that is no failure. */
+    private static long check(long result, String verb, String name) {
+        if (result >= 0) {
+            return result;
+        }
+        ErrorClass errorClass = switch ((int) -result) {
+            case Linux.EPERM, Linux.EACCES -> ErrorClass.ACCESS;
+            case Linux.ENOENT -> ErrorClass.NO_SUCH_FILE;
+            case Linux.EBUSY, Linux.ETXTBSY -> ErrorClass.FILE_IN_USE;
+            case Linux.EEXIST -> ErrorClass.FILE_EXISTS;
+            case Linux.ENOTDIR, Linux.EISDIR, Linux.ESPIPE, Linux.ENAMETOOLONG, Linux.ELOOP -> ErrorClass.BAD_FILE;
+            case Linux.EFBIG, Linux.ENOSPC -> ErrorClass.NO_SPACE;
+            case Linux.EROFS -> ErrorClass.READ_ONLY;
+            case Linux.EDQUOT -> ErrorClass.QUOTA;
+            default -> ErrorClass.IO;
+        };
+        throw new MpiError(errorClass, "cannot " + verb + " " + name + ": " + Libc.strerror(-result));
     }
 }

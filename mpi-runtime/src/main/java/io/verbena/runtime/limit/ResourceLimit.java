@@ -1,5 +1,6 @@
 package io.verbena.runtime.limit;
 
+import io.verbena.platform.linux.ProcFs;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.io.IOException;
@@ -43,8 +44,8 @@ public final class ResourceLimit {
         long limit;
         long used;
         try {
-            limit = mappings ? ResourceUsage.mappingLimit() : ResourceUsage.descriptorLimit();
-            used = mappings ? ResourceUsage.mappings() : ResourceUsage.descriptors();
+            limit = mappings ? ProcFs.mappingLimit() : ProcFs.descriptorLimit();
+            used = mappings ? ProcFs.mappings() : ProcFs.descriptors();
         } catch (IOException e) {
             throw new MpiError(errorClass, failure + ": " + e.getMessage(), e);
         }

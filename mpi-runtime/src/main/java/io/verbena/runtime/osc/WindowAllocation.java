@@ -3,13 +3,13 @@ package io.verbena.runtime.osc;
 import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.linux.SharedFile;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.limit.ResourceLimit;
-import io.verbena.runtime.limit.ResourceUsage;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -156,7 +156,7 @@ final class WindowAllocation {
             wanted += internal.communicator().peer(rank).isLocal() ? sizes[rank] : 0;
         }
         try {
-            long available = ResourceUsage.availableMemory();
+            long available = ProcFs.availableMemory();
             if (wanted > available - LEFT_FREE) {
                 throw new MpiError(
                         ErrorClass.NO_MEM,

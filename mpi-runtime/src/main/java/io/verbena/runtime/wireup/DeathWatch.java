@@ -2,8 +2,7 @@ package io.verbena.runtime.wireup;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
-import io.verbena.platform.memory.NativeCall;
-import java.lang.foreign.Arena;
+import io.verbena.platform.linux.Libc;
 
 /**
  * A shell that aborts the job in this rank's name if the rank is killed, which Slurm would not do. It inherits the
@@ -31,16 +30,7 @@ final class DeathWatch {
         String message = Log.origin() + " rank " + rank + ": was killed, or crashed, before MPI.Finalize().";
         String command = "exec env -u BASH_ENV bash -c '" + SCRIPT + action + "' verbena-watch '"
                 + message.replace('\'', ' ') + "' >/dev/null";
-        try (Arena arena = Arena.ofConfined()) {
-            pipe = NativeCall.call(
-                    NativeCall.libc("popen"),
-                    arena.allocateFrom(command).address(),
-                    arena.allocateFrom("we").address(),
-                    0,
-                    0,
-                    0,
-                    0);
-        }
+        pipe = Libc.popen(command);
         if (pipe == 0) {
             throw new VerbenaException(
                     "no shell can be started to end the job if this rank is killed.",
@@ -50,7 +40,6 @@ final class DeathWatch {
 
     /** Has the shell exit quietly. */
     void dismiss() {
-        NativeCall.call(NativeCall.libc("fputc"), '\n', pipe, 0, 0, 0, 0);
-        NativeCall.call(NativeCall.libc("fflush"), pipe, 0, 0, 0, 0, 0);
+        Libc.newLine(pipe);
     }
 }

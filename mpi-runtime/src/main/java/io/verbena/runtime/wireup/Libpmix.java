@@ -7,13 +7,12 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.Libc;
 import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.linux.NativeLibrary;
+import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 
 /** The client calls of libpmix. The layouts are those of {@code pmix_common.h}, unchanged since version 2. */
 final class Libpmix {
@@ -39,20 +38,16 @@ final class Libpmix {
     private static final short TYPE_BYTES = 27;
     private static final byte SCOPE_GLOBAL = 3;
 
-    private final SymbolLookup library;
-    private final MethodHandle get;
-    private final MethodHandle free = Native.libc("free", FunctionDescriptor.ofVoid(ADDRESS));
+    private final NativeLibrary library;
     private final String namespace;
     private final int rank;
 
     /** Connects to the launcher's PMIx server. */
-    Libpmix(SymbolLookup library) {
+    Libpmix(NativeLibrary library) {
         this.library = library;
-        get = function("PMIx_Get", ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment self = arena.allocate(PROC_BYTES, 8);
-            MethodHandle init = function("PMIx_Init", ADDRESS, ADDRESS, JAVA_LONG);
-            check("PMIx_Init", Native.call(init, self, MemorySegment.NULL, 0L));
+            check("PMIx_Init", library.call("PMIx_Init", self, 0, 0));
             namespace = self.getString(0);
             rank = self.get(JAVA_INT, PROC_RANK);
         }
@@ -72,21 +67,19 @@ final class Libpmix {
             value.set(JAVA_SHORT, 0, TYPE_BYTES);
             value.set(ADDRESS, VALUE_DATA, arena.allocateFrom(JAVA_BYTE, bytes));
             value.set(JAVA_LONG, VALUE_SIZE, bytes.length);
-            MethodHandle put = function("PMIx_Put", JAVA_BYTE, ADDRESS, ADDRESS);
-            check("PMIx_Put of " + key, Native.call(put, SCOPE_GLOBAL, arena.allocateFrom(key), value));
+            check("PMIx_Put of " + key, library.call("PMIx_Put", SCOPE_GLOBAL, key, value));
         }
     }
 
     /** Commits, and waits for the job. Slurm's server finds other hosts' values only if the fence collects them. */
     void commitAndFence() {
-        check("PMIx_Commit", Native.call(function("PMIx_Commit")));
+        check("PMIx_Commit", library.call("PMIx_Commit"));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment collect = arena.allocate(INFO_BYTES, 8);
             collect.setString(0, "pmix.collect");
             collect.set(JAVA_SHORT, INFO_VALUE, TYPE_BOOL);
             collect.set(JAVA_BYTE, INFO_VALUE + VALUE_DATA, (byte) 1);
-            MethodHandle fence = function("PMIx_Fence", ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
-            check("PMIx_Fence", Native.call(fence, process(WHOLE_JOB, arena), 1L, collect, 1L));
+            check("PMIx_Fence", library.call("PMIx_Fence", process(WHOLE_JOB, arena), 1, collect, 1));
         }
     }
 
@@ -95,10 +88,10 @@ final class Libpmix {
         if (value.get(JAVA_SHORT, 0) != TYPE_BYTES) {
             throw unexpected(key, value);
         }
-        MemorySegment data = Native.at(value.get(JAVA_LONG, VALUE_DATA), value.get(JAVA_LONG, VALUE_SIZE));
+        MemorySegment data = RawMemory.ALL.asSlice(value.get(JAVA_LONG, VALUE_DATA), value.get(JAVA_LONG, VALUE_SIZE));
         byte[] bytes = data.toArray(JAVA_BYTE);
-        Native.call(free, data);
-        Native.call(free, value);
+        Libc.free(data.address());
+        Libc.free(value.address());
         return bytes;
     }
 
@@ -109,29 +102,25 @@ final class Libpmix {
             throw unexpected(key, value);
         }
         int number = value.get(JAVA_INT, VALUE_DATA);
-        Native.call(free, value);
+        Libc.free(value.address());
         return number;
     }
 
     /** Asks the launcher to end the whole job. */
     void abort(int status) {
-        try (Arena arena = Arena.ofConfined()) {
-            MethodHandle abort = function("PMIx_Abort", JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG);
-            Native.call(abort, status, arena.allocateFrom("MPI job aborted"), MemorySegment.NULL, 0L);
-        }
+        library.call("PMIx_Abort", status, "MPI job aborted", 0, 0);
     }
 
     void disconnect() {
-        check("PMIx_Finalize", Native.call(function("PMIx_Finalize", ADDRESS, JAVA_LONG), MemorySegment.NULL, 0L));
+        check("PMIx_Finalize", library.call("PMIx_Finalize", 0, 0));
     }
 
     private MemorySegment value(int owner, String key) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment result = arena.allocate(ADDRESS);
-            long status =
-                    Native.call(get, process(owner, arena), arena.allocateFrom(key), MemorySegment.NULL, 0L, result);
+            long status = library.call("PMIx_Get", process(owner, arena), key, 0, 0, result);
             check("PMIx_Get of " + key + (owner == WHOLE_JOB ? "" : " from rank " + owner), status);
-            return Native.at(result.get(JAVA_LONG, 0), VALUE_BYTES);
+            return RawMemory.ALL.asSlice(result.get(JAVA_LONG, 0), VALUE_BYTES);
         }
     }
 
@@ -142,15 +131,9 @@ final class Libpmix {
         return process;
     }
 
-    private MethodHandle function(String name, MemoryLayout... parameters) {
-        return Native.function(library, name, FunctionDescriptor.of(JAVA_INT, parameters));
-    }
-
     private void check(String call, long status) {
-        if (status != 0) {
-            MethodHandle describe =
-                    Native.function(library, "PMIx_Error_string", FunctionDescriptor.of(ADDRESS, JAVA_INT));
-            throw failure(call + " failed with " + Native.string(Native.call(describe, (int) status)));
+        if ((int) status != 0) {
+            throw failure(call + " failed with " + library.string("PMIx_Error_string", (int) status));
         }
     }
 

@@ -5,9 +5,8 @@ import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.wireup.WireUp;
-import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -52,11 +51,10 @@ final class PmixWireUp implements WireUp {
         }
     }
 
-    @SuppressWarnings("restricted")
-    private static SymbolLookup load(String library) {
+    private static NativeLibrary load(String library) {
         try {
-            SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
-            symbols.findOrThrow("PMIx_Init");
+            NativeLibrary symbols = NativeLibrary.open(library);
+            symbols.address("PMIx_Init");
             return symbols;
         } catch (IllegalArgumentException | NoSuchElementException e) {
             throw new VerbenaException(

@@ -3,21 +3,15 @@ package io.verbena.platform.linux;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.platform.memory.NativeCall;
-import java.io.File;
+import io.verbena.platform.abi.Linux;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that the processes of one host share: a sparse file that has no name, so nothing is left behind however its
@@ -32,19 +26,16 @@ public final class SharedFile implements AutoCloseable {
             .synonym("btl_vader_backing_directory")
             .help("Directory whose file system backs shared memory. Change it where /dev/shm is too small.");
 
-    private static final int EINTR = 4;
-
-    /** {@code O_RDWR | O_CLOEXEC}. */
-    private static final int FOR_WRITING = 2 | 0x80000;
-
     private final String handle;
     private final String directory;
-    private final @Nullable RandomAccessFile keptOpen;
 
-    private SharedFile(String handle, String directory, @Nullable RandomAccessFile keptOpen) {
+    /** The creator's, until it closes the file; otherwise -1. */
+    private int descriptor;
+
+    private SharedFile(String handle, String directory, int descriptor) {
         this.handle = handle;
         this.directory = directory;
-        this.keptOpen = keptOpen;
+        this.descriptor = descriptor;
     }
 
     /** The id of the process that made it, as {@code /proc} numbers them. */
@@ -55,19 +46,20 @@ public final class SharedFile implements AutoCloseable {
     /** Makes an empty file, which others can attach to until it is closed. */
     public static SharedFile create(Settings settings) {
         String directory = settings.get(DIRECTORY);
-        try {
+        try (Arena arena = Arena.ofConfined()) {
             String pid = Files.readSymbolicLink(Path.of("/proc/self")).toString();
-            Path name = Path.of(directory).toRealPath().resolve("verbena-" + pid + "-" + System.nanoTime());
-            Files.createFile(name, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            try {
-                RandomAccessFile file = new RandomAccessFile(name.toFile(), "rw");
-                return new SharedFile("/proc/" + pid + "/fd/" + descriptorOf(name), directory, file);
-            } finally {
-                Files.delete(name);
+            MemorySegment name = arena.allocateFrom(Path.of(directory, "verbena-" + pid + "-XXXXXX")
+                    .toAbsolutePath()
+                    .toString());
+            int descriptor = NativeLibrary.LIBC.status("mkostemp", name, Linux.O_CLOEXEC);
+            if (descriptor < 0) {
+                throw new IOException(Libc.strerror(-descriptor));
             }
+            NativeLibrary.LIBC.call("unlink", name);
+            return new SharedFile("/proc/" + pid + "/fd/" + descriptor, directory, descriptor);
         } catch (IOException e) {
             throw new VerbenaException(
-                    "cannot create shared memory in " + directory + ": " + e,
+                    "cannot create shared memory in " + directory + ": " + e.getMessage(),
                     "Set " + DIRECTORY.name() + " to a writable directory, or use --mca btl ^sm.",
                     e);
         }
@@ -75,25 +67,7 @@ public final class SharedFile implements AutoCloseable {
 
     /** Refers to the file whose creator gave this {@link #handle()}. */
     public static SharedFile attach(Settings settings, String handle) {
-        return new SharedFile(handle, settings.get(DIRECTORY), null);
-    }
-
-    private static String descriptorOf(Path name) throws IOException {
-        String[] open = new File("/proc/self/fd").list();
-        if (open == null) {
-            throw new IOException("/proc/self/fd cannot be listed; the process may have too many open files");
-        }
-        // A new descriptor is most often the last.
-        for (String descriptor : List.of(open).reversed()) {
-            try {
-                if (Files.readSymbolicLink(Path.of("/proc/self/fd", descriptor)).equals(name)) {
-                    return descriptor;
-                }
-            } catch (NoSuchFileException closedMeanwhile) {
-                // Not ours, then.
-            }
-        }
-        throw new IOException("it is not listed in /proc/self/fd");
+        return new SharedFile(handle, settings.get(DIRECTORY), -1);
     }
 
     /** What another process of this host passes to {@link #attach}. */
@@ -106,23 +80,16 @@ public final class SharedFile implements AutoCloseable {
         if (length == 0) {
             return;
         }
-        int descriptor;
-        try (Arena arena = Arena.ofConfined()) {
-            descriptor = (int) NativeCall.call(
-                    NativeCall.libc("open"), arena.allocateFrom(handle).address(), FOR_WRITING, 0, 0, 0, 0);
+        int opened = PosixFile.open(handle, Linux.O_RDWR, 0);
+        if (opened < 0) {
+            throw new SharedFileGoneException(handle, new IOException(Libc.strerror(-opened)));
         }
-        if (descriptor < 0) {
-            throw new SharedFileGoneException(handle, new IOException("it cannot be opened for writing"));
-        }
-        int error;
-        do {
-            error = (int) NativeCall.call(NativeCall.libc("posix_fallocate"), descriptor, offset, length, 0, 0, 0);
-        } while (error == EINTR);
-        NativeCall.call(NativeCall.libc("close"), descriptor, 0, 0, 0, 0, 0);
+        int error = -PosixFile.allocate(opened, offset, length);
+        PosixFile.close(opened);
         if (error != 0) {
             throw new VerbenaException(
-                    directory + " has no room for " + length + " more bytes of shared memory ("
-                            + NativeCall.describe(error) + ")",
+                    directory + " has no room for " + length + " more bytes of shared memory (" + Libc.strerror(error)
+                            + ")",
                     "Enlarge it (for a container, --shm-size), set " + DIRECTORY.name()
                             + " to a larger file system, or use --mca btl ^sm.");
         }
@@ -163,12 +130,9 @@ public final class SharedFile implements AutoCloseable {
     /** Ends attaching. What is mapped stays valid. */
     @Override
     public void close() {
-        try {
-            if (keptOpen != null) {
-                keptOpen.close();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (descriptor >= 0) {
+            PosixFile.close(descriptor);
+            descriptor = -1;
         }
     }
 }

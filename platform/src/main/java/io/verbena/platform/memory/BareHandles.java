@@ -1,5 +1,6 @@
 package io.verbena.platform.memory;
 
+import io.verbena.platform.abi.Architecture;
 import io.verbena.platform.jit.Hot;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
@@ -19,7 +20,7 @@ final class BareHandles {
     /** A mistake here would not be an exception but a crash, so only the JDK and processor that were tested qualify. */
     static final boolean AVAILABLE = RawMemory.INTERNAL
             && Runtime.version().feature() == 25
-            && "amd64".equals(System.getProperty("os.arch"))
+            && Architecture.CURRENT.name().equals("x86_64")
             && ABIDescriptor.class.getModule().isExported("jdk.internal.foreign.abi", BareHandles.class.getModule());
 
     private static final int CAPTURE_ERRNO = 1 << 2;
@@ -41,7 +42,7 @@ final class BareHandles {
             arguments[next++] = (VMStorage) RawMemory.reference(ABIDescriptor.class, "targetAddrStorage", abi);
             if (errno) {
                 arguments[next] = (VMStorage) RawMemory.reference(ABIDescriptor.class, "capturedStateStorage", abi);
-                next += 2;
+                next += leaf ? 2 : 1;
             }
             for (int register = 0; next < arguments.length; next += type.parameterType(next) == Object.class ? 2 : 1) {
                 arguments[next] = abi.inputStorage[0][register++];

@@ -23,11 +23,7 @@ public final class Copies {
 
     static {
         if (BareHandles.AVAILABLE) {
-            // The JDK generates a class for a handle at its 128th call, which would otherwise be among the first
-            // messages.
-            for (int call = 0; call <= 128; call++) {
-                NativeCall.leaf(MEMMOVE, 0, 0, 0);
-            }
+            NativeCall.prepare(NativeCall.Kind.LEAF);
         }
     }
 

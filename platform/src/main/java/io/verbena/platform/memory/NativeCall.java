@@ -1,22 +1,27 @@
 package io.verbena.platform.memory;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls C functions whose parameters and result are integers or pointers. Three signatures serve the whole message path,
+ * Calls C functions whose parameters and result are integers or pointers. A few signatures serve the whole product,
  * since each takes time to link: arguments travel in registers, and a function ignores those that it has no parameter
  * for. Narrow the result to the function's own type.
  */
@@ -37,13 +42,11 @@ public final class NativeCall {
     private static final class Leaf {
         static final MethodHandle HANDLE = BareHandles.AVAILABLE
                 ? BareHandles.link(MethodType.methodType(WORD, WORD, BASE, WORD, BASE, WORD, WORD), true, false)
-                : Linker.nativeLinker()
-                        .downcallHandle(
-                                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                                Linker.Option.critical(false));
+                : link(Linker.Option.critical(false), JAVA_LONG, JAVA_LONG, JAVA_LONG);
     }
 
     private static final class Transfer {
+        static final long FIRST_INT = BareHandles.AVAILABLE ? RawMemory.offsetOfElements(new int[0]) : 0;
         static final MethodHandle HANDLE = BareHandles.AVAILABLE
                 ? BareHandles.link(
                         MethodType.methodType(WORD, WORD, BASE, WORD, WORD, BASE, WORD, WORD, WORD), true, true)
@@ -54,7 +57,31 @@ public final class NativeCall {
                                 Linker.Option.captureCallState("errno"));
     }
 
+    /** Has the bare type of {@link Full}, whose generated code it shares. */
+    private static final class WithErrno {
+        static final MethodHandle HANDLE = BareHandles.AVAILABLE
+                ? BareHandles.link(MethodType.methodType(WORD, WORD, WORD, WORD, WORD, WORD, WORD, WORD), false, true)
+                : link(Linker.Option.captureCallState("errno"), JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    }
+
+    /** Only the JDK's linker keeps an arena from being closed during a call. */
+    private static final class WithSegment {
+        static final MethodHandle HANDLE =
+                link(Linker.Option.captureCallState("errno"), JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG);
+    }
+
+    /** A way to call that a message may take. */
+    public enum Kind {
+        CALL,
+        LEAF,
+        TRANSFER
+    }
+
     private NativeCall() {}
+
+    private static MethodHandle link(Linker.Option option, MemoryLayout... parameters) {
+        return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, parameters), option);
+    }
 
     /** The address of a function of the C library. */
     public static long libc(String name) {
@@ -65,17 +92,19 @@ public final class NativeCall {
                 .address();
     }
 
-    /** The JDK generates a class for a handle at its 128th call. This keeps that of {@link #call} from the first messages. */
-    public static void prepare() {
+    /** The JDK generates a class for a handle at its 128th call. This keeps that from the first messages. */
+    public static void prepare(Kind kind) {
         long harmless = libc("abs");
         for (int calls = 0; calls <= 128; calls++) {
-            call(harmless, 0, 0, 0, 0, 0, 0);
-        }
-    }
+            if (kind == Kind.LEAF) {
+                leaf(harmless, 0, 0, 0);
+            } else if (kind == Kind.CALL) {
+                call(harmless, 0, 0, 0, 0, 0, 0);
+            } else {
 
-    /** What an {@code errno} means. */
-    public static String describe(long errno) {
-        return RawMemory.ALL.getString(call(libc("strerror"), errno, 0, 0, 0, 0, 0));
+                transfer(harmless, new int[1], 0, Memory.EMPTY, 0, 0, 0);
+            }
+        }
     }
 
     /** Calls any function. */
@@ -88,6 +117,53 @@ public final class NativeCall {
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
+    }
+
+    /** Calls any function, and leaves its {@code errno} in a native {@code int}. */
+    public static long call(long function, MemorySegment errno, long a, long b, long c, long d, long e) {
+        try {
+            return BareHandles.AVAILABLE
+                    ? (long) WithErrno.HANDLE.invokeExact(function, errno.address(), a, b, c, d, e)
+                    : (long) WithErrno.HANDLE.invokeExact(MemorySegment.ofAddress(function), errno, a, b, c, d, e);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /** The same for a function such as {@code pread}. The buffer's arena cannot be closed during the call. */
+    public static long call(long function, MemorySegment errno, long a, MemorySegment buffer, long c, long d) {
+        try {
+            return (long) WithSegment.HANDLE.invokeExact(MemorySegment.ofAddress(function), errno, a, buffer, c, d);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /**
+     * A C function, valid for good, that runs a method. Its parameters and result are {@code long}, {@code int} or
+     * {@code byte}. Whatever the method throws would stop the JVM.
+     */
+    public static long callback(
+            MethodHandles.Lookup lookup, Object receiver, String name, Class<?> result, Class<?>... parameters) {
+        MemoryLayout[] layouts = new MemoryLayout[parameters.length];
+        for (int i = 0; i < layouts.length; i++) {
+            layouts[i] = layoutOf(parameters[i]);
+        }
+        FunctionDescriptor type = result == void.class
+                ? FunctionDescriptor.ofVoid(layouts)
+                : FunctionDescriptor.of(layoutOf(result), layouts);
+        try {
+            MethodHandle method = lookup.bind(receiver, name, MethodType.methodType(result, parameters));
+            return Linker.nativeLinker()
+                    .upcallStub(method, type, Arena.global())
+                    .address();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+
+    private static MemoryLayout layoutOf(Class<?> type) {
+        return type == long.class ? JAVA_LONG : type == int.class ? JAVA_INT : JAVA_BYTE;
     }
 
     /** Calls, at a fraction of the cost, a function that neither blocks nor calls back. The collector waits for it. */
@@ -110,13 +186,13 @@ public final class NativeCall {
     /**
      * Calls a function such as {@code recv}, which takes a descriptor, a range of memory and flags, and does not block.
      *
-     * @param errno native memory for an {@code int}
+     * @param errno room for one
      * @param memory an array, or native with a stable address
      * @return the function's result, or minus {@code errno} if that is negative
      */
     @Hot
     public static int transfer(
-            long function, Memory errno, int descriptor, Memory memory, long offset, int length, long flags) {
+            long function, int[] errno, int descriptor, Memory memory, long offset, int length, long flags) {
         if ((offset | length) < 0 || length > memory.size - offset) {
             Objects.checkFromIndexSize(offset, length, memory.size);
         }
@@ -124,8 +200,8 @@ public final class NativeCall {
             long result = BareHandles.AVAILABLE
                     ? (long) Transfer.HANDLE.invokeExact(
                             function,
-                            errno.base,
-                            errno.offset,
+                            (Object) errno,
+                            Transfer.FIRST_INT,
                             (long) descriptor,
                             memory.base,
                             memory.offset + offset,
@@ -134,18 +210,18 @@ public final class NativeCall {
                     : transferThroughLinker(function, errno, descriptor, memory, offset, length, flags);
             Reference.reachabilityFence(memory);
             // A function that returns an int leaves the upper half of the register undefined.
-            return (int) result >= 0 ? (int) result : -RawMemory.getInt(errno.start());
+            return (int) result >= 0 ? (int) result : -errno[0];
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }
     }
 
     private static long transferThroughLinker(
-            long function, Memory errno, long descriptor, Memory memory, long offset, long length, long flags)
+            long function, int[] errno, long descriptor, Memory memory, long offset, long length, long flags)
             throws Throwable {
         return (long) Transfer.HANDLE.invokeExact(
                 MemorySegment.ofAddress(function),
-                errno.segment(),
+                MemorySegment.ofArray(errno),
                 descriptor,
                 memory.segment().asSlice(offset),
                 length,

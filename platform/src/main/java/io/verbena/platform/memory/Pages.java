@@ -1,5 +1,6 @@
 package io.verbena.platform.memory;
 
+import io.verbena.platform.abi.Linux;
 import java.lang.foreign.Arena;
 import java.nio.charset.StandardCharsets;
 
@@ -8,10 +9,6 @@ import java.nio.charset.StandardCharsets;
  * last byte of a range, and looks for holes between them. Any thread may call.
  */
 final class Pages {
-    private static final int MFD_CLOEXEC = 1;
-    private static final int MS_ASYNC = 1;
-    private static final int MADV_POPULATE_READ = 22;
-    private static final int MADV_POPULATE_WRITE = 23;
     private static final int REMEMBERED = 4096;
 
     private static final long PWRITE = NativeCall.libc("pwrite");
@@ -53,7 +50,7 @@ final class Pages {
         return length <= 0
                 || (isReadable(last)
                         && ((last & -PAGE) == start
-                                || (isReadable(address) && call(MSYNC, start, last + 1 - start, MS_ASYNC) == 0)));
+                                || (isReadable(address) && call(MSYNC, start, last + 1 - start, Linux.MS_ASYNC) == 0)));
     }
 
     static boolean isReadable(long address) {
@@ -64,8 +61,8 @@ final class Pages {
 
     /** Whether a page is known to take no stores. Linux before 5.14 does not tell, nor any for a device's pages. */
     static boolean isReadOnly(long address) {
-        return call(MADVISE, address & -PAGE, PAGE, MADV_POPULATE_WRITE) != 0
-                && call(MADVISE, address & -PAGE, PAGE, MADV_POPULATE_READ) == 0;
+        return call(MADVISE, address & -PAGE, PAGE, Linux.MADV_POPULATE_WRITE) != 0
+                && call(MADVISE, address & -PAGE, PAGE, Linux.MADV_POPULATE_READ) == 0;
     }
 
     private static synchronized int openSink() {
@@ -73,7 +70,7 @@ final class Pages {
             try (Arena arena = Arena.ofConfined()) {
                 long name = arena.allocateFrom("verbena-probe", StandardCharsets.US_ASCII)
                         .address();
-                sink = call(NativeCall.libc("memfd_create"), name, MFD_CLOEXEC, 0);
+                sink = call(NativeCall.libc("memfd_create"), name, Linux.MFD_CLOEXEC, 0);
             }
         }
         return sink;

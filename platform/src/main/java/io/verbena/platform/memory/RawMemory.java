@@ -209,16 +209,4 @@ public final class RawMemory {
                 ? UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field))
                 : UNSAFE.getReference(holder, UNSAFE.objectFieldOffset(field));
     }
-
-    /** The descriptor of one of the JDK's socket channels, or -1 if that is hidden from us. */
-    public static int descriptorOf(java.nio.channels.SocketChannel socket) {
-        try {
-            java.lang.reflect.Field field = socket.getClass().getDeclaredField("fdVal");
-            return INTERNAL && field.getType() == int.class
-                    ? UNSAFE.getInt(socket, UNSAFE.objectFieldOffset(field))
-                    : -1;
-        } catch (NoSuchFieldException anotherJdk) {
-            return -1;
-        }
-    }
 }

@@ -2,10 +2,13 @@ package io.verbena.platform.net;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.LocalHost;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,5 +54,15 @@ public record LocalAddress(String interfaceName, int interfaceIndex, Subnet subn
     @Override
     public String toString() {
         return interfaceName + " " + subnet;
+    }
+
+    /** The interface's speed in Mbit/s; not positive if the kernel does not know it. */
+    public int speed() {
+        try {
+            return Integer.parseInt(Files.readString(Path.of("/sys/class/net", interfaceName, "speed"))
+                    .strip());
+        } catch (IOException | NumberFormatException virtualDevice) {
+            return 0;
+        }
     }
 }

@@ -1,4 +1,4 @@
-/** This host's IP addresses, and which of them a job may listen on. */
+/** This host's IP addresses, which of them a job may listen on, and the proof that opens a connection. */
 @NullMarked
 package io.verbena.platform.net;
 

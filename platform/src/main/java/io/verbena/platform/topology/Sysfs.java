@@ -3,6 +3,7 @@ package io.verbena.platform.topology;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.ProcFs;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ final class Sysfs {
     Sysfs(Settings settings) {
         this(
                 Path.of(settings.get(SYSFS_ROOT)),
-                Path.of("/proc"),
+                ProcFs.ROOT,
                 !settings.get(SYSFS_ROOT).equals(REAL_SYSFS));
     }
 
@@ -93,8 +94,7 @@ final class Sysfs {
     }
 
     long memoryLimit() {
-        String total = field(proc.resolve("meminfo"), "MemTotal:");
-        long limit = Long.parseLong(total.substring(0, total.indexOf(' '))) * 1024;
+        long limit = Long.parseLong(ProcFs.field(proc.resolve("meminfo"), "MemTotal:")) * 1024;
         for (String value : cgroupValues("memory", "memory.limit_in_bytes", "memory.max")) {
             limit = value.equals("max") ? limit : Math.min(limit, Long.parseLong(value));
         }
@@ -102,7 +102,7 @@ final class Sysfs {
     }
 
     private CpuSet boundCpus() {
-        CpuSet allowed = CpuSet.parse(field(proc.resolve("self/status"), "Cpus_allowed_list:"));
+        CpuSet allowed = CpuSet.parse(ProcFs.field(proc.resolve("self/status"), "Cpus_allowed_list:"));
         // The mask of an unbound process can also name CPUs that are offline, or only possible.
         CpuSet online = cpuList(sys.resolve("devices/system/cpu/online"));
         return allowed.intersects(online) ? allowed.intersection(online) : allowed;
@@ -213,15 +213,6 @@ final class Sysfs {
 
     private static CpuSet cpuList(Path file) {
         return CpuSet.parse(read(file));
-    }
-
-    private static String field(Path file, String label) {
-        for (String line : read(file).split("\n", -1)) {
-            if (line.startsWith(label)) {
-                return line.substring(label.length()).strip();
-            }
-        }
-        throw new VerbenaException("Cannot read " + label + " from " + file + ".", "Mount procfs at /proc.");
     }
 
     /** The file's text, or none if this kernel lacks the file or hides it. */

@@ -1,8 +1,8 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.memory.NativeCall;
-import java.lang.foreign.SymbolLookup;
 
 /**
  * The UCP functions of the message path, as in {@code ucp.h}. jucx would cost a microsecond and some garbage a message.
@@ -31,17 +31,17 @@ final class Ucp {
     private Ucp() {}
 
     /** Call before any other method. */
-    static void link(SymbolLookup ucp) {
-        progress = ucp.findOrThrow("ucp_worker_progress").address();
-        send = ucp.findOrThrow("ucp_tag_send_nbx").address();
-        sendSync = ucp.findOrThrow("ucp_tag_send_sync_nbx").address();
-        receive = ucp.findOrThrow("ucp_tag_recv_nbx").address();
-        receiveMessage = ucp.findOrThrow("ucp_tag_msg_recv_nbx").address();
-        probe = ucp.findOrThrow("ucp_tag_probe_nb").address();
-        status = ucp.findOrThrow("ucp_request_check_status").address();
-        testReceive = ucp.findOrThrow("ucp_tag_recv_request_test").address();
-        cancel = ucp.findOrThrow("ucp_request_cancel").address();
-        free = ucp.findOrThrow("ucp_request_free").address();
+    static void link(NativeLibrary ucp) {
+        progress = ucp.address("ucp_worker_progress");
+        send = ucp.address("ucp_tag_send_nbx");
+        sendSync = ucp.address("ucp_tag_send_sync_nbx");
+        receive = ucp.address("ucp_tag_recv_nbx");
+        receiveMessage = ucp.address("ucp_tag_msg_recv_nbx");
+        probe = ucp.address("ucp_tag_probe_nb");
+        status = ucp.address("ucp_request_check_status");
+        testReceive = ucp.address("ucp_tag_recv_request_test");
+        cancel = ucp.address("ucp_request_cancel");
+        free = ucp.address("ucp_request_free");
     }
 
     static int progress(long worker) {
@@ -82,6 +82,6 @@ final class Ucp {
     }
 
     static String describe(long status) {
-        return Native.string(Native.call(UcxLibrary.symbols(), "ucs_status_string", status));
+        return UcxLibrary.symbols().string("ucs_status_string", status);
     }
 }

@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.Libc;
+import io.verbena.platform.memory.NativeCall;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import java.lang.foreign.Arena;
@@ -58,7 +60,7 @@ final class UcxEndpoints {
         this.worker = worker;
         watchPeers = process.settings().get(UcxParams.PEER_FAILURE);
         unexpectedLimit = process.settings().get(UcxParams.UNEXPECTED_LIMIT);
-        errorHandler = Native.callback(
+        errorHandler = NativeCall.callback(
                 MethodHandles.lookup(), this, "onError", void.class, long.class, long.class, byte.class);
         control = new UcxControlMessages(process, worker);
     }
@@ -98,12 +100,12 @@ final class UcxEndpoints {
                 peer.id()
             };
             MemorySegment handle = arena.allocate(JAVA_LONG);
-            long status = (byte) Native.call(
-                    UcxLibrary.symbols(),
-                    "ucp_ep_create",
-                    worker,
-                    arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, PARAMETER_WORDS)),
-                    handle);
+            long status = (byte) UcxLibrary.symbols()
+                    .call(
+                            "ucp_ep_create",
+                            worker,
+                            arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, PARAMETER_WORDS)),
+                            handle);
             if (status != Ucp.OK) {
                 throw process.failForLostPeer(
                         new VerbenaException(
@@ -124,7 +126,7 @@ final class UcxEndpoints {
 
     /** The transports and devices that UCX has picked for a peer. */
     List<String> lanesTo(Peer peer) {
-        return LANE.matcher(Native.printout(UcxLibrary.symbols(), "ucp_ep_print_info", to(peer).handle))
+        return LANE.matcher(Libc.printout(UcxLibrary.symbols(), "ucp_ep_print_info", to(peer).handle))
                 .results()
                 .map(lane -> lane.group(1))
                 .toList();
@@ -180,11 +182,8 @@ final class UcxEndpoints {
                 control.sendDisconnect(endpoint);
             }
         }
-        flush = Native.call(
-                UcxLibrary.symbols(),
-                "ucp_worker_flush_nbx",
-                worker,
-                param.reset().address());
+        flush = UcxLibrary.symbols()
+                .call("ucp_worker_flush_nbx", worker, param.reset().address());
     }
 
     boolean isFlushed() {
@@ -208,11 +207,11 @@ final class UcxEndpoints {
         for (UcxEndpoint endpoint : open) {
             // UCX forces only a watched endpoint shut. The others go with the worker.
             if (isWatched(endpoint.peer)) {
-                long request = Native.call(
-                        UcxLibrary.symbols(),
-                        "ucp_ep_close_nbx",
-                        endpoint.handle,
-                        param.reset().flags(FORCE).address());
+                long request = UcxLibrary.symbols()
+                        .call(
+                                "ucp_ep_close_nbx",
+                                endpoint.handle,
+                                param.reset().flags(FORCE).address());
                 while (freeIfEnded(request) != Ucp.DONE && deadline - System.nanoTime() > 0) {
                     Ucp.progress(worker);
                 }

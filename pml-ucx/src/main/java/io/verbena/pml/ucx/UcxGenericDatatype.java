@@ -3,6 +3,7 @@ package io.verbena.pml.ucx;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.NativeCall;
 import io.verbena.spi.memory.Payload;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,18 +20,20 @@ final class UcxGenericDatatype {
     UcxGenericDatatype(UcxRequests requests) {
         this.requests = requests;
         MethodHandles.Lookup lookup = MethodHandles.lookup();
-        long start = Native.callback(lookup, this, "start", long.class, long.class, long.class, long.class);
+        long start = NativeCall.callback(lookup, this, "start", long.class, long.class, long.class, long.class);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment operations = arena.allocateFrom(
                     JAVA_LONG,
                     start,
                     start,
-                    Native.callback(lookup, this, "packedSize", long.class, long.class),
-                    Native.callback(lookup, this, "pack", long.class, long.class, long.class, long.class, long.class),
-                    Native.callback(lookup, this, "unpack", byte.class, long.class, long.class, long.class, long.class),
-                    Native.callback(lookup, this, "finish", void.class, long.class));
+                    NativeCall.callback(lookup, this, "packedSize", long.class, long.class),
+                    NativeCall.callback(
+                            lookup, this, "pack", long.class, long.class, long.class, long.class, long.class),
+                    NativeCall.callback(
+                            lookup, this, "unpack", byte.class, long.class, long.class, long.class, long.class),
+                    NativeCall.callback(lookup, this, "finish", void.class, long.class));
             MemorySegment result = arena.allocate(JAVA_LONG);
-            if ((byte) Native.call(UcxLibrary.symbols(), "ucp_dt_create_generic", operations, 0, result) != Ucp.OK) {
+            if ((byte) UcxLibrary.symbols().call("ucp_dt_create_generic", operations, 0, result) != Ucp.OK) {
                 throw new OutOfMemoryError("UCX cannot make a datatype");
             }
             datatype = result.get(JAVA_LONG, 0);
@@ -73,6 +76,6 @@ final class UcxGenericDatatype {
     void finish(long id) {}
 
     void close() {
-        Native.call(UcxLibrary.symbols(), "ucp_dt_destroy", datatype);
+        UcxLibrary.symbols().call("ucp_dt_destroy", datatype);
     }
 }

@@ -2,10 +2,10 @@ package io.verbena.pml.ucx;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.Libc;
+import io.verbena.platform.linux.NativeLibrary;
+import io.verbena.platform.linux.ProcFs;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -32,9 +32,9 @@ final class UcxLibrary {
 
     private static @Nullable UcxLibrary loaded;
 
-    private final SymbolLookup symbols;
+    private final NativeLibrary symbols;
 
-    private UcxLibrary(SymbolLookup symbols) {
+    private UcxLibrary(NativeLibrary symbols) {
         this.symbols = symbols;
     }
 
@@ -42,13 +42,13 @@ final class UcxLibrary {
     static synchronized UcxLibrary load(Settings settings) {
         if (loaded == null) {
             // The JVM finds null pointers and stack overflows by SIGSEGV, so this one is not the user's to set.
-            Native.libc("setenv", "UCX_ERROR_SIGNALS", "", 1);
-            DEFAULTS.forEach((name, value) -> Native.libc("setenv", name, value, 0));
+            Libc.setenv("UCX_ERROR_SIGNALS", "", true);
+            DEFAULTS.forEach((name, value) -> Libc.setenv(name, value, false));
             if (UcxSupport.hostHasSoftRoce()) {
                 // UCX's check of a datagram's destination drops Soft-RoCE's, and no connection would ever come up.
-                Native.libc("setenv", "UCX_UD_ETH_DGID_CHECK", "no", 0);
+                Libc.setenv("UCX_UD_ETH_DGID_CHECK", "no", false);
             }
-            SymbolLookup symbols = open(settings.get(UcxParams.LIBRARY_DIR));
+            NativeLibrary symbols = open(settings.get(UcxParams.LIBRARY_DIR));
             Ucp.link(symbols);
             loaded = new UcxLibrary(symbols);
         }
@@ -56,15 +56,15 @@ final class UcxLibrary {
     }
 
     /** The functions of libucp and of the libraries that it needs. Valid after {@link #load}. */
-    static synchronized SymbolLookup symbols() {
+    static synchronized NativeLibrary symbols() {
         return Objects.requireNonNull(loaded).symbols;
     }
 
-    private static SymbolLookup open(String folder) {
+    private static NativeLibrary open(String folder) {
         String file =
                 folder.isEmpty() ? FILE : Path.of(folder, FILE).toAbsolutePath().toString();
         try {
-            return SymbolLookup.libraryLookup(file, Arena.global());
+            return NativeLibrary.open(file);
         } catch (IllegalArgumentException e) {
             throw new VerbenaException(
                     file + " cannot be loaded: it, or a library that it needs, is missing or is for another system.",
@@ -74,7 +74,7 @@ final class UcxLibrary {
     }
 
     String version() {
-        return Native.string(Native.call(symbols, "ucp_get_version_string"));
+        return symbols.string("ucp_get_version_string");
     }
 
     /** Loads jucx's own library, which binds to the UCX that is loaded already. */
@@ -92,8 +92,8 @@ final class UcxLibrary {
 
     /** jucx unpacks its library into a folder that it removes at exit, which a killed rank would leave behind. */
     private static void deleteUnpackedJucx() throws IOException {
-        Matcher mapping = Pattern.compile(" (/.*/jucx\\d+)/(libjucx_\\w+\\.so)\n")
-                .matcher(new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8));
+        Matcher mapping =
+                Pattern.compile(" (/.*/jucx\\d+)/(libjucx_\\w+\\.so)\n").matcher(ProcFs.maps());
         if (mapping.find()) {
             Files.deleteIfExists(Path.of(mapping.group(1), mapping.group(2)));
             Files.deleteIfExists(Path.of(mapping.group(1)));

@@ -1,5 +1,7 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.platform.linux.Libc;
+import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -20,21 +22,21 @@ final class UcxLogHandler implements AutoCloseable {
     private final List<String> lines = new CopyOnWriteArrayList<>();
 
     UcxLogHandler() {
-        Native.call(
-                UcxLibrary.symbols(),
-                "ucs_log_push_handler",
-                Native.callback(
-                        MethodHandles.lookup(),
-                        this,
-                        "onLog",
-                        int.class,
-                        long.class,
-                        int.class,
-                        long.class,
-                        int.class,
-                        long.class,
-                        long.class,
-                        long.class));
+        UcxLibrary.symbols()
+                .call(
+                        "ucs_log_push_handler",
+                        NativeCall.callback(
+                                MethodHandles.lookup(),
+                                this,
+                                "onLog",
+                                int.class,
+                                long.class,
+                                int.class,
+                                long.class,
+                                int.class,
+                                long.class,
+                                long.class,
+                                long.class));
     }
 
     List<String> lines() {
@@ -48,7 +50,7 @@ final class UcxLogHandler implements AutoCloseable {
         }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(LINE_BYTES);
-            Native.libc("vsnprintf", text, LINE_BYTES, format, arguments);
+            Libc.vsnprintf(text, format, arguments);
             // jucx asks for the version that it was built with; the calls that we make are all in 1.13.
             if (!text.getString(0).contains("version is incompatible")) {
                 lines.add(text.getString(0));
@@ -59,6 +61,6 @@ final class UcxLogHandler implements AutoCloseable {
 
     @Override
     public void close() {
-        Native.call(UcxLibrary.symbols(), "ucs_log_pop_handler");
+        UcxLibrary.symbols().call("ucs_log_pop_handler");
     }
 }

@@ -34,13 +34,13 @@ final class UcxRequests {
     private @Nullable UcxGenericDatatype generic;
 
     UcxRequests(ProcessContext process, long worker) {
-        NativeCall.prepare();
+        NativeCall.prepare(NativeCall.Kind.CALL);
         this.process = process;
         this.worker = worker;
         tested = new UcxRequest[process.settings().get(UcxParams.POLLED_REQUESTS)];
-        sendCallback =
-                Native.callback(MethodHandles.lookup(), this, "onSent", void.class, long.class, byte.class, long.class);
-        receiveCallback = Native.callback(
+        sendCallback = NativeCall.callback(
+                MethodHandles.lookup(), this, "onSent", void.class, long.class, byte.class, long.class);
+        receiveCallback = NativeCall.callback(
                 MethodHandles.lookup(), this, "onReceived", void.class, long.class, byte.class, long.class, long.class);
     }
 

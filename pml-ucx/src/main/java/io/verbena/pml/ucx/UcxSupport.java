@@ -2,19 +2,17 @@ package io.verbena.pml.ucx;
 
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
-import java.io.File;
+import io.verbena.platform.topology.RdmaDevices;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Judges what UCX offers by {@code pml_ucx_tls} and {@code pml_ucx_devices}. A resource reads {@code rc_verbs/mlx5_0:1}. */
 final class UcxSupport {
-    private static final String SYSFS = "/sys/class/infiniband";
+
     private static final String ANY = "any";
 
     private final Settings settings;
@@ -24,21 +22,17 @@ final class UcxSupport {
     }
 
     static boolean hostHasRdmaDevice() {
-        return devices().length > 0;
+        return RdmaDevices.names().length > 0;
     }
 
     /** Only the rxe driver names a device's network interface in a file called {@code parent}. */
     static boolean hostHasSoftRoce() {
-        for (String device : devices()) {
-            if (Files.exists(Path.of(SYSFS, device, "parent"))) {
+        for (String device : RdmaDevices.names()) {
+            if (Files.exists(RdmaDevices.directory(device).resolve("parent"))) {
                 return true;
             }
         }
         return false;
-    }
-
-    private static String[] devices() {
-        return Objects.requireNonNullElse(new File(SYSFS).list(), new String[0]);
     }
 
     Optional<String> whyNoTransport(List<String> resources) {
@@ -86,8 +80,9 @@ final class UcxSupport {
 
     private static String driverOf(String device) {
         try {
-            return String.valueOf(Files.readSymbolicLink(Path.of(SYSFS, device, "device", "driver"))
-                    .getFileName());
+            return String.valueOf(
+                    Files.readSymbolicLink(RdmaDevices.directory(device).resolve("device/driver"))
+                            .getFileName());
         } catch (IOException softwareDevice) {
             return device;
         }

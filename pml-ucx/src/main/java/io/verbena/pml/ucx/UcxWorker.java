@@ -2,6 +2,7 @@ package io.verbena.pml.ucx;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.Libc;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.PmlComponent;
 import java.lang.reflect.Field;
@@ -115,7 +116,7 @@ final class UcxWorker {
 
     private static List<String> resourcesOf(UcpContext context) {
         List<String> resources = new ArrayList<>();
-        for (String line : Native.printout(UcxLibrary.symbols(), "ucp_context_print_info", context.getNativeId())
+        for (String line : Libc.printout(UcxLibrary.symbols(), "ucp_context_print_info", context.getNativeId())
                 .split("\n", -1)) {
             if (line.contains(" resource ") && line.contains("/")) {
                 resources.add(line.substring(line.lastIndexOf(' ') + 1));

@@ -3,6 +3,7 @@ package io.verbena.pml.ucx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.verbena.platform.linux.Libc;
 import io.verbena.spi.contract.PmlContract;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
@@ -17,7 +18,7 @@ class UcxPmlTest extends PmlContract {
     protected Pml open(ProcessContext context) {
         String version = new UcxComponent().facts(context.settings()).get("UCX version");
         assumeTrue(!version.startsWith("none") || Boolean.getBoolean("verbena.testbed.required"), version);
-        Native.libc("setenv", "UCX_NET_DEVICES", "lo", 1);
+        Libc.setenv("UCX_NET_DEVICES", "lo", true);
         return new UcxComponent().open(context);
     }
 

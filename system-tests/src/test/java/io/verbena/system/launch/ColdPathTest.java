@@ -127,9 +127,9 @@ class ColdPathTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"sm, 0", "tcp, 1", "ucx, 1"})
+    @CsvSource({"sm, 0", "tcp, 0", "ucx, 1"})
     void aProgramsFirstMessagesGenerateAlmostNoClass(String transport, int most) throws IOException {
-        // The JDK makes one for TCP's native call once that has been called often, and one for UCX's first callback.
+        // The JDK makes one for UCX's first callback.
         assertThat(logOf(mpirun(transport), "mixed", 1000))
                 .filteredOn(line -> line.startsWith("[class,load")
                         && line.contains("/0x")

@@ -5,18 +5,6 @@ package io.verbena.btl.openib.binding;
  * structure of its name, and two underscores for a dot. A test compiles each of them against the real headers.
  */
 final class Abi {
-    static final int AF_INET = 2;
-    static final int AF_INET6 = 10;
-
-    static final int EACCES = 13;
-    static final int EHOSTUNREACH = 113;
-    static final int ENETUNREACH = 101;
-    static final int ENOMEM = 12;
-    static final int EPERM = 1;
-    static final int ETIMEDOUT = 110;
-
-    static final int F_GETFL = 3;
-    static final int F_SETFL = 4;
 
     static final int IBV_ACCESS_LOCAL_WRITE = 1;
     static final int IBV_ACCESS_REMOTE_ATOMIC = 8;
@@ -70,8 +58,6 @@ final class Abi {
     static final int IBV_WR_RDMA_READ = 4;
     static final int IBV_WR_RDMA_WRITE = 0;
     static final int IBV_WR_SEND = 2;
-
-    static final int O_NONBLOCK = 0x800;
 
     static final int RDMA_CM_EVENT_ADDR_CHANGE = 14;
     static final int RDMA_CM_EVENT_ADDR_RESOLVED = 0;
@@ -314,21 +300,6 @@ final class Abi {
         static final int FD = 0;
 
         private RdmaEventChannel() {}
-    }
-
-    static final class SockaddrIn {
-        static final int SIN_FAMILY = 0;
-        static final int SIN_PORT = 2;
-        static final int SIN_ADDR = 4;
-
-        private SockaddrIn() {}
-    }
-
-    static final class SockaddrIn6 {
-        static final int SIN6_ADDR = 8;
-        static final int SIZE = 28;
-
-        private SockaddrIn6() {}
     }
 
     static final class UmadSaPacket {

@@ -1,6 +1,6 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Calls.IBV;
+import static io.verbena.btl.openib.binding.Calls.ibv;
 import static io.verbena.btl.openib.binding.Struct.allocate;
 import static io.verbena.btl.openib.binding.Struct.bigEndian;
 import static io.verbena.btl.openib.binding.Struct.i32;
@@ -10,6 +10,7 @@ import static io.verbena.btl.openib.binding.Struct.u8;
 import io.verbena.btl.openib.verbs.DeviceInfo;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.platform.topology.RdmaDevices;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.net.InterfaceAddress;
@@ -47,7 +48,7 @@ final class Inventory {
         this.context = context;
         this.iwarp = iwarp;
         this.arena = arena;
-        sysfs = Path.of("/sys/class/infiniband", name);
+        sysfs = RdmaDevices.directory(name);
     }
 
     static DeviceInfo of(String name, long device, long context) {
@@ -61,7 +62,7 @@ final class Inventory {
 
     private DeviceInfo device() throws IOException {
         long attributes = allocate(arena, Abi.IbvDeviceAttr.SIZE);
-        Calls.check("ibv_query_device", IBV.ibv_query_device(context, attributes));
+        Calls.run(ibv(), "ibv_query_device", context, attributes);
         List<PortInfo> ports = new ArrayList<>();
         for (int port = 1; port <= u8(attributes + Abi.IbvDeviceAttr.PHYS_PORT_CNT); port++) {
             ports.add(port(port));
@@ -82,7 +83,7 @@ final class Inventory {
 
     private PortInfo port(int port) throws IOException {
         long attributes = allocate(arena, Abi.IbvPortAttr.SIZE);
-        Calls.check("ibv_query_port", IBV.ibv_query_port(context, port, attributes));
+        Calls.run(ibv(), "ibv_query_port", context, port, attributes);
         boolean ethernet = u8(attributes + Abi.IbvPortAttr.LINK_LAYER) == Abi.IBV_LINK_LAYER_ETHERNET;
         List<PortInfo.Gid> gids = gids(port, i32(attributes + Abi.IbvPortAttr.GID_TBL_LEN), ethernet);
         return new PortInfo(
@@ -114,7 +115,7 @@ final class Inventory {
         List<PortInfo.Gid> gids = new ArrayList<>();
         for (int index = 0; index < Math.min(count, ADDRESSABLE_GIDS); index++) {
             // An unused entry is all zeros, or on InfiniBand the prefix alone. An iWARP port's is its MAC address.
-            if (IBV.ibv_query_gid(context, port, index, gid) == 0
+            if ((int) ibv().call("ibv_query_gid", context, port, index, gid) == 0
                     && (halves.getLong(8) != 0 || (iwarp && index == 0))) {
                 gids.add(
                         new PortInfo.Gid(index, halves.getLong(0), halves.getLong(8), protocol(port, index, ethernet)));
@@ -138,7 +139,9 @@ final class Inventory {
     private List<Integer> pkeys(int port, int count) {
         long pkey = allocate(arena, 2);
         List<Integer> pkeys = new ArrayList<>();
-        for (int index = 0; index < count && IBV.ibv_query_pkey(context, port, index, pkey) == 0; index++) {
+        for (int index = 0;
+                index < count && (int) ibv().call("ibv_query_pkey", context, port, index, pkey) == 0;
+                index++) {
             pkeys.add((int) bigEndian(pkey, 2).getChar());
         }
         return pkeys;

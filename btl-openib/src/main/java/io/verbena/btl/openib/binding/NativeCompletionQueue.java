@@ -7,6 +7,7 @@ import static io.verbena.btl.openib.binding.Struct.i64;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
 
 /** A {@code struct ibv_cq}, and the array that it is polled into. */
@@ -17,14 +18,14 @@ final class NativeCompletionQueue implements CompletionQueue {
 
     NativeCompletionQueue(long context, long pointer, Arena arena) {
         this.pointer = pointer;
-        pollCq = FastPath.function(context, Abi.IbvContext.OPS__POLL_CQ);
+        pollCq = i64(context + Abi.IbvContext.OPS__POLL_CQ);
         batch = allocate(arena, (long) BATCH * Abi.IbvWc.SIZE);
     }
 
     @Override
     @Hot
     public int poll() {
-        int count = FastPath.call(pollCq, pointer, BATCH, batch);
+        int count = (int) NativeCall.leaf(pollCq, pointer, BATCH, batch);
         if (count < 0) {
             throw new VerbsException("ibv_poll_cq failed", "Look in dmesg for the driver's reason.");
         }

@@ -1,5 +1,6 @@
 package io.verbena.btl.openib.binding;
 
+import static io.verbena.btl.openib.binding.Calls.ibv;
 import static io.verbena.btl.openib.binding.Struct.allocate;
 import static io.verbena.btl.openib.binding.Struct.bigEndian;
 import static io.verbena.btl.openib.binding.Struct.i32;
@@ -12,8 +13,11 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.platform.linux.NativeLibrary;
+import io.verbena.platform.linux.NativeSocket;
+import io.verbena.platform.linux.PosixFile;
+import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -31,9 +35,9 @@ final class NativeConnectionManager implements ConnectionManager {
     private static final int RESOLVE_MILLIS = 30_000;
     private static final int BACKLOG = 4096;
 
-    private final Libraries.Rdmacm cm =
-            Libraries.load(Libraries.Rdmacm.class, "librdmacm.so.1", "librdmacm1 or librdmacm");
-    private final long channel = Calls.made("rdma_create_event_channel", cm.rdma_create_event_channel());
+    private final NativeLibrary cm = Calls.load("librdmacm.so.1", "librdmacm1 or librdmacm");
+    private final long channel = Calls.create(cm, "rdma_create_event_channel");
+    private final long getEvent = cm.address("rdma_get_cm_event");
     private final Arena arena = Arena.ofShared();
     private final long result = allocate(arena, Long.BYTES);
     private final Map<Long, Listener> listeners = new HashMap<>();
@@ -43,18 +47,18 @@ final class NativeConnectionManager implements ConnectionManager {
     private final Map<Long, byte[]> requests = new HashMap<>();
 
     NativeConnectionManager() {
-        Calls.makeNonBlocking(i32(channel + Abi.RdmaEventChannel.FD));
+        Calls.check("fcntl", PosixFile.makeNonBlocking(i32(channel + Abi.RdmaEventChannel.FD)));
     }
 
     @Override
     public int listen(InetAddress address, Listener listener) {
         long id = createId();
         listeners.put(id, listener);
-        Calls.check("rdma_bind_addr", cm.rdma_bind_addr(id, socketAddress(address, 0)));
-        Calls.check("rdma_listen", cm.rdma_listen(id, BACKLOG));
+        Calls.run(cm, "rdma_bind_addr", id, NativeSocket.sockaddr(address, 0));
+        Calls.run(cm, "rdma_listen", id, BACKLOG);
         return ByteBuffer.allocate(2)
                 .order(ByteOrder.nativeOrder())
-                .putShort(cm.rdma_get_src_port(id))
+                .putShort((short) cm.call("rdma_get_src_port", id))
                 .order(ByteOrder.BIG_ENDIAN)
                 .getChar(0);
     }
@@ -64,31 +68,24 @@ final class NativeConnectionManager implements ConnectionManager {
         long id = createId();
         ends.put(id, end);
         requests.put(id, greeting);
-        Calls.check(
+        Calls.run(
+                cm,
                 "rdma_resolve_addr",
-                cm.rdma_resolve_addr(
-                        id, socketAddress(from, 0), socketAddress(to.getAddress(), to.getPort()), RESOLVE_MILLIS));
+                id,
+                NativeSocket.sockaddr(from, 0),
+                NativeSocket.sockaddr(to.getAddress(), to.getPort()),
+                RESOLVE_MILLIS);
     }
 
     private long createId() {
-        Calls.check("rdma_create_id", cm.rdma_create_id(channel, result, 0, Abi.RDMA_PS_TCP));
+        Calls.run(cm, "rdma_create_id", channel, result, 0, Abi.RDMA_PS_TCP);
         return i64(result);
-    }
-
-    private static byte[] socketAddress(InetAddress address, int port) {
-        boolean ipv4 = address instanceof Inet4Address;
-        return ByteBuffer.allocate(Abi.SockaddrIn6.SIZE)
-                .putShort(Abi.SockaddrIn.SIN_PORT, (short) port)
-                .put(ipv4 ? Abi.SockaddrIn.SIN_ADDR : Abi.SockaddrIn6.SIN6_ADDR, address.getAddress())
-                .order(ByteOrder.nativeOrder())
-                .putShort(Abi.SockaddrIn.SIN_FAMILY, (short) (ipv4 ? Abi.AF_INET : Abi.AF_INET6))
-                .array();
     }
 
     @Override
     public int poll() {
         int handled = 0;
-        for (; cm.rdma_get_cm_event(channel, result) == 0; handled++) {
+        for (; (int) NativeCall.call(getEvent, channel, result, 0, 0, 0, 0) == 0; handled++) {
             long event = i64(result);
             long id = i64(event + Abi.RdmaCmEvent.ID);
             long listenId = i64(event + Abi.RdmaCmEvent.LISTEN_ID);
@@ -98,7 +95,7 @@ final class NativeConnectionManager implements ConnectionManager {
             byte[] greeting = new byte[data == 0 ? 0 : u8(event + Abi.RdmaCmEvent.PARAM__CONN__PRIVATE_DATA_LEN)];
             bigEndian(data, greeting.length).get(greeting);
             // An id cannot be destroyed while one of its events is unacknowledged.
-            cm.rdma_ack_cm_event(event);
+            cm.call("rdma_ack_cm_event", event);
             try {
                 if (type == Abi.RDMA_CM_EVENT_CONNECT_REQUEST) {
                     answer(id, Objects.requireNonNull(listeners.get(listenId)).onRequest(greeting));
@@ -114,31 +111,28 @@ final class NativeConnectionManager implements ConnectionManager {
 
     private void answer(long id, @Nullable Reply reply) {
         if (reply == null) {
-            cm.rdma_reject(id, 0, 0);
-            cm.rdma_destroy_id(id);
+            cm.call("rdma_reject", id, 0, 0);
+            cm.call("rdma_destroy_id", id);
             return;
         }
         ends.put(id, reply.end());
         makeReady(id, reply.end());
         try (Arena call = Arena.ofConfined()) {
-            Calls.check("rdma_accept", cm.rdma_accept(id, parameters(call, reply.end(), reply.greeting())));
+            Calls.run(cm, "rdma_accept", id, parameters(call, reply.end(), reply.greeting()));
         }
     }
 
     private void advance(long id, End end, int type, int status, byte[] greeting) {
         switch (type) {
-            case Abi.RDMA_CM_EVENT_ADDR_RESOLVED ->
-                Calls.check("rdma_resolve_route", cm.rdma_resolve_route(id, RESOLVE_MILLIS));
+            case Abi.RDMA_CM_EVENT_ADDR_RESOLVED -> Calls.run(cm, "rdma_resolve_route", id, RESOLVE_MILLIS);
             case Abi.RDMA_CM_EVENT_ROUTE_RESOLVED -> {
                 try (Arena call = Arena.ofConfined()) {
-                    Calls.check(
-                            "rdma_connect",
-                            cm.rdma_connect(id, parameters(call, end, Objects.requireNonNull(requests.get(id)))));
+                    Calls.run(cm, "rdma_connect", id, parameters(call, end, Objects.requireNonNull(requests.get(id))));
                 }
             }
             case Abi.RDMA_CM_EVENT_CONNECT_RESPONSE -> {
                 makeReady(id, end);
-                Calls.check("rdma_establish", cm.rdma_establish(id));
+                Calls.run(cm, "rdma_establish", id);
                 requests.remove(id);
                 end.observer().onAccepted(greeting);
             }
@@ -149,14 +143,14 @@ final class NativeConnectionManager implements ConnectionManager {
                 }
             }
             case Abi.RDMA_CM_EVENT_ADDR_CHANGE, Abi.RDMA_CM_EVENT_TIMEWAIT_EXIT -> {}
-            default -> end(id, "rdmacm reported " + cm.rdma_event_str(type) + " (status " + status + ")");
+            default -> end(id, "rdmacm reported " + cm.string("rdma_event_str", type) + " (status " + status + ")");
         }
     }
 
     private void end(long id, String why) {
         requests.remove(id);
         End end = ends.remove(id);
-        cm.rdma_destroy_id(id);
+        cm.call("rdma_destroy_id", id);
         if (end != null) {
             end.observer().onEnded(why);
         }
@@ -168,7 +162,7 @@ final class NativeConnectionManager implements ConnectionManager {
             try (Arena call = Arena.ofConfined()) {
                 long attributes = allocate(call, Abi.IbvQpAttr.SIZE);
                 put32(attributes + Abi.IbvQpAttr.QP_STATE, state);
-                Calls.check("rdma_init_qp_attr", cm.rdma_init_qp_attr(id, attributes, result));
+                Calls.run(cm, "rdma_init_qp_attr", id, attributes, result);
                 int routeMtu = i32(attributes + Abi.IbvQpAttr.PATH_MTU);
                 Attributes.putReliability(attributes, end.reliability());
                 put32(
@@ -178,7 +172,7 @@ final class NativeConnectionManager implements ConnectionManager {
                 if (end.serviceLevel() >= 0) {
                     put8(attributes + Abi.IbvQpAttr.AH_ATTR + Abi.IbvAhAttr.SL, end.serviceLevel());
                 }
-                Calls.check("ibv_modify_qp", Calls.IBV.ibv_modify_qp(queuePair.pointer, attributes, i32(result)));
+                Calls.run(ibv(), "ibv_modify_qp", queuePair.pointer, attributes, i32(result));
             }
         }
     }
@@ -202,12 +196,12 @@ final class NativeConnectionManager implements ConnectionManager {
     @Override
     public void close() {
         for (long id : ends.keySet()) {
-            cm.rdma_destroy_id(id);
+            cm.call("rdma_destroy_id", id);
         }
         for (long id : listeners.keySet()) {
-            cm.rdma_destroy_id(id);
+            cm.call("rdma_destroy_id", id);
         }
-        cm.rdma_destroy_event_channel(channel);
+        cm.call("rdma_destroy_event_channel", channel);
         arena.close();
     }
 }

@@ -1,6 +1,6 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Calls.IBV;
+import static io.verbena.btl.openib.binding.Calls.ibv;
 import static io.verbena.btl.openib.binding.Struct.allocate;
 import static io.verbena.btl.openib.binding.Struct.i32;
 import static io.verbena.btl.openib.binding.Struct.i64;
@@ -13,6 +13,8 @@ import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Route;
+import io.verbena.platform.linux.PosixFile;
+import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +34,9 @@ final class NativeDevice implements Device {
 
     private final Arena arena = Arena.ofShared();
 
+    private final long getEvent = ibv().address("ibv_get_async_event");
+    private final long registerMemory = ibv().address("ibv_reg_mr");
+    private final long deregisterMemory = ibv().address("ibv_dereg_mr");
     private final long context;
     private final long domain;
     private final DeviceInfo info;
@@ -43,12 +48,13 @@ final class NativeDevice implements Device {
     private final Set<Long> regions = new HashSet<>();
 
     NativeDevice(String name, long device) {
-        context = Calls.made("ibv_open_device", IBV.ibv_open_device(device));
+        NativeCall.prepare(NativeCall.Kind.CALL);
+        context = Calls.create(ibv(), "ibv_open_device", device);
         info = Inventory.of(name, device, context);
-        domain = Calls.made("ibv_alloc_pd", IBV.ibv_alloc_pd(context));
-        Calls.makeNonBlocking(i32(context + Abi.IbvContext.ASYNC_FD));
-        postSend = FastPath.function(context, Abi.IbvContext.OPS__POST_SEND);
-        postReceive = FastPath.function(context, Abi.IbvContext.OPS__POST_RECV);
+        domain = Calls.create(ibv(), "ibv_alloc_pd", context);
+        Calls.check("fcntl", PosixFile.makeNonBlocking(i32(context + Abi.IbvContext.ASYNC_FD)));
+        postSend = i64(context + Abi.IbvContext.OPS__POST_SEND);
+        postReceive = i64(context + Abi.IbvContext.OPS__POST_RECV);
         sendRequest = allocate(arena, NativeQueuePair.REQUEST_BYTES);
         receiveChain = allocate(arena, NativeReceiveQueue.CHAIN_BYTES);
         event = allocate(arena, Abi.IbvAsyncEvent.SIZE);
@@ -72,7 +78,7 @@ final class NativeDevice implements Device {
             case REMOTE_READ -> Abi.IBV_ACCESS_REMOTE_READ;
             case ALL -> Abi.IBV_ACCESS_LOCAL_WRITE | remoteAccess();
         };
-        long region = IBV.ibv_reg_mr(domain, address, length, flags);
+        long region = NativeCall.call(registerMemory, domain, address, length, flags, 0, 0);
         if (region == 0) {
             return null;
         }
@@ -84,14 +90,14 @@ final class NativeDevice implements Device {
         @Override
         public void close() {
             if (device.regions.remove(pointer)) {
-                Calls.check("ibv_dereg_mr", IBV.ibv_dereg_mr(pointer));
+                Calls.check("ibv_dereg_mr", (int) NativeCall.call(device.deregisterMemory, pointer, 0, 0, 0, 0, 0));
             }
         }
     }
 
     @Override
     public CompletionQueue createCompletionQueue(int entries) {
-        long queue = Calls.made("ibv_create_cq", IBV.ibv_create_cq(context, entries, 0, 0, 0));
+        long queue = Calls.create(ibv(), "ibv_create_cq", context, entries, 0, 0, 0);
         completionQueues.add(queue);
         return new NativeCompletionQueue(context, queue, arena);
     }
@@ -102,9 +108,9 @@ final class NativeDevice implements Device {
             long attributes = allocate(call, Abi.IbvSrqInitAttr.SIZE);
             put32(attributes + Abi.IbvSrqInitAttr.ATTR__MAX_WR, buffers);
             put32(attributes + Abi.IbvSrqInitAttr.ATTR__MAX_SGE, 1);
-            long pointer = Calls.made("ibv_create_srq", IBV.ibv_create_srq(domain, attributes));
-            SharedQueue queue = new NativeSharedQueue(
-                    pointer, FastPath.function(context, Abi.IbvContext.OPS__POST_SRQ_RECV), receiveChain);
+            long pointer = Calls.create(ibv(), "ibv_create_srq", domain, attributes);
+            SharedQueue queue =
+                    new NativeSharedQueue(pointer, i64(context + Abi.IbvContext.OPS__POST_SRQ_RECV), receiveChain);
             sharedQueues.put(pointer, queue);
             return queue;
         }
@@ -120,7 +126,7 @@ final class NativeDevice implements Device {
             try (Arena call = Arena.ofConfined()) {
                 long attributes = allocate(call, Abi.IbvSrqAttr.SIZE);
                 put32(attributes + Abi.IbvSrqAttr.SRQ_LIMIT, buffers);
-                Calls.check("ibv_modify_srq", IBV.ibv_modify_srq(pointer, attributes, Abi.IBV_SRQ_LIMIT));
+                Calls.run(ibv(), "ibv_modify_srq", pointer, attributes, Abi.IBV_SRQ_LIMIT);
             }
         }
     }
@@ -151,7 +157,7 @@ final class NativeDevice implements Device {
             put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_SEND_SGE, 1);
             put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_INLINE_DATA, shape.maxInline());
             put32(attributes + Abi.IbvQpInitAttr.QP_TYPE, datagrams ? Abi.IBV_QPT_UD : Abi.IBV_QPT_RC);
-            long pointer = Calls.made("ibv_create_qp", IBV.ibv_create_qp(domain, attributes));
+            long pointer = Calls.create(ibv(), "ibv_create_qp", domain, attributes);
             queuePairs.add(pointer);
             NativeQueuePair queuePair = new NativeQueuePair(this, pointer);
             queuePair.initialize(shape.port(), shape.pkeyIndex(), datagrams);
@@ -163,7 +169,7 @@ final class NativeDevice implements Device {
         try (Arena call = Arena.ofConfined()) {
             long attributes = allocate(call, Abi.IbvAhAttr.SIZE);
             Attributes.putRoute(attributes, route);
-            long handle = Calls.made("ibv_create_ah", IBV.ibv_create_ah(domain, attributes));
+            long handle = Calls.create(ibv(), "ibv_create_ah", domain, attributes);
             addressHandles.add(handle);
             return handle;
         }
@@ -171,18 +177,19 @@ final class NativeDevice implements Device {
 
     @Override
     public void pollEvents(Events events) {
-        while (IBV.ibv_get_async_event(context, event) == 0) {
+        while ((int) NativeCall.call(getEvent, context, event, 0, 0, 0, 0) == 0) {
             int type = i32(event + Abi.IbvAsyncEvent.EVENT_TYPE);
             long element = event + Abi.IbvAsyncEvent.ELEMENT;
-            IBV.ibv_ack_async_event(event);
+            ibv().call("ibv_ack_async_event", event);
             switch (type) {
                 case Abi.IBV_EVENT_PORT_ERR -> events.onPortDown(i32(element));
                 case Abi.IBV_EVENT_QP_FATAL, Abi.IBV_EVENT_QP_REQ_ERR, Abi.IBV_EVENT_QP_ACCESS_ERR ->
-                    events.onQueuePairError(i32(i64(element) + Abi.IbvQp.QP_NUM), IBV.ibv_event_type_str(type));
+                    events.onQueuePairError(
+                            i32(i64(element) + Abi.IbvQp.QP_NUM), ibv().string("ibv_event_type_str", type));
                 case Abi.IBV_EVENT_SRQ_LIMIT_REACHED ->
                     events.onSharedQueueLow(Objects.requireNonNull(sharedQueues.get(i64(element))));
                 case Abi.IBV_EVENT_DEVICE_FATAL, Abi.IBV_EVENT_CQ_ERR, Abi.IBV_EVENT_SRQ_ERR ->
-                    events.onFatal(IBV.ibv_event_type_str(type));
+                    events.onFatal(ibv().string("ibv_event_type_str", type));
                 default -> {}
             }
         }
@@ -192,23 +199,23 @@ final class NativeDevice implements Device {
     @Override
     public void close() {
         for (long queuePair : queuePairs) {
-            IBV.ibv_destroy_qp(queuePair);
+            ibv().call("ibv_destroy_qp", queuePair);
         }
         for (long handle : addressHandles) {
-            IBV.ibv_destroy_ah(handle);
+            ibv().call("ibv_destroy_ah", handle);
         }
         for (long queue : sharedQueues.keySet()) {
-            IBV.ibv_destroy_srq(queue);
+            ibv().call("ibv_destroy_srq", queue);
         }
         for (long queue : completionQueues) {
-            IBV.ibv_destroy_cq(queue);
+            ibv().call("ibv_destroy_cq", queue);
         }
         for (long region : regions) {
-            IBV.ibv_dereg_mr(region);
+            ibv().call("ibv_dereg_mr", region);
         }
         regions.clear();
-        IBV.ibv_dealloc_pd(domain);
-        IBV.ibv_close_device(context);
+        ibv().call("ibv_dealloc_pd", domain);
+        ibv().call("ibv_close_device", context);
         arena.close();
     }
 }

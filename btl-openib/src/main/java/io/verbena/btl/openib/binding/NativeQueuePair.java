@@ -1,6 +1,6 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Calls.IBV;
+import static io.verbena.btl.openib.binding.Calls.ibv;
 import static io.verbena.btl.openib.binding.Struct.allocate;
 import static io.verbena.btl.openib.binding.Struct.i32;
 import static io.verbena.btl.openib.binding.Struct.put16;
@@ -93,7 +93,7 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
 
     private void moveTo(int state, long attributes, int mask) {
         put32(attributes + Abi.IbvQpAttr.QP_STATE, state);
-        Calls.check("ibv_modify_qp", IBV.ibv_modify_qp(pointer, attributes, Abi.IBV_QP_STATE | mask));
+        Calls.run(ibv(), "ibv_modify_qp", pointer, attributes, Abi.IBV_QP_STATE | mask);
     }
 
     @Override
@@ -102,7 +102,7 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
             long attributes = allocate(arena, Abi.IbvQpAttr.SIZE);
             put32(attributes + Abi.IbvQpAttr.QP_STATE, Abi.IBV_QPS_ERR);
             // Only a device that has stopped altogether refuses this.
-            IBV.ibv_modify_qp(pointer, attributes, Abi.IBV_QP_STATE);
+            ibv().call("ibv_modify_qp", pointer, attributes, Abi.IBV_QP_STATE);
         }
     }
 
@@ -172,6 +172,6 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
         put64(buffer + Abi.IbvSge.ADDR, address);
         put32(buffer + Abi.IbvSge.LENGTH, length);
         put32(buffer + Abi.IbvSge.LKEY, localKey);
-        Calls.check("ibv_post_send", FastPath.call(postSend, pointer, request, buffer + Abi.IbvSge.SIZE));
+        Calls.post("ibv_post_send", postSend, pointer, request, buffer + Abi.IbvSge.SIZE);
     }
 }

@@ -48,7 +48,7 @@ class NativeReceiveQueue implements ReceiveQueue {
         if (added > 0) {
             put64(chain + (added - 1L) * LINK + Abi.IbvRecvWr.NEXT, 0);
             added = 0;
-            Calls.check("ibv_post_recv", FastPath.call(postReceive, pointer, chain, chain + CHAIN_LENGTH * LINK));
+            Calls.post("ibv_post_recv", postReceive, pointer, chain, chain + CHAIN_LENGTH * LINK);
         }
     }
 }

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.platform.linux.NativeLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -24,21 +25,23 @@ final class PathRecordQuery {
     private PathRecordQuery() {}
 
     static int serviceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
-        Libraries.Umad umad = Libraries.load(Libraries.Umad.class, "libibumad.so.3", "libibumad3 or libibumad");
-        umad.umad_init();
-        int descriptor = umad.umad_open_port(port.device(), port.number());
+        NativeLibrary umad = Calls.load("libibumad.so.3", "libibumad3 or libibumad");
+        umad.call("umad_init");
+        int descriptor = (int) umad.call("umad_open_port", port.device(), port.number());
         if (descriptor < 0) {
             throw new VerbsException(
                     "umad_open_port failed with error " + -descriptor,
                     "Load the ib_umad module and give this user access to /dev/infiniband/umad*.");
         }
         try (Arena arena = Arena.ofConfined()) {
-            int agent = umad.umad_register(descriptor, Abi.UMAD_CLASS_SUBN_ADM, Abi.UMAD_SA_CLASS_VERSION, 0, 0);
+            int agent = (int)
+                    umad.call("umad_register", descriptor, Abi.UMAD_CLASS_SUBN_ADM, Abi.UMAD_SA_CLASS_VERSION, 0, 0);
             // The size of the kernel's header is known only once a port is open.
-            long buffer = allocate(arena, umad.umad_size() + Abi.UmadSaPacket.SIZE);
-            ByteBuffer packet = bigEndian(umad.umad_get_mad(buffer), Abi.UmadSaPacket.SIZE);
+            long buffer = allocate(arena, umad.call("umad_size") + Abi.UmadSaPacket.SIZE);
+            ByteBuffer packet = bigEndian(umad.call("umad_get_mad", buffer), Abi.UmadSaPacket.SIZE);
             fill(packet, sourceLid, destinationLid, pkey);
-            umad.umad_set_addr(
+            umad.call(
+                    "umad_set_addr",
                     buffer,
                     port.lids().managerLid(),
                     ADMINISTRATION_QUEUE_PAIR,
@@ -46,7 +49,8 @@ final class PathRecordQuery {
                     Abi.UMAD_QKEY);
             MemorySegment length = arena.allocateFrom(JAVA_INT, Abi.UmadSaPacket.SIZE);
             if (agent < 0
-                    || umad.umad_send(
+                    || (int) umad.call(
+                                    "umad_send",
                                     descriptor,
                                     agent,
                                     buffer,
@@ -54,8 +58,8 @@ final class PathRecordQuery {
                                     Math.ceilDiv(timeoutMillis, ATTEMPTS),
                                     ATTEMPTS - 1)
                             < 0
-                    || umad.umad_recv(descriptor, buffer, length.address(), timeoutMillis) < 0
-                    || umad.umad_status(buffer) != 0) {
+                    || (int) umad.call("umad_recv", descriptor, buffer, length.address(), timeoutMillis) < 0
+                    || (int) umad.call("umad_status", buffer) != 0) {
                 throw new VerbsException(
                         "the subnet administrator at LID " + port.lids().managerLid() + " gave no answer in "
                                 + timeoutMillis + " ms",
@@ -69,7 +73,7 @@ final class PathRecordQuery {
             }
             return packet.getChar(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.QOSCLASS_SL) & SERVICE_LEVEL_BITS;
         } finally {
-            umad.umad_close_port(descriptor);
+            umad.call("umad_close_port", descriptor);
         }
     }
 

@@ -2,13 +2,11 @@ package io.verbena.btl.openib.connect;
 
 import io.verbena.btl.openib.config.ReceiveQueues;
 import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.platform.net.SecretProof;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +29,8 @@ record Greeting(byte kind, Peer from, int path, int queue, long mailbox, int key
 
     private static final int FIXED_BYTES = 28;
     private static final int COUNT_AT = 3;
+
+    /** rdmacm carries only 56 bytes in a request. */
     private static final int PROOF_BYTES = 16;
 
     static final int MAX_BYTES = FIXED_BYTES + Integer.BYTES * ReceiveQueues.MAX_QUEUES + PROOF_BYTES;
@@ -45,8 +45,8 @@ record Greeting(byte kind, Peer from, int path, int queue, long mailbox, int key
         for (QueuePair queuePair : queuePairs) {
             bytes.putInt(queuePair.number());
         }
-        return bytes.put(proof(path.span().peer(), bytes.array(), bytes.position()))
-                .array();
+        Peer to = path.span().peer();
+        return SecretProof.sign(to.job().secret(), challenge(to), bytes).array();
     }
 
     /** Returns null for anything but a greeting to this rank from one that knows the job's secret. */
@@ -54,10 +54,8 @@ record Greeting(byte kind, Peer from, int path, int queue, long mailbox, int key
         int length = received.length > COUNT_AT
                 ? FIXED_BYTES + Integer.BYTES * Byte.toUnsignedInt(received[COUNT_AT])
                 : FIXED_BYTES;
-        if (received.length < length + PROOF_BYTES
-                || !MessageDigest.isEqual(
-                        proof(peers.self(), received, length),
-                        Arrays.copyOfRange(received, length, length + PROOF_BYTES))) {
+        Peer self = peers.self();
+        if (!SecretProof.verify(self.job().secret(), challenge(self), received, length, PROOF_BYTES)) {
             return null;
         }
         ByteBuffer bytes = ByteBuffer.wrap(received, 0, length);
@@ -75,17 +73,8 @@ record Greeting(byte kind, Peer from, int path, int queue, long mailbox, int key
         return from == null ? null : new Greeting(kind, from, path, queue, mailbox, key, queuePairs);
     }
 
-    /** A keyed hash, cut short so that it cannot be extended. javax.crypto's HMAC takes far longer to load. */
-    private static byte[] proof(Peer receiver, byte[] bytes, int length) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            digest.update(receiver.job().secret());
-            digest.update(
-                    ByteBuffer.allocate(Integer.BYTES).putInt(receiver.rank()).array());
-            digest.update(bytes, 0, length);
-            return Arrays.copyOf(digest.digest(), PROOF_BYTES);
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("every JVM has SHA-256", e);
-        }
+    /** A message is good for one receiver only. */
+    private static byte[] challenge(Peer receiver) {
+        return ByteBuffer.allocate(Integer.BYTES).putInt(receiver.rank()).array();
     }
 }

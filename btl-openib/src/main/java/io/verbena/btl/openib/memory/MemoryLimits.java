@@ -2,19 +2,19 @@ package io.verbena.btl.openib.memory;
 
 import io.verbena.btl.openib.config.MemoryParams;
 import io.verbena.mca.Settings;
-import io.verbena.mca.UserFile;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.abi.Linux;
+import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.topology.Topology;
 import io.verbena.spi.job.ProcessContext;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.StringTokenizer;
 
 /** How much memory this rank may register. */
 public final class MemoryLimits {
-    private static final int CAP_IPC_LOCK = 14;
+
     private static final long PAGE = 4096;
 
     /** What mlx4 takes a {@code log_num_mtt} of 0 to mean. */
@@ -27,11 +27,11 @@ public final class MemoryLimits {
     /** Reads the limits of this process from a procfs. */
     public MemoryLimits(ProcessContext context, Path proc) {
         this.context = context;
-        String limit = firstWordAfter("Max locked memory", proc.resolve("self/limits"));
+        String limit = ProcFs.field(proc.resolve("self/limits"), "Max locked memory");
         boolean exempt =
-                new BigInteger(firstWordAfter("CapEff:", proc.resolve("self/status")), 16).testBit(CAP_IPC_LOCK);
+                new BigInteger(ProcFs.field(proc.resolve("self/status"), "CapEff:"), 16).testBit(Linux.CAP_IPC_LOCK);
         memlock = exempt || limit.equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(limit);
-        hostMemory = Long.parseLong(firstWordAfter("MemTotal:", proc.resolve("meminfo"))) << 10;
+        hostMemory = Long.parseLong(ProcFs.field(proc.resolve("meminfo"), "MemTotal:")) << 10;
     }
 
     /** The bytes that this process may lock, over all devices. */
@@ -47,8 +47,8 @@ public final class MemoryLimits {
         if (name.startsWith("mlx4")
                 && !settings.get(MemoryParams.ALLOW_MAX_REGISTRATION)
                 && Files.isReadable(module.resolve("log_num_mtt"))) {
-            int logSegments = Integer.parseInt(firstWordAfter("", module.resolve("log_num_mtt")));
-            int logPages = Integer.parseInt(firstWordAfter("", module.resolve("log_mtts_per_seg")));
+            int logSegments = Integer.parseInt(ProcFs.field(module.resolve("log_num_mtt"), ""));
+            int logPages = Integer.parseInt(ProcFs.field(module.resolve("log_mtts_per_seg"), ""));
             table = PAGE << ((logSegments == 0 ? DEFAULT_LOG_NUM_MTT : logSegments) + logPages);
         }
         if (table < hostMemory / 4 * 3) {
@@ -77,14 +77,5 @@ public final class MemoryLimits {
                         + " \"UsePAM yes\" in sshd_config. For Slurm, set LimitMEMLOCK=infinity in slurmd's systemd unit and"
                         + " PropagateResourceLimitsExcept=MEMLOCK in slurm.conf, and restart slurmd. Or need less: fewer ports in"
                         + " btl_openib_if_include, or fewer buffers in btl_openib_receive_queues.");
-    }
-
-    private static String firstWordAfter(String label, Path file) {
-        for (String line : UserFile.readLines(file)) {
-            if (line.startsWith(label)) {
-                return new StringTokenizer(line.substring(label.length())).nextToken();
-            }
-        }
-        throw new VerbenaException(file + " lacks \"" + label + "\".", "Run on Linux, with /proc mounted.");
     }
 }

@@ -13,44 +13,38 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Has a C compiler work out every constant and offset of the binding from the real headers. */
 class AbiTest {
     private static final List<String> HEADERS = List.of(
-            "errno.h",
-            "fcntl.h",
             "stddef.h",
-            "stdio.h",
-            "netinet/in.h",
             "infiniband/verbs.h",
             "infiniband/sa.h",
             "infiniband/umad_types.h",
             "infiniband/umad_sa.h",
             "rdma/rdma_cma.h");
 
-    @Test
-    void agreesWithTheHeaders(@TempDir Path folder) throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"x86_64", "aarch64"})
+    void agreesWithTheHeaders(String architecture, @TempDir Path folder) throws Exception {
+        String compiler = "/usr/bin/" + architecture + "-linux-gnu-gcc";
         Tools.require(
-                "/usr/bin/gcc",
+                compiler,
                 "/usr/include/infiniband/verbs.h",
                 "/usr/include/infiniband/umad_sa.h",
                 "/usr/include/rdma/rdma_cma.h");
         Map<String, Integer> ours = expressions();
         StringBuilder probe = new StringBuilder();
         HEADERS.forEach(header -> probe.append("#include <" + header + ">\n"));
-        probe.append("int main(void) {\n");
-        ours.keySet()
-                .forEach(expression ->
-                        probe.append("printf(\"%s = %d\\n\", \"" + expression + "\", (int) " + expression + ");\n"));
-        Files.writeString(folder.resolve("probe.c"), probe + "}\n");
-        Tools.run(folder, "gcc", "-o", "probe", "probe.c");
-        assertThat(Tools.run(folder, "./probe"))
-                .hasSizeGreaterThan(150)
-                .containsExactlyElementsOf(ours.entrySet().stream()
-                        .map(entry -> entry.getKey() + " = " + entry.getValue())
-                        .toList());
+        ours.forEach((expression, value) ->
+                probe.append("_Static_assert((int) %s == %d, \"%1$s\");%n".formatted(expression, value)));
+        Files.writeString(folder.resolve("probe.c"), probe);
+
+        assertThat(ours).hasSizeGreaterThan(150);
+        Tools.run(folder, compiler, "-fsyntax-only", "probe.c");
     }
 
     /** Each value of ours, by the C expression that it stands for. */

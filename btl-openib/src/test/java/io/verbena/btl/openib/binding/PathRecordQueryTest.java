@@ -121,8 +121,9 @@ class PathRecordQueryTest {
 
     @Test
     void namesALibraryThatCannotBeLoaded(@TempDir Path folder) throws Exception {
-        List<String> lines =
-                runJava(folder, List.of(), "-Djffi.extract.dir=" + folder.resolve("missing"), Loader.class.getName());
+        Files.writeString(folder.resolve("libibumad.so.3"), "no library");
+        Files.writeString(folder.resolve("libibverbs.so.1"), "no library");
+        List<String> lines = runJava(folder, List.of("env", "LD_LIBRARY_PATH=" + folder), Loader.class.getName());
         assertThat(lines)
                 .anyMatch(line -> line.startsWith("path: libibumad.so.3 cannot be loaded"))
                 .anyMatch(line -> line.startsWith("devices: libibverbs.so.1 cannot be loaded"));

@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.NativeLibrary;
+import io.verbena.platform.memory.NativeCall;
 import io.verbena.runtime.buffer.DeviceMemory;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollModule;
@@ -11,12 +13,7 @@ import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,34 +30,29 @@ final class CudaDriver implements CollComponent.Provider, DeviceMemory {
     private static final int ATTRIBUTE_MEMORY_TYPE = 2;
     private static final int MEMORY_TYPE_DEVICE = 2;
 
-    private final MethodHandle pointerAttribute;
-    private final MethodHandle pushContext;
-    private final MethodHandle popContext;
-    private final MethodHandle toHost;
-    private final MethodHandle toDevice;
-    private final MethodHandle synchronizeStream;
+    private final long pointerAttribute;
+    private final long pushContext;
+    private final long popContext;
+    private final long toHost;
+    private final long toDevice;
+    private final long synchronizeStream;
     private final MemorySegment result = Arena.ofAuto().allocate(JAVA_LONG);
 
     CudaDriver(String library) {
         try {
-            SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
-            pointerAttribute = bind(symbols, "cuPointerGetAttribute", JAVA_LONG, JAVA_INT, JAVA_LONG);
-            pushContext = bind(symbols, "cuCtxPushCurrent_v2", JAVA_LONG);
-            popContext = bind(symbols, "cuCtxPopCurrent_v2", JAVA_LONG);
-            toHost = bind(symbols, "cuMemcpyDtoH_v2", JAVA_LONG, JAVA_LONG, JAVA_LONG);
-            toDevice = bind(symbols, "cuMemcpyHtoD_v2", JAVA_LONG, JAVA_LONG, JAVA_LONG);
-            synchronizeStream = bind(symbols, "cuStreamSynchronize", JAVA_LONG);
+            NativeLibrary symbols = NativeLibrary.open(library);
+            pointerAttribute = symbols.address("cuPointerGetAttribute");
+            pushContext = symbols.address("cuCtxPushCurrent_v2");
+            popContext = symbols.address("cuCtxPopCurrent_v2");
+            toHost = symbols.address("cuMemcpyDtoH_v2");
+            toDevice = symbols.address("cuMemcpyHtoD_v2");
+            synchronizeStream = symbols.address("cuStreamSynchronize");
         } catch (IllegalArgumentException | NoSuchElementException e) {
             throw new VerbenaException(
                     "GPU buffers were asked for, but the CUDA driver " + library + " cannot be used: " + e.getMessage(),
                     "Install NVIDIA's driver, set coll_cuda_library to its path, or set mpi_cuda_support to 0.",
                     e);
         }
-    }
-
-    private static MethodHandle bind(SymbolLookup symbols, String name, MemoryLayout... arguments) {
-        return Linker.nativeLinker()
-                .downcallHandle(symbols.findOrThrow(name), FunctionDescriptor.of(JAVA_INT, arguments));
     }
 
     @Override
@@ -100,7 +92,7 @@ final class CudaDriver implements CollComponent.Provider, DeviceMemory {
         try {
             check(call(toDevice, deviceAddress, hostAddress, bytes), "cuMemcpyHtoD");
             // From pageable memory the copy may return before the data has reached the device.
-            check(call(synchronizeStream, 0L), "cuStreamSynchronize");
+            check(call(synchronizeStream, 0, 0, 0), "cuStreamSynchronize");
         } finally {
             leaveContext(entered);
         }
@@ -111,31 +103,23 @@ final class CudaDriver implements CollComponent.Provider, DeviceMemory {
         check(attribute(ATTRIBUTE_CONTEXT, address), "cuPointerGetAttribute");
         long context = result.get(JAVA_LONG, 0);
         if (context != 0) {
-            check(call(pushContext, context), "cuCtxPushCurrent");
+            check(call(pushContext, context, 0, 0), "cuCtxPushCurrent");
         }
         return context != 0;
     }
 
     private void leaveContext(boolean entered) {
         if (entered) {
-            check(call(popContext, result.address()), "cuCtxPopCurrent");
+            check(call(popContext, result.address(), 0, 0), "cuCtxPopCurrent");
         }
     }
 
     private int attribute(int attribute, long address) {
-        try {
-            return (int) pointerAttribute.invokeExact(result.address(), attribute, address);
-        } catch (Throwable e) {
-            throw new LinkageError("cuPointerGetAttribute", e);
-        }
+        return call(pointerAttribute, result.address(), attribute, address);
     }
 
-    private static int call(MethodHandle function, Object... arguments) {
-        try {
-            return (int) function.invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new LinkageError("a call to the CUDA driver", e);
-        }
+    private static int call(long function, long a, long b, long c) {
+        return (int) NativeCall.call(function, a, b, c, 0, 0, 0);
     }
 
     private static void check(int status, String function) {

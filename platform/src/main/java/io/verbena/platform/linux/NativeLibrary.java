@@ -1,0 +1,99 @@
+package io.verbena.platform.linux;
+
+import io.verbena.platform.abi.Linux;
+import io.verbena.platform.memory.NativeCall;
+import io.verbena.platform.memory.RawMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shared library, loaded for good, whose functions are called by name. An argument is a number, a native segment, or
+ * a {@code String} or {@code byte[]} that is copied for the call. These calls make garbage, so the message path takes a
+ * function's {@link #address} to {@link NativeCall}. Any thread may call.
+ */
+public final class NativeLibrary {
+    static final NativeLibrary LIBC = new NativeLibrary(null);
+
+    private static final int REGISTERS = 6;
+
+    /** Null for the C library, which {@link NativeCall} finds sooner than the JDK's linker starts. */
+    private final @Nullable SymbolLookup symbols;
+
+    private final Map<String, Long> addresses = new ConcurrentHashMap<>();
+
+    private NativeLibrary(@Nullable SymbolLookup symbols) {
+        this.symbols = symbols;
+    }
+
+    /** Takes a path or a file's name. Throws {@link IllegalArgumentException} if it cannot be loaded. */
+    public static NativeLibrary open(String file) {
+        return new NativeLibrary(SymbolLookup.libraryLookup(file, Arena.global()));
+    }
+
+    /** Throws {@link java.util.NoSuchElementException} unless this library, or one that it needs, has the function. */
+    public long address(String function) {
+        Long address = addresses.get(function);
+        if (address == null) {
+            address = symbols == null
+                    ? NativeCall.libc(function)
+                    : symbols.findOrThrow(function).address();
+            addresses.put(function, address);
+        }
+        return address;
+    }
+
+    /** Calls a function of up to six parameters. Narrow the result to the function's own type. */
+    public long call(String function, Object... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            long[] words = words(arguments, REGISTERS, arena);
+            return NativeCall.call(address(function), words[0], words[1], words[2], words[3], words[4], words[5]);
+        }
+    }
+
+    /** Calls a function that returns a C string. */
+    public String string(String function, Object... arguments) {
+        return RawMemory.ALL.getString(call(function, arguments));
+    }
+
+    /** Calls a function of up to five parameters that returns an {@code int}; -1 becomes minus {@code errno}. */
+    public int status(String function, Object... arguments) {
+        return (int) callWithErrno(function, arguments, -1, true);
+    }
+
+    /** The same for one that returns a pointer; null becomes minus {@code errno}. */
+    public long pointer(String function, Object... arguments) {
+        return callWithErrno(function, arguments, 0, false);
+    }
+
+    /** Repeats a call that a signal has interrupted. */
+    long callWithErrno(String function, Object[] arguments, long failure, boolean returnsInt) {
+        try (Arena arena = Arena.ofConfined()) {
+            long[] words = words(arguments, REGISTERS - 1, arena);
+            MemorySegment errno = arena.allocate(Integer.BYTES, Integer.BYTES);
+            while (true) {
+                long word = NativeCall.call(address(function), errno, words[0], words[1], words[2], words[3], words[4]);
+                long result = returnsInt ? (int) word : word;
+                int error = RawMemory.getInt(errno.address());
+                if (result != failure || error != Linux.EINTR) {
+                    return result == failure ? -error : result;
+                }
+            }
+        }
+    }
+
+    private static long[] words(Object[] arguments, int count, Arena arena) {
+        long[] words = new long[count];
+        for (int i = 0; i < arguments.length; i++) {
+            Object value = arguments[i] instanceof String text ? arena.allocateFrom(text) : arguments[i];
+            if (value instanceof byte[] bytes) {
+                value = arena.allocate(bytes.length, Long.BYTES).copyFrom(MemorySegment.ofArray(bytes));
+            }
+            words[i] = value instanceof MemorySegment segment ? segment.address() : ((Number) value).longValue();
+        }
+        return words;
+    }
+}

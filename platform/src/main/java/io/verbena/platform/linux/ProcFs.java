@@ -1,0 +1,102 @@
+package io.verbena.platform.linux;
+
+import io.verbena.mca.VerbenaException;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.StringTokenizer;
+
+/** What {@code /proc} says that this process has, and may have. It uses no channel, which an interrupt would close. */
+public final class ProcFs {
+    public static final Path ROOT = Path.of("/proc");
+
+    private static final int CHUNK = 1 << 16;
+    private static final long KIB = 1024;
+
+    private ProcFs() {}
+
+    /** The bytes that this machine can still give without killing a process, swap included. */
+    public static long availableMemory() throws IOException {
+        return (number("meminfo", "MemAvailable:") + number("meminfo", "SwapFree:")) * KIB;
+    }
+
+    public static long mappingLimit() throws IOException {
+        return number("sys/vm/max_map_count", "");
+    }
+
+    public static long descriptorLimit() throws IOException {
+        return number("self/limits", "Max open files");
+    }
+
+    /** The table of this process's mappings, one a line. */
+    public static String maps() throws IOException {
+        return read(ROOT.resolve("self/maps"));
+    }
+
+    public static long mappings() throws IOException {
+        long lines = 0;
+        byte[] chunk = new byte[CHUNK];
+        try (InputStream in = new FileInputStream("/proc/self/maps")) {
+            for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
+                for (int i = 0; i < length; i++) {
+                    lines += chunk[i] == '\n' ? 1 : 0;
+                }
+            }
+        }
+        return lines;
+    }
+
+    public static long descriptors() throws IOException {
+        String[] open = new File("/proc/self/fd").list();
+        if (open == null) {
+            throw new IOException("/proc/self/fd cannot be listed");
+        }
+        return open.length;
+    }
+
+    public static boolean isTerminal(int descriptor) {
+        String target = targetOf(Integer.toString(descriptor));
+        return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");
+    }
+
+    /** What a descriptor is open on; empty if it is closed. */
+    static String targetOf(String descriptor) {
+        try {
+            return Files.readSymbolicLink(ROOT.resolve("self/fd/" + descriptor)).toString();
+        } catch (IOException closed) {
+            return "";
+        }
+    }
+
+    /** The word after a label in a file such as {@code meminfo}. Throws {@link VerbenaException} if there is none. */
+    public static String field(Path file, String label) {
+        try {
+            return wordAfter(label, file);
+        } catch (IOException e) {
+            throw new VerbenaException("Cannot read " + label + " from " + file + ".", "Mount procfs at /proc.", e);
+        }
+    }
+
+    private static long number(String file, String label) throws IOException {
+        return Long.parseLong(wordAfter(label, ROOT.resolve(file)));
+    }
+
+    private static String wordAfter(String label, Path file) throws IOException {
+        String text = read(file);
+        int at = text.indexOf(label);
+        if (at < 0) {
+            throw new IOException(file + " does not give " + label);
+        }
+        return new StringTokenizer(text.substring(at + label.length())).nextToken();
+    }
+
+    private static String read(Path file) throws IOException {
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            return new String(in.readNBytes(Integer.MAX_VALUE), StandardCharsets.UTF_8);
+        }
+    }
+}
