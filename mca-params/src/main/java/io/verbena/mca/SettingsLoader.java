@@ -98,7 +98,7 @@ public final class SettingsLoader {
      * @throws VerbenaException if a file is unreadable or malformed
      */
     public Settings load() {
-        addHandover();
+        addFromMpirun();
         addVariables(environment);
         addVariables(commandLineExports);
         given.addAll(commandLine.values());
@@ -143,7 +143,7 @@ public final class SettingsLoader {
         return new Settings(weakestFirst, fromLauncher, exports, warnings);
     }
 
-    private void addHandover() {
+    private void addFromMpirun() {
         String packed = environment.get(SettingsEnvironment.VARIABLE);
         if (packed != null) {
             for (Setting setting : SettingsEnvironment.decode(packed, environment)) {

@@ -85,7 +85,7 @@ final class IdleDevice implements Verbs, Device, Device.Region {
     }
 
     @Override
-    public QueuePair createQueuePair(QueuePair.Shape shape) {
+    public QueuePair createQueuePair(QueuePair.InitAttributes shape) {
         return new IdleQueuePair(queuePairs, shape.completions(), shape.shared());
     }
 

@@ -1,10 +1,10 @@
 package io.verbena.bench.openib;
 
+import io.verbena.btl.openib.verbs.AddressVector;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.btl.openib.verbs.Route;
 import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import java.util.List;
@@ -108,7 +108,7 @@ final class IdleQueuePair implements QueuePair, DatagramQueue {
     }
 
     @Override
-    public void connect(Route route, int remoteNumber, int firstPacket, Reliability reliability) {
+    public void connect(AddressVector route, int remoteNumber, int firstPacket, Reliability reliability) {
         peer = all.get(remoteNumber);
     }
 
@@ -147,7 +147,7 @@ final class IdleQueuePair implements QueuePair, DatagramQueue {
     }
 
     @Override
-    public long resolve(Route route) {
+    public long resolve(AddressVector route) {
         return 0;
     }
 

@@ -7,7 +7,7 @@ import io.verbena.btl.openib.config.ReceiveQueues;
 import io.verbena.btl.openib.memory.MemoryLimits;
 import io.verbena.btl.openib.select.LocalPort;
 import io.verbena.btl.openib.select.PortSelection;
-import io.verbena.btl.openib.transport.Transport;
+import io.verbena.btl.openib.transport.OpenibTransport;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.Verbs;
@@ -49,7 +49,7 @@ public final class Openib {
         }
         ReceiveQueues queues = receiveQueues(context, ports);
         MemoryLimits limits = new MemoryLimits(context, proc);
-        long need = Transport.startingBytes(settings, queues, ports);
+        long need = OpenibTransport.startingBytes(settings, queues, ports);
         if (need > limits.memlock()) {
             return standAside(context, ports, limits.shortage(need));
         }
@@ -57,7 +57,7 @@ public final class Openib {
             context.warn(MemoryParams.LEAVE_PINNED + " and " + MemoryParams.LEAVE_PINNED_PIPELINE
                     + " are both on, and the first is used.");
         }
-        return Transport.open(context, handler, verbs, ports, queues, limits);
+        return OpenibTransport.open(context, handler, verbs, ports, queues, limits);
     }
 
     private static void enableForkSupport(ProcessContext context, Verbs verbs) {

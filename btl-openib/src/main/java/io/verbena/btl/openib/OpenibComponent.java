@@ -6,9 +6,9 @@ import io.verbena.btl.openib.config.DataParams;
 import io.verbena.btl.openib.config.MemoryParams;
 import io.verbena.btl.openib.config.PortParams;
 import io.verbena.btl.openib.config.ReceiveQueues;
-import io.verbena.btl.openib.select.AddressFilter;
 import io.verbena.btl.openib.select.HcaMap;
-import io.verbena.btl.openib.select.NameFilter;
+import io.verbena.btl.openib.select.IpAddressFilter;
+import io.verbena.btl.openib.select.PortNameFilter;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.platform.linux.NativeLibrary;
@@ -59,8 +59,8 @@ public final class OpenibComponent implements BtlComponent {
 
     @Override
     public void check(Settings settings) {
-        NameFilter.check(settings);
-        AddressFilter.check(settings);
+        PortNameFilter.check(settings);
+        IpAddressFilter.check(settings);
         HcaMap.check(settings);
         ConnectMethod.allowed(settings);
         // Queues that the user has not set may come from the defaults of a device, which only its host knows.

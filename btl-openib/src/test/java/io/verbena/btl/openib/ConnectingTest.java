@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.btl.openib.fake.FakeFabric;
 import io.verbena.btl.openib.fake.FakeHost;
+import io.verbena.btl.openib.verbs.AddressVector;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.btl.openib.verbs.Route;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.job.Job;
@@ -24,9 +24,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** How ports pair up, and on what terms they connect. */
+/** How ports pair up, and on what resolver they connect. */
 class ConnectingTest extends FakeJob {
-    private List<Route> routesFrom(String host) {
+    private List<AddressVector> routesFrom(String host) {
         return fabric.joints.stream()
                 .filter(joint -> joint.host().equals(host))
                 .map(FakeFabric.Joint::route)
@@ -103,7 +103,7 @@ class ConnectingTest extends FakeJob {
     }
 
     @Test
-    void givesConnectionsTheUsersTermsAndTheSmallerMtu() {
+    void givesConnectionsTheUsersAttributesAndTheSmallerMtu() {
         set(
                 "ib_service_level=5",
                 "pkey=9",
@@ -175,9 +175,9 @@ class ConnectingTest extends FakeJob {
         Rank first = start(withLmc("a", 2), withLmc("b", 2));
         assertThat(first.to(1)).hasSize(modules);
         exchange(8);
-        assertThat(routesFrom("a").stream().map(Route::sourceLidOffset).distinct())
+        assertThat(routesFrom("a").stream().map(AddressVector::sourceLidOffset).distinct())
                 .hasSize(lids);
-        assertThat(routesFrom("a").stream().map(Route::destinationLid).distinct())
+        assertThat(routesFrom("a").stream().map(AddressVector::destinationLid).distinct())
                 .hasSize(lids);
     }
 
@@ -203,7 +203,7 @@ class ConnectingTest extends FakeJob {
         }
         assertAllArrives();
         assertThat(routesFrom(downwards ? "b" : "a").stream()
-                        .map(Route::destinationLid)
+                        .map(AddressVector::destinationLid)
                         .distinct())
                 .hasSize(4);
     }

@@ -24,18 +24,18 @@ import org.jspecify.annotations.Nullable;
  * The one module of the TCP BTL, which serves every interface.
  *
  * <pre>
- * first send -&gt; Dialler -----\                        /-&gt; Outbox -&gt; socket
- *                             Handshake -&gt; Link ------
- * listener ---&gt; Switchboard -/                        \-- Inbox &lt;-- socket
- *               (driven by SetUpLoop)                 (driven by Links)
+ * first send -&gt; TcpConnector -\                            /-&gt; TcpFrameWriter -&gt; socket
+ *                              TcpHandshake -&gt; TcpLink ---
+ * listener ---&gt; TcpAcceptor --/                            \-- TcpFrameReader &lt;- socket
+ *               (driven by TcpEventLoop)                   (driven by TcpLinks)
  * </pre>
  */
 final class TcpBtl implements Btl, Poller {
     /** With no link a poll makes no system call, and should not read the clock either. */
-    private static final int IDLE_POLLS_PER_LOOK = 16;
+    private static final int IDLE_POLLS_PER_RUN = 16;
 
-    /** A look holds up messages, so while they flow only one in so many is made. */
-    private static final int BUSY_LOOK_RATIO = 20;
+    /** A run of the event loop holds up messages, so while they flow only one in so many is made. */
+    private static final int BUSY_RUN_RATIO = 20;
 
     private static final int NOMINAL_BANDWIDTH = 1000;
 
@@ -44,21 +44,21 @@ final class TcpBtl implements Btl, Poller {
     private final Log log;
     private final int eagerLimit;
     private final int maxSendSize;
-    private final long lookNanos;
-    private final Network network;
-    private final SetUpLoop loop = new SetUpLoop();
+    private final long listenNanos;
+    private final TcpInterfaces interfaces;
+    private final TcpEventLoop loop = new TcpEventLoop();
 
-    private final Buffers buffers;
-    private final Links links;
+    private final TcpBufferPool buffers;
+    private final TcpLinks links;
     private final TcpRdma rdma;
-    private final Switchboard switchboard;
+    private final TcpAcceptor acceptor;
     private final Map<Peer, TcpEndpoint> endpoints = new HashMap<>();
     private boolean listensToOtherHosts;
     private boolean finalizing;
     private boolean carried;
     private int idlePolls;
-    private int looksSkipped;
-    private long nextLook = System.nanoTime();
+    private int runsSkipped;
+    private long nextRun = System.nanoTime();
 
     private TcpBtl(ProcessContext context, FragmentHandler handler) {
         this.context = context;
@@ -67,14 +67,14 @@ final class TcpBtl implements Btl, Poller {
         log = BtlComponent.FRAMEWORK.log(settings);
         eagerLimit = settings.get(TcpParams.EAGER_LIMIT).intValue();
         maxSendSize = Math.max(eagerLimit, settings.get(TcpParams.MAX_SEND_SIZE).intValue());
-        lookNanos = settings.get(TcpParams.LISTEN_MICROS) * 1000L;
-        network = new Network(settings);
-        buffers = new Buffers(maxSendSize
-                + 2 * Frame.HEADER_BYTES
+        listenNanos = settings.get(TcpParams.LISTEN_MICROS) * 1000L;
+        interfaces = new TcpInterfaces(settings);
+        buffers = new TcpBufferPool(maxSendSize
+                + 2 * TcpFrame.HEADER_BYTES
                 + settings.get(TcpParams.MERGE_SIZE).intValue());
-        links = new Links(settings);
+        links = new TcpLinks(settings);
         rdma = new TcpRdma(settings, maxSendSize);
-        switchboard = new Switchboard(this);
+        acceptor = new TcpAcceptor(this);
     }
 
     static Btl open(ProcessContext context, FragmentHandler handler) {
@@ -93,18 +93,18 @@ final class TcpBtl implements Btl, Poller {
         counters.add(
                 "btl_tcp_dropped_callers",
                 "Connections dropped because they did not prove the job's secret.",
-                btl.switchboard::dropped);
+                btl.acceptor::dropped);
         context.progress().add(btl);
         return btl;
     }
 
     private void listenOnLoopback() {
         try {
-            switchboard.listen(network.loopback(), 0);
+            acceptor.listen(interfaces.loopback(), 0);
         } catch (IOException e) {
             throw new VerbenaException(
-                    context.self() + " cannot listen on " + network.loopback().getHostAddress() + ": " + e.getMessage()
-                            + ".",
+                    context.self() + " cannot listen on "
+                            + interfaces.loopback().getHostAddress() + ": " + e.getMessage() + ".",
                     "Bring loopback up (ip link set lo up), or do without TCP: --mca btl ^tcp.",
                     e);
         }
@@ -116,9 +116,9 @@ final class TcpBtl implements Btl, Poller {
             return;
         }
         listensToOtherHosts = true;
-        for (LocalAddress own : network.discover()) {
+        for (LocalAddress own : interfaces.discover()) {
             try {
-                switchboard.listen(own.address(), own.interfaceIndex());
+                acceptor.listen(own.address(), own.interfaceIndex());
             } catch (IOException e) {
                 log(Log.WARN, "cannot listen on " + own + ": " + e.getMessage());
             }
@@ -133,19 +133,19 @@ final class TcpBtl implements Btl, Poller {
         return handler;
     }
 
-    Network network() {
-        return network;
+    TcpInterfaces interfaces() {
+        return interfaces;
     }
 
-    SetUpLoop loop() {
+    TcpEventLoop loop() {
         return loop;
     }
 
-    Buffers buffers() {
+    TcpBufferPool buffers() {
         return buffers;
     }
 
-    Links links() {
+    TcpLinks links() {
         return links;
     }
 
@@ -177,7 +177,7 @@ final class TcpBtl implements Btl, Poller {
         return rdma;
     }
 
-    /** Whether any address really leads to the peer shows when it is dialled, and the error then says what was tried. */
+    /** Whether any address really leads to the peer shows when it is tried, and the error then says what was tried. */
     @Override
     public @Nullable Endpoint endpoint(Peer peer) {
         return peer.isSelf() || peer.card().get(TcpComponent.CARD_KEY) == null ? null : endpointOf(peer);
@@ -195,33 +195,33 @@ final class TcpBtl implements Btl, Poller {
     @Override
     @Hot(apart = true)
     public int poll() {
-        if (links.isEmpty() && ++idlePolls % IDLE_POLLS_PER_LOOK != 0) {
+        if (links.isEmpty() && ++idlePolls % IDLE_POLLS_PER_RUN != 0) {
             return 0;
         }
         int work = links.poll() + rdma.reportFinished();
         carried |= work > 0;
-        long overdue = System.nanoTime() - nextLook;
+        long overdue = System.nanoTime() - nextRun;
         if (overdue < 0) {
             return work;
         }
-        if (carried && ++looksSkipped < BUSY_LOOK_RATIO) {
+        if (carried && ++runsSkipped < BUSY_RUN_RATIO) {
             carried = false;
-            nextLook += overdue + lookNanos;
+            nextRun += overdue + listenNanos;
             return work;
         }
-        return work + look();
+        return work + runEventLoop();
     }
 
     @Override
     public int sweep() {
-        return links.poll() + rdma.reportFinished() + look();
+        return links.poll() + rdma.reportFinished() + runEventLoop();
     }
 
     @Cold
-    private int look() {
-        looksSkipped = 0;
+    private int runEventLoop() {
+        runsSkipped = 0;
         int work = loop.run();
-        nextLook = System.nanoTime() + (work > 0 ? 0 : lookNanos);
+        nextRun = System.nanoTime() + (work > 0 ? 0 : listenNanos);
         return work;
     }
 

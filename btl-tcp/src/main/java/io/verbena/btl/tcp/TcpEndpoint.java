@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The way to one peer: no link until the first send, then one for each pair of interfaces that connects. Short
  * fragments take the fastest, and long ones are striped by bandwidth.
  *
- * <p>If both sides dial at once, only one side's calls succeed. The process with the lower name turns the other's away
+ * <p>If both sides connect at once, only one side's attempts succeed. The process with the lower name turns the other's away
  * if one of its own may have been accepted, and otherwise gives its own up.
  */
 final class TcpEndpoint implements Endpoint, Rdma.Completion {
@@ -26,9 +26,9 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
     private final TcpBtl btl;
     private final Peer peer;
     private final int stripeFrom;
-    private Link[] links = {};
-    private @Nullable Link fastest;
-    private @Nullable Dialler dialler;
+    private TcpLink[] links = {};
+    private @Nullable TcpLink fastest;
+    private @Nullable TcpConnector connector;
     private boolean striping;
     private boolean gone;
 
@@ -51,7 +51,7 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
     @Override
     @Hot(apart = true)
     public boolean send(long header0, long header1, Payload payload, long position, int length) {
-        Link link = fastest;
+        TcpLink link = fastest;
         if (link == null) {
             return sendUnconnected(length);
         }
@@ -68,24 +68,24 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
 
     private boolean sendUnconnected(int length) {
         if (!gone) {
-            dial();
+            startConnecting();
         } else if (length > 0 && !btl.isFinalizing()) {
             btl.context().warn("A message was sent to " + peer + ", which has finalized. It will never be received.");
         }
         return gone;
     }
 
-    private void dial() {
-        if (dialler == null) {
-            dialler = new Dialler(btl, this);
-            dialler.start();
+    private void startConnecting() {
+        if (connector == null) {
+            connector = new TcpConnector(btl, this);
+            connector.start();
         }
     }
 
     /** Tells whether puts can start, and sees to it if they cannot yet. */
     boolean connect() {
         if (fastest == null && !gone) {
-            dial();
+            startConnecting();
         }
         return fastest != null || gone;
     }
@@ -104,14 +104,14 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
             piece.finish();
             return;
         }
-        Link link = striping ? leastLoaded(piece.remaining()) : fastest;
+        TcpLink link = striping ? leastLoaded(piece.remaining()) : fastest;
         link.setLoad(striping ? link.loadWith(piece.remaining()) : 0);
         link.put(piece);
     }
 
-    private Link leastLoaded(int length) {
-        Link best = links[0];
-        for (Link link : links) {
+    private TcpLink leastLoaded(int length) {
+        TcpLink best = links[0];
+        for (TcpLink link : links) {
             if (link.loadWith(length) < best.loadWith(length)) {
                 best = link;
             }
@@ -119,26 +119,26 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
         return best;
     }
 
-    /** Whether a call from the peer is to be accepted. */
-    boolean yieldsToCall() {
+    /** Whether a connection from the peer is to be accepted. */
+    boolean acceptsIncoming() {
         Peer self = btl.context().self();
         boolean lowerName = self.job().id() == peer.job().id()
                 ? self.rank() < peer.rank()
                 : self.job().id() < peer.job().id();
-        return !(lowerName && dialler != null && dialler.mayHaveConnected());
+        return !(lowerName && connector != null && connector.mayHaveConnected());
     }
 
-    void attachAnswered(NativeSocket socket) {
-        if (dialler != null) {
-            dialler.cancel();
+    void attachAccepted(NativeSocket socket) {
+        if (connector != null) {
+            connector.cancel();
         }
         attach(socket);
     }
 
     void attach(NativeSocket socket) {
-        Link link;
+        TcpLink link;
         try {
-            link = new Link(socket, this, btl);
+            link = new TcpLink(socket, this, btl);
         } catch (IOException e) {
             socket.close();
             lose(new VerbenaException(
@@ -173,8 +173,8 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
 
     private void startStriping() {
         striping = true;
-        Link best = links[0];
-        for (Link link : links) {
+        TcpLink best = links[0];
+        for (TcpLink link : links) {
             link.setLoad(0);
             best = link.bandwidth() > best.bandwidth() ? link : best;
         }
@@ -186,8 +186,8 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
         gone = true;
         striping = false;
         fastest = null;
-        if (dialler != null) {
-            dialler.cancel();
+        if (connector != null) {
+            connector.cancel();
         }
     }
 

@@ -72,7 +72,7 @@ final class TcpRdma implements Rdma {
     }
 
     /** Where the bytes of a peer's put belong. Asked before every read, so a released range is never written. */
-    Place placeOf(long key, long offset, int length) throws IOException {
+    BufferPosition positionOf(long key, long offset, int length) throws IOException {
         int slot = (int) key;
         Range range = slot >= 0 && slot < ranges.size() ? ranges.get(slot) : null;
         if (range == null
@@ -149,7 +149,7 @@ final class TcpRdma implements Rdma {
     private final class Range implements Registration {
         private long key;
 
-        private final Place target = new Place();
+        private final BufferPosition target = new BufferPosition();
         private Memory memory = Memory.EMPTY;
 
         private long start;
@@ -186,13 +186,13 @@ final class TcpRdma implements Rdma {
         private Piece first = this;
         private @Nullable Completion done;
         private long unfinished;
-        private final Place source = new Place();
+        private final BufferPosition source = new BufferPosition();
         private long key;
         private long remoteOffset;
         private int remaining;
         private boolean wantsAck;
 
-        Place source() {
+        BufferPosition source() {
             return source;
         }
 

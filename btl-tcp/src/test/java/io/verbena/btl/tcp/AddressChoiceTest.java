@@ -29,8 +29,8 @@ class AddressChoiceTest {
         return new LocalAddress(name, index, Subnet.parse(subnet));
     }
 
-    private static Contact theirs(int index, String address) {
-        return new Contact(new InetSocketAddress(InetAddress.ofLiteral(address), 9), index);
+    private static TcpAddress theirs(int index, String address) {
+        return new TcpAddress(new InetSocketAddress(InetAddress.ofLiteral(address), 9), index);
     }
 
     @ParameterizedTest
@@ -82,8 +82,8 @@ class AddressChoiceTest {
     }
 
     @Test
-    void eachInterfaceIsPairedOnceAndOurOwnAddressesAreNeverDialled() {
-        Routes routes = Routes.between(
+    void eachInterfaceIsPairedOnceAndOurOwnAddressesAreNeverTried() {
+        TcpRoutes routes = TcpRoutes.between(
                 HOST,
                 HOST,
                 List.of(

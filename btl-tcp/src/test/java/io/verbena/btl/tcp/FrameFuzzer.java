@@ -28,7 +28,7 @@ public final class FrameFuzzer {
     private static NativeSocket near;
     private static SocketChannel far;
     private static List<Rank> job = List.of();
-    private static Link link;
+    private static TcpLink link;
     private static int inputs;
 
     private FrameFuzzer() {}
@@ -54,7 +54,7 @@ public final class FrameFuzzer {
             Map<String, byte[]> store = new HashMap<>();
             Map<String, String> settings = Map.of("btl_tcp_if_include", "lo");
             job = List.of(new Rank(store, 0, 2, settings), new Rank(store, 1, 2, settings));
-            link = new Link(near, (TcpEndpoint) job.getFirst().to(1), (TcpBtl) job.getFirst().btl);
+            link = new TcpLink(near, (TcpEndpoint) job.getFirst().to(1), (TcpBtl) job.getFirst().btl);
         }
         Rank rank = job.getFirst();
         MemorySegment buffer = Arena.ofAuto().allocate(3 * OFFERED);
@@ -62,9 +62,9 @@ public final class FrameFuzzer {
         far.write(ByteBuffer.wrap(withKey(input, offer.key())));
         TcpEndpoint endpoint = (TcpEndpoint) rank.to(1);
 
-        Inbox inbox = new Inbox(near, link, endpoint, (TcpBtl) rank.btl);
+        TcpFrameReader reader = new TcpFrameReader(near, link, endpoint, (TcpBtl) rank.btl);
         try {
-            while (inbox.read()) {
+            while (reader.read()) {
                 rank.received.clear();
             }
         } catch (IOException clear) {
@@ -78,7 +78,7 @@ public final class FrameFuzzer {
     /** The key changes with every offer, so a first frame's word 0 is taken as relative to it. */
     private static byte[] withKey(byte[] input, long key) {
         byte[] frames = input.clone();
-        if (frames.length >= Frame.HEADER_BYTES) {
+        if (frames.length >= TcpFrame.HEADER_BYTES) {
             ByteBuffer first = ByteBuffer.wrap(frames).order(ByteOrder.LITTLE_ENDIAN);
             first.putLong(Long.BYTES, first.getLong(Long.BYTES) + key);
         }

@@ -65,7 +65,7 @@ final class Rank implements WireUp, FragmentHandler {
     }
 
     InetSocketAddress address() {
-        return Contact.of(context.self()).getFirst().socket();
+        return TcpAddress.of(context.self()).getFirst().socket();
     }
 
     long counter(String name) {

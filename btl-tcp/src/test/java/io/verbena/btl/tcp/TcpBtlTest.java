@@ -152,7 +152,7 @@ class TcpBtlTest {
     }
 
     @Test
-    void ranksThatDialEachOtherShareOneConnectionInAnyInterleaving() {
+    void ranksThatConnectToEachOtherShareOneConnectionInAnyInterleaving() {
         List<Rank> job = job(10, Map.of());
         assertThat(job.get(0).counter("btl_tcp_connections")).isZero();
         Random random = new Random(1);
@@ -197,11 +197,11 @@ class TcpBtlTest {
     void strangersAreDroppedAndTheJobGoesOn() throws IOException {
         List<Rank> job = job(2, Map.of("btl_tcp_connect_timeout", "1"));
         InetSocketAddress address = job.get(1).address();
-        assertThat(Contact.of(job.get(1).context.self()))
+        assertThat(TcpAddress.of(job.get(1).context.self()))
                 .singleElement()
-                .matches(contact -> contact.address().isLoopbackAddress());
-        byte[] replay = Handshake.hello(
-                        Handshake.greeting(),
+                .matches(listener -> listener.address().isLoopbackAddress());
+        byte[] replay = TcpHandshake.request(
+                        TcpHandshake.challenge(),
                         job.get(0).context.self(),
                         job.get(1).context.self())
                 .array();
@@ -243,15 +243,15 @@ class TcpBtlTest {
 
     @Test
     void aWrongSecretOpensNothing() {
-        Rank caller = job(1, Map.of()).getFirst();
-        Rank answerer = job(1, Map.of()).getFirst();
-        answerer.meet(caller, caller.context.self().job().secret());
+        Rank client = job(1, Map.of()).getFirst();
+        Rank server = job(1, Map.of()).getFirst();
+        server.meet(client, client.context.self().job().secret());
         Endpoint endpoint =
-                caller.to(caller.meet(answerer, new byte[Job.SECRET_BYTES]).id());
+                client.to(client.meet(server, new byte[Job.SECRET_BYTES]).id());
         assertThatThrownBy(() -> send(endpoint, 1, 1))
                 .hasMessageContaining("cannot connect to rank 0 of job")
                 .hasMessageContaining("Tried: 127.0.0.1 port");
-        assertThat(answerer.counter("btl_tcp_connections")).isZero();
+        assertThat(server.counter("btl_tcp_connections")).isZero();
     }
 
     @Test
@@ -267,8 +267,8 @@ class TcpBtlTest {
         byte[] target = new byte[1 << 20];
         Registration into = rank.btl.rdma().register(Memory.of(MemorySegment.ofArray(target)), 0, target.length, true);
         try (Socket peer = connectAsRankZero(rank)) {
-            MemorySegment header = Arena.ofAuto().allocate(Frame.HEADER_BYTES);
-            Frame.write(header.address(), Frame.PUT, target.length, into.key(), 0);
+            MemorySegment header = Arena.ofAuto().allocate(TcpFrame.HEADER_BYTES);
+            TcpFrame.write(header.address(), TcpFrame.PUT, target.length, into.key(), 0);
             peer.getOutputStream().write(header.toArray(ValueLayout.JAVA_BYTE));
             byte[] part = new byte[10_000];
             Arrays.fill(part, (byte) 1);
@@ -281,10 +281,10 @@ class TcpBtlTest {
 
     private Socket connectAsRankZero(Rank rank) throws IOException {
         Socket peer = new Socket(rank.address().getAddress(), rank.address().getPort());
-        driveUntil(() -> available(peer) == Handshake.GREETING_BYTES);
-        ByteBuffer greeting = ByteBuffer.wrap(peer.getInputStream().readNBytes(Handshake.GREETING_BYTES));
+        driveUntil(() -> available(peer) == TcpHandshake.CHALLENGE_BYTES);
+        ByteBuffer challenge = ByteBuffer.wrap(peer.getInputStream().readNBytes(TcpHandshake.CHALLENGE_BYTES));
         peer.getOutputStream()
-                .write(Handshake.hello(greeting, rank.context.peers().get(0), rank.context.self())
+                .write(TcpHandshake.request(challenge, rank.context.peers().get(0), rank.context.self())
                         .array());
         driveUntil(() -> rank.counter("btl_tcp_connections") == 1);
         return peer;

@@ -1,4 +1,7 @@
-/** System calls, and the files through which Linux tells of this host and this process. */
+/**
+ * System calls, shared libraries, and the files through which Linux tells of this host and this process. A component
+ * binds its own library with {@code NativeLibrary}.
+ */
 @NullMarked
 package io.verbena.platform.linux;
 

@@ -204,7 +204,7 @@ public final class Memory {
         return of(segment, segment, Lifetime.LIBRARY, Backing.MEMORY, Primitives.ALL);
     }
 
-    /** The same buffer, with every access made by a copier. It has no {@link #array()} and no stable address. */
+    /** The same buffer, with every access made by a {@link MemoryCopier}. It has no {@link #array()} and no stable address. */
     public Memory withCopier(MemoryCopier copier) {
         return new Memory(source, lifetime, base, offset, start, size, readOnly, backing, ~refused, copier);
     }

@@ -85,7 +85,7 @@ public final class InterfaceFilter {
         }
     }
 
-    /** Those of a host's addresses that other hosts may dial, IPv4 first. */
+    /** Those of a host's addresses that other hosts may connect to, IPv4 first. */
     public List<LocalAddress> usable(List<LocalAddress> all) {
         return all.stream()
                 .filter(own -> allows(own) && !own.address().isLoopbackAddress())

@@ -1,8 +1,8 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Struct.allocate;
-import static io.verbena.btl.openib.binding.Struct.i32;
-import static io.verbena.btl.openib.binding.Struct.i64;
+import static io.verbena.btl.openib.binding.VerbsStructs.allocate;
+import static io.verbena.btl.openib.binding.VerbsStructs.i32;
+import static io.verbena.btl.openib.binding.VerbsStructs.i64;
 
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.VerbsException;
@@ -18,8 +18,8 @@ final class NativeCompletionQueue implements CompletionQueue {
 
     NativeCompletionQueue(long context, long pointer, Arena arena) {
         this.pointer = pointer;
-        pollCq = i64(context + Abi.IbvContext.OPS__POLL_CQ);
-        batch = allocate(arena, (long) BATCH * Abi.IbvWc.SIZE);
+        pollCq = i64(context + VerbsAbi.IbvContext.OPS__POLL_CQ);
+        batch = allocate(arena, (long) BATCH * VerbsAbi.IbvWc.SIZE);
     }
 
     @Override
@@ -34,25 +34,25 @@ final class NativeCompletionQueue implements CompletionQueue {
 
     @Override
     public long id(int index) {
-        return i64(entry(index) + Abi.IbvWc.WR_ID);
+        return i64(entry(index) + VerbsAbi.IbvWc.WR_ID);
     }
 
     @Override
     public int status(int index) {
-        return i32(entry(index) + Abi.IbvWc.STATUS);
+        return i32(entry(index) + VerbsAbi.IbvWc.STATUS);
     }
 
     @Override
     public int queuePair(int index) {
-        return i32(entry(index) + Abi.IbvWc.QP_NUM);
+        return i32(entry(index) + VerbsAbi.IbvWc.QP_NUM);
     }
 
     @Override
     public int length(int index) {
-        return i32(entry(index) + Abi.IbvWc.BYTE_LEN);
+        return i32(entry(index) + VerbsAbi.IbvWc.BYTE_LEN);
     }
 
     private long entry(int index) {
-        return batch + (long) index * Abi.IbvWc.SIZE;
+        return batch + (long) index * VerbsAbi.IbvWc.SIZE;
     }
 }

@@ -1,14 +1,14 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Calls.ibv;
-import static io.verbena.btl.openib.binding.Struct.allocate;
-import static io.verbena.btl.openib.binding.Struct.bigEndian;
-import static io.verbena.btl.openib.binding.Struct.i32;
-import static io.verbena.btl.openib.binding.Struct.i64;
-import static io.verbena.btl.openib.binding.Struct.put32;
-import static io.verbena.btl.openib.binding.Struct.put64;
-import static io.verbena.btl.openib.binding.Struct.put8;
-import static io.verbena.btl.openib.binding.Struct.u8;
+import static io.verbena.btl.openib.binding.RdmaCore.ibv;
+import static io.verbena.btl.openib.binding.VerbsStructs.allocate;
+import static io.verbena.btl.openib.binding.VerbsStructs.bigEndian;
+import static io.verbena.btl.openib.binding.VerbsStructs.i32;
+import static io.verbena.btl.openib.binding.VerbsStructs.i64;
+import static io.verbena.btl.openib.binding.VerbsStructs.put32;
+import static io.verbena.btl.openib.binding.VerbsStructs.put64;
+import static io.verbena.btl.openib.binding.VerbsStructs.put8;
+import static io.verbena.btl.openib.binding.VerbsStructs.u8;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.verbena.btl.openib.verbs.ConnectionManager;
@@ -35,8 +35,8 @@ final class NativeConnectionManager implements ConnectionManager {
     private static final int RESOLVE_MILLIS = 30_000;
     private static final int BACKLOG = 4096;
 
-    private final NativeLibrary cm = Calls.load("librdmacm.so.1", "librdmacm1 or librdmacm");
-    private final long channel = Calls.create(cm, "rdma_create_event_channel");
+    private final NativeLibrary cm = RdmaCore.load("librdmacm.so.1", "librdmacm1 or librdmacm");
+    private final long channel = RdmaCore.create(cm, "rdma_create_event_channel");
     private final long getEvent = cm.address("rdma_get_cm_event");
     private final Arena arena = Arena.ofShared();
     private final long result = allocate(arena, Long.BYTES);
@@ -47,15 +47,15 @@ final class NativeConnectionManager implements ConnectionManager {
     private final Map<Long, byte[]> requests = new HashMap<>();
 
     NativeConnectionManager() {
-        Calls.check("fcntl", PosixFile.makeNonBlocking(i32(channel + Abi.RdmaEventChannel.FD)));
+        RdmaCore.check("fcntl", PosixFile.makeNonBlocking(i32(channel + VerbsAbi.RdmaEventChannel.FD)));
     }
 
     @Override
     public int listen(InetAddress address, Listener listener) {
         long id = createId();
         listeners.put(id, listener);
-        Calls.run(cm, "rdma_bind_addr", id, NativeSocket.sockaddr(address, 0));
-        Calls.run(cm, "rdma_listen", id, BACKLOG);
+        RdmaCore.run(cm, "rdma_bind_addr", id, NativeSocket.sockaddr(address, 0));
+        RdmaCore.run(cm, "rdma_listen", id, BACKLOG);
         return ByteBuffer.allocate(2)
                 .order(ByteOrder.nativeOrder())
                 .putShort((short) cm.call("rdma_get_src_port", id))
@@ -64,11 +64,11 @@ final class NativeConnectionManager implements ConnectionManager {
     }
 
     @Override
-    public void connect(InetAddress from, InetSocketAddress to, End end, byte[] greeting) {
+    public void connect(InetAddress from, InetSocketAddress to, End end, byte[] privateData) {
         long id = createId();
         ends.put(id, end);
-        requests.put(id, greeting);
-        Calls.run(
+        requests.put(id, privateData);
+        RdmaCore.run(
                 cm,
                 "rdma_resolve_addr",
                 id,
@@ -78,7 +78,7 @@ final class NativeConnectionManager implements ConnectionManager {
     }
 
     private long createId() {
-        Calls.run(cm, "rdma_create_id", channel, result, 0, Abi.RDMA_PS_TCP);
+        RdmaCore.run(cm, "rdma_create_id", channel, result, 0, VerbsAbi.RDMA_PS_TCP);
         return i64(result);
     }
 
@@ -87,20 +87,21 @@ final class NativeConnectionManager implements ConnectionManager {
         int handled = 0;
         for (; (int) NativeCall.call(getEvent, channel, result, 0, 0, 0, 0) == 0; handled++) {
             long event = i64(result);
-            long id = i64(event + Abi.RdmaCmEvent.ID);
-            long listenId = i64(event + Abi.RdmaCmEvent.LISTEN_ID);
-            int type = i32(event + Abi.RdmaCmEvent.EVENT);
-            int status = i32(event + Abi.RdmaCmEvent.STATUS);
-            long data = i64(event + Abi.RdmaCmEvent.PARAM__CONN__PRIVATE_DATA);
-            byte[] greeting = new byte[data == 0 ? 0 : u8(event + Abi.RdmaCmEvent.PARAM__CONN__PRIVATE_DATA_LEN)];
-            bigEndian(data, greeting.length).get(greeting);
+            long id = i64(event + VerbsAbi.RdmaCmEvent.ID);
+            long listenId = i64(event + VerbsAbi.RdmaCmEvent.LISTEN_ID);
+            int type = i32(event + VerbsAbi.RdmaCmEvent.EVENT);
+            int status = i32(event + VerbsAbi.RdmaCmEvent.STATUS);
+            long data = i64(event + VerbsAbi.RdmaCmEvent.PARAM__CONN__PRIVATE_DATA);
+            byte[] privateData =
+                    new byte[data == 0 ? 0 : u8(event + VerbsAbi.RdmaCmEvent.PARAM__CONN__PRIVATE_DATA_LEN)];
+            bigEndian(data, privateData.length).get(privateData);
             // An id cannot be destroyed while one of its events is unacknowledged.
             cm.call("rdma_ack_cm_event", event);
             try {
-                if (type == Abi.RDMA_CM_EVENT_CONNECT_REQUEST) {
-                    answer(id, Objects.requireNonNull(listeners.get(listenId)).onRequest(greeting));
+                if (type == VerbsAbi.RDMA_CM_EVENT_CONNECT_REQUEST) {
+                    answer(id, Objects.requireNonNull(listeners.get(listenId)).onRequest(privateData));
                 } else if (ends.containsKey(id)) {
-                    advance(id, ends.get(id), type, status, greeting);
+                    advance(id, ends.get(id), type, status, privateData);
                 }
             } catch (VerbsException e) {
                 end(id, e.what());
@@ -118,31 +119,32 @@ final class NativeConnectionManager implements ConnectionManager {
         ends.put(id, reply.end());
         makeReady(id, reply.end());
         try (Arena call = Arena.ofConfined()) {
-            Calls.run(cm, "rdma_accept", id, parameters(call, reply.end(), reply.greeting()));
+            RdmaCore.run(cm, "rdma_accept", id, parameters(call, reply.end(), reply.privateData()));
         }
     }
 
-    private void advance(long id, End end, int type, int status, byte[] greeting) {
+    private void advance(long id, End end, int type, int status, byte[] privateData) {
         switch (type) {
-            case Abi.RDMA_CM_EVENT_ADDR_RESOLVED -> Calls.run(cm, "rdma_resolve_route", id, RESOLVE_MILLIS);
-            case Abi.RDMA_CM_EVENT_ROUTE_RESOLVED -> {
+            case VerbsAbi.RDMA_CM_EVENT_ADDR_RESOLVED -> RdmaCore.run(cm, "rdma_resolve_route", id, RESOLVE_MILLIS);
+            case VerbsAbi.RDMA_CM_EVENT_ROUTE_RESOLVED -> {
                 try (Arena call = Arena.ofConfined()) {
-                    Calls.run(cm, "rdma_connect", id, parameters(call, end, Objects.requireNonNull(requests.get(id))));
+                    RdmaCore.run(
+                            cm, "rdma_connect", id, parameters(call, end, Objects.requireNonNull(requests.get(id))));
                 }
             }
-            case Abi.RDMA_CM_EVENT_CONNECT_RESPONSE -> {
+            case VerbsAbi.RDMA_CM_EVENT_CONNECT_RESPONSE -> {
                 makeReady(id, end);
-                Calls.run(cm, "rdma_establish", id);
+                RdmaCore.run(cm, "rdma_establish", id);
                 requests.remove(id);
-                end.observer().onAccepted(greeting);
+                end.observer().onAccepted(privateData);
             }
-            case Abi.RDMA_CM_EVENT_ESTABLISHED -> {
+            case VerbsAbi.RDMA_CM_EVENT_ESTABLISHED -> {
                 // On iWARP the kernel readies the queue pair, and the reply comes with this event.
                 if (requests.remove(id) != null) {
-                    end.observer().onAccepted(greeting);
+                    end.observer().onAccepted(privateData);
                 }
             }
-            case Abi.RDMA_CM_EVENT_ADDR_CHANGE, Abi.RDMA_CM_EVENT_TIMEWAIT_EXIT -> {}
+            case VerbsAbi.RDMA_CM_EVENT_ADDR_CHANGE, VerbsAbi.RDMA_CM_EVENT_TIMEWAIT_EXIT -> {}
             default -> end(id, "rdmacm reported " + cm.string("rdma_event_str", type) + " (status " + status + ")");
         }
     }
@@ -158,38 +160,42 @@ final class NativeConnectionManager implements ConnectionManager {
 
     private void makeReady(long id, End end) {
         NativeQueuePair queuePair = (NativeQueuePair) end.queuePair();
-        for (int state : new int[] {Abi.IBV_QPS_INIT, Abi.IBV_QPS_RTR, Abi.IBV_QPS_RTS}) {
+        for (int state : new int[] {VerbsAbi.IBV_QPS_INIT, VerbsAbi.IBV_QPS_RTR, VerbsAbi.IBV_QPS_RTS}) {
             try (Arena call = Arena.ofConfined()) {
-                long attributes = allocate(call, Abi.IbvQpAttr.SIZE);
-                put32(attributes + Abi.IbvQpAttr.QP_STATE, state);
-                Calls.run(cm, "rdma_init_qp_attr", id, attributes, result);
-                int routeMtu = i32(attributes + Abi.IbvQpAttr.PATH_MTU);
-                Attributes.putReliability(attributes, end.reliability());
+                long attributes = allocate(call, VerbsAbi.IbvQpAttr.SIZE);
+                put32(attributes + VerbsAbi.IbvQpAttr.QP_STATE, state);
+                RdmaCore.run(cm, "rdma_init_qp_attr", id, attributes, result);
+                int routeMtu = i32(attributes + VerbsAbi.IbvQpAttr.PATH_MTU);
+                VerbsAttributes.putReliability(attributes, end.reliability());
                 put32(
-                        attributes + Abi.IbvQpAttr.PATH_MTU,
-                        Math.min(routeMtu, i32(attributes + Abi.IbvQpAttr.PATH_MTU)));
-                put32(attributes + Abi.IbvQpAttr.QP_ACCESS_FLAGS, queuePair.remoteAccess());
+                        attributes + VerbsAbi.IbvQpAttr.PATH_MTU,
+                        Math.min(routeMtu, i32(attributes + VerbsAbi.IbvQpAttr.PATH_MTU)));
+                put32(attributes + VerbsAbi.IbvQpAttr.QP_ACCESS_FLAGS, queuePair.remoteAccess());
                 if (end.serviceLevel() >= 0) {
-                    put8(attributes + Abi.IbvQpAttr.AH_ATTR + Abi.IbvAhAttr.SL, end.serviceLevel());
+                    put8(attributes + VerbsAbi.IbvQpAttr.AH_ATTR + VerbsAbi.IbvAhAttr.SL, end.serviceLevel());
                 }
-                Calls.run(ibv(), "ibv_modify_qp", queuePair.pointer, attributes, i32(result));
+                RdmaCore.run(ibv(), "ibv_modify_qp", queuePair.pointer, attributes, i32(result));
             }
         }
     }
 
-    private static long parameters(Arena call, End end, byte[] greeting) {
-        long parameters = allocate(call, Abi.RdmaConnParam.SIZE);
+    private static long parameters(Arena call, End end, byte[] privateData) {
+        long parameters = allocate(call, VerbsAbi.RdmaConnParam.SIZE);
         put64(
-                parameters + Abi.RdmaConnParam.PRIVATE_DATA,
-                call.allocateFrom(JAVA_BYTE, greeting).address());
-        put8(parameters + Abi.RdmaConnParam.PRIVATE_DATA_LEN, greeting.length);
+                parameters + VerbsAbi.RdmaConnParam.PRIVATE_DATA,
+                call.allocateFrom(JAVA_BYTE, privateData).address());
+        put8(parameters + VerbsAbi.RdmaConnParam.PRIVATE_DATA_LEN, privateData.length);
         put8(
-                parameters + Abi.RdmaConnParam.RESPONDER_RESOURCES,
+                parameters + VerbsAbi.RdmaConnParam.RESPONDER_RESOURCES,
                 end.reliability().readDepth());
-        put8(parameters + Abi.RdmaConnParam.INITIATOR_DEPTH, end.reliability().readDepth());
-        put8(parameters + Abi.RdmaConnParam.RETRY_COUNT, end.reliability().retries());
-        put8(parameters + Abi.RdmaConnParam.RNR_RETRY_COUNT, end.reliability().rnrRetries());
-        put32(parameters + Abi.RdmaConnParam.QP_NUM, end.queuePair().number());
+        put8(
+                parameters + VerbsAbi.RdmaConnParam.INITIATOR_DEPTH,
+                end.reliability().readDepth());
+        put8(parameters + VerbsAbi.RdmaConnParam.RETRY_COUNT, end.reliability().retries());
+        put8(
+                parameters + VerbsAbi.RdmaConnParam.RNR_RETRY_COUNT,
+                end.reliability().rnrRetries());
+        put32(parameters + VerbsAbi.RdmaConnParam.QP_NUM, end.queuePair().number());
         return parameters;
     }
 

@@ -1,18 +1,18 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Calls.ibv;
-import static io.verbena.btl.openib.binding.Struct.allocate;
-import static io.verbena.btl.openib.binding.Struct.i32;
-import static io.verbena.btl.openib.binding.Struct.i64;
-import static io.verbena.btl.openib.binding.Struct.put32;
-import static io.verbena.btl.openib.binding.Struct.put64;
+import static io.verbena.btl.openib.binding.RdmaCore.ibv;
+import static io.verbena.btl.openib.binding.VerbsStructs.allocate;
+import static io.verbena.btl.openib.binding.VerbsStructs.i32;
+import static io.verbena.btl.openib.binding.VerbsStructs.i64;
+import static io.verbena.btl.openib.binding.VerbsStructs.put32;
+import static io.verbena.btl.openib.binding.VerbsStructs.put64;
 
+import io.verbena.btl.openib.verbs.AddressVector;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.btl.openib.verbs.Route;
 import io.verbena.platform.linux.PosixFile;
 import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
@@ -49,15 +49,15 @@ final class NativeDevice implements Device {
 
     NativeDevice(String name, long device) {
         NativeCall.prepare(NativeCall.Kind.CALL);
-        context = Calls.create(ibv(), "ibv_open_device", device);
-        info = Inventory.of(name, device, context);
-        domain = Calls.create(ibv(), "ibv_alloc_pd", context);
-        Calls.check("fcntl", PosixFile.makeNonBlocking(i32(context + Abi.IbvContext.ASYNC_FD)));
-        postSend = i64(context + Abi.IbvContext.OPS__POST_SEND);
-        postReceive = i64(context + Abi.IbvContext.OPS__POST_RECV);
+        context = RdmaCore.create(ibv(), "ibv_open_device", device);
+        info = DeviceQuery.of(name, device, context);
+        domain = RdmaCore.create(ibv(), "ibv_alloc_pd", context);
+        RdmaCore.check("fcntl", PosixFile.makeNonBlocking(i32(context + VerbsAbi.IbvContext.ASYNC_FD)));
+        postSend = i64(context + VerbsAbi.IbvContext.OPS__POST_SEND);
+        postReceive = i64(context + VerbsAbi.IbvContext.OPS__POST_RECV);
         sendRequest = allocate(arena, NativeQueuePair.REQUEST_BYTES);
         receiveChain = allocate(arena, NativeReceiveQueue.CHAIN_BYTES);
-        event = allocate(arena, Abi.IbvAsyncEvent.SIZE);
+        event = allocate(arena, VerbsAbi.IbvAsyncEvent.SIZE);
     }
 
     @Override
@@ -66,38 +66,38 @@ final class NativeDevice implements Device {
     }
 
     int remoteAccess() {
-        return Abi.IBV_ACCESS_REMOTE_READ
-                | Abi.IBV_ACCESS_REMOTE_WRITE
-                | (info.atomics() ? Abi.IBV_ACCESS_REMOTE_ATOMIC : 0);
+        return VerbsAbi.IBV_ACCESS_REMOTE_READ
+                | VerbsAbi.IBV_ACCESS_REMOTE_WRITE
+                | (info.atomics() ? VerbsAbi.IBV_ACCESS_REMOTE_ATOMIC : 0);
     }
 
     @Override
     public @Nullable Region register(long address, long length, Access access) {
         int flags = switch (access) {
-            case LOCAL_WRITE -> Abi.IBV_ACCESS_LOCAL_WRITE;
-            case REMOTE_READ -> Abi.IBV_ACCESS_REMOTE_READ;
-            case ALL -> Abi.IBV_ACCESS_LOCAL_WRITE | remoteAccess();
+            case LOCAL_WRITE -> VerbsAbi.IBV_ACCESS_LOCAL_WRITE;
+            case REMOTE_READ -> VerbsAbi.IBV_ACCESS_REMOTE_READ;
+            case ALL -> VerbsAbi.IBV_ACCESS_LOCAL_WRITE | remoteAccess();
         };
         long region = NativeCall.call(registerMemory, domain, address, length, flags, 0, 0);
         if (region == 0) {
             return null;
         }
         regions.add(region);
-        return new NativeRegion(this, region, i32(region + Abi.IbvMr.LKEY), i32(region + Abi.IbvMr.RKEY));
+        return new NativeRegion(this, region, i32(region + VerbsAbi.IbvMr.LKEY), i32(region + VerbsAbi.IbvMr.RKEY));
     }
 
     private record NativeRegion(NativeDevice device, long pointer, int localKey, int remoteKey) implements Region {
         @Override
         public void close() {
             if (device.regions.remove(pointer)) {
-                Calls.check("ibv_dereg_mr", (int) NativeCall.call(device.deregisterMemory, pointer, 0, 0, 0, 0, 0));
+                RdmaCore.check("ibv_dereg_mr", (int) NativeCall.call(device.deregisterMemory, pointer, 0, 0, 0, 0, 0));
             }
         }
     }
 
     @Override
     public CompletionQueue createCompletionQueue(int entries) {
-        long queue = Calls.create(ibv(), "ibv_create_cq", context, entries, 0, 0, 0);
+        long queue = RdmaCore.create(ibv(), "ibv_create_cq", context, entries, 0, 0, 0);
         completionQueues.add(queue);
         return new NativeCompletionQueue(context, queue, arena);
     }
@@ -105,12 +105,12 @@ final class NativeDevice implements Device {
     @Override
     public SharedQueue createSharedQueue(int buffers) {
         try (Arena call = Arena.ofConfined()) {
-            long attributes = allocate(call, Abi.IbvSrqInitAttr.SIZE);
-            put32(attributes + Abi.IbvSrqInitAttr.ATTR__MAX_WR, buffers);
-            put32(attributes + Abi.IbvSrqInitAttr.ATTR__MAX_SGE, 1);
-            long pointer = Calls.create(ibv(), "ibv_create_srq", domain, attributes);
+            long attributes = allocate(call, VerbsAbi.IbvSrqInitAttr.SIZE);
+            put32(attributes + VerbsAbi.IbvSrqInitAttr.ATTR__MAX_WR, buffers);
+            put32(attributes + VerbsAbi.IbvSrqInitAttr.ATTR__MAX_SGE, 1);
+            long pointer = RdmaCore.create(ibv(), "ibv_create_srq", domain, attributes);
             SharedQueue queue =
-                    new NativeSharedQueue(pointer, i64(context + Abi.IbvContext.OPS__POST_SRQ_RECV), receiveChain);
+                    new NativeSharedQueue(pointer, i64(context + VerbsAbi.IbvContext.OPS__POST_SRQ_RECV), receiveChain);
             sharedQueues.put(pointer, queue);
             return queue;
         }
@@ -124,52 +124,52 @@ final class NativeDevice implements Device {
         @Override
         public void armLimit(int buffers) {
             try (Arena call = Arena.ofConfined()) {
-                long attributes = allocate(call, Abi.IbvSrqAttr.SIZE);
-                put32(attributes + Abi.IbvSrqAttr.SRQ_LIMIT, buffers);
-                Calls.run(ibv(), "ibv_modify_srq", pointer, attributes, Abi.IBV_SRQ_LIMIT);
+                long attributes = allocate(call, VerbsAbi.IbvSrqAttr.SIZE);
+                put32(attributes + VerbsAbi.IbvSrqAttr.SRQ_LIMIT, buffers);
+                RdmaCore.run(ibv(), "ibv_modify_srq", pointer, attributes, VerbsAbi.IBV_SRQ_LIMIT);
             }
         }
     }
 
     @Override
-    public QueuePair createQueuePair(QueuePair.Shape shape) {
-        return create(shape, false);
+    public QueuePair createQueuePair(QueuePair.InitAttributes init) {
+        return create(init, false);
     }
 
     @Override
     public DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth) {
-        return create(new QueuePair.Shape(port, pkeyIndex, completions, null, depth, depth, 0), true);
+        return create(new QueuePair.InitAttributes(port, pkeyIndex, completions, null, depth, depth, 0), true);
     }
 
-    private NativeQueuePair create(QueuePair.Shape shape, boolean datagrams) {
+    private NativeQueuePair create(QueuePair.InitAttributes init, boolean datagrams) {
         try (Arena call = Arena.ofConfined()) {
-            long attributes = allocate(call, Abi.IbvQpInitAttr.SIZE);
-            long completions = ((NativeCompletionQueue) shape.completions()).pointer;
-            put64(attributes + Abi.IbvQpInitAttr.SEND_CQ, completions);
-            put64(attributes + Abi.IbvQpInitAttr.RECV_CQ, completions);
-            if (shape.shared() instanceof NativeSharedQueue shared) {
-                put64(attributes + Abi.IbvQpInitAttr.SRQ, shared.pointer);
+            long attributes = allocate(call, VerbsAbi.IbvQpInitAttr.SIZE);
+            long completions = ((NativeCompletionQueue) init.completions()).pointer;
+            put64(attributes + VerbsAbi.IbvQpInitAttr.SEND_CQ, completions);
+            put64(attributes + VerbsAbi.IbvQpInitAttr.RECV_CQ, completions);
+            if (init.shared() instanceof NativeSharedQueue shared) {
+                put64(attributes + VerbsAbi.IbvQpInitAttr.SRQ, shared.pointer);
             } else {
-                put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_RECV_WR, shape.receiveDepth());
-                put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_RECV_SGE, 1);
+                put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_RECV_WR, init.receiveDepth());
+                put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_RECV_SGE, 1);
             }
-            put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_SEND_WR, shape.sendDepth());
-            put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_SEND_SGE, 1);
-            put32(attributes + Abi.IbvQpInitAttr.CAP__MAX_INLINE_DATA, shape.maxInline());
-            put32(attributes + Abi.IbvQpInitAttr.QP_TYPE, datagrams ? Abi.IBV_QPT_UD : Abi.IBV_QPT_RC);
-            long pointer = Calls.create(ibv(), "ibv_create_qp", domain, attributes);
+            put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_SEND_WR, init.sendDepth());
+            put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_SEND_SGE, 1);
+            put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_INLINE_DATA, init.maxInline());
+            put32(attributes + VerbsAbi.IbvQpInitAttr.QP_TYPE, datagrams ? VerbsAbi.IBV_QPT_UD : VerbsAbi.IBV_QPT_RC);
+            long pointer = RdmaCore.create(ibv(), "ibv_create_qp", domain, attributes);
             queuePairs.add(pointer);
             NativeQueuePair queuePair = new NativeQueuePair(this, pointer);
-            queuePair.initialize(shape.port(), shape.pkeyIndex(), datagrams);
+            queuePair.initialize(init.port(), init.pkeyIndex(), datagrams);
             return queuePair;
         }
     }
 
-    long createAddressHandle(Route route) {
+    long createAddressHandle(AddressVector route) {
         try (Arena call = Arena.ofConfined()) {
-            long attributes = allocate(call, Abi.IbvAhAttr.SIZE);
-            Attributes.putRoute(attributes, route);
-            long handle = Calls.create(ibv(), "ibv_create_ah", domain, attributes);
+            long attributes = allocate(call, VerbsAbi.IbvAhAttr.SIZE);
+            VerbsAttributes.putRoute(attributes, route);
+            long handle = RdmaCore.create(ibv(), "ibv_create_ah", domain, attributes);
             addressHandles.add(handle);
             return handle;
         }
@@ -178,17 +178,17 @@ final class NativeDevice implements Device {
     @Override
     public void pollEvents(Events events) {
         while ((int) NativeCall.call(getEvent, context, event, 0, 0, 0, 0) == 0) {
-            int type = i32(event + Abi.IbvAsyncEvent.EVENT_TYPE);
-            long element = event + Abi.IbvAsyncEvent.ELEMENT;
+            int type = i32(event + VerbsAbi.IbvAsyncEvent.EVENT_TYPE);
+            long element = event + VerbsAbi.IbvAsyncEvent.ELEMENT;
             ibv().call("ibv_ack_async_event", event);
             switch (type) {
-                case Abi.IBV_EVENT_PORT_ERR -> events.onPortDown(i32(element));
-                case Abi.IBV_EVENT_QP_FATAL, Abi.IBV_EVENT_QP_REQ_ERR, Abi.IBV_EVENT_QP_ACCESS_ERR ->
+                case VerbsAbi.IBV_EVENT_PORT_ERR -> events.onPortDown(i32(element));
+                case VerbsAbi.IBV_EVENT_QP_FATAL, VerbsAbi.IBV_EVENT_QP_REQ_ERR, VerbsAbi.IBV_EVENT_QP_ACCESS_ERR ->
                     events.onQueuePairError(
-                            i32(i64(element) + Abi.IbvQp.QP_NUM), ibv().string("ibv_event_type_str", type));
-                case Abi.IBV_EVENT_SRQ_LIMIT_REACHED ->
+                            i32(i64(element) + VerbsAbi.IbvQp.QP_NUM), ibv().string("ibv_event_type_str", type));
+                case VerbsAbi.IBV_EVENT_SRQ_LIMIT_REACHED ->
                     events.onSharedQueueLow(Objects.requireNonNull(sharedQueues.get(i64(element))));
-                case Abi.IBV_EVENT_DEVICE_FATAL, Abi.IBV_EVENT_CQ_ERR, Abi.IBV_EVENT_SRQ_ERR ->
+                case VerbsAbi.IBV_EVENT_DEVICE_FATAL, VerbsAbi.IBV_EVENT_CQ_ERR, VerbsAbi.IBV_EVENT_SRQ_ERR ->
                     events.onFatal(ibv().string("ibv_event_type_str", type));
                 default -> {}
             }

@@ -1,6 +1,6 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Calls.ibv;
+import static io.verbena.btl.openib.binding.RdmaCore.ibv;
 
 import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.Device;
@@ -28,8 +28,8 @@ public final class NativeVerbs implements Verbs {
         List<String> names = new ArrayList<>();
         long list = ibv().call("ibv_get_device_list", 0);
         if (list != 0) {
-            for (long entry = list; Struct.i64(entry) != 0; entry += Long.BYTES) {
-                names.add(ibv().string("ibv_get_device_name", Struct.i64(entry)));
+            for (long entry = list; VerbsStructs.i64(entry) != 0; entry += Long.BYTES) {
+                names.add(ibv().string("ibv_get_device_name", VerbsStructs.i64(entry)));
             }
             ibv().call("ibv_free_device_list", list);
         }
@@ -38,11 +38,11 @@ public final class NativeVerbs implements Verbs {
 
     @Override
     public Device open(String name) {
-        long list = Calls.create(ibv(), "ibv_get_device_list", 0);
+        long list = RdmaCore.create(ibv(), "ibv_get_device_list", 0);
         try {
-            for (long entry = list; Struct.i64(entry) != 0; entry += Long.BYTES) {
-                if (ibv().string("ibv_get_device_name", Struct.i64(entry)).equals(name)) {
-                    return new NativeDevice(name, Struct.i64(entry));
+            for (long entry = list; VerbsStructs.i64(entry) != 0; entry += Long.BYTES) {
+                if (ibv().string("ibv_get_device_name", VerbsStructs.i64(entry)).equals(name)) {
+                    return new NativeDevice(name, VerbsStructs.i64(entry));
                 }
             }
             throw new VerbsException("the device has gone", "Look in dmesg for the driver's reason.");

@@ -1,7 +1,7 @@
 package io.verbena.btl.openib.binding;
 
-import static io.verbena.btl.openib.binding.Struct.allocate;
-import static io.verbena.btl.openib.binding.Struct.bigEndian;
+import static io.verbena.btl.openib.binding.VerbsStructs.allocate;
+import static io.verbena.btl.openib.binding.VerbsStructs.bigEndian;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.verbena.btl.openib.verbs.PortInfo;
@@ -25,7 +25,7 @@ final class PathRecordQuery {
     private PathRecordQuery() {}
 
     static int serviceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
-        NativeLibrary umad = Calls.load("libibumad.so.3", "libibumad3 or libibumad");
+        NativeLibrary umad = RdmaCore.load("libibumad.so.3", "libibumad3 or libibumad");
         umad.call("umad_init");
         int descriptor = (int) umad.call("umad_open_port", port.device(), port.number());
         if (descriptor < 0) {
@@ -34,11 +34,11 @@ final class PathRecordQuery {
                     "Load the ib_umad module and give this user access to /dev/infiniband/umad*.");
         }
         try (Arena arena = Arena.ofConfined()) {
-            int agent = (int)
-                    umad.call("umad_register", descriptor, Abi.UMAD_CLASS_SUBN_ADM, Abi.UMAD_SA_CLASS_VERSION, 0, 0);
+            int agent = (int) umad.call(
+                    "umad_register", descriptor, VerbsAbi.UMAD_CLASS_SUBN_ADM, VerbsAbi.UMAD_SA_CLASS_VERSION, 0, 0);
             // The size of the kernel's header is known only once a port is open.
-            long buffer = allocate(arena, umad.call("umad_size") + Abi.UmadSaPacket.SIZE);
-            ByteBuffer packet = bigEndian(umad.call("umad_get_mad", buffer), Abi.UmadSaPacket.SIZE);
+            long buffer = allocate(arena, umad.call("umad_size") + VerbsAbi.UmadSaPacket.SIZE);
+            ByteBuffer packet = bigEndian(umad.call("umad_get_mad", buffer), VerbsAbi.UmadSaPacket.SIZE);
             fill(packet, sourceLid, destinationLid, pkey);
             umad.call(
                     "umad_set_addr",
@@ -46,15 +46,15 @@ final class PathRecordQuery {
                     port.lids().managerLid(),
                     ADMINISTRATION_QUEUE_PAIR,
                     port.lids().managerServiceLevel(),
-                    Abi.UMAD_QKEY);
-            MemorySegment length = arena.allocateFrom(JAVA_INT, Abi.UmadSaPacket.SIZE);
+                    VerbsAbi.UMAD_QKEY);
+            MemorySegment length = arena.allocateFrom(JAVA_INT, VerbsAbi.UmadSaPacket.SIZE);
             if (agent < 0
                     || (int) umad.call(
                                     "umad_send",
                                     descriptor,
                                     agent,
                                     buffer,
-                                    Abi.UmadSaPacket.SIZE,
+                                    VerbsAbi.UmadSaPacket.SIZE,
                                     Math.ceilDiv(timeoutMillis, ATTEMPTS),
                                     ATTEMPTS - 1)
                             < 0
@@ -65,28 +65,29 @@ final class PathRecordQuery {
                                 + timeoutMillis + " ms",
                         "Check with sminfo that a subnet manager runs, or raise btl_openib_ib_path_record_timeout_ms.");
             }
-            int status = packet.getChar(Abi.UmadSaPacket.MAD_HDR__STATUS);
+            int status = packet.getChar(VerbsAbi.UmadSaPacket.MAD_HDR__STATUS);
             if (status != 0) {
                 throw new VerbsException(
                         "the subnet administrator knows no such path (status 0x" + Integer.toHexString(status) + ")",
                         "Check with saquery --src-to-dst that both ports are on one subnet, and in one partition.");
             }
-            return packet.getChar(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.QOSCLASS_SL) & SERVICE_LEVEL_BITS;
+            return packet.getChar(VerbsAbi.UmadSaPacket.DATA + VerbsAbi.IbvPathRecord.QOSCLASS_SL) & SERVICE_LEVEL_BITS;
         } finally {
             umad.call("umad_close_port", descriptor);
         }
     }
 
     private static void fill(ByteBuffer packet, int sourceLid, int destinationLid, int pkey) {
-        packet.put(Abi.UmadSaPacket.MAD_HDR__BASE_VERSION, (byte) Abi.UMAD_BASE_VERSION)
-                .put(Abi.UmadSaPacket.MAD_HDR__MGMT_CLASS, (byte) Abi.UMAD_CLASS_SUBN_ADM)
-                .put(Abi.UmadSaPacket.MAD_HDR__CLASS_VERSION, (byte) Abi.UMAD_SA_CLASS_VERSION)
-                .put(Abi.UmadSaPacket.MAD_HDR__METHOD, (byte) Abi.UMAD_METHOD_GET)
-                .putLong(Abi.UmadSaPacket.MAD_HDR__TID, (long) sourceLid << Short.SIZE | destinationLid)
-                .putShort(Abi.UmadSaPacket.MAD_HDR__ATTR_ID, (short) Abi.UMAD_SA_ATTR_PATH_REC)
-                .putLong(Abi.UmadSaPacket.COMP_MASK, BY_SOURCE_LID | BY_DESTINATION_LID | (pkey == 0 ? 0 : BY_PKEY))
-                .putShort(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.SLID, (short) sourceLid)
-                .putShort(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.DLID, (short) destinationLid)
-                .putShort(Abi.UmadSaPacket.DATA + Abi.IbvPathRecord.PKEY, (short) pkey);
+        packet.put(VerbsAbi.UmadSaPacket.MAD_HDR__BASE_VERSION, (byte) VerbsAbi.UMAD_BASE_VERSION)
+                .put(VerbsAbi.UmadSaPacket.MAD_HDR__MGMT_CLASS, (byte) VerbsAbi.UMAD_CLASS_SUBN_ADM)
+                .put(VerbsAbi.UmadSaPacket.MAD_HDR__CLASS_VERSION, (byte) VerbsAbi.UMAD_SA_CLASS_VERSION)
+                .put(VerbsAbi.UmadSaPacket.MAD_HDR__METHOD, (byte) VerbsAbi.UMAD_METHOD_GET)
+                .putLong(VerbsAbi.UmadSaPacket.MAD_HDR__TID, (long) sourceLid << Short.SIZE | destinationLid)
+                .putShort(VerbsAbi.UmadSaPacket.MAD_HDR__ATTR_ID, (short) VerbsAbi.UMAD_SA_ATTR_PATH_REC)
+                .putLong(
+                        VerbsAbi.UmadSaPacket.COMP_MASK, BY_SOURCE_LID | BY_DESTINATION_LID | (pkey == 0 ? 0 : BY_PKEY))
+                .putShort(VerbsAbi.UmadSaPacket.DATA + VerbsAbi.IbvPathRecord.SLID, (short) sourceLid)
+                .putShort(VerbsAbi.UmadSaPacket.DATA + VerbsAbi.IbvPathRecord.DLID, (short) destinationLid)
+                .putShort(VerbsAbi.UmadSaPacket.DATA + VerbsAbi.IbvPathRecord.PKEY, (short) pkey);
     }
 }

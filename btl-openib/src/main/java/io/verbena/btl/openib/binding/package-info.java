@@ -1,4 +1,4 @@
-/** Binds libibverbs, librdmacm and libibumad on 64-bit Linux. Every offset and constant is in {@link io.verbena.btl.openib.binding.Abi}. */
+/** Binds libibverbs, librdmacm and libibumad on 64-bit Linux. Every offset and constant is in {@link io.verbena.btl.openib.binding.VerbsAbi}. */
 @NullMarked
 package io.verbena.btl.openib.binding;
 

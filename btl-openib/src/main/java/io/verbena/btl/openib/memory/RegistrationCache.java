@@ -24,15 +24,15 @@ public final class RegistrationCache {
     final long deviceLimit;
     long bytes;
 
-    private final PinnedMemory pinned;
+    private final LockedMemory pinned;
 
     /** By address, and never overlapping. */
-    private final List<Pinned> entries = new ArrayList<>();
+    private final List<UserRegistration> entries = new ArrayList<>();
 
     private final ArrayDeque<Use> idleUses = new ArrayDeque<>();
     private int staleCursor;
 
-    public RegistrationCache(PinnedMemory pinned, Device device, long deviceLimit) {
+    public RegistrationCache(LockedMemory pinned, Device device, long deviceLimit) {
         this.pinned = pinned;
         this.device = device;
         this.deviceLimit = deviceLimit;
@@ -40,14 +40,14 @@ public final class RegistrationCache {
 
     /** One use of a registered range. */
     public final class Use implements Registration {
-        private Pinned range;
+        private UserRegistration range;
         private long address;
         private long length;
 
         /** Keeps the buffer allocated while the device may touch it. */
         private @Nullable Memory memory;
 
-        private Use(Pinned range) {
+        private Use(UserRegistration range) {
             this.range = range;
         }
 
@@ -93,7 +93,7 @@ public final class RegistrationCache {
             return null;
         }
         long start = memory.segment().address() + offset;
-        Pinned range = find(memory, start, start + length, writable);
+        UserRegistration range = find(memory, start, start + length, writable);
         if (range != null) {
             pinned.hits++;
             if (range.uses == 0) {
@@ -116,19 +116,19 @@ public final class RegistrationCache {
         return use;
     }
 
-    private @Nullable Pinned find(Memory memory, long start, long end, boolean writable) {
+    private @Nullable UserRegistration find(Memory memory, long start, long end, boolean writable) {
         int index = firstEndingAfter(start);
         if (index == entries.size()) {
             return null;
         }
-        Pinned range = entries.get(index);
+        UserRegistration range = entries.get(index);
         return range.start <= start && end <= range.end && (range.writable || !writable) && range.isPartOf(memory)
                 ? range
                 : null;
     }
 
     /** Replaces the entries that a range overlaps, growing it over those of the same allocation. */
-    private @Nullable Pinned add(Memory memory, long start, long end, boolean writable) {
+    private @Nullable UserRegistration add(Memory memory, long start, long end, boolean writable) {
         dropSomeStale();
         if (!pinned.caching || memory.lifetime() == Lifetime.UNKNOWN || !pinned.fitsCache(end - start)) {
             return pin(memory, start, end, writable);
@@ -136,7 +136,7 @@ public final class RegistrationCache {
         long wideStart = start;
         long wideEnd = end;
         for (int index = firstEndingAfter(start); index < entries.size() && entries.get(index).start < end; ) {
-            Pinned overlapped = entries.get(index);
+            UserRegistration overlapped = entries.get(index);
             if (overlapped.isPartOf(memory)) {
                 wideStart = Math.min(wideStart, overlapped.start);
                 wideEnd = Math.max(wideEnd, overlapped.end);
@@ -144,7 +144,7 @@ public final class RegistrationCache {
             drop(overlapped);
         }
         boolean widen = wideEnd - wideStart > end - start && pinned.fitsCache(wideEnd - wideStart);
-        Pinned range = widen ? pin(memory, wideStart, wideEnd, writable) : null;
+        UserRegistration range = widen ? pin(memory, wideStart, wideEnd, writable) : null;
         range = range != null ? range : pin(memory, start, end, writable);
         if (range != null) {
             range.cached = true;
@@ -154,8 +154,8 @@ public final class RegistrationCache {
     }
 
     /** Asks for writing whenever it might be allowed, so that a buffer that is sent and then received into is pinned once. */
-    private @Nullable Pinned pin(Memory memory, long start, long end, boolean writable) {
-        Pinned range = memory.isReadOnly() ? null : pinned.register(this, memory, start, end, true);
+    private @Nullable UserRegistration pin(Memory memory, long start, long end, boolean writable) {
+        UserRegistration range = memory.isReadOnly() ? null : pinned.register(this, memory, start, end, true);
         return range != null || writable ? range : pinned.register(this, memory, start, end, false);
     }
 
@@ -170,7 +170,7 @@ public final class RegistrationCache {
     }
 
     /** Takes an entry out of the cache, and deregisters it unless it is in use. */
-    void drop(Pinned range) {
+    void drop(UserRegistration range) {
         entries.remove(firstEndingAfter(range.start));
         range.cached = false;
         if (range.uses == 0) {

@@ -69,8 +69,8 @@ public final class PortSelection {
     }
 
     private List<LocalPort> usablePorts() {
-        NameFilter names = new NameFilter(settings);
-        PortSurvey survey = new PortSurvey(settings);
+        PortNameFilter names = new PortNameFilter(settings);
+        PortEligibility survey = new PortEligibility(settings);
         DeviceFiles files = new DeviceFiles(settings);
         for (String warning : files.warnings()) {
             context.warn(warning);

@@ -4,10 +4,10 @@ import io.verbena.btl.openib.config.DataParams;
 import io.verbena.btl.openib.config.PortParams;
 import io.verbena.btl.openib.config.QueueSpec;
 import io.verbena.btl.openib.config.ReceiveQueues;
-import io.verbena.btl.openib.memory.Block;
-import io.verbena.btl.openib.memory.BlockPool;
-import io.verbena.btl.openib.memory.BlockSource;
-import io.verbena.btl.openib.memory.PinnedMemory;
+import io.verbena.btl.openib.memory.LockedMemory;
+import io.verbena.btl.openib.memory.RegisteredAllocator;
+import io.verbena.btl.openib.memory.RegisteredBuffer;
+import io.verbena.btl.openib.memory.RegisteredBufferPool;
 import io.verbena.btl.openib.memory.RegistrationCache;
 import io.verbena.btl.openib.select.LocalPort;
 import io.verbena.btl.openib.verbs.CompletionQueue;
@@ -37,19 +37,19 @@ final class Hca implements Device.Events {
     private static final int LEAST_INLINE = 16;
 
     final Device device;
-    final BlockSource memory;
+    final RegisteredAllocator memory;
     final RegistrationCache cache;
 
-    private final Transport transport;
+    private final OpenibTransport transport;
     private final List<QueueSpec> specs;
     private final int eagerLimit;
-    private final BlockPool shortFrames;
-    private final BlockPool eagerFrames;
-    private final BlockPool longFrames;
-    private final BlockPool mailboxes;
-    private final List<BlockPool> receivePools = new ArrayList<>();
-    private final Map<Integer, SharedBuffers> sharedByQueue = new HashMap<>();
-    private final LaneTable lanes = new LaneTable();
+    private final RegisteredBufferPool shortFrames;
+    private final RegisteredBufferPool eagerFrames;
+    private final RegisteredBufferPool longFrames;
+    private final RegisteredBufferPool creditBuffers;
+    private final List<RegisteredBufferPool> receivePools = new ArrayList<>();
+    private final Map<Integer, SrqBuffers> sharedByQueue = new HashMap<>();
+    private final QueuePairTable channels = new QueuePairTable();
     private CompletionQueue[] completionQueues = {};
     private int nextCompletionQueueSize;
     private int unreservedCompletions;
@@ -57,26 +57,29 @@ final class Hca implements Device.Events {
     private int ringsLeft;
     private int idlePolls;
 
-    Hca(Transport transport, LocalPort port, PinnedMemory pinned, long registrationLimit) {
+    Hca(OpenibTransport transport, LocalPort port, LockedMemory pinned, long registrationLimit) {
         this.transport = transport;
         device = port.device();
-        memory = new BlockSource(pinned, device);
+        memory = new RegisteredAllocator(pinned, device);
         cache = new RegistrationCache(pinned, device, registrationLimit);
         Settings settings = transport.context.settings();
         specs = transport.queues.queues();
         eagerLimit = transport.queues.eagerLimit();
-        BlockPool.Growth growth = BlockPool.Growth.of(settings);
-        shortFrames = new BlockPool(memory, Frame.sizeInRing(SHORT_FRAGMENT), Device.Access.LOCAL_WRITE, growth);
-        eagerFrames = new BlockPool(memory, Frame.sizeInRing(eagerLimit), Device.Access.LOCAL_WRITE, growth);
-        longFrames = new BlockPool(
-                memory, Frame.sizeInRing(transport.queues.maxSendSize()), Device.Access.LOCAL_WRITE, growth);
-        mailboxes = new BlockPool(
+        RegisteredBufferPool.Growth growth = RegisteredBufferPool.Growth.of(settings);
+        shortFrames = new RegisteredBufferPool(
+                memory, OpenibFrame.sizeInRing(SHORT_FRAGMENT), Device.Access.LOCAL_WRITE, growth);
+        eagerFrames =
+                new RegisteredBufferPool(memory, OpenibFrame.sizeInRing(eagerLimit), Device.Access.LOCAL_WRITE, growth);
+        longFrames = new RegisteredBufferPool(
+                memory, OpenibFrame.sizeInRing(transport.queues.maxSendSize()), Device.Access.LOCAL_WRITE, growth);
+        creditBuffers = new RegisteredBufferPool(
                 memory,
-                Connection.mailboxSize(specs.size()),
+                OpenibConnection.creditBufferSize(specs.size()),
                 Device.Access.ALL,
-                new BlockPool.Growth(growth.step(), growth.step(), Integer.MAX_VALUE));
+                new RegisteredBufferPool.Growth(growth.step(), growth.step(), Integer.MAX_VALUE));
         for (QueueSpec spec : specs) {
-            receivePools.add(new BlockPool(memory, Frame.HEADER + spec.size(), Device.Access.LOCAL_WRITE, growth));
+            receivePools.add(new RegisteredBufferPool(
+                    memory, OpenibFrame.HEADER + spec.size(), Device.Access.LOCAL_WRITE, growth));
         }
         nextCompletionQueueSize = settings.get(DataParams.CQ_SIZE);
         maxInline = port.defaults().maxInline();
@@ -86,17 +89,17 @@ final class Hca implements Device.Events {
     /** The registered bytes that a device needs to talk to one peer. */
     static long startingBytes(Settings settings, ReceiveQueues queues) {
         long bytes = settings.get(DataParams.FREE_LIST_NUM)
-                * BlockSource.stride(
-                        3L * Frame.sizeInRing(0) + SHORT_FRAGMENT + queues.eagerLimit() + queues.maxSendSize());
+                * RegisteredAllocator.stride(
+                        3L * OpenibFrame.sizeInRing(0) + SHORT_FRAGMENT + queues.eagerLimit() + queues.maxSendSize());
         for (QueueSpec spec : queues.queues()) {
-            bytes += BlockSource.stride(Frame.HEADER + spec.size())
+            bytes += RegisteredAllocator.stride(OpenibFrame.HEADER + spec.size())
                     * (spec instanceof QueueSpec.Shared shared ? shared.initial() : spec.buffers());
         }
         return bytes;
     }
 
     @Hot
-    BlockPool sendPool(int length) {
+    RegisteredBufferPool sendPool(int length) {
         return length <= SHORT_FRAGMENT ? shortFrames : length <= eagerLimit ? eagerFrames : longFrames;
     }
 
@@ -109,11 +112,11 @@ final class Hca implements Device.Events {
         return maxInline;
     }
 
-    Block takeMailbox() {
-        if (mailboxes.peek() == null) {
-            mailboxes.reserve(1, 1);
+    RegisteredBuffer takeCreditBuffer() {
+        if (creditBuffers.peek() == null) {
+            creditBuffers.reserve(1, 1);
         }
-        return mailboxes.take();
+        return creditBuffers.take();
     }
 
     /**
@@ -149,12 +152,12 @@ final class Hca implements Device.Events {
     QueuePair createQueuePair(LocalPort port, CompletionQueue completions, int queue, int sendDepth) {
         QueueSpec spec = specs.get(queue);
         if (spec instanceof QueueSpec.Shared shared && !sharedByQueue.containsKey(queue)) {
-            sharedByQueue.put(queue, new SharedBuffers(device, shared, receivePools.get(queue)));
+            sharedByQueue.put(queue, new SrqBuffers(device, shared, receivePools.get(queue)));
         }
-        SharedBuffers shared = sharedByQueue.get(queue);
+        SrqBuffers shared = sharedByQueue.get(queue);
         for (int inline = maxInline; ; inline = inline <= LEAST_INLINE ? 0 : inline / 2) {
             try {
-                QueuePair made = device.createQueuePair(new QueuePair.Shape(
+                QueuePair made = device.createQueuePair(new QueuePair.InitAttributes(
                         port.info().number(),
                         port.pkeyIndex(),
                         completions,
@@ -174,7 +177,7 @@ final class Hca implements Device.Events {
 
     /** The buffers that a new queue pair receives into: the shared ones, or new ones of its own. */
     ReceiveBuffers receiveBuffers(int queue, QueuePair queuePair) {
-        SharedBuffers shared = sharedByQueue.get(queue);
+        SrqBuffers shared = sharedByQueue.get(queue);
         if (shared != null) {
             return shared.buffers;
         }
@@ -183,21 +186,21 @@ final class Hca implements Device.Events {
         return own;
     }
 
-    void addLane(int queuePair, QueueLane lane) {
-        lanes.put(queuePair, lane);
+    void addChannel(int queuePair, SendReceiveChannel channel) {
+        channels.put(queuePair, channel);
     }
 
     /** Gives a busy peer a ring, if this device has one left. */
-    void offerRing(Connection connection) {
+    void offerRing(OpenibConnection connection) {
         if (ringsLeft == 0 || connection.path.isLost()) {
             return;
         }
-        int slotSize = (int) BlockSource.stride(Frame.sizeInRing(eagerLimit));
-        Block slots = memory.allocate((long) transport.ringSlots * slotSize, Device.Access.ALL);
+        int slotSize = (int) RegisteredAllocator.stride(OpenibFrame.sizeInRing(eagerLimit));
+        RegisteredBuffer slots = memory.allocate((long) transport.ringSlots * slotSize, Device.Access.ALL);
         if (slots != null) {
             ringsLeft--;
             transport.counters.rings++;
-            connection.path.link.post(
+            connection.path.proc.post(
                     connection.ring.open(slots, transport.ringSlots, slotSize, connection.path.index));
             transport.watch(connection.ring);
         }
@@ -222,23 +225,23 @@ final class Hca implements Device.Events {
 
     @Inline
     private void dispatch(CompletionQueue queue, int index) {
-        QueueLane lane = Objects.requireNonNull(lanes.get(queue.queuePair(index)));
+        SendReceiveChannel channel = Objects.requireNonNull(channels.get(queue.queuePair(index)));
         long id = queue.id(index);
         int status = queue.status(index);
         if (status != CompletionQueue.SUCCESS) {
             if (!SendQueue.isSend(id)) {
-                lane.onReceiveFailed((int) id);
+                channel.onReceiveFailed((int) id);
             }
-            if (!lane.queue.isHalted()) {
+            if (!channel.queue.isHalted()) {
                 // If a port has gone down, that is the cause to give.
                 device.pollEvents(this);
-                lane.connection.path.lose(CompletionStatus.explain(status));
+                channel.connection.path.lose(CompletionStatus.explain(status));
             }
         } else if (SendQueue.isSend(id)) {
-            lane.queue.retire(id);
-            lane.connection.onRoom(lane);
+            channel.queue.retire(id);
+            channel.connection.onRoom(channel);
         } else {
-            lane.onReceive((int) id, queue.length(index));
+            channel.onReceive((int) id, queue.length(index));
         }
     }
 
@@ -249,16 +252,16 @@ final class Hca implements Device.Events {
 
     @Override
     public void onQueuePairError(int queuePair, String event) {
-        QueueLane lane = lanes.get(queuePair);
-        if (lane != null) {
-            lane.connection.path.lose(new VerbenaException(
+        SendReceiveChannel channel = channels.get(queuePair);
+        if (channel != null) {
+            channel.connection.path.lose(new VerbenaException(
                     "the device reported \"" + event + "\"", "Look for the peer's own message, and in dmesg."));
         }
     }
 
     @Override
     public void onSharedQueueLow(Device.SharedQueue queue) {
-        for (SharedBuffers shared : sharedByQueue.values()) {
+        for (SrqBuffers shared : sharedByQueue.values()) {
             if (shared.queue.equals(queue)) {
                 transport.counters.sharedQueueGrowths++;
                 shared.grow();

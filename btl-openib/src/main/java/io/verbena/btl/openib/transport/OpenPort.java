@@ -1,9 +1,9 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.config.PortParams;
-import io.verbena.btl.openib.connect.Connector;
+import io.verbena.btl.openib.connect.OpenibConnector;
 import io.verbena.btl.openib.select.LocalPort;
-import io.verbena.btl.openib.select.PortCard;
+import io.verbena.btl.openib.select.PortAddress;
 import io.verbena.mca.Settings;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class OpenPort {
     final LocalPort local;
     final Hca hca;
-    final PortCard card;
-    final Connector connector;
-    final List<PortModule> modules = new ArrayList<>();
+    final PortAddress card;
+    final OpenibConnector connector;
+    final List<OpenibBtl> modules = new ArrayList<>();
     boolean down;
 
     /** Takes the connector that answers for the port, and where it does: at a queue pair, or else at an address. */
@@ -24,13 +24,13 @@ final class OpenPort {
             Settings settings,
             LocalPort local,
             Hca hca,
-            Connector connector,
+            OpenibConnector connector,
             int datagramQueue,
             @Nullable InetSocketAddress listener) {
         this.local = local;
         this.hca = hca;
         this.connector = connector;
-        card = new PortCard(
+        card = new PortAddress(
                 local.info().name(),
                 local.gid(),
                 local.subnet(),

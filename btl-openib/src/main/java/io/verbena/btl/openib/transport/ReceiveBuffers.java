@@ -1,8 +1,8 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.config.QueueSpec;
-import io.verbena.btl.openib.memory.Block;
-import io.verbena.btl.openib.memory.BlockPool;
+import io.verbena.btl.openib.memory.RegisteredBuffer;
+import io.verbena.btl.openib.memory.RegisteredBufferPool;
 import io.verbena.btl.openib.verbs.ReceiveQueue;
 import io.verbena.platform.jit.Hot;
 import java.util.Arrays;
@@ -11,13 +11,13 @@ import java.util.Arrays;
 final class ReceiveBuffers {
     private final ReceiveQueue queue;
     private final QueueSpec spec;
-    private final BlockPool pool;
-    private Block[] blocks = {};
+    private final RegisteredBufferPool pool;
+    private RegisteredBuffer[] blocks = {};
     private int[] used = {};
     private int usedCount;
     private int lot;
 
-    ReceiveBuffers(ReceiveQueue queue, QueueSpec spec, BlockPool pool) {
+    ReceiveBuffers(ReceiveQueue queue, QueueSpec spec, RegisteredBufferPool pool) {
         this.queue = queue;
         this.spec = spec;
         this.pool = pool;
@@ -62,6 +62,6 @@ final class ReceiveBuffers {
     }
 
     private void post(int id) {
-        queue.addReceive(id, blocks[id].address, Frame.HEADER + spec.size(), blocks[id].localKey);
+        queue.addReceive(id, blocks[id].address, OpenibFrame.HEADER + spec.size(), blocks[id].localKey);
     }
 }

@@ -1,6 +1,6 @@
 package io.verbena.btl.openib.transport;
 
-import io.verbena.btl.openib.memory.Block;
+import io.verbena.btl.openib.memory.RegisteredBuffer;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.platform.jit.Hot;
@@ -19,8 +19,8 @@ final class SendQueue {
 
     final QueuePair queuePair;
 
-    private final PeerPath path;
-    private final Counters counters;
+    private final OpenibEndpoint path;
+    private final OpenibCounters counters;
     private final int maxInline;
     private final int signalInterval;
     private final Work[] work;
@@ -36,18 +36,18 @@ final class SendQueue {
 
     private static final class Work {
         @Nullable
-        Lane lane;
+        CreditChannel channel;
 
         @Nullable
-        Block frame;
+        RegisteredBuffer frame;
 
         int length;
 
         @Nullable
-        Transfer ending;
+        RdmaOperation ending;
     }
 
-    SendQueue(PeerPath path, QueuePair queuePair, int depth, int maxInline) {
+    SendQueue(OpenibEndpoint path, QueuePair queuePair, int depth, int maxInline) {
         this.path = path;
         this.queuePair = queuePair;
         this.maxInline = maxInline;
@@ -70,9 +70,9 @@ final class SendQueue {
     }
 
     @Inline
-    void send(Lane lane, Block frame, int length, boolean signal) {
-        int size = Frame.HEADER + length;
-        long id = keep(lane, frame, length);
+    void send(CreditChannel channel, RegisteredBuffer frame, int length, boolean signal) {
+        int size = OpenibFrame.HEADER + length;
+        long id = keep(channel, frame, length);
         try {
             queuePair.send(id, frame.address, size, frame.localKey, frameFlags(size, signal));
         } catch (VerbsException e) {
@@ -81,9 +81,15 @@ final class SendQueue {
     }
 
     @Inline
-    void write(Lane lane, Block frame, int length, long remoteAddress, int remoteKey, boolean signal) {
-        int size = Frame.sizeInRing(length);
-        long id = keep(lane, frame, length);
+    void write(
+            CreditChannel channel,
+            RegisteredBuffer frame,
+            int length,
+            long remoteAddress,
+            int remoteKey,
+            boolean signal) {
+        int size = OpenibFrame.sizeInRing(length);
+        long id = keep(channel, frame, length);
         try {
             queuePair.write(
                     id, frame.address, size, frame.localKey, remoteAddress, remoteKey, frameFlags(size, signal));
@@ -92,20 +98,32 @@ final class SendQueue {
         }
     }
 
-    /** Writes a lane's entry into the peer's mailbox. */
+    /** Writes a channel's entry into the peer's credit buffer. */
     void writeEntry(
-            long address, int localKey, long remoteAddress, int remoteKey, @Nullable Transfer ending, boolean signal) {
+            long address,
+            int localKey,
+            long remoteAddress,
+            int remoteKey,
+            @Nullable RdmaOperation ending,
+            boolean signal) {
         at(posted).ending = ending;
         long id = SEND_ID | posted++;
         try {
-            queuePair.write(id, address, Lane.ENTRY, localKey, remoteAddress, remoteKey, flags(Lane.ENTRY, signal));
+            queuePair.write(
+                    id,
+                    address,
+                    CreditChannel.ENTRY,
+                    localKey,
+                    remoteAddress,
+                    remoteKey,
+                    flags(CreditChannel.ENTRY, signal));
         } catch (VerbsException e) {
             path.lose(e);
         }
     }
 
     /** Posts a piece of a transfer, which this queue ends if the piece is its last. */
-    void post(Transfer transfer, int length) {
+    void post(RdmaOperation transfer, int length) {
         at(posted).ending = length == transfer.unposted() ? transfer : null;
         long id = SEND_ID | posted++;
         signalled = posted;
@@ -117,9 +135,9 @@ final class SendQueue {
     }
 
     @Inline
-    private long keep(Lane lane, Block frame, int length) {
+    private long keep(CreditChannel channel, RegisteredBuffer frame, int length) {
         Work entry = at(posted);
-        entry.lane = lane;
+        entry.channel = channel;
         entry.frame = frame;
         entry.length = length;
         return SEND_ID | posted++;
@@ -151,12 +169,12 @@ final class SendQueue {
     void retire(long id) {
         while (retired <= (id & ~SEND_ID) && !isHalted()) {
             Work entry = at(retired++);
-            Block frame = entry.frame;
-            Transfer ending = entry.ending;
+            RegisteredBuffer frame = entry.frame;
+            RdmaOperation ending = entry.ending;
             if (frame != null) {
                 entry.frame = null;
                 frame.release();
-                Objects.requireNonNull(entry.lane).onDelivered();
+                Objects.requireNonNull(entry.channel).onDelivered();
             } else if (ending != null) {
                 entry.ending = null;
                 ending.end(true);
@@ -164,11 +182,11 @@ final class SendQueue {
         }
     }
 
-    /** Whether a fragment or transfer has yet to be vouched for. Notices and credits are of no use to a peer that is finalizing. */
+    /** Whether a fragment or transfer has yet to be vouched for. Control frames and credits are of no use to a peer that is finalizing. */
     boolean hasUnconfirmed() {
         for (long position = retired; position < posted; position++) {
             Work entry = at(position);
-            if (entry.ending != null || (entry.frame != null && Frame.sequence(entry.frame.address) >= 0)) {
+            if (entry.ending != null || (entry.frame != null && OpenibFrame.sequence(entry.frame.address) >= 0)) {
                 return true;
             }
         }
@@ -180,13 +198,13 @@ final class SendQueue {
     }
 
     /** Stops the queue pair, and gives up all that has not been vouched for. */
-    void halt(Collection<Parcel> frames, Collection<Transfer> transfers) {
+    void halt(Collection<PendingFrame> frames, Collection<RdmaOperation> transfers) {
         queuePair.halt();
         capacity = 0;
         for (; retired < posted; retired++) {
             Work entry = at(retired);
             if (entry.frame != null) {
-                frames.add(Parcel.copyOf(entry.frame.address, entry.length));
+                frames.add(PendingFrame.copyOf(entry.frame.address, entry.length));
                 entry.frame.release();
             } else if (entry.ending != null) {
                 transfers.add(entry.ending);

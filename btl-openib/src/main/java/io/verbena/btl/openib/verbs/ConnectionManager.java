@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Connects queue pairs by IP address: rdmacm. Listeners and observers are called from {@link #poll()} only. */
 public interface ConnectionManager {
     /** The bytes that travel with a request, and with its reply. They may arrive padded. */
-    int GREETING_BYTES = 56;
+    int PRIVATE_DATA_BYTES = 56;
 
     /** Hears how one end of a connection fares. */
     interface Observer {
@@ -29,20 +29,20 @@ public interface ConnectionManager {
     interface Listener {
         /** Returns null to reject. */
         @Nullable
-        Reply onRequest(byte[] greeting);
+        Reply onRequest(byte[] privateData);
     }
 
     /** The acceptance of a request. */
     interface Reply {
         End end();
 
-        byte[] greeting();
+        byte[] privateData();
     }
 
     /** Listens on a free port of an address, and returns the port. */
     int listen(InetAddress address, Listener listener);
 
-    void connect(InetAddress from, InetSocketAddress to, End end, byte[] greeting);
+    void connect(InetAddress from, InetSocketAddress to, End end, byte[] privateData);
 
     /** Handles the events that are waiting, and returns how many. It costs a system call. */
     int poll();

@@ -8,7 +8,7 @@ public interface DatagramQueue extends ReceiveQueue {
     int number();
 
     /** Resolves a route, which on RoCE may wait for the neighbour's address. The handle lasts as long as the device. */
-    long resolve(Route route);
+    long resolve(AddressVector route);
 
     /** Sends one packet, signalled. */
     void send(long id, long address, int length, int localKey, long resolvedRoute, int remoteNumber);

@@ -50,7 +50,7 @@ public interface Device {
     SharedQueue createSharedQueue(int buffers);
 
     /** Makes a reliable queue pair that is ready for receive buffers, but not connected. */
-    QueuePair createQueuePair(QueuePair.Shape shape);
+    QueuePair createQueuePair(QueuePair.InitAttributes init);
 
     /** Makes an unreliable queue pair that is ready to use, and takes {@code depth} requests each way. */
     DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth);

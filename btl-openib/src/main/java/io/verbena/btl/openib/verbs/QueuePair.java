@@ -19,7 +19,7 @@ public interface QueuePair extends ReceiveQueue {
      * @param receiveDepth ignored if there is a shared queue
      * @param maxInline the most bytes that will be sent {@link #INLINE}
      */
-    record Shape(
+    record InitAttributes(
             int port,
             int pkeyIndex,
             CompletionQueue completions,
@@ -41,7 +41,7 @@ public interface QueuePair extends ReceiveQueue {
     int number();
 
     /** Makes it ready to receive from, and send to, another. Both ends number their packets from {@code firstPacket}. */
-    void connect(Route route, int remoteNumber, int firstPacket, Reliability reliability);
+    void connect(AddressVector route, int remoteNumber, int firstPacket, Reliability reliability);
 
     void send(long id, long address, int length, int localKey, int flags);
 

@@ -29,10 +29,10 @@ final class FakeConnectionManager implements ConnectionManager {
     }
 
     @Override
-    public void connect(InetAddress from, InetSocketAddress to, End end, byte[] greeting) {
+    public void connect(InetAddress from, InetSocketAddress to, End end, byte[] privateData) {
         FakeConnectionManager other = fabric.listeners.get(to);
         other.events.add(() -> {
-            Reply reply = other.listeners.get(to).onRequest(padded(greeting));
+            Reply reply = other.listeners.get(to).onRequest(padded(privateData));
             if (reply == null) {
                 events.add(() -> end.observer().onEnded("rdmacm reported RDMA_CM_EVENT_REJECTED"));
                 return;
@@ -41,7 +41,7 @@ final class FakeConnectionManager implements ConnectionManager {
             FakeQueuePair theirs = (FakeQueuePair) accepted.queuePair();
             theirs.connect(null, end.queuePair().number(), 0, accepted.reliability());
             theirs.mustListenFirst = theirs.isIwarp();
-            byte[] answer = padded(reply.greeting());
+            byte[] answer = padded(reply.privateData());
             events.add(() -> {
                 end.queuePair().connect(null, theirs.number(), 0, end.reliability());
                 end.observer().onAccepted(answer);
@@ -49,9 +49,9 @@ final class FakeConnectionManager implements ConnectionManager {
         });
     }
 
-    private static byte[] padded(byte[] greeting) {
-        assertThat(greeting.length).isLessThanOrEqualTo(GREETING_BYTES);
-        return Arrays.copyOf(greeting, GREETING_BYTES);
+    private static byte[] padded(byte[] privateData) {
+        assertThat(privateData.length).isLessThanOrEqualTo(PRIVATE_DATA_BYTES);
+        return Arrays.copyOf(privateData, PRIVATE_DATA_BYTES);
     }
 
     @Override

@@ -90,16 +90,17 @@ public final class FakeDevice implements Device {
     }
 
     @Override
-    public QueuePair createQueuePair(QueuePair.Shape shape) {
-        if (shape.maxInline() > MAX_INLINE) {
+    public QueuePair createQueuePair(QueuePair.InitAttributes init) {
+        if (init.maxInline() > MAX_INLINE) {
             throw new VerbsException("ibv_create_qp failed: Invalid argument", "");
         }
-        return new FakeQueuePair(this, shape);
+        return new FakeQueuePair(this, init);
     }
 
     @Override
     public DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth) {
-        return new FakeQueuePair(this, new QueuePair.Shape(port, pkeyIndex, completions, null, depth, depth, 0));
+        return new FakeQueuePair(
+                this, new QueuePair.InitAttributes(port, pkeyIndex, completions, null, depth, depth, 0));
     }
 
     @Override

@@ -2,8 +2,8 @@ package io.verbena.btl.openib.fake;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.verbena.btl.openib.verbs.AddressVector;
 import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.btl.openib.verbs.Route;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -38,7 +38,11 @@ public final class FakeFabric {
 
     /** The route is null for a connection that rdmacm made. */
     public record Joint(
-            String host, String device, QueuePair.Shape shape, Route route, QueuePair.Reliability reliability) {}
+            String host,
+            String device,
+            QueuePair.InitAttributes shape,
+            AddressVector route,
+            QueuePair.Reliability reliability) {}
 
     public FakeFabric(long seed) {
         random = new Random(seed);

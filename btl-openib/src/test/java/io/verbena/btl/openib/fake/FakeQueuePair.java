@@ -4,13 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.btl.openib.verbs.AddressVector;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.CompletionStatus;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.btl.openib.verbs.Route;
 import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -29,14 +29,14 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     boolean mustListenFirst;
 
     private final FakeFabric fabric;
-    private final Shape shape;
+    private final InitAttributes init;
     private final PortInfo port;
     private final int number;
     private final FakeReceives receives;
     private final ArrayDeque<Work> unsent = new ArrayDeque<>();
     private final ArrayDeque<Work> unacknowledged = new ArrayDeque<>();
-    private final List<Route> resolved = new ArrayList<>();
-    private Route route;
+    private final List<AddressVector> resolved = new ArrayList<>();
+    private AddressVector route;
     private Reliability reliability;
     private int remote;
     private long posted;
@@ -46,14 +46,13 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     /** {@code attempt} is false if the receiver was not ready. */
     private record Work(long id, long position, boolean signalled, Predicate<FakeQueuePair> attempt) {}
 
-    FakeQueuePair(FakeDevice device, Shape shape) {
+    FakeQueuePair(FakeDevice device, InitAttributes init) {
         this.device = device;
-        this.shape = shape;
+        this.init = init;
         fabric = device.host.fabric;
-        port = device.info().ports().get(shape.port() - 1);
+        port = device.info().ports().get(init.port() - 1);
         number = fabric.nextNumber();
-        receives =
-                shape.shared() == null ? new FakeReceives(device, shape.receiveDepth()) : (FakeReceives) shape.shared();
+        receives = init.shared() == null ? new FakeReceives(device, init.receiveDepth()) : (FakeReceives) init.shared();
         fabric.queuePairs.put(number, this);
     }
 
@@ -84,7 +83,7 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         return device.host.ports.get(port.name()).cut;
     }
 
-    private boolean reaches(FakeQueuePair peer, Route way) {
+    private boolean reaches(FakeQueuePair peer, AddressVector way) {
         if (peer == null || peer.halted || isCut() || peer.isCut()) {
             return false;
         }
@@ -118,14 +117,14 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     }
 
     private void report(FakeCompletions.Entry entry) {
-        ((FakeCompletions) shape.completions()).add(entry);
+        ((FakeCompletions) init.completions()).add(entry);
     }
 
     private void post(long id, int length, int flags, Predicate<FakeQueuePair> attempt) {
         if (reliability == null
                 || mustListenFirst
                 || length > port.maxMessage()
-                || ++posted - reclaimed > shape.sendDepth()) {
+                || ++posted - reclaimed > init.sendDepth()) {
             throw new AssertionError(
                     "a request of " + length + " bytes came too early, is too long, or found the queue full");
         }
@@ -140,7 +139,7 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         if ((flags & INLINE) == 0) {
             return () -> device.range(key, address, length, Device.Access.values());
         }
-        assertThat(length).as("inline bytes").isLessThanOrEqualTo(shape.maxInline());
+        assertThat(length).as("inline bytes").isLessThanOrEqualTo(init.maxInline());
         MemorySegment copy =
                 MemorySegment.ofArray(RawMemory.ALL.asSlice(address, length).toArray(JAVA_BYTE));
         return () -> copy;
@@ -167,12 +166,12 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     }
 
     @Override
-    public void connect(Route way, int remoteNumber, int firstPacket, Reliability terms) {
-        assertThat(terms.mtu()).as("MTU").isLessThanOrEqualTo(port.mtu());
+    public void connect(AddressVector way, int remoteNumber, int firstPacket, Reliability resolver) {
+        assertThat(resolver.mtu()).as("MTU").isLessThanOrEqualTo(port.mtu());
         route = way;
         remote = remoteNumber;
-        reliability = terms;
-        fabric.joints.add(new FakeFabric.Joint(device.host.name, device.info().name(), shape, way, terms));
+        reliability = resolver;
+        fabric.joints.add(new FakeFabric.Joint(device.host.name, device.info().name(), init, way, resolver));
     }
 
     @Override
@@ -245,7 +244,7 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     }
 
     @Override
-    public long resolve(Route way) {
+    public long resolve(AddressVector way) {
         assertThat(isIwarp()).as("iWARP has no datagrams").isFalse();
         resolved.add(way);
         return resolved.size() - 1L;

@@ -1,0 +1,44 @@
+package io.verbena.btl.openib.connect;
+
+import io.verbena.btl.openib.memory.RegisteredBuffer;
+import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.mca.VerbenaException;
+import io.verbena.spi.job.Peer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One path, as those who connect it see it. */
+public interface ConnectableEndpoint {
+    /** Finds the path that a request names. */
+    interface Directory {
+        /** Returns null if there is no such path, or it has been given up. */
+        @Nullable
+        ConnectableEndpoint find(Peer peer, int index);
+    }
+
+    PortPair portPair();
+
+    /** One for each receive queue. The first call makes them. */
+    List<QueuePair> queuePairs();
+
+    /** The memory in which the peer is to write credits. The first call makes it. */
+    RegisteredBuffer creditBuffer();
+
+    boolean isJoined();
+
+    /** Says that our queue pairs are all connected. */
+    void onJoined(long remoteCreditBuffer, int remoteKey);
+
+    /** Says, after {@link #onJoined}, that the peer's are too, and that we may be the first to send. */
+    void onPeerReady();
+
+    /** Has {@link OpenibConnector#request} called from the next polls on. */
+    void want();
+
+    /** Says that the peer has closed its end, as it does when it finalizes or dies. */
+    void onDisconnect(VerbsException cause);
+
+    /** Gives the path up. */
+    void lose(VerbenaException cause);
+}

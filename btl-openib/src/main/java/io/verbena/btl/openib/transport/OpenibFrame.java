@@ -1,0 +1,88 @@
+package io.verbena.btl.openib.transport;
+
+import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.RawMemory;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A fragment on the wire, in the byte order of the host.
+ *
+ * <pre>
+ *  0  header word 0       the PML's
+ *  8  header word 1
+ * 16  sequence            counts the fragments offered to one path, in 31 bits; negative for a control frame
+ * 20  credits:24 path:8   the credits of the channel that carries the frame; the path that it was offered to
+ * 24  payload
+ *     length, mark        in a ring only, after padding to 8 bytes
+ * </pre>
+ *
+ * A frame that is resent round a failed path keeps its sequence and path, by which the receiver knows a duplicate.
+ */
+final class OpenibFrame {
+    static final int HEADER = 24;
+    static final int FOOTER = 8;
+    static final int SEQUENCE_BITS = Integer.MAX_VALUE;
+
+    /** Control frame: the sender has stopped using the path that the frame names. */
+    static final int PATH_LOST = -1;
+
+    /** Control frame: the sender has made a ring. The header words are its address and key; the payload, its slots and their size. */
+    static final int RING_OFFER = -2;
+
+    private static final int WORD1 = 8;
+    private static final int SEQUENCE = 16;
+    private static final int CREDITS_AND_PATH = 20;
+
+    private OpenibFrame() {}
+
+    /** The most bytes that a frame with this payload takes. */
+    static int sizeInRing(int length) {
+        return HEADER + ((length + 7) & -8) + FOOTER;
+    }
+
+    @Inline
+    static void write(long at, long header0, long header1, int sequence, int path, long credits) {
+        RawMemory.putLong(at, header0);
+        RawMemory.putLong(at + WORD1, header1);
+        RawMemory.putInt(at + SEQUENCE, sequence);
+        RawMemory.putInt(at + CREDITS_AND_PATH, (int) credits << Byte.SIZE | path);
+    }
+
+    static long header0(long at) {
+        return RawMemory.getLong(at);
+    }
+
+    static long header1(long at) {
+        return RawMemory.getLong(at + WORD1);
+    }
+
+    static int sequence(long at) {
+        return RawMemory.getInt(at + SEQUENCE);
+    }
+
+    static int path(long at) {
+        return RawMemory.getInt(at + CREDITS_AND_PATH) & 0xff;
+    }
+
+    /** How far the frame's credits are ahead of a count that is near them; negative if they are behind. */
+    static int creditsBeyond(long at, long known) {
+        int credits = RawMemory.getInt(at + CREDITS_AND_PATH) >> Byte.SIZE;
+        return (credits - (int) known) << Byte.SIZE >> Byte.SIZE;
+    }
+
+    static void writeFooter(long end, int length, int mark) {
+        RawMemory.putInt(end - FOOTER, length);
+        RawMemory.putInt(end - Integer.BYTES, mark);
+    }
+
+    /** The device writes the mark last. The fence keeps reads of the frame, and of the next mark, from moving before this one. */
+    static int mark(long end) {
+        int mark = RawMemory.getInt(end - Integer.BYTES);
+        VarHandle.acquireFence();
+        return mark;
+    }
+
+    static int length(long end) {
+        return RawMemory.getInt(end - FOOTER);
+    }
+}

@@ -1,0 +1,305 @@
+package io.verbena.btl.openib.transport;
+
+import io.verbena.btl.openib.config.ConnectMethod;
+import io.verbena.btl.openib.config.DataParams;
+import io.verbena.btl.openib.config.MemoryParams;
+import io.verbena.btl.openib.config.PortParams;
+import io.verbena.btl.openib.config.ReceiveQueues;
+import io.verbena.btl.openib.connect.PathResolver;
+import io.verbena.btl.openib.connect.RdmacmConnector;
+import io.verbena.btl.openib.connect.UdcmConnector;
+import io.verbena.btl.openib.memory.LockedMemory;
+import io.verbena.btl.openib.memory.MemoryLimits;
+import io.verbena.btl.openib.select.LocalPort;
+import io.verbena.btl.openib.select.OpenibAddress;
+import io.verbena.btl.openib.select.PortAddress;
+import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.Verbs;
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.mca.Log;
+import io.verbena.mca.Settings;
+import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
+import io.verbena.spi.btl.Btl;
+import io.verbena.spi.btl.BtlComponent;
+import io.verbena.spi.btl.FragmentHandler;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.progress.Poller;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.SequencedSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The open transport: its devices and ports, and the poll that drives them. */
+public final class OpenibTransport implements Poller {
+    /** Polls between looks at what is seldom ready: quiet devices, requests to connect, and the clock. Powers of two. */
+    private static final int QUIET_DEVICE_POLLS = 8;
+
+    private static final int REQUEST_POLLS = 32;
+    private static final int CLOCK_POLLS = 128;
+
+    /** The least time between looks that cost a system call. */
+    private static final long EVENT_NANOS = 2_000_000;
+
+    final ProcessContext context;
+    final FragmentHandler handler;
+    final ReceiveQueues queues;
+    final OpenibCounters counters = new OpenibCounters();
+    final OpenibProcTable procs;
+    final Log log;
+    final int signalInterval;
+    final int ringThreshold;
+    final int ringSlots;
+    final int connectTimeoutMillis;
+
+    private final LockedMemory pinned;
+    private final List<OpenPort> ports = new ArrayList<>();
+    private final List<UdcmConnector> datagramConnectors = new ArrayList<>();
+    private final SequencedSet<OpenibEndpoint> connecting = new LinkedHashSet<>();
+    private final SequencedSet<OpenibProc> backlogged = new LinkedHashSet<>();
+    private @Nullable RdmacmConnector managedConnector;
+    private Hca[] hcas = {};
+    private EagerRdmaChannel[] rings = {};
+    private int polls;
+    private long eventsAt = System.nanoTime();
+    private boolean finalizing;
+    private boolean flushed;
+    private boolean closed;
+
+    private OpenibTransport(
+            ProcessContext context, FragmentHandler handler, ReceiveQueues queues, LockedMemory pinned) {
+        this.context = context;
+        this.handler = handler;
+        this.queues = queues;
+        this.pinned = pinned;
+        Settings settings = context.settings();
+        log = BtlComponent.FRAMEWORK.log(settings);
+        signalInterval = settings.get(DataParams.SIGNAL_INTERVAL);
+        ringThreshold = settings.get(DataParams.EAGER_RDMA_THRESHOLD);
+        ringSlots = settings.get(DataParams.EAGER_RDMA_NUM);
+        connectTimeoutMillis = settings.get(PortParams.CONNECT_TIMEOUT);
+        procs = new OpenibProcTable(this, ports);
+    }
+
+    /** The registered bytes that these ports need to talk to one peer each. */
+    public static long startingBytes(Settings settings, ReceiveQueues queues, List<LocalPort> ports) {
+        Set<Device> devices = new HashSet<>();
+        for (LocalPort port : ports) {
+            devices.add(port.device());
+        }
+        return devices.size() * Hca.startingBytes(settings, queues) + ports.size() * UdcmConnector.BYTES;
+    }
+
+    /** Opens the ports, which come grouped by device; puts them on this rank's card; and returns their modules. */
+    public static List<Btl> open(
+            ProcessContext context,
+            FragmentHandler handler,
+            Verbs verbs,
+            List<LocalPort> ports,
+            ReceiveQueues queues,
+            MemoryLimits limits) {
+        Settings settings = context.settings();
+        OpenibTransport transport = new OpenibTransport(
+                context, handler, queues, new LockedMemory(settings, limits, startingBytes(settings, queues, ports)));
+        PathResolver resolver = new PathResolver(context, verbs, queues);
+        List<Btl> modules = new ArrayList<>();
+        List<PortAddress> cards = new ArrayList<>();
+        for (LocalPort local : ports) {
+            OpenPort port = transport.openPort(verbs, resolver, local, transport.hcaOf(local, limits));
+            for (int index = 0; index < local.modules(); index++) {
+                port.modules.add(new OpenibBtl(transport, port, index));
+            }
+            transport.ports.add(port);
+            modules.addAll(port.modules);
+            cards.add(port.card);
+        }
+        OpenibAddress card =
+                new OpenibAddress(queues.signature(), settings.get(PortParams.ALLOW_DIFFERENT_SUBNETS), cards);
+        card.putOn(context.self().card());
+        if (transport.log.enabled(Log.INFO)) {
+            transport.log.log(
+                    Log.INFO, "openib uses " + card.describePorts() + " with the queues " + queues.signature());
+        }
+        transport.counters.publish(context.perfVariables());
+        transport.pinned.publish(context.perfVariables());
+        context.progress().add(transport);
+        return modules;
+    }
+
+    private Hca hcaOf(LocalPort port, MemoryLimits limits) {
+        if (hcas.length == 0 || !hcas[hcas.length - 1].device.equals(port.device())) {
+            hcas = Arrays.copyOf(hcas, hcas.length + 1);
+            hcas[hcas.length - 1] =
+                    new Hca(this, port, pinned, limits.ofDevice(port.info().device()));
+        }
+        return hcas[hcas.length - 1];
+    }
+
+    private OpenPort openPort(Verbs verbs, PathResolver resolver, LocalPort local, Hca hca) {
+        try {
+            if (local.method() == ConnectMethod.UDCM) {
+                UdcmConnector connector = new UdcmConnector(context.peers(), resolver, procs, local, hca.memory);
+                datagramConnectors.add(connector);
+                return new OpenPort(context.settings(), local, hca, connector, connector.number(), null);
+            }
+            if (managedConnector == null) {
+                managedConnector = new RdmacmConnector(context.peers(), resolver, procs, verbs.openConnectionManager());
+            }
+            return new OpenPort(
+                    context.settings(),
+                    local,
+                    hca,
+                    managedConnector,
+                    0,
+                    managedConnector.listen(Objects.requireNonNull(local.ip())));
+        } catch (VerbsException e) {
+            throw new VerbenaException(
+                    "btl openib cannot open port " + local.info().name() + " of host "
+                            + context.self().card().host() + ": " + e.what() + ".",
+                    e.fix());
+        }
+    }
+
+    @Override
+    @Hot(apart = true)
+    public int poll() {
+        int work = pollRings();
+        boolean everyDevice = (++polls & (QUIET_DEVICE_POLLS - 1)) == 0;
+        // Whoever waits for a frame that has just come should not also wait for the devices to be asked.
+        if (work > 0 && !everyDevice) {
+            return work;
+        }
+        for (Hca hca : hcas) {
+            work += hca.poll(everyDevice);
+        }
+        if ((polls & (REQUEST_POLLS - 1)) == 0 || !connecting.isEmpty() || !backlogged.isEmpty()) {
+            work += attend((polls & (CLOCK_POLLS - 1)) == 0 && System.nanoTime() - eventsAt > EVENT_NANOS);
+        }
+        return work;
+    }
+
+    @Override
+    public int sweep() {
+        int work = pollRings();
+        for (Hca hca : hcas) {
+            work += hca.poll(true);
+        }
+        return work + attend(true);
+    }
+
+    @Inline
+    private int pollRings() {
+        int work = 0;
+        for (EagerRdmaChannel ring : rings) {
+            work += ring.poll();
+        }
+        return work;
+    }
+
+    /** Does all that is not moving messages over ready paths. */
+    private int attend(boolean withEvents) {
+        if (withEvents) {
+            eventsAt = System.nanoTime();
+            for (Hca hca : hcas) {
+                hca.device.pollEvents(hca);
+                hca.cache.dropSomeStale();
+            }
+        }
+        int work = managedConnector != null && (withEvents || !connecting.isEmpty()) ? managedConnector.poll() : 0;
+        for (int index = 0; index < datagramConnectors.size(); index++) {
+            work += datagramConnectors.get(index).poll();
+        }
+        for (int left = connecting.size(); left > 0; left--) {
+            OpenibEndpoint path = connecting.removeFirst();
+            if (path.advance(System.nanoTime())) {
+                work++;
+            } else {
+                connecting.add(path);
+            }
+        }
+        for (int left = backlogged.size(); left > 0; left--) {
+            OpenibProc proc = backlogged.removeFirst();
+            if (proc.sendWaiting()) {
+                work++;
+            } else {
+                backlogged.add(proc);
+            }
+        }
+        return work;
+    }
+
+    void watch(OpenibEndpoint path) {
+        connecting.add(path);
+    }
+
+    void watch(OpenibProc proc) {
+        backlogged.add(proc);
+    }
+
+    void watch(EagerRdmaChannel ring) {
+        rings = Arrays.copyOf(rings, rings.length + 1);
+        rings[rings.length - 1] = ring;
+    }
+
+    /** A port that comes up again stays unused. */
+    void onPortDown(String name) {
+        boolean news = false;
+        boolean anyUp = false;
+        for (OpenPort port : ports) {
+            if (port.card.name().equals(name) && !port.down) {
+                port.down = true;
+                news = true;
+            }
+            anyUp |= !port.down;
+        }
+        if (news) {
+            procs.loseThoseDown();
+            context.warn("Port " + name + " of host " + context.self().card().host() + " went down, and btl openib "
+                    + (anyUp ? "has moved its traffic to the other ports" : "has no other")
+                    + ".\n  Fix:   Check its cable, its switch and the subnet manager with ibstat.");
+        }
+    }
+
+    void expectDisconnects() {
+        finalizing = true;
+    }
+
+    boolean isFinalizing() {
+        return finalizing;
+    }
+
+    boolean flush() {
+        boolean now = procs.flush();
+        flushed |= now && finalizing;
+        return now;
+    }
+
+    /** Whether everything has left since finalizing began, so that peers may be closing. */
+    boolean hasFlushed() {
+        return flushed;
+    }
+
+    /** Every module calls this; the first call closes all. */
+    void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        context.progress().remove(this);
+        if (managedConnector != null) {
+            managedConnector.close();
+        }
+        for (Hca hca : hcas) {
+            hca.close();
+        }
+        if (context.settings().get(MemoryParams.PRINT_STATS)) {
+            System.err.println(Log.origin() + " rank " + context.self().rank() + " " + pinned.statistics());
+        }
+    }
+}
