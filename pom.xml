@@ -34,6 +34,7 @@
     <module>fabric</module>
     <module>dist</module>
     <module>bench</module>
+    <module>stress-tests</module>
     <module>system-tests</module>
   </modules>
 

@@ -70,7 +70,7 @@ final class CmaSingleCopy implements SingleCopy {
         int candidate = theirFile.creator();
 
         try {
-            SmConnectQueue connectQueue = new SmConnectQueue(theirFile, theirs);
+            SmConnectQueue connectQueue = theirs.mapConnectQueue(theirFile);
             return cma.holds(candidate, connectQueue.cookieAddress(), connectQueue.cookie()) ? candidate : -1;
         } catch (SharedFileGoneException lost) {
             return -1;

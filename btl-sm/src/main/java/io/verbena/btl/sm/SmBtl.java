@@ -45,7 +45,7 @@ final class SmBtl implements Btl, Poller {
         file = SharedFile.create(settings);
         layout = SmSegmentLayout.of(settings, file.handle(), context.hosts().localSize(), maxSendSize);
         file.reserve(0, layout.connectQueueBytes());
-        connectQueue = new SmConnectQueue(file, layout);
+        connectQueue = layout.mapConnectQueue(file);
         connectQueue.writeCookie();
         slots = new SmSlotPool(file, layout);
         context.self().card().put(CARD_KEY, layout.encode());

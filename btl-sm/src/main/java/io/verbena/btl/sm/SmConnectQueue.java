@@ -2,9 +2,7 @@ package io.verbena.btl.sm;
 
 import io.verbena.platform.jit.Inline;
 import io.verbena.platform.linux.LocalHost;
-import io.verbena.platform.linux.SharedFile;
 import io.verbena.platform.memory.RawMemory;
-import io.verbena.spi.job.Peer;
 import java.nio.ByteBuffer;
 
 /**
@@ -32,9 +30,9 @@ final class SmConnectQueue {
     /** A peer's announcement of its ring to us. */
     record Entry(long jobId, int rank, long ring) {}
 
-    SmConnectQueue(SharedFile file, SmSegmentLayout layout) {
-        base = SmSegmentLayout.map(file, 0, layout.connectQueueBytes());
-        maxPeers = layout.maxPeers();
+    SmConnectQueue(long base, int maxPeers) {
+        this.base = base;
+        this.maxPeers = maxPeers;
         nextEntry = base + ENTRIES;
     }
 
@@ -44,15 +42,15 @@ final class SmConnectQueue {
     }
 
     /** Announces a ring; false if every entry is taken. */
-    boolean offer(Peer peer, long ring) {
+    boolean offer(Entry ours) {
         long index = RawMemory.getAndAddLong(base + TAKEN, 1);
         if (index >= maxPeers) {
             return false;
         }
         long entry = base + ENTRIES + index * ENTRY;
-        RawMemory.putLong(entry + Long.BYTES, peer.job().id());
-        RawMemory.putLong(entry + 2 * Long.BYTES, peer.rank());
-        RawMemory.putLongRelease(entry, ring + 1);
+        RawMemory.putLong(entry + Long.BYTES, ours.jobId);
+        RawMemory.putLong(entry + 2 * Long.BYTES, ours.rank);
+        RawMemory.putLongRelease(entry, ours.ring + 1);
         return true;
     }
 

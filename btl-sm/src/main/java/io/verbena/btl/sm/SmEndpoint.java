@@ -66,10 +66,11 @@ final class SmEndpoint implements Endpoint {
 
     @Cold
     private SmRingWriter connect() {
-        theirQueue = new SmConnectQueue(theirFile, theirs);
+        theirQueue = theirs.mapConnectQueue(theirFile);
+        Peer self = context.self();
         long ring = btl.ringCount();
         SmRingWriter made = btl.addRing();
-        if (!theirQueue.offer(context.self(), ring)) {
+        if (!theirQueue.offer(new SmConnectQueue.Entry(self.job().id(), self.rank(), ring))) {
             throw new VerbenaException(
                     peer + " has no room for shared memory from more than " + theirs.maxPeers() + " processes.",
                     "Raise " + SmComponent.MAX_OTHER_PEERS.name() + ".");

@@ -14,9 +14,9 @@ import io.verbena.platform.jit.Inline;
  * descriptor:  | lap: 40 bits | kind: 2 | length: 22 |
  * </pre>
  *
- * The writer stores the descriptor last, with release, and the reader spins on it with acquire, so a short fragment costs one
- * cache line, and one of 8 bytes half a line. A descriptor from an earlier lap is no record. Old payload could pass for a descriptor, so the writer clears the cell
- * after a record if it held any.
+ * The writer stores the descriptor last, with release, and the reader spins on it with acquire, so a short fragment
+ * costs one cache line, and one of 8 bytes half a line. A descriptor from an earlier lap is no record. Old payload could
+ * pass for a descriptor, so the writer clears the cell after a record if it held any.
  */
 @Hot
 final class SmRing {

@@ -62,6 +62,10 @@ record SmSegmentLayout(String handle, int maxPeers, int slotSize, int slots, int
         return wholePages(SmConnectQueue.bytesFor(maxPeers));
     }
 
+    SmConnectQueue mapConnectQueue(SharedFile file) {
+        return new SmConnectQueue(map(file, 0, connectQueueBytes()), maxPeers);
+    }
+
     long slotsOffset() {
         return connectQueueBytes();
     }
