@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import io.verbena.btl.openib.fake.FakeFabric;
 import io.verbena.btl.openib.fake.FakeHost;
 import io.verbena.btl.openib.fake.FakePort;
-import io.verbena.mca.Settings;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
@@ -16,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +31,7 @@ abstract class FakeJob {
     static final long OTHER_SUBNET = SUBNET + 1;
 
     /** Parameters without the prefix btl_openib_ are written with a leading slash. */
-    final Map<String, String> settings = new HashMap<>(Map.of("/mpi_peer_loss_grace_ms", "0"));
+    final Map<String, String> settings = new HashMap<>();
 
     final List<Rank> ranks = new ArrayList<>();
     FakeFabric fabric = new FakeFabric(1);
@@ -54,15 +52,13 @@ abstract class FakeJob {
 
     /** Starts a rank on each of these hosts, and returns the first. */
     final Rank start(FakeHost... hosts) {
-        write("proc/self/limits", "Max locked memory         " + memlock + "   " + memlock + "   bytes");
-        write("proc/self/status", "CapEff:\t0000000000000000");
-        write("proc/meminfo", "MemTotal:       67108864 kB");
+        Path proc = writeProc(folder, memlock);
         Map<String, String> named = new HashMap<>();
         settings.forEach(
                 (name, value) -> named.put(name.startsWith("/") ? name.substring(1) : "btl_openib_" + name, value));
         Map<String, byte[]> store = new HashMap<>();
         for (int rank = 0; rank < hosts.length; rank++) {
-            ranks.add(new Rank(store, List.of(hosts), rank, Settings.of(named), folder.resolve("proc")));
+            ranks.add(new Rank(store, List.of(hosts), rank, named, proc));
             expected.add(new HashMap<>());
         }
         return ranks.getFirst();
@@ -75,7 +71,19 @@ abstract class FakeJob {
                 fabric.host("b").hca("mlx5_0", FakePort.infiniband(SUBNET)));
     }
 
+    /** Returns a stand-in for {@code /proc}. */
+    static Path writeProc(Path folder, String memlock) {
+        write(folder, "proc/self/limits", "Max locked memory         " + memlock + "   " + memlock + "   bytes");
+        write(folder, "proc/self/status", "CapEff:\t0000000000000000");
+        write(folder, "proc/meminfo", "MemTotal:       67108864 kB");
+        return folder.resolve("proc");
+    }
+
     final Path write(String file, String text) {
+        return write(folder, file, text);
+    }
+
+    private static Path write(Path folder, String file, String text) {
         try {
             Files.createDirectories(folder.resolve(file).getParent());
             return Files.writeString(folder.resolve(file), text + "\n");
@@ -95,13 +103,7 @@ abstract class FakeJob {
     }
 
     final void until(BooleanSupplier condition) {
-        long deadline = System.nanoTime() + Duration.ofSeconds(60).toNanos();
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - deadline > 0) {
-                throw new AssertionError("the job is stuck");
-            }
-            turn();
-        }
+        Rank.driveUntil(condition, this::turn);
     }
 
     /** Offers one fragment of seeded bytes, and notes that it must arrive if it is taken. */

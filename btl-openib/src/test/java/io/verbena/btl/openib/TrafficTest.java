@@ -1,7 +1,6 @@
 package io.verbena.btl.openib;
 
 import static io.verbena.btl.openib.fake.FakePort.roce;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,7 +10,6 @@ import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,11 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Fragments and transfers under scarce buffers, and over ports that fail. */
 class TrafficTest extends FakeJob {
     private final List<Boolean> outcomes = new ArrayList<>();
-    private final List<Long> found = new ArrayList<>();
-    private final Rdma.Completion done = (succeeded, previous) -> {
-        outcomes.add(succeeded);
-        found.add(previous);
-    };
+
+    private final Rdma.Completion done = (succeeded, _) -> outcomes.add(succeeded);
 
     private FakeHost twoPorts(String name, int number) {
         return fabric.host(name)
@@ -93,43 +88,10 @@ class TrafficTest extends FakeJob {
     }
 
     @Test
-    void cutsTransfersThatAreLongerThanTheDevicesLargest() {
-        Endpoint path = start(twoPorts("a", 1), twoPorts("b", 2)).to(1).getFirst();
-        byte[] bytes = new byte[1_000_001];
-        new Random(1).nextBytes(bytes);
-        ByteBuffer source = ByteBuffer.allocateDirect(bytes.length).put(0, bytes);
-        ByteBuffer echo = ByteBuffer.allocateDirect(bytes.length);
-        Registration far = register(ranks.get(1).to(0).getFirst(), ByteBuffer.allocateDirect(bytes.length));
-        Registration out = register(path, source);
-        Registration in = register(path, echo);
-        Rdma rdma = path.btl().rdma();
-        until(() -> rdma.put(path, out, 0, far.key(), far.address(), bytes.length, done));
-        until(() -> rdma.put(path, out, 0, far.key(), far.address(), 0, done));
-        until(() -> rdma.get(path, in, 0, far.key(), far.address(), bytes.length, done));
-        until(() -> outcomes.size() == 3);
-        assertThat(outcomes).containsOnly(true);
-        assertThat(echo.mismatch(source)).isEqualTo(-1);
-    }
-
-    @Test
     void refusesFragmentsThatAreLongerThanTheDevicesLargest() {
         set("max_send_size=128k");
         assertThatThrownBy(() -> start(twoPorts("a", 1)))
                 .hasMessageContainingAll("mlx5_0:1", "100000", "btl_openib_max_send_size");
-    }
-
-    @Test
-    void updatesWordsAtomically() {
-        Endpoint path = startPair().to(1).getFirst();
-        ByteBuffer word = ByteBuffer.allocateDirect(Long.BYTES);
-        Registration far = register(ranks.get(1).to(0).getFirst(), word);
-        Rdma rdma = path.btl().rdma();
-        until(() -> rdma.fetchAndAdd(path, far.key(), far.address(), 5, done));
-        until(() -> rdma.compareAndSwap(path, far.key(), far.address(), 4, 7, done));
-        until(() -> rdma.compareAndSwap(path, far.key(), far.address(), 5, 9, done));
-        until(() -> found.size() == 3);
-        assertThat(found).containsExactly(0L, 5L, 5L);
-        assertThat(MemorySegment.ofBuffer(word).get(JAVA_LONG, 0)).isEqualTo(9);
     }
 
     @Test

@@ -20,14 +20,12 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -46,6 +44,7 @@ class TcpBtlTest {
         for (Thread thread : closing) {
             thread.join();
         }
+        assertThat(opened).allMatch(rank -> rank.warnings.isEmpty());
     }
 
     private List<Rank> job(int size, Map<String, String> settings) {
@@ -60,11 +59,8 @@ class TcpBtlTest {
     }
 
     private void driveUntil(BooleanSupplier condition) {
-        long deadline = System.nanoTime() + Duration.ofSeconds(60).toNanos();
-        while (!condition.getAsBoolean()) {
-            assertThat(deadline - System.nanoTime()).as("time left").isPositive();
-            driven.forEach(rank -> rank.context.progress().sweep());
-        }
+        Rank.driveUntil(
+                condition, () -> driven.forEach(rank -> rank.context.progress().sweep()));
     }
 
     private static byte[] bytes(long seed, int length) {
@@ -93,68 +89,18 @@ class TcpBtlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1", "3"})
-    void fragmentsAndPutsArriveWholeThroughNarrowSockets(String links) {
-        List<Rank> job = job(
-                2,
-                Map.of(
-                        "btl_tcp_links",
-                        links,
-                        "btl_tcp_sndbuf",
-                        "40k",
-                        "btl_tcp_min_direct_array_size",
-                        "1",
-                        "btl_tcp_rdma_pipeline_frag_size",
-                        "300k"));
-        Rank sender = job.get(0);
-        Rank receiver = job.get(1);
-        Random random = new Random(5);
-        int sent = 0;
-        for (int round = 0; round < 30; round++) {
-            byte[] data = bytes(round, 1 + random.nextInt(1 << random.nextInt(22)));
-            MemorySegment target = round % 2 == 0
-                    ? Arena.ofAuto().allocate(data.length + 2L)
-                    : MemorySegment.ofArray(new byte[data.length + 2]);
-            MemorySegment source = round % 3 == 0
-                    ? Arena.ofAuto().allocateFrom(JAVA_BYTE, data)
-                    : MemorySegment.ofArray(data).asReadOnly();
-            Registration from = sender.btl.rdma().register(Memory.of(source), 0, data.length, false);
-            Registration into = receiver.btl.rdma().register(Memory.of(target), 1, data.length, true);
-            AtomicInteger completions = new AtomicInteger();
-            driveUntil(() -> sender.btl
-                    .rdma()
-                    .put(
-                            sender.to(1),
-                            from,
-                            0,
-                            into.key(),
-                            into.address(),
-                            data.length,
-                            (ok, _) -> completions.incrementAndGet()));
-            for (int i = 0; i < 10; i++) {
-                send(sender.to(1), sent++, random.nextInt(1 + (sender.btl.maxSendSize() >> random.nextInt(12))));
-            }
-            if (round % 5 == 1) {
-                System.gc(); // moves the arrays in mid-put
-            }
-            driveUntil(() -> completions.get() > 0);
-            long last = sent++;
-            send(sender.to(1), last, 0);
-            driveUntil(() -> receiver.received.stream().anyMatch(fragment -> fragment.header0() == last));
-            assertThat(target.toArray(JAVA_BYTE))
-                    .isEqualTo(ByteBuffer.allocate(data.length + 2).put(1, data).array());
-            assertThat(completions).hasValue(1);
-            from.release();
-            into.release();
-        }
-        assertReceives(receiver, sent);
-        assertThat(sender.counter("btl_tcp_connections")).isEqualTo(Long.parseLong(links));
+    @ValueSource(ints = {1, 3})
+    void makesAConnectionForEachLink(int links) {
+        List<Rank> job = job(2, Map.of("btl_tcp_links", "" + links));
+        send(job.get(0).to(1), 0, 8);
+        assertReceives(job.get(1), 1);
+        assertThat(job.get(0).perfVariable("btl_tcp_connections")).isEqualTo(links);
     }
 
     @Test
     void ranksThatConnectToEachOtherShareOneConnectionInAnyInterleaving() {
         List<Rank> job = job(10, Map.of());
-        assertThat(job.get(0).counter("btl_tcp_connections")).isZero();
+        assertThat(job.get(0).perfVariable("btl_tcp_connections")).isZero();
         Random random = new Random(1);
         boolean[][] sent = new boolean[10][10];
         for (int step = 0; step < 3000; step++) {
@@ -176,7 +122,7 @@ class TcpBtlTest {
         }
         for (Rank rank : job) {
             assertReceives(rank, 9);
-            assertThat(rank.counter("btl_tcp_connections")).isEqualTo(9);
+            assertThat(rank.perfVariable("btl_tcp_connections")).isEqualTo(9);
         }
     }
 
@@ -187,7 +133,7 @@ class TcpBtlTest {
         for (int i = 1; i < 64; i++) {
             assertThat(offer(job.get(0).to(1), i, 8)).isTrue();
         }
-        assertThat(job.get(0).counter("btl_tcp_merged_sends")).isGreaterThan(32);
+        assertThat(job.get(0).perfVariable("btl_tcp_merged_sends")).isGreaterThan(32);
         job.get(0).context.progress().sweep();
         driven.remove(job.get(0));
         assertReceives(job.get(1), 64);
@@ -211,8 +157,8 @@ class TcpBtlTest {
             strangers.getLast().getOutputStream().write(speech);
         }
         new Socket(address.getAddress(), address.getPort()).close();
-        driveUntil(() -> job.get(1).counter("btl_tcp_dropped_callers") == 5);
-        assertThat(job.get(1).counter("btl_tcp_connections")).isZero();
+        driveUntil(() -> job.get(1).perfVariable("btl_tcp_dropped_callers") == 5);
+        assertThat(job.get(1).perfVariable("btl_tcp_connections")).isZero();
         send(job.get(0).to(1), 7, 100);
         assertReceives(job.get(1), 1);
         for (Socket stranger : strangers) {
@@ -251,7 +197,7 @@ class TcpBtlTest {
         assertThatThrownBy(() -> send(endpoint, 1, 1))
                 .hasMessageContaining("cannot connect to rank 0 of job")
                 .hasMessageContaining("Tried: 127.0.0.1 port");
-        assertThat(server.counter("btl_tcp_connections")).isZero();
+        assertThat(server.perfVariable("btl_tcp_connections")).isZero();
     }
 
     @Test
@@ -286,7 +232,7 @@ class TcpBtlTest {
         peer.getOutputStream()
                 .write(TcpHandshake.request(challenge, rank.context.peers().get(0), rank.context.self())
                         .array());
-        driveUntil(() -> rank.counter("btl_tcp_connections") == 1);
+        driveUntil(() -> rank.perfVariable("btl_tcp_connections") == 1);
         return peer;
     }
 

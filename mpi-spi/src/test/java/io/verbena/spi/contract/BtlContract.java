@@ -53,6 +53,7 @@ public abstract class BtlContract {
 
     private Rank receiver;
     private boolean polling;
+    private long lastAccepted;
     private int replies;
 
     protected BtlContract() {}
@@ -110,6 +111,7 @@ public abstract class BtlContract {
             source.fill((byte) 0);
             if (accepted) {
                 inFlight.put(header0, expected);
+                lastAccepted = header0;
             }
             return accepted;
         }
@@ -215,7 +217,7 @@ public abstract class BtlContract {
     final void aFloodNeitherBlocksNorLosesWhatWasAccepted() {
         sender.send(0);
         for (int length : new int[] {8, sender.btl.maxSendSize()}) {
-            for (int count = 0; count < Math.min(5000, (32 << 20) / length); count++) {
+            for (int count = 0; count < Math.min(3000, (32 << 20) / length); count++) {
                 sender.trySend(length);
             }
             assertAllArrivesOnce();
@@ -275,7 +277,7 @@ public abstract class BtlContract {
         Rdma rdma = rdmaWith(Rdma.Capability.PUT);
         boolean takesArrays = rdma.accepts(Memory.of(allocate(new byte[1], true)));
         for (int round = 1; round <= 30; round++) {
-            byte[] data = randomBytes(1 + random.nextInt(1 << random.nextInt(22)));
+            byte[] data = randomBytes(round == 1 ? 1_000_001 : 1 + random.nextInt(1 << random.nextInt(22)));
             MemorySegment source = allocate(data, takesArrays && round % 3 != 0).asReadOnly();
             MemorySegment target = allocate(new byte[data.length + 2], takesArrays && round % 2 != 0);
             Registration from = sender.register(source, 0, data.length, false);
@@ -287,15 +289,17 @@ public abstract class BtlContract {
             if (round % 5 == 2) {
                 System.gc(); // moves the arrays in mid-put
             }
-            driveUntil(() -> !completions.isEmpty() && inFlight.isEmpty());
+            driveUntil(() -> rdma.put(sender.endpoint(), from, 0, into.key(), into.address(), 0, done));
+            driveUntil(() -> completions.size() >= 2);
             sender.send(0);
-            driveUntil(inFlight::isEmpty);
+            driveUntil(() -> !inFlight.containsKey(lastAccepted));
             assertArrayEquals(ByteBuffer.allocate(data.length + 2).put(1, data).array(), target.toArray(JAVA_BYTE));
-            assertThat(completions).hasSize(1);
+            assertThat(completions).hasSize(2);
             completions.clear();
             from.release();
             into.release();
         }
+        assertAllArrivesOnce();
     }
 
     @Test

@@ -43,11 +43,11 @@ public final class ProgressTokenStress {
                 token.release();
                 if (++ownerTurns == 3) {
                     started = true;
-}
-// Leaves the token alone now and then, or a rival would seldom find it free.
-for (int pauses = ownerTurns & 3; pauses > 0; pauses--) {
-Thread.onSpinWait();
-}
+                }
+                // Leaves the token alone now and then, or a rival would seldom find it free.
+                for (int pauses = ownerTurns & 3; pauses > 0; pauses--) {
+                    Thread.onSpinWait();
+                }
             } while (!rivalDone);
         }
 
