@@ -33,4 +33,9 @@ class TcpContractTest extends BtlContract {
                 "btl_tcp_rdma_pipeline_frag_size",
                 "300k");
     }
+
+    @Override
+    protected boolean closeWaitsForPeers() {
+        return true;
+    }
 }

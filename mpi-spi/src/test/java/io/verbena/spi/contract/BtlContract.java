@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -68,6 +69,11 @@ public abstract class BtlContract {
 
     protected Map<String, String> settings() {
         return Map.of();
+    }
+
+    /** If so, each rank closes in a thread of its own. */
+    protected boolean closeWaitsForPeers() {
+        return false;
     }
 
     /** Moves a simulated network. */
@@ -136,17 +142,17 @@ public abstract class BtlContract {
         receiver = ranks.getLast();
     }
 
-    /** Ranks close at the same time, since one may linger for its peers. */
     @AfterEach
-    final void finalizeJob() throws InterruptedException {
+    final void finalizeJob() {
         driven.forEach(rank -> rank.btl.expectDisconnects());
         driveUntil(() -> driven.stream().allMatch(rank -> rank.btl.isFlushed()));
-        for (Thread closing : ranks.stream()
-                .map(rank -> Thread.ofPlatform().start(rank.btl::close))
-                .toList()) {
-            closing.join();
-        }
+        ranks.stream().map(this::close).toList().forEach(CompletableFuture::join);
         assertThat(ranks).allMatch(rank -> rank.warnings.isEmpty());
+    }
+
+    private CompletableFuture<?> close(Rank rank) {
+        return CompletableFuture.runAsync(
+                rank.btl::close, closeWaitsForPeers() ? Thread.ofPlatform()::start : Runnable::run);
     }
 
     private void step() {
@@ -259,7 +265,7 @@ public abstract class BtlContract {
     }
 
     @Test
-    final void aPeerMayCloseFirstOnceTheJobIsFinalizing() throws InterruptedException {
+    final void aPeerMayCloseFirstOnceTheJobIsFinalizing() {
         assumeTrue(ranks.size() > 1, "the module has no peers");
         sender.send(8);
         receiver.send(8);
@@ -267,8 +273,9 @@ public abstract class BtlContract {
         driveUntil(() -> inFlight.isEmpty() && sender.btl.isFlushed() && receiver.btl.isFlushed());
         driven.remove(sender);
         ranks.remove(sender);
-        Thread closing = Thread.ofPlatform().start(sender.btl::close);
-        driveUntil(() -> !closing.isAlive());
+        CompletableFuture<?> closing = close(sender);
+        driveUntil(closing::isDone);
+        closing.join();
         assertAllArrivesOnce();
     }
 
