@@ -47,7 +47,7 @@ public final class CartComm extends Intracomm {
     /** Returns the coordinates of a rank. */
     public int[] getCoords(int rank) throws MPIException {
         return call(_ -> {
-            Groups.checkRank(live().local().group(), rank);
+            Groups.checkRank(live().group(), rank);
             return grid().coordinatesOf(rank);
         });
     }
@@ -61,12 +61,7 @@ public final class CartComm extends Intracomm {
 
     /** Cuts the grid into smaller ones that keep the axes marked, and returns the one that this process is in. */
     public CartComm sub(boolean[] remainDims) throws MPIException {
-        return call(library -> {
-            CartComm slice = new CartComm();
-            slice.topology = grid().slice(Arguments.given(remainDims, "the array of flags"));
-            int rank = live().rank();
-            return child(slice, derive(library).split(grid().sliceOrigin(rank, remainDims), rank));
-        });
+        return construct(new CartComm(), live -> live.sub(grid(), Arguments.given(remainDims, "the array of flags")));
     }
 
     /** Returns a rank for this process in such a grid, or {@code MPI.UNDEFINED}. It keeps the order of the ranks. */
@@ -76,10 +71,10 @@ public final class CartComm extends Intracomm {
 
     /** Replaces the zeros in {@code dims}, largest first and as evenly as can be, so that the product is {@code nnodes}. */
     public static void createDims(int nnodes, int[] dims) throws MPIException {
-        Library.run(_ -> GridShape.fill(nnodes, Arguments.given(dims, "the array of dimensions")));
+        Calls.run(_ -> GridShape.fill(nnodes, Arguments.given(dims, "the array of dimensions")));
     }
 
     private CartTopology grid() {
-        return (CartTopology) Objects.requireNonNull(topology);
+        return (CartTopology) Objects.requireNonNull(live().topology());
     }
 }

@@ -9,6 +9,9 @@ import static mpi.TypeArguments.widened;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Inline;
+import io.verbena.runtime.Packing;
+import io.verbena.runtime.attribute.AttributeTable;
+import io.verbena.runtime.attribute.Keyvals;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
@@ -34,7 +37,7 @@ public final class Datatype implements Freeable, Cloneable {
     static final Datatype NULL = new Datatype(null, TypeContents.NAMED, "MPI_DATATYPE_NULL");
 
     private static final Map<Predefined, Datatype> PREDEFINED = predefinedTypes();
-    private static final Keyvals<Datatype> KEYVALS = new Keyvals<>();
+    private static final Keyvals<Datatype> KEYVALS = new Keyvals<>(Calls.KEYVALS_MADE);
 
     final TypeContents contents;
     /** Null once freed. */
@@ -43,7 +46,7 @@ public final class Datatype implements Freeable, Cloneable {
     private @Nullable TypeMap committed;
 
     private String name;
-    private @Nullable Attributes<Datatype> attributes;
+    private @Nullable AttributeTable<Datatype> attributes;
 
     private Datatype(@Nullable TypeMap map, TypeContents contents, String name) {
         this.map = map;
@@ -94,31 +97,15 @@ public final class Datatype implements Freeable, Cloneable {
         return map;
     }
 
+    /** Like {@link #mapOf}, for a datatype that may not matter on this rank. */
+    static @Nullable TypeMap mapOrNull(@Nullable Datatype type) {
+        return type == null ? null : type.committed;
+    }
+
     @Cold
     private static MpiError uncommitted(@Nullable Datatype type) {
         describedBy(type);
         return new MpiError(ErrorClass.TYPE, "the datatype is not committed; call its commit() first");
-    }
-
-    /** See {@link TypeMap#plainBytes}; -1 too for a type that cannot be used. */
-    @Inline
-    static long plainBytes(@Nullable Datatype type, long count) {
-        TypeMap map = type == null ? null : type.committed;
-        return map == null ? -1 : map.plainBytes(count);
-    }
-
-    /** The same for a block that others follow, which leaves no room for padding after even one element. */
-    @Inline
-    static long plainBlockBytes(@Nullable Datatype type, long count) {
-        TypeMap map = type == null ? null : type.committed;
-        return map == null || !map.isPlain() ? -1 : map.plainBytes(count);
-    }
-
-    /** See {@link TypeMap#primitives}; none for a type that cannot be used. */
-    @Inline
-    static int primitives(@Nullable Datatype type) {
-        TypeMap map = type == null ? null : type.committed;
-        return map == null ? 0 : map.primitives();
     }
 
     /** The type map of an argument that need not be committed. Throws {@link MpiError}. */
@@ -270,7 +257,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     private static Datatype create(Combiner combiner, int[] integers, long[] addresses, Datatype... oldTypes)
             throws MPIException {
-        Library.get();
+        Calls.get();
         try {
             for (Datatype old : oldTypes) {
                 describedBy(old);
@@ -278,7 +265,7 @@ public final class Datatype implements Freeable, Cloneable {
             TypeContents contents = new TypeContents(combiner, integers, addresses, oldTypes);
             return new Datatype(contents.build(), contents, "");
         } catch (MpiError e) {
-            throw Library.raise(e);
+            throw Calls.raise(e);
         }
     }
 
@@ -313,7 +300,7 @@ public final class Datatype implements Freeable, Cloneable {
     public void free() throws MPIException {
         live();
         if (isPredefined()) {
-            throw Library.raise(new MpiError(ErrorClass.TYPE, "a predefined datatype cannot be freed"));
+            throw Calls.raise(new MpiError(ErrorClass.TYPE, "a predefined datatype cannot be freed"));
         }
         if (attributes != null) {
             withAttributes(own -> {
@@ -328,7 +315,7 @@ public final class Datatype implements Freeable, Cloneable {
     /** Frees the type, unless it is predefined or freed already, or MPI is finalized. */
     @Override
     public void close() throws MPIException {
-        if (!isNull() && !isPredefined() && Library.isRunning()) {
+        if (!isNull() && !isPredefined() && Calls.isRunning()) {
             free();
         }
     }
@@ -401,7 +388,7 @@ public final class Datatype implements Freeable, Cloneable {
             this.name =
                     Arguments.given(name, "the name").substring(0, Math.min(name.length(), MPI.MAX_OBJECT_NAME - 1));
         } catch (MpiError e) {
-            throw Library.raise(e);
+            throw Calls.raise(e);
         }
     }
 
@@ -415,7 +402,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Makes an attribute key whose values are copied by serialization, and pass to duplicates. */
     public static int createKeyval() throws MPIException {
-        Library.get();
+        Calls.get();
         return KEYVALS.create();
     }
 
@@ -423,17 +410,17 @@ public final class Datatype implements Freeable, Cloneable {
     public static int createKeyval(
             @Nullable AttributeCopier<Datatype> copier, @Nullable AttributeDeleter<Datatype> deleter)
             throws MPIException {
-        Library.get();
-        return KEYVALS.create(copier, deleter);
+        Calls.get();
+        return KEYVALS.create(copier == null ? null : copier::copy, deleter == null ? null : deleter::delete);
     }
 
     /** Frees an attribute key. Attributes that use it stay. */
     public static void freeKeyval(int keyval) throws MPIException {
-        Library.get();
+        Calls.get();
         try {
             KEYVALS.free(keyval);
         } catch (MpiError e) {
-            throw Library.raise(e);
+            throw Calls.raise(e);
         }
     }
 
@@ -467,32 +454,41 @@ public final class Datatype implements Freeable, Cloneable {
     public static int packExternal(
             String dataRep, Object inBuffer, int count, Datatype type, byte[] outBuffer, int position)
             throws MPIException {
-        return External32.pack(dataRep, inBuffer, count, type, outBuffer, position);
+        return Calls.call(runtime ->
+                runtime.packing().pack(inBuffer, count, mapOf(external32(dataRep, type)), outBuffer, position, true));
     }
 
     /** The reverse of {@link #packExternal}. Returns the position after the data that it read. */
     public static int unpackExternal(
             String dataRep, byte[] inBuffer, int position, Object outBuffer, int count, Datatype type)
             throws MPIException {
-        return External32.unpack(dataRep, inBuffer, position, outBuffer, count, type);
+        return Calls.call(runtime ->
+                runtime.packing().unpack(inBuffer, position, outBuffer, count, mapOf(external32(dataRep, type)), true));
     }
 
     /** Returns the bytes that {@link #packExternal} makes of this many elements. */
     public static long packExternalSize(String dataRep, int count, Datatype type) throws MPIException {
-        return External32.size(dataRep, count, type);
+        return Calls.call(_ -> Packing.size(count, describedBy(external32(dataRep, type))));
     }
 
-    private @Nullable Object withAttributes(Function<Attributes<Datatype>, @Nullable Object> action)
+    private static Datatype external32(String dataRep, Datatype type) {
+        if (!"external32".equals(dataRep)) {
+            throw new MpiError(ErrorClass.UNSUPPORTED_DATAREP, "\"" + dataRep + "\" is not \"external32\"");
+        }
+        return type;
+    }
+
+    private @Nullable Object withAttributes(Function<AttributeTable<Datatype>, @Nullable Object> action)
             throws MPIException {
-        return Library.<@Nullable Object>call(_ -> {
+        return Calls.<@Nullable Object>call(_ -> {
             describedBy(this);
             return action.apply(attributes());
         });
     }
 
-    private Attributes<Datatype> attributes() {
+    private AttributeTable<Datatype> attributes() {
         if (attributes == null) {
-            attributes = new Attributes<>(KEYVALS, this);
+            attributes = new AttributeTable<>(KEYVALS, this);
         }
         return attributes;
     }
@@ -503,11 +499,11 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private TypeMap live() throws MPIException {
-        Library.get();
+        Calls.get();
         try {
             return describedBy(this);
         } catch (MpiError e) {
-            throw Library.raise(e);
+            throw Calls.raise(e);
         }
     }
 }

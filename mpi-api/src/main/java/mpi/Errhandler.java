@@ -36,7 +36,12 @@ public final class Errhandler {
     /** Deals with an error, and returns what the failed call must throw. */
     MPIException handle(Object handle, MPIException error) {
         if (this == FATAL) {
-            throw Library.abort(error.getErrorCode(), FatalReport.of(handle, error));
+            throw Calls.running()
+                    .abort(
+                            error.getErrorCode(),
+                            handle,
+                            error,
+                            "Mend the call, or catch MPIException after setErrhandler(MPI.ERRORS_RETURN).");
         }
         if (callback != null) {
             try {

@@ -35,7 +35,7 @@ final class ErrorRoute {
 
     /** Serves {@code callErrhandler}, which succeeds if the handler returns. */
     void call(int code) throws MPIException {
-        ErrorCodes codes = Library.ERROR_CODES;
+        ErrorCodes codes = Calls.running().errorCodes();
         MPIException error = codes.isKnown(code)
                 ? new MPIException(code, codes.classOf(code), codes.textOf(code), null)
                 : new MPIException(code, ErrorClass.UNKNOWN.code(), "error code " + code, null);

@@ -1,11 +1,18 @@
 package mpi;
 
-import io.verbena.runtime.comm.InternalComm;
+import static io.verbena.runtime.io.FileCall.Pointer.INDIVIDUAL;
+import static io.verbena.runtime.io.FileCall.Pointer.NONE;
+import static io.verbena.runtime.io.FileCall.Pointer.SHARED;
+
+import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.io.FileAccess;
+import io.verbena.runtime.io.FileCall;
 import io.verbena.runtime.io.OpenFile;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.nio.Buffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file that the ranks of a communicator have opened together.
@@ -14,7 +21,26 @@ import java.util.Map;
  * count the view's elementary types; sizes and the view's displacement count bytes. A blocking collective call that
  * fails does so on every rank. Unlike those of other handles, errors are thrown by default.
  */
-public final class File extends FileAccesses implements AutoCloseable {
+public final class File implements AutoCloseable {
+    private static final boolean READ = false;
+    private static final boolean WRITE = true;
+    private static final boolean ALONE = false;
+    private static final boolean ALL = true;
+    /** That of the standard's {@code MPI_FILE_NULL}. */
+    private static final ErrorRoute DEFAULT_ERRORS = new ErrorRoute("a file that is not open", Errhandler.RETURN);
+
+    private final ErrorRoute errors = new ErrorRoute(this, DEFAULT_ERRORS.handler());
+
+    /** Null once closed. */
+    private @Nullable OpenFile file;
+
+    private String name = "";
+    private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
+    private @Nullable Split split;
+
+    /** A split collective that has begun, which here means that it is done. */
+    private record Split(boolean write, FileCall.Pointer pointer, Status status) {}
+
     /**
      * Collective. Opens a file.
      *
@@ -26,24 +52,17 @@ public final class File extends FileAccesses implements AutoCloseable {
 
     /** The same, with hints. */
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
-        Library library = Library.enter();
-        InternalComm internal = null;
+        MpiRuntime runtime = Calls.enter();
         try {
             name = String.valueOf(filename);
-            internal = Cohorts.of(library, comm);
-            Map<String, String> hints = new LinkedHashMap<>();
-            internal.together(() -> {
+            file = Comm.handleOf(comm).openFile(filename, amode, () -> {
                 Arguments.given(filename, ErrorClass.BAD_FILE, "the file's name");
-                hints.putAll(Info.hintsOf(info));
+                return Info.hintsOf(info);
             });
-            file = new OpenFile(library.files(), internal, filename, amode, hints);
         } catch (MpiError e) {
-            if (internal != null) {
-                internal.close();
-            }
             throw errors.raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
@@ -51,7 +70,7 @@ public final class File extends FileAccesses implements AutoCloseable {
     @Override
     public void close() throws MPIException {
         if (file != null) {
-            Library.closing(() -> run(live -> {
+            Calls.closing(() -> run(live -> {
                 file = null;
                 live.close();
             }));
@@ -85,11 +104,11 @@ public final class File extends FileAccesses implements AutoCloseable {
 
     /** Returns the handler that files start with. */
     public static Errhandler getDefaultErrhandler() throws MPIException {
-        return Library.call(_ -> DEFAULT_ERRORS.handler());
+        return Calls.call(_ -> DEFAULT_ERRORS.handler());
     }
 
     private static void withoutFile(Runnable body) throws MPIException {
-        Library.run(_ -> {
+        Calls.run(_ -> {
             try {
                 body.run();
             } catch (MpiError e) {
@@ -235,5 +254,372 @@ public final class File extends FileAccesses implements AutoCloseable {
     public void callErrhandler(int errorCode) throws MPIException {
         call(live -> live);
         errors.call(errorCode);
+    }
+
+    /** Reads at an offset of the view. */
+    public Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(READ, NONE, ALONE, offset, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status readAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(READ, NONE, ALONE, offset, buf, count, type);
+    }
+
+    /** Starts a {@code readAt}. */
+    public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(READ, NONE, offset, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iReadAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(READ, NONE, offset, buf, count, type);
+    }
+
+    /** Writes at an offset of the view. */
+    public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(WRITE, NONE, ALONE, offset, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status writeAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(WRITE, NONE, ALONE, offset, buf, count, type);
+    }
+
+    /** Starts a {@code writeAt}. */
+    public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(WRITE, NONE, offset, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iWriteAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(WRITE, NONE, offset, buf, count, type);
+    }
+
+    /** Collective. Reads at an offset of the view, merging the ranks' small pieces. */
+    public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(READ, NONE, ALL, offset, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status readAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(READ, NONE, ALL, offset, buf, count, type);
+    }
+
+    /** Starts a {@code readAtAll}, in which each rank merges only its own pieces. */
+    public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(READ, NONE, offset, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iReadAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(READ, NONE, offset, buf, count, type);
+    }
+
+    /** Collective. The first half of a {@code readAtAll}. A file has one split call at a time. */
+    public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(READ, NONE, offset, buf, count, type);
+    }
+
+    /** Ends {@link #readAtAllBegin}, and returns its status. */
+    public Status readAtAllEnd(@Nullable Object buf) throws MPIException {
+        return end(READ, NONE);
+    }
+
+    /** Collective. Writes at an offset of the view, merging the ranks' small pieces. */
+    public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(WRITE, NONE, ALL, offset, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status writeAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(WRITE, NONE, ALL, offset, buf, count, type);
+    }
+
+    /** Starts a {@code writeAtAll}, in which each rank merges only its own pieces. */
+    public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(WRITE, NONE, offset, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iWriteAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(WRITE, NONE, offset, buf, count, type);
+    }
+
+    /** Collective. The first half of a {@code writeAtAll}. A file has one split call at a time. */
+    public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(WRITE, NONE, offset, buf, count, type);
+    }
+
+    /** Ends {@link #writeAtAllBegin}, and returns its status. */
+    public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
+        return end(WRITE, NONE);
+    }
+
+    /** Reads at this rank's file pointer. */
+    public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(READ, INDIVIDUAL, ALONE, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status read(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(READ, INDIVIDUAL, ALONE, 0, buf, count, type);
+    }
+
+    /** Starts a {@code read}. */
+    public Request iRead(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(READ, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iRead(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(READ, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** Writes at this rank's file pointer. */
+    public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(WRITE, INDIVIDUAL, ALONE, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status write(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(WRITE, INDIVIDUAL, ALONE, 0, buf, count, type);
+    }
+
+    /** Starts a {@code write}. */
+    public Request iWrite(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(WRITE, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iWrite(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(WRITE, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** Collective. Reads at this rank's file pointer, merging the ranks' small pieces. */
+    public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(READ, INDIVIDUAL, ALL, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status readAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(READ, INDIVIDUAL, ALL, 0, buf, count, type);
+    }
+
+    /** Starts a {@code readAll}, in which each rank merges only its own pieces. */
+    public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(READ, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iReadAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(READ, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** Collective. The first half of a {@code readAll}. A file has one split call at a time. */
+    public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(READ, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** Ends {@link #readAllBegin}, and returns its status. */
+    public Status readAllEnd(@Nullable Object buf) throws MPIException {
+        return end(READ, INDIVIDUAL);
+    }
+
+    /** Collective. Writes at this rank's file pointer, merging the ranks' small pieces. */
+    public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(WRITE, INDIVIDUAL, ALL, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status writeAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(WRITE, INDIVIDUAL, ALL, 0, buf, count, type);
+    }
+
+    /** Starts a {@code writeAll}, in which each rank merges only its own pieces. */
+    public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(WRITE, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iWriteAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(WRITE, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** Collective. The first half of a {@code writeAll}. A file has one split call at a time. */
+    public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(WRITE, INDIVIDUAL, 0, buf, count, type);
+    }
+
+    /** Ends {@link #writeAllBegin}, and returns its status. */
+    public Status writeAllEnd(@Nullable Object buf) throws MPIException {
+        return end(WRITE, INDIVIDUAL);
+    }
+
+    /** Reads at the shared file pointer. */
+    public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(READ, SHARED, ALONE, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status readShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(READ, SHARED, ALONE, 0, buf, count, type);
+    }
+
+    /** Starts a {@code readShared}. */
+    public Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(READ, SHARED, 0, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iReadShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(READ, SHARED, 0, buf, count, type);
+    }
+
+    /** Writes at the shared file pointer. */
+    public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(WRITE, SHARED, ALONE, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status writeShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(WRITE, SHARED, ALONE, 0, buf, count, type);
+    }
+
+    /** Starts a {@code writeShared}. */
+    public Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(WRITE, SHARED, 0, buf, count, type);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request iWriteShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(WRITE, SHARED, 0, buf, count, type);
+    }
+
+    /** Collective. Reads at the shared file pointer, in the order of the ranks. */
+    public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(READ, SHARED, ALL, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status readOrdered(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(READ, SHARED, ALL, 0, buf, count, type);
+    }
+
+    /** Collective. The first half of a {@code readOrdered}. A file has one split call at a time. */
+    public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(READ, SHARED, 0, buf, count, type);
+    }
+
+    /** Ends {@link #readOrderedBegin}, and returns its status. */
+    public Status readOrderedEnd(@Nullable Object buf) throws MPIException {
+        return end(READ, SHARED);
+    }
+
+    /** Collective. Writes at the shared file pointer, in the order of the ranks. */
+    public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return move(WRITE, SHARED, ALL, 0, buf, count, type);
+    }
+
+    /** The same, for any count. */
+    public Status writeOrdered(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return move(WRITE, SHARED, ALL, 0, buf, count, type);
+    }
+
+    /** Collective. The first half of a {@code writeOrdered}. A file has one split call at a time. */
+    public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(WRITE, SHARED, 0, buf, count, type);
+    }
+
+    /** Ends {@link #writeOrderedBegin}, and returns its status. */
+    public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
+        return end(WRITE, SHARED);
+    }
+
+    private <T> T call(Calls.Body<OpenFile, T> body) throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            OpenFile live = file;
+            if (live == null) {
+                throw new MpiError(ErrorClass.FILE, "the file has been closed");
+            }
+            return body.run(live);
+        } catch (MpiError e) {
+            throw errors.raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
+    private void run(Consumer<OpenFile> body) throws MPIException {
+        call(live -> {
+            body.accept(live);
+            return live;
+        });
+    }
+
+    private Status move(
+            boolean write,
+            FileCall.Pointer pointer,
+            boolean collective,
+            long offset,
+            @Nullable Object buffer,
+            long count,
+            Datatype type)
+            throws MPIException {
+        return call(live -> {
+            FileAccess done = live.access(
+                    collective,
+                    () -> {
+                        if (collective) {
+                            checkNoSplit();
+                        }
+                        FileCall.Manner manner = collective ? FileCall.Manner.TOGETHER : FileCall.Manner.ALONE;
+                        return new FileCall(write, pointer, manner, offset, buffer, count, Datatype.mapOf(type));
+                    },
+                    DataRepresentations.of(view.getDataRep(), type));
+            done.run(done);
+            return Status.of(done);
+        });
+    }
+
+    private Request start(
+            boolean write, FileCall.Pointer pointer, long offset, @Nullable Object buffer, long count, Datatype type)
+            throws MPIException {
+        return call(live -> {
+            FileCall described = new FileCall(
+                    write, pointer, FileCall.Manner.BACKGROUND, offset, buffer, count, Datatype.mapOf(type));
+            FileAccess started = live.access(false, () -> described, DataRepresentations.of(view.getDataRep(), type));
+            return new Request(Calls.running().requests.adopt(started), errors);
+        });
+    }
+
+    private void begin(
+            boolean write, FileCall.Pointer pointer, long offset, @Nullable Object buffer, long count, Datatype type)
+            throws MPIException {
+        split = new Split(write, pointer, move(write, pointer, true, offset, buffer, count, type));
+    }
+
+    private Status end(boolean write, FileCall.Pointer pointer) throws MPIException {
+        return call(_ -> {
+            Split begun = split;
+            if (begun == null || begun.write != write || begun.pointer != pointer) {
+                throw new MpiError(ErrorClass.OTHER, "no split collective of this kind has begun on the file");
+            }
+            split = null;
+            return begun.status;
+        });
+    }
+
+    private void checkNoSplit() {
+        if (split != null) {
+            throw new MpiError(ErrorClass.OTHER, "a split collective has begun on the file; call its End method first");
+        }
+    }
+
+    /** Names the file. */
+    @Override
+    public String toString() {
+        return "file " + name;
     }
 }

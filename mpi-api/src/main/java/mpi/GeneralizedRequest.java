@@ -1,5 +1,6 @@
 package mpi;
 
+import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.progress.Operation;
@@ -29,30 +30,27 @@ public final class GeneralizedRequest extends Request {
 
     /** Makes an active request. */
     public GeneralizedRequest(Callbacks callbacks) throws MPIException {
-        super(null, null, null);
+        super(null, null);
         work = new Work(Objects.requireNonNull(callbacks, "callbacks"));
-        Library.run(_ -> {
-            operation = work;
-            OpenRequests.add(this);
-        });
+        Calls.run(runtime -> operation = runtime.requests.adopt(work));
     }
 
     /** Says that the work is over. Any thread may call, once. */
     public void markDone() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
             work.finish();
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     @Override
-    void abandon() {
+    void abandon(MpiRuntime runtime) {
         work.owesQuery = false;
-        super.abandon();
+        super.abandon(runtime);
     }
 
     static final class Work extends Operation {

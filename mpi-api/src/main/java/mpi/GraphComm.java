@@ -43,7 +43,7 @@ public final class GraphComm extends Intracomm {
     /** Returns the neighbours of any rank, in a graph that comes from {@link #createGraph}. */
     public int[] getNeighbors(int rank) throws MPIException {
         return call(_ -> {
-            Groups.checkRank(live().local().group(), rank);
+            Groups.checkRank(live().group(), rank);
             return whole().sources(rank);
         });
     }
@@ -51,7 +51,7 @@ public final class GraphComm extends Intracomm {
     /** Returns this process's edges in a distributed graph. */
     public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
         return call(_ -> {
-            if (topology instanceof DistGraphTopology own) {
+            if (live().topology() instanceof DistGraphTopology own) {
                 return new DistGraphNeighbors(own);
             }
             throw new MpiError(ErrorClass.TOPOLOGY, "the graph is not a distributed one; use getNeighbors");
@@ -64,7 +64,7 @@ public final class GraphComm extends Intracomm {
     }
 
     private GraphTopology whole() {
-        if (topology instanceof GraphTopology graph) {
+        if (live().topology() instanceof GraphTopology graph) {
             return graph;
         }
         throw new MpiError(ErrorClass.TOPOLOGY, "the graph is a distributed one; use getDistGraphNeighbors");

@@ -31,51 +31,50 @@ public final class Group implements Freeable {
 
     /** Returns the number of members. */
     public int getSize() throws MPIException {
-        return Library.call(_ -> membersOf(this).size());
+        return Calls.call(_ -> membersOf(this).size());
     }
 
     /** Returns this process's rank, or {@code MPI.UNDEFINED} if it is no member. */
     public int getRank() throws MPIException {
-        return Library.call(library ->
-                membersOf(this).rankOf(library.instance.context().self().id()));
+        return Calls.call(runtime -> runtime.job().rankIn(membersOf(this)));
     }
 
     /** Returns the ranks in one group of some members of another; {@code MPI.UNDEFINED} for those that it lacks. */
     public static int[] translateRanks(Group from, int[] ranks, Group to) throws MPIException {
-        return Library.call(
+        return Calls.call(
                 _ -> Groups.translate(membersOf(from), Arguments.given(ranks, "the array of ranks"), membersOf(to)));
     }
 
     /** Returns {@code MPI.IDENT}, {@code MPI.SIMILAR} if only the order differs, or {@code MPI.UNEQUAL}. */
     public static int compare(Group first, Group second) throws MPIException {
-        return Library.call(
+        return Calls.call(
                 _ -> Groups.compare(membersOf(first), membersOf(second)).code());
     }
 
     /** Returns the members of the first group, followed by those that only the second has. */
     public static Group union(Group first, Group second) throws MPIException {
-        return Library.call(_ -> new Group(Groups.union(membersOf(first), membersOf(second))));
+        return Calls.call(_ -> new Group(Groups.union(membersOf(first), membersOf(second))));
     }
 
     /** Returns the members of the first group that the second has too. */
     public static Group intersection(Group first, Group second) throws MPIException {
-        return Library.call(_ -> new Group(Groups.intersection(membersOf(first), membersOf(second))));
+        return Calls.call(_ -> new Group(Groups.intersection(membersOf(first), membersOf(second))));
     }
 
     /** Returns the members of the first group that the second lacks. */
     public static Group difference(Group first, Group second) throws MPIException {
-        return Library.call(_ -> new Group(Groups.difference(membersOf(first), membersOf(second))));
+        return Calls.call(_ -> new Group(Groups.difference(membersOf(first), membersOf(second))));
     }
 
     /** Returns the members with these ranks, in this order. */
     public Group incl(int[] ranks) throws MPIException {
-        return Library.call(
+        return Calls.call(
                 _ -> new Group(Groups.include(membersOf(this), Arguments.given(ranks, "the array of ranks"))));
     }
 
     /** Returns all members but those with these ranks. */
     public Group excl(int[] ranks) throws MPIException {
-        return Library.call(
+        return Calls.call(
                 _ -> new Group(Groups.exclude(membersOf(this), Arguments.given(ranks, "the array of ranks"))));
     }
 
@@ -100,7 +99,7 @@ public final class Group implements Freeable {
 
     @Override
     public void close() throws MPIException {
-        if (!isNull() && Library.isRunning()) {
+        if (!isNull() && Calls.isRunning()) {
             free();
         }
     }
@@ -111,6 +110,6 @@ public final class Group implements Freeable {
     }
 
     private int[] expand(int[][] ranges) throws MPIException {
-        return Library.call(_ -> Groups.expand(membersOf(this), Arguments.given(ranges, "the array of ranges")));
+        return Calls.call(_ -> Groups.expand(membersOf(this), Arguments.given(ranges, "the array of ranges")));
     }
 }

@@ -16,7 +16,7 @@ public final class Info implements Freeable, Cloneable {
     /** Makes an object with no keys. */
     public Info() throws MPIException {
         this(Map.of());
-        Library.get();
+        Calls.get();
     }
 
     /** Holds a copy of these hints. */
@@ -39,7 +39,7 @@ public final class Info implements Freeable, Cloneable {
 
     /** Sets a key of fewer than {@code MPI.MAX_INFO_KEY} characters to a value of fewer than {@code MPI.MAX_INFO_VAL}. */
     public void set(String key, String value) throws MPIException {
-        Library.run(_ -> {
+        Calls.run(_ -> {
             checkKey(key);
             if (Arguments.given(value, ErrorClass.INFO_VALUE, "the value").length() >= MPI.MAX_INFO_VAL) {
                 throw new MpiError(
@@ -52,7 +52,7 @@ public final class Info implements Freeable, Cloneable {
 
     /** Returns a key's value, or null if it has none. */
     public @Nullable String get(String key) throws MPIException {
-        return Library.<@Nullable String>call(_ -> {
+        return Calls.<@Nullable String>call(_ -> {
             checkKey(key);
             return live().get(key);
         });
@@ -60,7 +60,7 @@ public final class Info implements Freeable, Cloneable {
 
     /** Removes a key, which must be there. */
     public void delete(String key) throws MPIException {
-        Library.run(_ -> {
+        Calls.run(_ -> {
             checkKey(key);
             if (live().remove(key) == null) {
                 throw new MpiError(ErrorClass.INFO_NOKEY, "there is no key \"" + key + "\"");
@@ -77,7 +77,7 @@ public final class Info implements Freeable, Cloneable {
     public String getKey(int index) throws MPIException {
         List<String> keys = List.copyOf(snapshot().keySet());
         if (index < 0 || index >= keys.size()) {
-            throw Library.raise(new MpiError(ErrorClass.ARG, "there is no key " + index + " among " + keys.size()));
+            throw Calls.raise(new MpiError(ErrorClass.ARG, "there is no key " + index + " among " + keys.size()));
         }
         return keys.get(index);
     }
@@ -101,14 +101,14 @@ public final class Info implements Freeable, Cloneable {
     public void free() throws MPIException {
         snapshot();
         if (predefined) {
-            throw Library.raise(new MpiError(ErrorClass.INFO, "INFO_ENV cannot be freed"));
+            throw Calls.raise(new MpiError(ErrorClass.INFO, "INFO_ENV cannot be freed"));
         }
         hints = null;
     }
 
     @Override
     public void close() throws MPIException {
-        if (!isNull() && !predefined && Library.isRunning()) {
+        if (!isNull() && !predefined && Calls.isRunning()) {
             free();
         }
     }
@@ -127,7 +127,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private Map<String, String> snapshot() throws MPIException {
-        return Library.call(_ -> new LinkedHashMap<>(live()));
+        return Calls.call(_ -> new LinkedHashMap<>(live()));
     }
 
     private static void checkKey(String key) {

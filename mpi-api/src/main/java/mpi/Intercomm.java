@@ -19,7 +19,7 @@ public final class Intercomm extends Comm {
      * was not spawned, and once it has been freed or disconnected.
      */
     public static Intercomm getParent() throws MPIException {
-        Library.get();
+        Calls.get();
         return parent;
     }
 
@@ -28,8 +28,8 @@ public final class Intercomm extends Comm {
      * call. The socket stays open, with nothing of this call left in it.
      */
     public static Intercomm join(Socket socket) throws MPIException {
-        return Library.call(library -> MPI.COMM_WORLD.child(
-                new Intercomm(), library.connections().join(Arguments.given(socket, "the socket"))));
+        return Calls.call(
+                runtime -> MPI.COMM_WORLD.child(new Intercomm(), runtime.join(Arguments.given(socket, "the socket"))));
     }
 
     @Override
@@ -59,26 +59,26 @@ public final class Intercomm extends Comm {
 
     /** Returns the number of processes on the other side. */
     public int getRemoteSize() throws MPIException {
-        return checked().remote().group().size();
+        return checked().remoteGroup().size();
     }
 
     /** Returns the processes on the other side. */
     public Group getRemoteGroup() throws MPIException {
-        return new Group(checked().remote().group());
+        return new Group(checked().remoteGroup());
     }
 
     /** Makes one communicator of both sides. If only one side says {@code high}, its ranks come last. */
     public Intracomm merge(boolean high) throws MPIException {
-        return call(library -> child(new Intracomm(), derive(library).merge(high)));
+        return construct(new Intracomm(), live -> live.merge(high));
     }
 
     /** Makes an intercommunicator for each colour that both sides have. The handle is null for any other colour. */
     public Intercomm split(int colour, int key) throws MPIException {
-        return call(library -> child(new Intercomm(), derive(library).split(colour, key)));
+        return construct(new Intercomm(), live -> live.split(colour, key));
     }
 
     /** Makes an intercommunicator of the groups that the two sides name. The handle is null for other processes. */
     public Intercomm create(Group group) throws MPIException {
-        return call(library -> child(new Intercomm(), derive(library).create(Group.membersOf(group))));
+        return construct(new Intercomm(), live -> live.create(Group.membersOf(group)));
     }
 }

@@ -1,15 +1,15 @@
 package mpi;
 
-import io.verbena.runtime.comm.ProcessGroup;
+import static io.verbena.runtime.CollectiveCalls.IN_PLACE;
+import static io.verbena.runtime.coll.Collective.EXSCAN;
+import static io.verbena.runtime.coll.Collective.SCAN;
+
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.DistGraphTopology;
-import io.verbena.runtime.topo.Edges;
-import io.verbena.runtime.topo.Embedding;
 import io.verbena.runtime.topo.GraphTopology;
-import io.verbena.runtime.topo.VirtualTopology;
-import java.util.Map;
+import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A topology made with {@code reorder} may give a process another rank. It then plays the node with that number.
  */
-public class Intracomm extends IntracommScans {
+public class Intracomm extends Comm {
     Intracomm() {}
 
     @Override
@@ -48,7 +48,7 @@ public class Intracomm extends IntracommScans {
 
     /** Makes a communicator for each colour, ranked by key and then by old rank. {@code MPI.UNDEFINED} joins none. */
     public final Intracomm split(int colour, int key) throws MPIException {
-        return call(library -> child(new Intracomm(), derive(library).split(colour, key)));
+        return construct(new Intracomm(), live -> live.split(colour, key));
     }
 
     /** Like {@link #split}, with a communicator for each host if the type is {@link #TYPE_SHARED}. */
@@ -56,35 +56,32 @@ public class Intracomm extends IntracommScans {
         if (splitType == MPI.UNDEFINED) {
             return split(MPI.UNDEFINED, key);
         }
-        return call(library -> {
+        Intracomm host = new Intracomm();
+        return construct(host, live -> {
             if (splitType != TYPE_SHARED) {
                 throw new MpiError(
                         ErrorClass.ARG, "the type is " + splitType + ", not Comm.TYPE_SHARED or MPI.UNDEFINED");
             }
-            Intracomm host = new Intracomm();
             host.hints = Info.hintsOf(info);
-            return child(host, derive(library).splitByHost(key));
+            return live.splitByHost(key);
         });
     }
 
     /** Makes a communicator of a group of members. All members call it; those in disjoint groups get one each. */
     public final Intracomm create(Group group) throws MPIException {
-        return call(library -> child(new Intracomm(), derive(library).create(Group.membersOf(group))));
+        return construct(new Intracomm(), live -> live.create(Group.membersOf(group)));
     }
 
     /** Like {@link #create}, but only the group's members call it. The tag tells concurrent calls apart. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        return call(library -> {
-            library.pointToPoint.checkTag(tag);
-            return child(new Intracomm(), derive(library).createAmong(Group.membersOf(group), tag));
-        });
+        return call(live -> child(new Intracomm(), live.createGroup(Group.membersOf(group), tag)));
     }
 
     /** Makes a grid with these numbers of processes along its axes, each of which wraps round if it is periodic. */
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return call(library -> {
+        return construct(new CartComm(), live -> {
             CartTopology grid = grid(dims, periods);
-            return embed(library, new CartComm(), grid, grid.size(), reorder);
+            return live.withTopology(grid, grid.size(), reorder);
         });
     }
 
@@ -94,9 +91,9 @@ public class Intracomm extends IntracommScans {
      * @param index for each node, where its neighbours end in {@code edges}
      */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        return call(library -> {
+        return construct(new GraphComm(), live -> {
             GraphTopology graph = graph(index, edges);
-            return embed(library, new GraphComm(), graph, graph.size(), reorder);
+            return live.withTopology(graph, graph.size(), reorder);
         });
     }
 
@@ -108,15 +105,15 @@ public class Intracomm extends IntracommScans {
     public final GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights, Info info, boolean reorder)
             throws MPIException {
-        return call(library -> {
-            Map<String, String> given = Info.hintsOf(info);
-            DistGraphTopology own = DistGraphTopology.distribute(
-                    live(),
+        GraphComm graph = new GraphComm();
+        return construct(graph, live -> {
+            graph.hints = Info.hintsOf(info);
+            DistGraphTopology own = live.distribute(
                     Arguments.given(sources, "the array of sources"),
                     Arguments.given(degrees, "the array of degrees"),
                     Arguments.given(destinations, "the array of destinations"),
                     weights);
-            return embed(library, own, given, reorder);
+            return live.withTopology(own, live.size(), reorder);
         });
     }
 
@@ -135,19 +132,16 @@ public class Intracomm extends IntracommScans {
             Info info,
             boolean reorder)
             throws MPIException {
-        return call(library -> {
-            ProcessGroup group = live().local().group();
-            Edges in = Edges.of(group, sources, sourceWeights, Arguments.given(sources, "the array of sources").length);
-            Edges out = Edges.of(
-                    group,
-                    destinations,
-                    destWeights,
-                    Arguments.given(destinations, "the array of destinations").length);
-            return embed(
-                    library,
-                    new DistGraphTopology(in, out, sourceWeights != null || destWeights != null),
-                    Info.hintsOf(info),
-                    reorder);
+        GraphComm graph = new GraphComm();
+        return construct(graph, live -> {
+            graph.hints = Info.hintsOf(info);
+            DistGraphTopology own = DistGraphTopology.adjacent(
+                    live.group(),
+                    Arguments.given(sources, "the array of sources"),
+                    sourceWeights,
+                    Arguments.given(destinations, "the array of destinations"),
+                    destWeights);
+            return live.withTopology(own, live.size(), reorder);
         });
     }
 
@@ -199,17 +193,17 @@ public class Intracomm extends IntracommScans {
 
     /** Like {@link #openPort()}. The hints {@code ip_address} and {@code ip_port} say where to listen. */
     public static String openPort(Info info) throws MPIException {
-        return Library.call(library -> library.connections().openPort(Info.hintsOf(info)));
+        return Calls.call(runtime -> runtime.dynamic().openPort(Info.hintsOf(info)));
     }
 
     /** Closes a port of this process. Those who wait at it get an error, and those who were accepted stay connected. */
     public static void closePort(String name) throws MPIException {
-        Library.run(library -> library.connections().closePort(name));
+        Calls.run(runtime -> runtime.dynamic().closePort(name));
     }
 
     /** Collective: waits for a group to {@link #connect} to a port that the root has opened. Only the root reads the name. */
     public final Intercomm accept(@Nullable String port, int root) throws MPIException {
-        return call(library -> child(new Intercomm(), library.connections().accept(live(), root, port)));
+        return construct(new Intercomm(), live -> live.accept(root, port));
     }
 
     /** Like {@link #accept(String, int)}. No hint has an effect. */
@@ -224,8 +218,7 @@ public class Intracomm extends IntracommScans {
 
     /** Like {@link #connect(String, int)}. The hint {@code timeout} gives the seconds after which it fails. */
     public final Intercomm connect(@Nullable String port, Info info, int root) throws MPIException {
-        return call(library ->
-                child(new Intercomm(), library.connections().connect(live(), root, port, () -> Info.hintsOf(info))));
+        return construct(new Intercomm(), live -> live.connect(root, port, () -> Info.hintsOf(info)));
     }
 
     /** Lets the processes of this mpirun find a port by {@link #lookupName(String)}. The name must be free. */
@@ -235,7 +228,7 @@ public class Intracomm extends IntracommScans {
 
     /** Like {@link #publishName(String, String)}. With {@code ompi_global_scope} true, all of this user's jobs find it. */
     public static void publishName(String service, Info info, String port) throws MPIException {
-        Library.run(library -> library.connections()
+        Calls.run(runtime -> runtime.dynamic()
                 .names()
                 .publish(
                         Arguments.given(service, "the service name"),
@@ -245,7 +238,7 @@ public class Intracomm extends IntracommScans {
 
     /** Withdraws a name that stands for this port. */
     public static void unpublishName(String service, String port) throws MPIException {
-        Library.run(library -> library.connections()
+        Calls.run(runtime -> runtime.dynamic()
                 .names()
                 .unpublish(Arguments.given(service, "the service name"), Arguments.given(port, "the port name")));
     }
@@ -262,8 +255,8 @@ public class Intracomm extends IntracommScans {
 
     /** Like {@link #lookupName(String)}. With {@code ompi_global_scope} true, it looks at global names only. */
     public static String lookupName(String service, Info info) throws MPIException {
-        return Library.call(library ->
-                library.connections().names().lookUp(Arguments.given(service, "the service name"), Info.hintsOf(info)));
+        return Calls.call(runtime ->
+                runtime.dynamic().names().lookUp(Arguments.given(service, "the service name"), Info.hintsOf(info)));
     }
 
     final CartTopology grid(int[] dims, boolean[] periods) {
@@ -278,15 +271,93 @@ public class Intracomm extends IntracommScans {
                 Arguments.given(index, "the index"), Arguments.given(edges, "the array of edges"), live().size());
     }
 
-    private GraphComm embed(Library library, DistGraphTopology own, Map<String, String> given, boolean reorder) {
-        GraphComm graph = embed(library, new GraphComm(), own, live().size(), reorder);
-        graph.hints = given;
-        return graph;
+    /** Gives each rank the reduction of its own contribution and those of all lower ranks. */
+    public void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
+        combine(BLOCKING, SCAN, sendbuf, recvbuf, count, null, type, op, 0);
     }
 
-    private <C extends Comm> C embed(Library library, C handle, VirtualTopology shape, int nodes, boolean reorder) {
-        Embedding embedding = Embedding.of(library.communicators, live(), shape, nodes, reorder);
-        handle.topology = embedding.topology();
-        return child(handle, embedding.communicator());
+    /** Like {@link #scan(Object, Object, int, Datatype, Op)}, for any count. */
+    public void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+            throws MPIException {
+        combine(BLOCKING, SCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #scan(Object, Object, int, Datatype, Op)}. */
+    public Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
+        return combine(STARTED, SCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #scan(Object, Object, int, Datatype, Op)}, on any kind of buffer. */
+    public Request iScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+            throws MPIException {
+        return combine(STARTED, SCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Scans in place: the result replaces each rank's contribution. */
+    public void scan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
+        combine(BLOCKING, SCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Like {@link #scan(Object, int, Datatype, Op)}, for any count. */
+    public void scan(@Nullable Object buf, long count, Datatype type, Op op) throws MPIException {
+        combine(BLOCKING, SCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #scan(Object, int, Datatype, Op)}. */
+    public Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
+        return combine(STARTED, SCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #scan(Object, int, Datatype, Op)}, on any kind of buffer. */
+    public Request iScan(@Nullable Object buf, long count, Datatype type, Op op) throws MPIException {
+        return combine(STARTED, SCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /**
+     * Gives each rank the reduction of the contributions of all lower ranks. Rank 0's receive buffer is left alone.
+     */
+    public void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
+        combine(BLOCKING, EXSCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Like {@link #exScan(Object, Object, int, Datatype, Op)}, for any count. */
+    public void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+            throws MPIException {
+        combine(BLOCKING, EXSCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #exScan(Object, Object, int, Datatype, Op)}. */
+    public Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
+            throws MPIException {
+        return combine(STARTED, EXSCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #exScan(Object, Object, int, Datatype, Op)}, on any kind of buffer. */
+    public Request iExScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+            throws MPIException {
+        return combine(STARTED, EXSCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Scans exclusively in place: the result replaces the contribution, except on rank 0. */
+    public void exScan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
+        combine(BLOCKING, EXSCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Like {@link #exScan(Object, int, Datatype, Op)}, for any count. */
+    public void exScan(@Nullable Object buf, long count, Datatype type, Op op) throws MPIException {
+        combine(BLOCKING, EXSCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #exScan(Object, int, Datatype, Op)}. */
+    public Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
+        return combine(STARTED, EXSCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Starts {@link #exScan(Object, int, Datatype, Op)}, on any kind of buffer. */
+    public Request iExScan(@Nullable Object buf, long count, Datatype type, Op op) throws MPIException {
+        return combine(STARTED, EXSCAN, IN_PLACE, buf, count, null, type, op, 0);
     }
 }

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.verbena.api.ProcessRuntime;
+import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.error.ErrorClass;
@@ -36,7 +38,7 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
     public static final Group GROUP_EMPTY = new Group(ProcessGroup.EMPTY, true);
 
     /** The null request, for the unused places of an array. */
-    public static final Request REQUEST_NULL = new Request(null, null, null);
+    public static final Request REQUEST_NULL = new Request(null, null);
 
     /** How this process was started: its command, host, working directory and so on. */
     public static final Info INFO_ENV = new Info(new LinkedHashMap<>(), true);
@@ -183,23 +185,23 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Tells whether Init has been called, also after Finalize. */
     public static boolean isInitialized() throws MPIException {
-        return Library.wasStarted();
+        return ProcessRuntime.wasStarted();
     }
 
     /** Tells whether Finalize has been called. */
     public static boolean isFinalized() throws MPIException {
-        return Library.wasStarted() && !Library.isRunning();
+        return ProcessRuntime.wasStarted() && !Calls.isRunning();
     }
 
     /** Returns the thread level that Init granted. */
     public static int queryThread() throws MPIException {
-        Library.get();
+        Calls.get();
         return Environment.threadLevel();
     }
 
     /** Tells whether this is the thread that called Init. */
     public static boolean isThreadMain() throws MPIException {
-        Library.get();
+        Calls.get();
         return Environment.isMainThread();
     }
 
@@ -225,7 +227,7 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Returns the name of this process's host. */
     public static String getProcessorName() throws MPIException {
-        return Library.get().instance.context().self().card().host();
+        return Calls.get().job().hostName();
     }
 
     /** A signal to a profiling layer. The library itself ignores it, as the standard says. */
@@ -233,39 +235,37 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Allows buffered sends as many bytes in flight as the array has, counting {@link #BSEND_OVERHEAD} for each. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Library.run(library ->
-                library.pointToPoint.bufferedSends().attach(Arguments.given(buffer, ErrorClass.BUFFER, "the buffer")));
+        Calls.run(runtime -> runtime.attachBuffer(Arguments.given(buffer, ErrorClass.BUFFER, "the buffer")));
     }
 
     /** Waits until every buffered message has left, and returns the array that was attached, or null. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
-        return Library.<byte @Nullable []>call(
-                library -> library.pointToPoint.bufferedSends().detach());
+        return Calls.<byte @Nullable []>call(MpiRuntime::detachBuffer);
     }
 
     /** Makes a new error class for the program's own use, in this process. */
     public static int addErrorClass() throws MPIException {
-        return Library.call(_ -> Library.ERROR_CODES.addClass());
+        return Calls.call(runtime -> runtime.errorCodes().addClass());
     }
 
     /** Makes a new error code in a class, in this process. */
     public static int addErrorCode(int errorClass) throws MPIException {
-        return Library.call(_ -> Library.ERROR_CODES.addCode(errorClass));
+        return Calls.call(runtime -> runtime.errorCodes().addCode(errorClass));
     }
 
     /** Sets the text of a class or code that the program has added. */
     public static void addErrorString(int errorCode, String text) throws MPIException {
-        Library.run(_ -> Library.ERROR_CODES.setText(errorCode, Arguments.given(text, "the text")));
+        Calls.run(runtime -> runtime.errorCodes().setText(errorCode, Arguments.given(text, "the text")));
     }
 
     /** Returns the class of an error code. */
     public static int getErrorClass(int errorCode) throws MPIException {
-        return Library.call(_ -> Library.ERROR_CODES.classOf(errorCode));
+        return Calls.call(runtime -> runtime.errorCodes().classOf(errorCode));
     }
 
     /** Returns the text of an error code. */
     public static String getErrorString(int errorCode) throws MPIException {
-        return Library.call(_ -> Library.ERROR_CODES.textOf(errorCode));
+        return Calls.call(runtime -> runtime.errorCodes().textOf(errorCode));
     }
 
     /** Returns a direct buffer of so many {@code byte}s, in native byte order. It must take less than 2 GiB. */

@@ -1,9 +1,9 @@
 package mpi;
 
-import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.p2p.CompletedOperation;
+import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.progress.Operation;
 import java.nio.Buffer;
@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A message that a probe has taken out of matching, so that no other thread's receive can get it. */
 public final class Message {
     private @Nullable Envelope claimed;
+    private @Nullable PointToPoint messages;
     private @Nullable ErrorRoute errors;
 
     /** Makes a null handle, for a probe to fill. */
@@ -25,7 +26,7 @@ public final class Message {
 
     /** Tells whether the handle comes from probing {@code MPI.PROC_NULL}. */
     public boolean isNoProc() {
-        return claimed instanceof CompletedOperation;
+        return claimed != null && claimed.source() == MPI.PROC_NULL;
     }
 
     /** Waits for a matching message, takes it into this handle, and returns its status. */
@@ -59,43 +60,42 @@ public final class Message {
     }
 
     private @Nullable Status claim(int source, int tag, Comm comm, boolean blocking) throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
             errors = comm == null ? null : comm.errors;
-            Envelope found = library.pointToPoint.probe(Comm.communicatorOf(comm), source, tag, true, blocking);
+            PointToPoint owner = Comm.handleOf(comm).messages;
+            Envelope found = owner.probe(source, tag, true, blocking);
             if (found == null) {
                 return null;
             }
             claimed = found;
+            messages = owner;
             return new Status(found);
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     private Request receive(@Nullable Object buf, long count, Datatype type, boolean blocking) throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
             Envelope message = claimed;
-            if (message == null) {
+            if (message == null || messages == null) {
                 throw new MpiError(ErrorClass.REQUEST, "the handle holds no message; fill it with mProbe or imProbe");
             }
-            TypeMap map = Datatype.mapOf(type);
-            Operation receive = isNoProc()
-                    ? CompletedOperation.OPERATION
-                    : library.pointToPoint.startReceive(message, buf, count, map, blocking);
+            Operation receive = messages.startReceive(message, buf, count, Datatype.mapOf(type), blocking);
             claimed = null;
-            return new Request(receive, library.pointToPoint.takeCopy(), errors);
+            return new Request(runtime.requests.adopt(receive), errors);
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     private MPIException raise(MpiError error) {
-        return errors == null ? Library.raise(error) : errors.raise(error);
+        return errors == null ? Calls.raise(error) : errors.raise(error);
     }
 }

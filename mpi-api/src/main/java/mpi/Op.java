@@ -1,6 +1,5 @@
 package mpi;
 
-import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
@@ -81,18 +80,15 @@ public final class Op implements Freeable {
         return new Op(ScalarReduction.ofDoubles(Objects.requireNonNull(function, "function"), commute));
     }
 
-    /** What a collective runs for these arguments, which this checks. Throws {@link MpiError}. */
+    /** The reduction, if it is known to suit a type map; else null. */
     @SuppressWarnings("ReferenceEquality") // A type map is the same only as an object.
     @Inline
-    static Reduction reductionOf(@Nullable Op op, Datatype type) {
-        TypeMap map = Datatype.mapOf(type);
-        return op != null && map == op.lastChecked && op.reduction != null && !op.freed
-                ? op.reduction
-                : checkedReductionOf(op, type);
+    static @Nullable Reduction knownFor(@Nullable Op op, @Nullable TypeMap map) {
+        return op != null && map != null && map == op.lastChecked && !op.freed ? op.reduction : null;
     }
 
-    @Cold
-    private static Reduction checkedReductionOf(@Nullable Op op, Datatype type) {
+    /** The reduction that this stands for on a datatype, which it checks. */
+    static Reduction reductionOf(@Nullable Op op, Datatype type) {
         Op live = live(op);
         TypeMap map = Datatype.mapOf(type);
         Reduction reduction = live.reduction != null ? live.reduction : live.recentlyBoundTo(type, map);
@@ -162,7 +158,7 @@ public final class Op implements Freeable {
             }
             freed = true;
         } catch (MpiError e) {
-            throw Library.raise(e);
+            throw Calls.raise(e);
         }
     }
 

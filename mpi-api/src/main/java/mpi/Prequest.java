@@ -1,21 +1,18 @@
 package mpi;
 
 import io.verbena.platform.jit.Hot;
-import io.verbena.platform.jit.Inline;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.p2p.CompletedOperation;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
-import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive whose arguments are fixed, and that can be started again each time it has been completed. */
 @Hot(onFirstUse = true)
 public final class Prequest extends Request {
-    private final Communicator communicator;
+    private final PointToPoint messages;
     private @Nullable Object buffer;
     private final long count;
     private final TypeMap type;
@@ -28,7 +25,7 @@ public final class Prequest extends Request {
     private boolean freed;
 
     Prequest(
-            Communicator communicator,
+            PointToPoint messages,
             @Nullable Object buffer,
             long count,
             TypeMap type,
@@ -36,8 +33,8 @@ public final class Prequest extends Request {
             int tag,
             @Nullable SendMode mode,
             ErrorRoute errors) {
-        super(null, null, errors);
-        this.communicator = communicator;
+        super(null, errors);
+        this.messages = messages;
         this.buffer = buffer;
         this.count = count;
         this.type = type;
@@ -49,7 +46,7 @@ public final class Prequest extends Request {
     /** Starts the operation with what the buffer holds now. The request must be inactive. */
     @Hot(apart = true)
     public void start() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
             if (freed || operation != null) {
                 throw new MpiError(
@@ -58,28 +55,29 @@ public final class Prequest extends Request {
                                 ? "the request has been freed"
                                 : "the request is active; wait for it before starting it again");
             }
-            Operation started = begin(library.pointToPoint);
-            operation = started == null ? CompletedOperation.OPERATION : started;
-            epilogue = library.pointToPoint.takeCopy();
-            OpenRequests.add(this);
+            operation = runtime.requests.adopt(
+                    mode == null
+                            ? messages.startReceive(buffer, count, type, rank, tag, false)
+                            : messages.startSend(mode, buffer, count, type, rank, tag, false));
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     /** Starts each request, in order. */
     @Hot(apart = true)
     public static void startAll(Prequest[] requests) throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            RequestArrays.check(requests);
-            for (Prequest request : requests) {
+            for (Prequest request : RequestArrays.check(requests)) {
                 request.start();
             }
+        } catch (MpiError e) {
+            throw Calls.raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
@@ -90,16 +88,9 @@ public final class Prequest extends Request {
     }
 
     @Override
-    void abandon() {
-        super.abandon();
+    void abandon(MpiRuntime runtime) {
+        super.abandon(runtime);
         buffer = null;
         freed = true;
-    }
-
-    @Inline
-    private @Nullable Operation begin(PointToPoint messages) {
-        return mode == null
-                ? messages.startReceive(communicator, buffer, count, type, rank, tag, false)
-                : messages.startSend(mode, communicator, buffer, count, type, rank, tag, false);
     }
 }

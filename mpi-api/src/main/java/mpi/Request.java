@@ -2,12 +2,10 @@ package mpi;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
-import io.verbena.platform.jit.Inline;
-import io.verbena.runtime.buffer.Epilogue;
-import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.p2p.PointToPoint;
-import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.p2p.RequestWaits;
+import io.verbena.runtime.p2p.Requests;
 import io.verbena.spi.progress.Operation;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -21,98 +19,96 @@ import org.jspecify.annotations.Nullable;
  * <p>The request keeps its buffer from being collected. Leave the buffer alone until the request is complete.
  */
 public class Request implements Freeable {
+    /** Set by Init. */
+    @SuppressWarnings("NullAway.Init")
+    static Waits waits;
+
     /** Null while inactive. */
     @Nullable
     Operation operation;
-
-    @Nullable
-    Epilogue epilogue;
 
     /** Null for those of {@code COMM_WORLD}. */
     private final @Nullable ErrorRoute errors;
 
     /** The request releases the operation, and runs the epilogue. */
-    Request(@Nullable Operation operation, @Nullable Epilogue epilogue, @Nullable ErrorRoute errors) {
+    Request(@Nullable Operation operation, @Nullable ErrorRoute errors) {
         this.operation = operation;
-        this.epilogue = epilogue;
+
         this.errors = errors;
-        if (operation != null) {
-            OpenRequests.add(this);
-        }
     }
 
     /** Waits until the operation is done, and completes the request. */
     @Hot(apart = true)
     public final void waitFor() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            await(library.engine);
-            complete();
+            waits.await(this);
+            complete(runtime);
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     /** Like {@link #waitFor()}, and returns the status. */
     public final Status waitStatus() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            await(library.engine);
-            return completeWithStatus();
+            waits.await(this);
+            return completeWithStatus(runtime);
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     /** Completes the request if its operation is done, and tells whether it was. */
     public final boolean test() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            if (!poll(library.engine)) {
+            if (!waits.test(this)) {
                 return false;
             }
-            complete();
+            complete(runtime);
             return true;
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     /** Like {@link #test()}, but returns the status, or null if the operation is not done. */
     public final @Nullable Status testStatus() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            return poll(library.engine) ? completeWithStatus() : null;
+            return waits.test(this) ? completeWithStatus(runtime) : null;
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     /** Like {@link #testStatus()}, but the request stays active. Once there is a status, the buffer may be used. */
     public final @Nullable Status getStatus() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            if (!poll(library.engine)) {
+            if (!waits.test(this)) {
                 return null;
             }
             Operation done = operation;
-            Epilogue last = done == null ? null : takeEpilogue();
-            if (done != null && last != null) {
-                last.run(done);
+            if (done != null) {
+                Requests.checkThread(done);
+                Requests.deliver(done);
             }
             return status();
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
@@ -121,17 +117,15 @@ public class Request implements Freeable {
      * says whether it was. A receive that has not been matched always is.
      */
     public final void cancel() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            Operation running = operation;
-            if (running != null) {
-                int use = running.uses();
-                library.pointToPoint.cancel(running, () -> running.uses() == use);
+            if (operation != null) {
+                runtime.requests.cancel(operation);
             }
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
@@ -143,36 +137,45 @@ public class Request implements Freeable {
      * <p>An operation that writes to a confined arena cannot be handed over, since only the arena's thread may finish it.
      */
     public final CompletableFuture<Status> toFuture() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            checkDetachable();
-            return library.futures().watch(detach());
+            Operation running = operation;
+            if (running == null) {
+                return CompletableFuture.completedFuture(new Status());
+            }
+            Requests.checkDetachable(running);
+            Request detached = new Request(running, errors);
+            operation = null;
+            return runtime.requests.watch(
+                    running,
+                    detached::completeForFuture,
+                    () -> new MPIException("MPI was finalized before the request was complete"));
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     /** Makes the request null. An operation that is under way runs to its end unobserved. A null request stays so. */
     @Override
     public final void free() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            if (isPending()) {
-                checkDetachable();
+            if (operation != null && !operation.isDone()) {
+                Requests.checkDetachable(operation);
             }
-            abandon();
+            abandon(runtime);
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     @Override
     public final void close() throws MPIException {
-        if (!isNull() && Library.isRunning()) {
+        if (!isNull() && Calls.isRunning()) {
             free();
         }
     }
@@ -242,56 +245,44 @@ public class Request implements Freeable {
         return RequestArrays.someStatuses(requests, false);
     }
 
-    final boolean isPending() {
-        return operation != null && !operation.isDone();
-    }
-
-    /** Reads the field anew in each turn, since another thread may have freed the request. */
-    @Inline
-    final void await(ProgressEngine engine) throws MPIException {
-        for (long idle = 0; isAwaited(engine); ) {
-            idle = engine.step(idle);
-            if (ProgressEngine.isInterrupted(idle) && isPending()) {
-                throw interrupted();
-            }
-        }
-    }
-
     /** Like {@link #waitStatus}, for a request that the user never sees, and so could not wait for again. */
     final Status finishUninterruptibly() throws MPIException {
-        Library library = Library.enter();
+        MpiRuntime runtime = Calls.enter();
         try {
-            for (long idle = 0; isAwaited(library.engine); ) {
-                idle = library.engine.step(idle);
+            if (operation != null) {
+                runtime.requests.await(operation);
             }
-            return completeWithStatus();
+            return completeWithStatus(runtime);
         } catch (MpiError e) {
             throw raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
-    }
-
-    @Cold
-    static MPIException interrupted() {
-        return new MPIException(
-                MpiError.interrupted(ErrorClass.PENDING, "the wait has completed no request, and may be repeated"));
     }
 
     /** Completes a request that is not pending. */
     @Hot(apart = true)
-    final void complete() {
+    final void complete(MpiRuntime runtime) {
         Operation done = operation;
         if (done != null) {
-            Epilogue last = takeEpilogue();
+            Requests.checkThread(done);
             operation = null;
-            PointToPoint.conclude(done, last);
+            runtime.requests.conclude(done);
         }
     }
 
-    final Status completeWithStatus() {
+    private @Nullable Status completeForFuture() throws MPIException {
+        try {
+            Status status = completeWithStatus(Calls.running());
+            return status.wasCancelled() ? null : status;
+        } catch (MpiError e) {
+            throw raise(e);
+        }
+    }
+
+    final Status completeWithStatus(MpiRuntime runtime) {
         Status status = status();
-        complete();
+        complete(runtime);
         return status;
     }
 
@@ -305,81 +296,29 @@ public class Request implements Freeable {
     }
 
     /** Lets go of the operation for good. */
-    void abandon() {
+    void abandon(MpiRuntime runtime) {
         Operation running = operation;
-        Epilogue last = running == null ? null : takeEpilogue();
-        operation = null;
         if (running != null) {
-            if (last != null) {
-                running.whenDone(new Unobserved(last));
-            }
-            running.release();
+            Requests.checkThread(running);
+            operation = null;
+            runtime.requests.free(running);
         }
     }
 
     @Cold
     final MPIException raise(MpiError error) {
-        return errors == null ? Library.raise(error) : errors.raise(error);
+        return errors == null ? Calls.raise(error) : errors.raise(error);
     }
 
-    /** Like {@link #isPending}, for a wait or a test. */
-    @Inline
-    final boolean isAwaited(ProgressEngine engine) {
-        Operation running = operation;
-        if (running == null || running.isDone()) {
-            return false;
+    static final class Waits extends RequestWaits<Request> {
+        Waits(MpiRuntime runtime) {
+            super(runtime.requests);
         }
-        engine.noteWait(running);
-        return true;
-    }
 
-    private boolean poll(ProgressEngine engine) {
-        if (isAwaited(engine)) {
-            engine.pollPolitely();
-        }
-        return !isPending();
-    }
-
-    private Request detach() {
-        Request detached = new Request(operation, epilogue, errors);
-        operation = null;
-        epilogue = null;
-        return detached;
-    }
-
-    private void checkDetachable() {
-        if (epilogue != null && epilogue.isConfined()) {
-            throw new MpiError(
-                    ErrorClass.REQUEST,
-                    "the operation writes to a confined arena, so that arena's thread must wait for it or test it;"
-                            + " use Arena.ofShared() or Arena.ofAuto() to let go of the request");
-        }
-    }
-
-    @Inline
-    private @Nullable Epilogue takeEpilogue() {
-        Epilogue last = epilogue;
-        if (last != null) {
-            if (last.isForAnotherThread()) {
-                throw new MpiError(
-                        ErrorClass.BUFFER,
-                        "the buffer's arena is confined to another thread, which must complete the request");
-            }
-            epilogue = null;
-        }
-        return last;
-    }
-
-    /** Finishes for a request that was freed. The standard treats a failure then as fatal, since no call can report it. */
-    private record Unobserved(Epilogue epilogue) implements Operation.Listener {
         @Override
-        public void onDone(Operation done) {
-            try {
-                epilogue.run(done);
-            } catch (MpiError e) {
-                throw Library.abort(
-                        e.errorClass().code(), "an operation failed after its request was freed: " + e.getMessage());
-            }
+        @Hot
+        protected @Nullable Operation operationOf(Request request) {
+            return request.operation;
         }
     }
 }

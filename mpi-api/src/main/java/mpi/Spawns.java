@@ -1,6 +1,6 @@
 package mpi;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.CommHandle;
 import io.verbena.runtime.dynamic.SpawnCommand;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -24,14 +24,12 @@ final class Spawns {
             int root,
             int @Nullable [] errcodes)
             throws MPIException {
-        return parent.call(library -> {
+        return parent.construct(new Intercomm(), live -> {
             int[] codes = errcodes == null ? new int[0] : errcodes;
             try {
-                Communicator made = library.connections()
-                        .spawn(parent.live(), root, () -> commands(commands, arguments, counts, infos));
-                Arrays.fill(
-                        codes, 0, Math.min(codes.length, made.remote().group().size()), MPI.SUCCESS);
-                return parent.child(new Intercomm(), made);
+                CommHandle made = live.spawn(root, () -> commands(commands, arguments, counts, infos));
+                Arrays.fill(codes, 0, Math.min(codes.length, made.remoteGroup().size()), MPI.SUCCESS);
+                return made;
             } catch (MpiError e) {
                 Arrays.fill(codes, MPI.ERR_SPAWN);
                 throw e;

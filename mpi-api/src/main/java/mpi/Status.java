@@ -1,7 +1,6 @@
 package mpi;
 
 import io.verbena.platform.jit.Hot;
-import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -86,13 +85,13 @@ public final class Status {
 
     /** Tells whether the operation was cancelled in time. */
     public boolean isCancelled() throws MPIException {
-        Library.get();
+        Calls.get();
         return cancelled;
     }
 
     /** Sets what {@link #isCancelled()} says. */
     public void setCancelled(boolean flag) throws MPIException {
-        Library.get();
+        Calls.get();
         cancelled = flag;
     }
 
@@ -107,12 +106,14 @@ public final class Status {
         try {
             long elements =
                     Arguments.given(count, ErrorClass.COUNT, "the count").getCount();
-            BufferChecks.checkCount(elements);
+            if (elements < 0) {
+                throw new MpiError(ErrorClass.COUNT, "the count is " + elements + ", and must not be negative");
+            }
             bytes = Math.max(0, type.bytesIn(elements));
         } catch (ArithmeticException e) {
-            throw Library.raise(new MpiError(ErrorClass.COUNT, count + " elements are larger than any message", e));
+            throw Calls.raise(new MpiError(ErrorClass.COUNT, count + " elements are larger than any message", e));
         } catch (MpiError e) {
-            throw Library.raise(e);
+            throw Calls.raise(e);
         }
     }
 
@@ -145,11 +146,11 @@ public final class Status {
     }
 
     private static TypeMap mapOf(Datatype datatype) throws MPIException {
-        Library.get();
+        Calls.get();
         try {
             return Datatype.describedBy(datatype);
         } catch (MpiError e) {
-            throw Library.raise(e);
+            throw Calls.raise(e);
         }
     }
 

@@ -50,14 +50,14 @@ final class TypeArguments {
 
     static int lengthOf(@Nullable Object array) throws MPIException {
         if (array == null) {
-            throw Library.raise(new MpiError(ErrorClass.ARG, "an array argument of the datatype constructor is null"));
+            throw Calls.raise(new MpiError(ErrorClass.ARG, "an array argument of the datatype constructor is null"));
         }
         return java.lang.reflect.Array.getLength(array);
     }
 
     private static void checkHas(int count, Object array) throws MPIException {
         if (lengthOf(array) < count) {
-            throw Library.raise(new MpiError(
+            throw Calls.raise(new MpiError(
                     ErrorClass.ARG,
                     "the first array argument has " + count + " entries, but another has only " + lengthOf(array)));
         }

@@ -1,17 +1,23 @@
 package mpi;
 
-import io.verbena.platform.memory.Memory;
-import io.verbena.runtime.buffer.TypeChecks;
-import io.verbena.runtime.comm.InternalComm;
+import io.verbena.runtime.MpiRuntime;
+import io.verbena.runtime.attribute.AttributeTable;
+import io.verbena.runtime.attribute.Keyvals;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.runtime.osc.RmaCalls;
 import io.verbena.runtime.osc.Window;
+import io.verbena.spi.progress.Operation;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * {@code MemorySegment}. Making and freeing a window are collective. Errors in making one go to the communicator's
  * handler; the window's own starts as {@code MPI.ERRORS_ARE_FATAL}.
  */
-public final class Win extends WinAccesses implements Freeable {
+public final class Win implements Freeable {
     /** Stands for no window. */
     public static final int WIN_NULL = 0;
 
@@ -38,10 +44,18 @@ public final class Win extends WinAccesses implements Freeable {
     /** The flavour of a window to which memory is attached. */
     public static final int FLAVOR_DYNAMIC = 3;
 
-    private static final Keyvals<Win> KEYVALS = new Keyvals<>();
+    private static final boolean PUT = true;
+    private static final boolean GET = false;
+    private static final Keyvals<Win> KEYVALS = new Keyvals<>(Calls.KEYVALS_MADE);
 
-    private final Attributes<Win> attributes = new Attributes<>(KEYVALS, this);
+    private final AttributeTable<Win> attributes = new AttributeTable<>(KEYVALS, this);
     private final Map<String, String> hints = new LinkedHashMap<>();
+    private final ErrorRoute errors = new ErrorRoute(this, Errhandler.FATAL);
+
+    /** Null once freed. */
+    private @Nullable Window window;
+
+    private String name = "";
 
     /** Makes a window of the first {@code size} elements of a buffer. */
     public Win(Buffer base, int size, int dispUnit, Info info, Comm comm) throws MPIException {
@@ -50,14 +64,7 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** The same, for a primitive array other than {@code boolean[]}, or a segment whose arena is not confined. */
     public Win(Object base, long size, int dispUnit, Info info, Comm comm) throws MPIException {
-        open(Window.Flavor.CREATED, info, comm, () -> {
-            Memory memory = WinBuffers.exposable(base);
-            return new Window.Part(
-                    memory,
-                    WinBuffers.bytesWithin(base, memory, size),
-                    WinBuffers.dispUnit(base, dispUnit),
-                    TypeChecks.kindOf(base));
-        });
+        open(Window.Flavor.CREATED, base, size, dispUnit, comm, () -> Info.hintsOf(info));
     }
 
     /**
@@ -77,45 +84,48 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Makes a dynamic window, which has no memory until some is {@linkplain #attach(Buffer, int) attached}. */
     public Win(Info info, Comm comm) throws MPIException {
-        open(Window.Flavor.DYNAMIC, info, comm, () -> new Window.Part(0, 1));
+        open(Window.Flavor.DYNAMIC, null, 0, 1, comm, () -> Info.hintsOf(info));
     }
 
     private void allocate(long size, int dispUnit, Info info, Comm comm, @Nullable Buffer unit, int flavor)
             throws MPIException {
-        open(flavor == FLAVOR_SHARED ? Window.Flavor.SHARED : Window.Flavor.ALLOCATED, info, comm, () -> {
-            if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
-                throw new MpiError(
-                        ErrorClass.ARG, "flavour " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED");
-            }
-            return new Window.Part(WinBuffers.bytes(unit, size), WinBuffers.dispUnit(unit, dispUnit));
-        });
+        open(
+                flavor == FLAVOR_SHARED ? Window.Flavor.SHARED : Window.Flavor.ALLOCATED,
+                unit,
+                size,
+                dispUnit,
+                comm,
+                () -> {
+                    if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
+                        throw new MpiError(
+                                ErrorClass.ARG, "flavour " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED");
+                    }
+                    return Info.hintsOf(info);
+                });
     }
 
-    private void open(Window.Flavor flavor, Info info, @Nullable Comm comm, Supplier<Window.Part> part)
+    private void open(
+            Window.Flavor flavor,
+            @Nullable Object base,
+            long size,
+            int dispUnit,
+            @Nullable Comm comm,
+            Supplier<Map<String, String>> given)
             throws MPIException {
-        Library library = Library.enter();
-        InternalComm internal = null;
+        MpiRuntime runtime = Calls.enter();
         try {
-            internal = Cohorts.of(library, comm);
-            internal.together(() -> {
-                hints.putAll(Info.hintsOf(info));
-                Objects.requireNonNull(part.get());
-            });
-            internal.checkSame(flavorCode(flavor), "the window's flavour");
-            window = new Window(library.windows(), internal, flavor, part.get(), hints);
+            window = Comm.handleOf(comm).createWindow(flavor, base, size, dispUnit, given);
+            hints.putAll(given.get());
         } catch (MpiError e) {
-            if (internal != null) {
-                internal.close();
-            }
-            throw comm == null ? Library.raise(e) : comm.raise(e);
+            throw comm == null ? Calls.raise(e) : comm.raise(e);
         } finally {
-            library.exit();
+            runtime.exit();
         }
     }
 
     /** Returns this rank's memory in native byte order. That of an allocated or shared window dies with the window. */
     public ByteBuffer getBuffer() throws MPIException {
-        return call(live -> WinBuffers.viewOf(live.memoryOf(live.rank())));
+        return call(live -> viewOf(live.memoryOf(live.rank())));
     }
 
     /**
@@ -123,7 +133,7 @@ public final class Win extends WinAccesses implements Freeable {
      * parts follow each other without gaps. {@code MPI.PROC_NULL} means the first rank that has any.
      */
     public ByteBuffer getBuffer(int rank) throws MPIException {
-        return call(live -> WinBuffers.viewOf(live.memoryOf(rank)));
+        return call(live -> viewOf(live.memoryOf(rank)));
     }
 
     /** Like {@link #getBuffer()}, for memory of any size. */
@@ -143,16 +153,7 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Returns one of the {@code FLAVOR_} constants. */
     public int getFlavor() throws MPIException {
-        return call(live -> flavorCode(live.flavor()));
-    }
-
-    private static int flavorCode(Window.Flavor flavor) {
-        return switch (flavor) {
-            case ALLOCATED -> FLAVOR_PRIVATE;
-            case SHARED -> FLAVOR_SHARED;
-            case CREATED -> FLAVOR_CREATED;
-            case DYNAMIC -> FLAVOR_DYNAMIC;
-        };
+        return call(live -> live.flavor().code());
     }
 
     /** Opens the first {@code size} elements of a buffer to a dynamic window. Tell others its {@link #getAddress}. */
@@ -162,10 +163,7 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** The same, for an array or a segment too. */
     public void attach(Object base, long size) throws MPIException {
-        run(live -> {
-            Memory memory = WinBuffers.exposable(base);
-            live.attach(memory, WinBuffers.bytesWithin(base, memory, size), TypeChecks.kindOf(base));
-        });
+        run(live -> live.attach(base, size));
     }
 
     /** Takes an attached buffer out of the window. */
@@ -175,12 +173,12 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** The same, for an array or a segment too. */
     public void detach(Object base) throws MPIException {
-        run(live -> live.detach(WinBuffers.exposable(base)));
+        run(live -> live.detach(base));
     }
 
     /** Returns the target displacement, in bytes, of an attached buffer or of a slice of one. */
     public long getAddress(Object base) throws MPIException {
-        return call(live -> live.addressOf(WinBuffers.exposable(base)));
+        return call(live -> live.addressOf(base));
     }
 
     /** Returns the window's processes. */
@@ -226,17 +224,17 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Makes an attribute key whose values are copied by serialization. */
     public static int createKeyval() throws MPIException {
-        return Library.call(_ -> KEYVALS.create());
+        return Calls.call(_ -> KEYVALS.create());
     }
 
     /** Makes an attribute key whose values are held by reference, and passed to the deleter when they are removed. */
     public static int createKeyval(@Nullable AttributeDeleter<Win> deleter) throws MPIException {
-        return Library.call(_ -> KEYVALS.create(null, deleter));
+        return Calls.call(_ -> KEYVALS.create(null, deleter == null ? null : deleter::delete));
     }
 
     /** Frees an attribute key. Attributes that use it stay. */
     public static void freeKeyval(int keyval) throws MPIException {
-        Library.run(_ -> KEYVALS.free(keyval));
+        Calls.run(_ -> KEYVALS.free(keyval));
     }
 
     /** Stores an attribute. */
@@ -281,10 +279,10 @@ public final class Win extends WinAccesses implements Freeable {
     /** Collective. Frees the window, and the memory that it allocated: using that later throws an exception. */
     @Override
     public void free() throws MPIException {
-        if (isNull() || !Library.isRunning()) {
+        if (isNull() || !Calls.isRunning()) {
             freeNow();
         } else {
-            Library.closing(this::freeNow);
+            Calls.closing(this::freeNow);
         }
     }
 
@@ -300,7 +298,563 @@ public final class Win extends WinAccesses implements Freeable {
     @Override
     public void close() throws MPIException {
         if (!isNull()) {
-            Library.closing(this::freeNow);
+            Calls.closing(this::freeNow);
+        }
+    }
+
+    private Window live() {
+        Window live = window;
+        if (live == null) {
+            throw new MpiError(ErrorClass.WIN, "the window has been freed");
+        }
+        return live;
+    }
+
+    private MPIException raise(MpiError error) {
+        return errors.raise(error);
+    }
+
+    private <T extends @Nullable Object> T call(Calls.Body<Window, T> body) throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            return body.run(live());
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
+    private void run(Consumer<Window> body) throws MPIException {
+        call(live -> {
+            body.accept(live);
+            return live;
+        });
+    }
+
+    /**
+     * Collective. Completes the accesses since the last fence, and opens an epoch in which all ranks may access all.
+     *
+     * @param assertion 0, or any of {@code MPI.MODE_NOPRECEDE}, {@code _NOPUT}, {@code _NOSTORE} and {@code _NOSUCCEED}
+     */
+    public void fence(int assertion) throws MPIException {
+        run(live -> live.epochs().fence(assertion));
+    }
+
+    /** Exposes this rank's memory to a group of origins, until {@link #waitFor()} or {@link #test()}. */
+    public void post(Group group, int assertion) throws MPIException {
+        run(live -> live.epochs().post(Group.membersOf(group), assertion));
+    }
+
+    /** Opens an epoch for accesses to a group. The first access to a rank waits for that rank's {@link #post}. */
+    public void start(Group group, int assertion) throws MPIException {
+        run(live -> live.epochs().start(Group.membersOf(group), assertion));
+    }
+
+    /** Completes the accesses since {@link #start}, and ends its epoch. */
+    public void complete() throws MPIException {
+        run(live -> live.epochs().complete());
+    }
+
+    /** Waits until all origins of the last {@link #post} have called {@link #complete()}. */
+    public void waitFor() throws MPIException {
+        call(live -> live.epochs().endExposure(true));
+    }
+
+    /** Like {@link #waitFor()}, but returns false at once if some have not. */
+    public boolean test() throws MPIException {
+        return call(live -> live.epochs().endExposure(false));
+    }
+
+    /**
+     * Waits for a lock on one rank's memory, and opens an epoch for accesses to it. That rank need not call MPI.
+     *
+     * @param lockType {@code MPI.LOCK_EXCLUSIVE} or {@code MPI.LOCK_SHARED}
+     * @param assertion 0, or {@code MPI.MODE_NOCHECK} if nobody competes for the lock
+     */
+    public void lock(int lockType, int rank, int assertion) throws MPIException {
+        run(live -> live.epochs().lock(lockType, rank, assertion));
+    }
+
+    /** Completes the accesses to a rank, and gives up the lock on it. */
+    public void unlock(int rank) throws MPIException {
+        run(live -> live.epochs().unlock(rank));
+    }
+
+    /** Takes a shared lock on every rank. Not collective. */
+    public void lockAll(int assertion) throws MPIException {
+        run(live -> live.epochs().lockAll(assertion));
+    }
+
+    /** Completes all accesses, and ends the epoch of {@link #lockAll}. */
+    public void unlockAll() throws MPIException {
+        run(live -> live.epochs().unlockAll());
+    }
+
+    /** Completes the accesses to a locked rank, here and there. */
+    public void flush(int rank) throws MPIException {
+        flush(rank, true);
+    }
+
+    /** Completes the accesses to a locked rank here, so that their buffers may be used again. */
+    public void flushLocal(int rank) throws MPIException {
+        flush(rank, false);
+    }
+
+    /** Like {@link #flush(int)}, for all ranks. */
+    public void flushAll() throws MPIException {
+        run(live -> live.epochs().flushAll(true));
+    }
+
+    /** Like {@link #flushLocal}, for all ranks. */
+    public void flushLocalAll() throws MPIException {
+        run(live -> live.epochs().flushAll(false));
+    }
+
+    /** Orders this thread's own loads and stores of window memory with other ranks' accesses. */
+    public void sync() throws MPIException {
+        run(live -> live.epochs().sync());
+    }
+
+    private void flush(int rank, boolean remotely) throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            live().epochs().flush(rank, remotely);
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
+    /** Names the window. */
+    @Override
+    public String toString() {
+        return name.isEmpty() ? "an unnamed window" : "window " + name;
+    }
+
+    /** Stores the origin's elements in the target's window. */
+    public void put(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        startCopy(PUT, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public void put(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType)
+            throws MPIException {
+        startCopy(PUT, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+    }
+
+    /** Like {@code put}, with a request that is done when the buffer may be used again. */
+    public Request rPut(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return Objects.requireNonNull(
+                startCopy(PUT, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request rPut(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return Objects.requireNonNull(
+                startCopy(PUT, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+    }
+
+    /** Loads elements of the target's window into the origin's buffer. */
+    public void get(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        startCopy(GET, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public void get(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType)
+            throws MPIException {
+        startCopy(GET, false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType);
+    }
+
+    /** Like {@code get}, with a request that is done when the buffer may be used again. */
+    public Request rGet(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return Objects.requireNonNull(
+                startCopy(GET, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request rGet(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return Objects.requireNonNull(
+                startCopy(GET, true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType));
+    }
+
+    /** Combines the origin's elements into the target's window with a predefined operation, each atomically. */
+    public void accumulate(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        startAccumulate(false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, op);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public void accumulate(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        startAccumulate(false, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, op);
+    }
+
+    /** Like {@code accumulate}, with a request that is done when the buffer may be used again. */
+    public Request rAccumulate(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        return Objects.requireNonNull(startAccumulate(
+                true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, op));
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request rAccumulate(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        return Objects.requireNonNull(startAccumulate(
+                true, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, op));
+    }
+
+    /** Accumulates, and fetches the old values. With {@code MPI.NO_OP} it only fetches, and ignores the origin. */
+    public void getAccumulate(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            @Nullable Buffer result,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        startGetAccumulate(
+                false,
+                origin,
+                originCount,
+                originType,
+                result,
+                resultCount,
+                resultType,
+                targetRank,
+                targetDisp,
+                targetCount,
+                targetType,
+                op);
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public void getAccumulate(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        startGetAccumulate(
+                false,
+                origin,
+                originCount,
+                originType,
+                result,
+                resultCount,
+                resultType,
+                targetRank,
+                targetDisp,
+                targetCount,
+                targetType,
+                op);
+    }
+
+    /** Like {@code getAccumulate}, with a request that is done when the buffers may be used again. */
+    public Request rGetAccumulate(
+            @Nullable Buffer origin,
+            int originCount,
+            Datatype originType,
+            @Nullable Buffer result,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        return Objects.requireNonNull(startGetAccumulate(
+                true,
+                origin,
+                originCount,
+                originType,
+                result,
+                resultCount,
+                resultType,
+                targetRank,
+                targetDisp,
+                targetCount,
+                targetType,
+                op));
+    }
+
+    /** The same, for any kind of buffer and any count. */
+    public Request rGetAccumulate(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        return Objects.requireNonNull(startGetAccumulate(
+                true,
+                origin,
+                originCount,
+                originType,
+                result,
+                resultCount,
+                resultType,
+                targetRank,
+                targetDisp,
+                targetCount,
+                targetType,
+                op));
+    }
+
+    /** Like {@code getAccumulate}, for one element. */
+    public void fetchAndOp(@Nullable Buffer origin, Buffer result, Datatype type, int targetRank, int targetDisp, Op op)
+            throws MPIException {
+        startGetAccumulate(false, origin, 1, type, result, 1, type, targetRank, targetDisp, 1, type, op);
+    }
+
+    /** The same, for any kind of buffer. */
+    public void fetchAndOp(
+            @Nullable Object origin, Object result, Datatype type, int targetRank, long targetDisp, Op op)
+            throws MPIException {
+        startGetAccumulate(false, origin, 1, type, result, 1, type, targetRank, targetDisp, 1, type, op);
+    }
+
+    /** Atomically fetches one integer or boolean, and replaces it by {@code origin} if it equals {@code compare}. */
+    public void compareAndSwap(
+            Buffer origin, Buffer compare, Buffer result, Datatype type, int targetRank, int targetDisp)
+            throws MPIException {
+        compareAndSwap((Object) origin, compare, result, type, targetRank, (long) targetDisp);
+    }
+
+    /** The same, for any kind of buffer. */
+    public void compareAndSwap(
+            Object origin, Object compare, Object result, Datatype type, int targetRank, long targetDisp)
+            throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            TypeMap map = Datatype.mapOf(type);
+            live().accesses()
+                    .to(targetRank, targetDisp, 1, map)
+                    .into(result, 1, map)
+                    .compareAndSwap(origin, compare);
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // One type on both sides is the case worth a short cut.
+    private @Nullable Request startCopy(
+            boolean put,
+            boolean request,
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType)
+            throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            Window live = live();
+            TypeMap there = Datatype.mapOf(targetType);
+            if (!request
+                    && originType == targetType
+                    && originCount == targetCount
+                    && live.fastPath().tryCopy(put, origin, originCount, there, targetRank, targetDisp)) {
+                return null;
+            }
+            TypeMap here = Datatype.mapOf(originType);
+            RmaCalls.Call call = live.accesses().to(targetRank, targetDisp, targetCount, there);
+            return requestOf(
+                    put
+                            ? call.from(origin, originCount, here).put(request)
+                            : call.into(origin, originCount, here).get(request));
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
+    private @Nullable Request startAccumulate(
+            boolean request,
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            return requestOf(live().accesses()
+                    .to(targetRank, targetDisp, targetCount, Datatype.mapOf(targetType))
+                    .from(origin, originCount, Datatype.mapOf(originType))
+                    .accumulate(Op.predefinedOf(op), request));
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
+    private @Nullable Request startGetAccumulate(
+            boolean request,
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            PredefinedOp predefined = Op.predefinedOf(op);
+            RmaCalls.Call call = live().accesses()
+                    .to(targetRank, targetDisp, targetCount, Datatype.mapOf(targetType))
+                    .into(result, resultCount, Datatype.mapOf(resultType));
+            if (predefined != PredefinedOp.NO_OP) {
+                call.from(origin, originCount, Datatype.mapOf(originType));
+            }
+            return requestOf(call.getAccumulate(predefined, request));
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
+    private @Nullable Request requestOf(@Nullable Operation operation) {
+        return operation == null ? null : new Request(Calls.running().requests.adopt(operation), errors);
+    }
+
+    private static ByteBuffer viewOf(MemorySegment segment) {
+        try {
+            return segment.asByteBuffer().order(ByteOrder.nativeOrder());
+        } catch (UnsupportedOperationException | IllegalStateException e) {
+            throw new MpiError(
+                    ErrorClass.BUFFER,
+                    "the memory is 2 GiB or more, or an array of another type than byte; use getSegment",
+                    e);
         }
     }
 }

@@ -1,7 +1,8 @@
 package mpi.ext;
 
+import io.verbena.api.ProcessRuntime;
 import io.verbena.mca.Settings;
-import io.verbena.runtime.instance.Instance;
+import io.verbena.runtime.MpiRuntime;
 import java.util.List;
 
 /**
@@ -34,7 +35,7 @@ public final class Extensions {
 
     /** The settings that the process runs with, or before Init those that it would. */
     static Settings settings() {
-        Instance instance = Instance.current();
-        return instance == null ? Settings.load() : instance.context().settings();
+        MpiRuntime runtime = ProcessRuntime.current();
+        return runtime == null ? Settings.load() : runtime.settings();
     }
 }

@@ -1,11 +1,11 @@
 package mpi.tool;
 
+import io.verbena.api.ProcessRuntime;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.catalog.Validation;
-import io.verbena.runtime.instance.Instance;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -130,7 +130,7 @@ public final class ControlVariable {
         if (!Settings.load().isWritable(param)) {
             return Optional.of(param.isReadOnly() ? "it is read-only" : "it is fixed by the " + source());
         }
-        if (Instance.current() != null && !param.isLive()) {
+        if (ProcessRuntime.current() != null && !param.isLive()) {
             return Optional.of("Init has already acted on it, so write it before Init");
         }
         return Optional.empty();

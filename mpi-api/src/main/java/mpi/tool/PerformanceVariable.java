@@ -1,18 +1,19 @@
 package mpi.tool;
 
+import io.verbena.api.ProcessRuntime;
 import io.verbena.mca.PerfVariables;
-import io.verbena.runtime.instance.Instance;
+import io.verbena.runtime.MpiRuntime;
 import java.util.stream.IntStream;
 import mpi.MPIException;
 
 /** A counter or a level that a component keeps. Counters run from Init; subtract two readings to measure a phase. */
 public final class PerformanceVariable {
     private final PerfVariables.Variable variable;
-    private final Instance instance;
+    private final MpiRuntime runtime;
 
-    PerformanceVariable(PerfVariables.Variable variable, Instance instance) {
+    PerformanceVariable(PerfVariables.Variable variable, MpiRuntime runtime) {
         this.variable = variable;
-        this.instance = instance;
+        this.runtime = runtime;
     }
 
     /** Returns the full name, such as {@code btl_sm_bytes_sent}. */
@@ -61,19 +62,19 @@ public final class PerformanceVariable {
     }
 
     private int worldSize() {
-        return instance.context().wireUp().size();
+        return runtime.world().size();
     }
 
     private long sum(int first, int end) throws MPIException {
-        if (Instance.current() == null) {
+        if (ProcessRuntime.current() == null) {
             throw new MPIException(name() + " cannot be read after Finalize.");
         }
         // The token makes visible what other threads have counted.
-        instance.engine().enter();
+        runtime.enter();
         try {
             return IntStream.range(first, end).mapToLong(variable.reader()).sum();
         } finally {
-            instance.engine().exit();
+            runtime.exit();
         }
     }
 }

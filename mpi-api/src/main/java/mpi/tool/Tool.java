@@ -1,11 +1,12 @@
 package mpi.tool;
 
+import io.verbena.api.ProcessRuntime;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.catalog.Spelling;
-import io.verbena.runtime.instance.Instance;
+import io.verbena.runtime.MpiRuntime;
 import java.util.List;
 import java.util.function.Function;
 import mpi.MPIException;
@@ -61,11 +62,11 @@ public final class Tool {
 
     /** Returns the performance variables of the components that are open; none before Init or after Finalize. */
     public static List<PerformanceVariable> performanceVariables() {
-        Instance instance = Instance.current();
-        return instance == null
+        MpiRuntime runtime = ProcessRuntime.current();
+        return runtime == null
                 ? List.of()
-                : instance.context().perfVariables().all().stream()
-                        .map(variable -> new PerformanceVariable(variable, instance))
+                : runtime.performanceVariables().all().stream()
+                        .map(variable -> new PerformanceVariable(variable, runtime))
                         .toList();
     }
 
@@ -75,7 +76,7 @@ public final class Tool {
      * @throws MPIException if no open component has one
      */
     public static PerformanceVariable performanceVariable(String name) throws MPIException {
-        if (Instance.current() == null) {
+        if (ProcessRuntime.current() == null) {
             throw new MPIException("Performance variables such as " + name + " exist only between Init and Finalize.");
         }
         return named("performance variable", name, performanceVariables(), PerformanceVariable::name);

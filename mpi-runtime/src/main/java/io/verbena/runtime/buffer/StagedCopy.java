@@ -9,6 +9,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Payload;
+import io.verbena.spi.progress.Epilogue;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,11 @@
 package io.verbena.runtime.coll;
 
 import io.verbena.platform.memory.Memory;
-import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.progress.Awaitable;
+import io.verbena.spi.progress.Epilogue;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.Objects;
@@ -50,7 +51,23 @@ public final class Call extends Operation implements Epilogue {
     /** Whether it has more steps to write. */
     boolean partial;
 
+    /** What plans it in place of the modules, if anything. */
+    @Nullable
+    InternalAllgather internal;
+
+    /** Made when the call is first repeated. */
+    @Nullable
+    ScheduleReplay replay;
+
+    /** The queue that a blocking call waits in. */
+    @Nullable
+    CallQueue queue;
+
+    /** The wait of a blocking call, which moves its queue itself. */
+    final Awaitable turn = new Turn();
+
     Call(CollRuntime runtime, Schedule schedule) {
+
         this.runtime = runtime;
         this.schedule = schedule;
         send = new Operand(runtime, schedule);
@@ -221,6 +238,20 @@ public final class Call extends Operation implements Epilogue {
         receiveInPlace = NONE;
         planned = 0;
         module = 0;
+        internal = null;
+        queue = null;
         runtime.recycle(this);
+    }
+
+    private final class Turn implements Awaitable {
+        @Override
+        public boolean isDone() {
+            boolean moved = Objects.requireNonNull(queue).advance();
+            if (Call.this.isDone()) {
+                return true;
+            }
+            runtime.engine().noteWait(Call.this, moved);
+            return false;
+        }
     }
 }

@@ -3,13 +3,17 @@ package io.verbena.runtime.coll;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.progress.FailureScope;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.progress.WaitResult;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Awaitable;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A call's number picks its tags, so calls may overtake each other. At most {@link #WINDOW} run at once. Tags come
  * round only after as many calls as the PML allows, so that one of the {@link UnexpectedBlocks} is found long before it could match.
  */
-final class CallQueue {
+final class CallQueue implements FailureScope {
     private static final int WINDOW = 256;
 
     /** Calls between two looks for strays, where they leave out no receive. A power of two. */
@@ -49,8 +53,15 @@ final class CallQueue {
     private long made;
     private long begun;
 
-    /** 1 while a call that has skipped the queue is under way and may have messages, and else 0. */
-    int skipped;
+    /** The call that has skipped the queue, is under way and may have messages. */
+    @Nullable
+    Call replayed;
+
+    /** The calls that have been refused for their arguments since the last one was made. */
+    private int refused;
+
+    /** Whether a refusal or a failure keeps calls from going past the queue. */
+    private boolean obstructed;
 
     private boolean advancing;
     private boolean closing;
@@ -80,7 +91,7 @@ final class CallQueue {
 
     /** Whether a call may go past the queue, and {@link #skip} it. */
     boolean isClear() {
-        return first == null && (!mayHaveStrays || isClearOfStrays());
+        return first == null && !obstructed && (!mayHaveStrays || isClearOfStrays());
     }
 
     @Hot(apart = true)
@@ -97,7 +108,7 @@ final class CallQueue {
 
     /** Throws away what has arrived for calls that have ended, keeps the error for the next call, and returns how many. */
     int findStrays() {
-        long oldest = first == null ? made - skipped : first.sequence - skipped;
+        long oldest = (first == null ? made : first.sequence) - (replayed == null ? 0 : 1);
         int found = 0;
         for (Envelope next; (next = pml.probe(ownContext(), Pml.ANY, Pml.ANY)) != null; found++) {
             long age = (oldest - next.tag() / Schedule.MAX_LANES) & tagMask;
@@ -148,19 +159,66 @@ final class CallQueue {
         return (int) (number & tagMask) * Schedule.MAX_LANES;
     }
 
-    /** Drives progress until a call of this queue is done. */
-    void await(Call call) {
-        for (long idle = 0; ; ) {
-            boolean moved = advance();
-            if (call.isDone()) {
-                return;
-            }
-            engine.noteWait(call);
-            idle = engine.step(moved ? 0 : idle);
+    /** Waits for a call of this communicator. After a failure it still waits for the messages that use its buffers. */
+    @Inline
+    void await(Awaitable call) {
+        if (engine.await(call, this, false, ProgressEngine.FOREVER) == WaitResult.FAILED) {
+            engine.await(call);
+        }
+    }
+
+    @Override
+    @Hot
+    public @Nullable MpiError failure() {
+        return obstructed ? group.failure() : null;
+    }
+
+    /** Looks whether another rank has refused the call that this one is in. */
+    @Override
+    public void beforeSleep() {
+        if ((first == null || first.internal == null || first.internal.tag < 0)
+                && pml.probe(ownContext(), Pml.ANY, refusalTagOf(first == null ? made - 1 : first.sequence)) != null) {
+            throw RefusalCheck.outOfStep(context);
+        }
+    }
+
+    void noteRefusal() {
+        refused++;
+        obstructed = true;
+    }
+
+    /** Returns the check that must precede the next call, if one must. */
+    @Nullable
+    RefusalCheck takeRefusalCheck() {
+        if (refused == 0) {
+            return null;
+        }
+        RefusalCheck check = new RefusalCheck(context, group, refused, refusalTagOf(made));
+        refused = 0;
+        obstructed = false;
+        return check;
+    }
+
+    /** One that the ranks which have made the call do not use. */
+    private int refusalTagOf(long number) {
+        return firstTagOf(number + tagMask / 2);
+    }
+
+    /** Ends the calls in flight with the group's failure, as soon as their open messages allow. */
+    void abortCalls() {
+        obstructed = true;
+        begun = made;
+        if (replayed != null) {
+            replayed.schedule().abort(Objects.requireNonNull(group.failure()));
+        }
+        for (Call call = first; call != null; call = call.next) {
+            call.partial = false;
+            call.schedule().abort(Objects.requireNonNull(group.failure()));
         }
     }
 
     void add(Call call) {
+        call.queue = this;
         call.sequence = made++;
         if (last == null) {
             first = call;
@@ -200,7 +258,8 @@ final class CallQueue {
                 moved |= step(call);
                 if (!call.partial && call.schedule().isDone()) {
                     unlink(previous, call);
-                    if (mayHaveStrays || (call.schedule().hasSkippedReceive() && hasEmptyCount(call))) {
+                    if (call.internal == null
+                            && (mayHaveStrays || (call.schedule().hasSkippedReceive() && hasEmptyCount(call)))) {
                         reportStrays(call.schedule());
                     }
                     call.finish();
@@ -228,7 +287,10 @@ final class CallQueue {
         Schedule schedule = call.schedule();
         boolean moved = false;
         if (call.sequence == begun && !call.partial) {
-            schedule.begin(group, firstTagOf(call.sequence));
+
+            schedule.begin(
+                    group,
+                    call.internal != null && call.internal.tag >= 0 ? call.internal.tag : firstTagOf(call.sequence));
             plan(call);
             moved = true;
         }
@@ -244,6 +306,11 @@ final class CallQueue {
 
     @SuppressWarnings("EnumOrdinal")
     private void plan(Call call) {
+        if (call.internal != null) {
+            call.partial = call.internal.plan(call) == CollModule.Plan.PARTIAL;
+            begun += call.partial ? 0 : 1;
+            return;
+        }
         call.schedule()
                 .wantWholeMessages(call.schedule().reduction() != null
                         || call.kind() == Collective.ALLGATHER
@@ -265,7 +332,8 @@ final class CallQueue {
             begun++;
             int kind = call.kind().ordinal();
             if (call.module == 0 && fastPaths[kind] == null) {
-                fastPaths[kind] = modules[0].fastPath(call.kind());
+                CollFastPath fastPath = modules[0].fastPath(call.kind());
+                fastPaths[kind] = fastPath == null ? null : fastPath.serving(this, engine);
             }
             if (logged != null) {
                 logChoice(call, logged);

@@ -17,6 +17,11 @@ final class CallText {
     private CallText() {}
 
     static String of(Call call, CollGroup group, boolean blocking) {
+        if (call.internal != null) {
+            return call.internal instanceof RefusalCheck
+                    ? "a collective that was refused for its arguments"
+                    : "a constructor of communicators";
+        }
         String text = (blocking ? "" : "non-blocking ") + call.kind().label();
         if (group.remoteSize() > 0) {
             // One side's members pass different roots, and some of them no data.

@@ -1,10 +1,16 @@
 package io.verbena.runtime.coll;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.Memory;
+import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.progress.WaitResult;
+import io.verbena.spi.progress.Awaitable;
 import io.verbena.spi.progress.Operation;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +18,47 @@ import org.jspecify.annotations.Nullable;
  * a stuck job can say what the rank waits for.
  */
 public abstract class CollFastPath extends Operation {
+    private final FlagWait wait = new FlagWait();
+
+    private final class FlagWait implements Awaitable {
+        @SuppressWarnings("NullAway.Init") // Both are set before the first call.
+        private CallQueue queue;
+
+        @SuppressWarnings("NullAway.Init")
+        private ProgressEngine engine;
+
+        private long flag;
+        private long round;
+
+        @Override
+        @Hot
+        public boolean isDone() {
+            if (Flags.isRaised(flag, round)) {
+                return true;
+            }
+            engine.noteWait(CollFastPath.this);
+            return false;
+        }
+    }
+
+    final CollFastPath serving(CallQueue queue, ProgressEngine engine) {
+        wait.queue = queue;
+        wait.engine = engine;
+        return this;
+    }
+
+    /** Waits until a counter in shared memory has reached a round, or throws the communicator's failure. */
+    @Inline
+    protected final void await(long flag, long round) {
+        if (!Flags.isRaised(flag, round)) {
+            wait.flag = flag;
+            wait.round = round;
+            if (wait.engine.await(wait, wait.queue, false, ProgressEngine.FOREVER) != WaitResult.DONE) {
+                throw Objects.requireNonNull(wait.queue.failure());
+            }
+        }
+    }
+
     /** Whether it takes blocks of this size. */
     protected abstract boolean takes(Collective kind, long bytes);
 
@@ -29,6 +76,5 @@ public abstract class CollFastPath extends Operation {
             long bytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op,
-            ProgressEngine engine);
+            @Nullable Reduction op);
 }

@@ -46,6 +46,11 @@ public enum Collective {
         this.receivedByOthers = receivedByOthers;
     }
 
+    /** Whether a call of this kind can be one of the {@link ShortCollectives}. */
+    public boolean mayBeShort() {
+        return receivedByRoot != 0 || this == BARRIER;
+    }
+
     /** The name in parameters and logs. */
     public String label() {
         return name().toLowerCase(Locale.ROOT);

@@ -2,11 +2,11 @@ package io.verbena.runtime.coll;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Inline;
-import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.Reduction;
+import io.verbena.spi.progress.Epilogue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,7 @@ public final class Collectives {
     private final CollRuntime runtime;
     private final CollGroup group;
     private @Nullable CallQueue queue;
-    private @Nullable ShortCollectives plain;
+    private @Nullable ShortCollectives shortCalls;
 
     Collectives(CollRuntime runtime, CollGroup group) {
         this.runtime = runtime;
@@ -31,9 +31,17 @@ public final class Collectives {
         return runtime.newCall(kind);
     }
 
-    /** Starts a call. Once it is done, run it as its own {@link Epilogue} and release it. */
+    /** A call that carries out an allgather of the library's own. */
+    public Call newCall(InternalAllgather allgather) {
+        Call call = runtime.newCall(Collective.BARRIER);
+        call.internal = allgather;
+        return call;
+    }
+
+    /** Starts a call, which is its own {@link Epilogue}. */
     public Call start(Call call) {
         CallQueue calls = enqueue(call, false);
+        call.setEpilogue(call);
         calls.advanceLast();
         if (!calls.isEmpty()) {
             runtime.watch(calls);
@@ -43,7 +51,7 @@ public final class Collectives {
 
     /** Carries out a call, and releases it. */
     public void run(Call call) {
-        enqueue(call, true).await(call);
+        enqueue(call, true).await(call.turn);
         try {
             call.run(call);
         } finally {
@@ -62,7 +70,7 @@ public final class Collectives {
      * @return false if it has done nothing, so that a {@link Call} must be made, which also reports what is wrong
      */
     @Inline
-    public boolean tryPlain(
+    public boolean tryShort(
             Collective kind,
             @Nullable Object in,
             long inBytes,
@@ -76,8 +84,8 @@ public final class Collectives {
         if (queue == null) {
             open();
         }
-        return plain != null
-                && plain.run(kind, in, inBytes, inPrimitives, out, outBytes, outPrimitives, root, type, op);
+        return shortCalls != null
+                && shortCalls.run(kind, in, inBytes, inPrimitives, out, outBytes, outPrimitives, root, type, op);
     }
 
     /** Chooses the modules now, which the first call would otherwise do. Sends nothing. */
@@ -91,25 +99,53 @@ public final class Collectives {
     private CallQueue open() {
         queue = new CallQueue(runtime, group);
         if (group.remoteSize() == 0 && !group.isChecked() && runtime.buffers().device() == null) {
-            plain = new ShortCollectives(runtime, group, queue);
+            shortCalls = new ShortCollectives(runtime, group, queue);
         }
         return queue;
     }
 
     private CallQueue enqueue(Call call, boolean blocking) {
         CallQueue calls = queue != null ? queue : open();
+        MpiError failure = group.failure();
+        if (failure != null) {
+            call.abandon();
+            throw failure;
+        }
         try {
             call.open(blocking);
         } catch (MpiError e) {
             call.abandon();
-            throw e;
+            throw refuse(e);
         }
+        RefusalCheck check = calls.takeRefusalCheck();
+        if (check != null) {
+            Call first = newCall(check);
+            add(calls, first, false);
+            first.release();
+            calls.advanceLast();
+        }
+        add(calls, call, blocking);
+        return calls;
+    }
+
+    private void add(CallQueue calls, Call call, boolean blocking) {
         group.announce(call);
         if (group.isChecked()) {
-            group.agree(CallText.of(call, group, blocking), blocking);
+            group.agree(CallText.of(call, group, blocking), blocking && call.internal == null);
         }
         calls.add(call);
-        return calls;
+    }
+
+    /** Notes that a call has not begun on this rank because of an error, and returns that. */
+    @Cold
+    public MpiError refuse(MpiError error) {
+        (queue != null ? queue : open()).noteRefusal();
+        return error;
+    }
+
+    /** Call when the group has got a {@linkplain CollGroup#failure() failure}. */
+    public void abortCalls() {
+        (queue != null ? queue : open()).abortCalls();
     }
 
     /** Frees what the components hold, as soon as the calls in flight are done. */
@@ -118,7 +154,7 @@ public final class Collectives {
             runtime.plans.forget(queue);
             queue.close();
             queue = null;
-            plain = null;
+            shortCalls = null;
         }
     }
 }

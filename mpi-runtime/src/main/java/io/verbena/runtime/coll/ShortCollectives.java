@@ -35,7 +35,7 @@ final class ShortCollectives {
         size = group.size();
     }
 
-    /** See {@link Collectives#tryPlain}. */
+    /** See {@link Collectives#tryShort}. */
     @SuppressWarnings({"ReferenceEquality", "EnumOrdinal"}) // The marker is compared by identity.
     @Hot(apart = true)
     boolean run(
@@ -83,7 +83,7 @@ final class ShortCollectives {
                 && fastPath.takes(kind, inBytes | outBytes)) {
             queue.skip();
             group.announce(fastPath);
-            fastPath.run(kind, source, inPlace, target, inBytes | outBytes, root, type, op, runtime.engine());
+            fastPath.run(kind, source, inPlace, target, inBytes | outBytes, root, type, op);
         } else {
             replay(kind, source, inBytes, inPlace, target, outBytes, root, type, op);
         }
@@ -120,12 +120,10 @@ final class ShortCollectives {
             call = describe(kind, source, inBytes, inPlace, target, outBytes, root, type, op);
             group.announce(call);
             queue.add(call);
-            queue.await(call);
+            queue.await(call.turn);
         } else {
             group.announce(call);
-            queue.skipped = 1;
-            ScheduleReplay.run(call, source, target, queue.firstTagOf(queue.skip()), runtime.engine());
-            queue.skipped = 0;
+            ScheduleReplay.run(call, source, target, queue, runtime.engine());
         }
         runtime.plans.finish(plan, call);
     }

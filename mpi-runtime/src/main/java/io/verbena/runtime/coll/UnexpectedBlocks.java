@@ -10,7 +10,6 @@ import io.verbena.spi.progress.Progress;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * receive, and what the other end sends all the same is left over. Each is thrown away, which frees its sender, and
  * becomes an error. Only communicators on which a receive was left out are looked at.
  */
-public final class UnexpectedBlocks implements Poller, IntConsumer {
+public final class UnexpectedBlocks implements Poller {
     private final Pml pml;
     private final Progress progress;
     private final List<CallQueue> watched = new ArrayList<>();
@@ -54,8 +53,7 @@ public final class UnexpectedBlocks implements Poller, IntConsumer {
     }
 
     /** Call before a context is given to a new communicator. */
-    @Override
-    public void accept(int context) {
+    public void emptyBeforeReuse(int context) {
         if (retired.get(context)) {
             empty(context);
             retired.clear(context);

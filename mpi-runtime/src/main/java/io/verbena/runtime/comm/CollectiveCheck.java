@@ -7,6 +7,7 @@ import io.verbena.runtime.progress.CallSite;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import io.verbena.spi.progress.Purpose;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
@@ -43,11 +44,15 @@ final class CollectiveCheck {
                 .send(to, theirContext, comm.rank(), tag, payloadOf(sent), false)
                 .release();
 
-        int number = comm.collectives();
+        int number = comm.collectiveCalls();
         Operation receive =
                 instance.pml().receive(comm.context(Communicator.COLLECTIVE), previous, tag, payloadOf(received));
         receive.madeFor(Purpose.Kind.COLLECTIVE, comm.context(Communicator.COLLECTIVE), 0, number);
-        receive.whenDone(done -> judge(number, Note.decode(received, (int) done.bytes()), ours));
+        receive.whenDone(done -> {
+            if (done.outcome() == Outcome.OK) {
+                judge(number, Note.decode(received, (int) done.bytes()), ours);
+            }
+        });
         if (blocking) {
             instance.engine().await(receive);
         }

@@ -1,16 +1,20 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.runtime.coll.Call;
+import io.verbena.runtime.coll.Collectives;
+import io.verbena.runtime.coll.InternalAllgather;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.progress.Operation;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes communicators from the members of another. Each member reserves a block of contexts and tells the others in one
- * {@link RollCall}, so threads that derive from different parents never contend. All of it is collective, and blocks
- * unless it says otherwise.
+ * allgather, so threads that derive from different parents never contend. All of it is collective, and blocks unless it
+ * says otherwise.
  */
 public final class CommConstructor {
     private static final int CONTEXT = 0;
@@ -19,44 +23,31 @@ public final class CommConstructor {
 
     private final Communicators communicators;
     private final Communicator parent;
-    private final int localSeats;
-    private final int remoteSeats;
 
-    public CommConstructor(Communicators communicators, Communicator parent) {
-        this.communicators = communicators;
+    public CommConstructor(Communicator parent) {
+        this.communicators = parent.communicators();
         this.parent = parent;
-        boolean leads = !parent.isInter() || parent.isFirstSide();
-        localSeats = leads ? 0 : parent.remote().group().size();
-        remoteSeats = leads ? parent.size() : 0;
     }
 
-    /** A duplicate that is being made. */
-    public final class Duplicate {
-        private final RollCall call = start(communicators.reserve());
-
-        private Duplicate() {}
-
-        public Operation operation() {
-            return call;
-        }
-
-        /** Call once, when the operation is done. */
-        public Communicator result() {
-            return communicators.assemble(
-                    roster(call, parent.local().group(), localSeats),
-                    parent.isInter() ? roster(call, parent.remote().group(), remoteSeats) : null);
-        }
-    }
-
-    /** Does not block. */
-    public Duplicate startDuplicate() {
-        return new Duplicate();
+    /** Starts a duplicate, which the operation's epilogue passes on. */
+    public Operation startDuplicate(Consumer<Communicator> whenMade) {
+        InternalAllgather all = among(communicators.reserve());
+        Call call = parent.collectives().start(parent.collectives().newCall(all));
+        call.setEpilogue(done -> {
+            call.run(done);
+            whenMade.accept(duplicateFrom(all));
+        });
+        return call;
     }
 
     public Communicator duplicate() {
-        Duplicate duplicate = startDuplicate();
-        await(duplicate.call);
-        return duplicate.result();
+        return duplicateFrom(gather(communicators.reserve()));
+    }
+
+    private Communicator duplicateFrom(InternalAllgather all) {
+        return communicators.assemble(
+                withContexts(all, false, parent.local().group()),
+                parent.isInter() ? withContexts(all, true, parent.remote().group()) : null);
     }
 
     /** Returns null for the colour {@code UNDEFINED}, and for one that the other side of an intercommunicator lacks. */
@@ -66,16 +57,13 @@ public final class CommConstructor {
             throw new MpiError(ErrorClass.ARG, "the colour is " + color + "; it must be UNDEFINED or not negative");
         }
         int context = member ? communicators.reserve() : 0;
-        RollCall call = await(start(context, color, key));
+        InternalAllgather all = gather(context, color, key);
         if (!member) {
             return null;
         }
-        CommGroup local = Objects.requireNonNull(chosen(call, parent.local().group(), localSeats, color));
-        if (!parent.isInter()) {
-            return communicators.assemble(local, null);
-        }
-        CommGroup remote = chosen(call, parent.remote().group(), remoteSeats, color);
-        if (remote == null) {
+        CommGroup local = Objects.requireNonNull(chosen(all, false, color));
+        CommGroup remote = parent.isInter() ? chosen(all, true, color) : null;
+        if (parent.isInter() && remote == null) {
             communicators.release(context);
             return null;
         }
@@ -84,95 +72,93 @@ public final class CommConstructor {
 
     /** Puts together the processes that share a host. */
     public Communicator splitByHost(int key) {
-        int firstLocal = 0;
-        while (!parent.peer(firstLocal).isLocal()) {
-            firstLocal++;
-        }
-        return Objects.requireNonNull(split(firstLocal, key));
+        return Objects.requireNonNull(split(parent.firstRankOnThisHost(), key));
     }
 
     /** Returns null to those outside their group. Members of an intracommunicator may name disjoint groups. */
     public @Nullable Communicator create(ProcessGroup group) {
         int[] ranks = ranksInParent(group);
         int rank = rankIn(group);
-        if (rank == ProcessGroup.UNDEFINED) {
-            return split(ProcessGroup.UNDEFINED, 0);
-        }
-        return split(parent.isInter() ? 0 : ranks[0], rank);
+        return rank == ProcessGroup.UNDEFINED
+                ? split(ProcessGroup.UNDEFINED, 0)
+                : split(parent.isInter() ? 0 : ranks[0], rank);
     }
 
     /** Collective over the group only. Returns null to a process outside it. */
-    public @Nullable Communicator createAmong(ProcessGroup group, int tag) {
+    public @Nullable Communicator createGroup(ProcessGroup group, int tag) {
         int[] ranks = ranksInParent(group);
         int rank = rankIn(group);
         if (rank == ProcessGroup.UNDEFINED) {
             return null;
         }
-        RollCall call = await(new RollCall(new Row(parent, ranks, rank), tag, communicators.reserve()));
-        return communicators.assemble(roster(call, group, 0), null);
+        InternalAllgather all = new InternalAllgather(ranks, rank, tag, communicators.reserve());
+        Collectives apart = communicators.collectives.attach(new CommCollGroup(parent, Communicator.SET_UP));
+        try {
+            apart.run(apart.newCall(all));
+        } finally {
+            apart.close();
+        }
+        return communicators.assemble(withContexts(all, false, group), null);
     }
 
     /** Joins the sides of an intercommunicator; a side that alone is {@code high} comes last. */
     public Communicator merge(boolean high) {
-        RollCall call = await(start(communicators.reserve(), high ? 1 : 0));
-        int order = call.answer(localSeats, COLOR) - call.answer(remoteSeats, COLOR);
-        boolean localFirst = order == 0 ? localSeats == 0 : order < 0;
-        ProcessGroup first = (localFirst ? parent.local() : parent.remote()).group();
-        ProcessGroup all = Groups.union(first, (localFirst ? parent.remote() : parent.local()).group());
-        int[] contexts = new int[all.size()];
+        InternalAllgather all = gather(communicators.reserve(), high ? 1 : 0);
+        int order = all.get(false, 0, COLOR) - all.get(true, 0, COLOR);
+        boolean remoteFirst = order == 0 ? !parent.isFirstSide() : order > 0;
+        ProcessGroup first = side(remoteFirst);
+        ProcessGroup both = Groups.union(first, side(!remoteFirst));
+        int[] contexts = new int[both.size()];
         for (int rank = 0; rank < contexts.length; rank++) {
-            contexts[rank] = call.answer(((localFirst ? localSeats : remoteSeats) + rank) % contexts.length, CONTEXT);
+            contexts[rank] = rank < first.size()
+                    ? all.get(remoteFirst, rank, CONTEXT)
+                    : all.get(!remoteFirst, rank - first.size(), CONTEXT);
         }
-        return communicators.assemble(new CommGroup(all, contexts), null);
+        return communicators.assemble(new CommGroup(both, contexts), null);
     }
 
     /** This side of an intercommunicator that is to be made: the parent's members, each with a new block of contexts. */
-    public CommGroup reserveSide() {
-        return roster(await(start(communicators.reserve())), parent.local().group(), localSeats);
+    CommGroup reserveSide() {
+        return withContexts(gather(communicators.reserve()), false, side(false));
     }
 
-    private RollCall start(int... answer) {
-        RollCall call = new RollCall(new Row(parent), parent.nextConstructionTag(), answer);
-        parent.announce(call);
-        parent.agree("a constructor of communicators", false);
-        return call;
+    private InternalAllgather among(int... contribution) {
+        return new InternalAllgather(new CommCollGroup(parent, Communicator.COLLECTIVE), contribution);
     }
 
-    private RollCall await(RollCall call) {
-        parent.instance().engine().await(call);
-        return call;
+    private InternalAllgather gather(int... contribution) {
+        InternalAllgather all = among(contribution);
+        parent.collectives().run(parent.collectives().newCall(all));
+        return all;
+    }
+
+    private ProcessGroup side(boolean remote) {
+        return (remote ? parent.remote() : parent.local()).group();
     }
 
     private int rankIn(ProcessGroup group) {
-        return group.rankOf(parent.local().group().peerId(parent.rank()));
+        return group.rankOf(side(false).peerId(parent.rank()));
     }
 
     private int[] ranksInParent(ProcessGroup group) {
-        int[] ranks = new int[group.size()];
-        for (int rank = 0; rank < ranks.length; rank++) {
-            ranks[rank] = parent.local().group().rankOf(group.peerId(rank));
-            if (ranks[rank] == ProcessGroup.UNDEFINED) {
-                throw new MpiError(ErrorClass.GROUP, "rank " + rank + " of the group is not in the communicator");
-            }
-        }
-        return ranks;
+        return Groups.ranksIn(side(false), group, "communicator");
     }
 
-    private static CommGroup roster(RollCall call, ProcessGroup side, int firstSeat) {
+    private static CommGroup withContexts(InternalAllgather all, boolean remote, ProcessGroup side) {
         int[] contexts = new int[side.size()];
         for (int rank = 0; rank < contexts.length; rank++) {
-            contexts[rank] = call.answer(firstSeat + rank, CONTEXT);
+            contexts[rank] = all.get(remote, rank, CONTEXT);
         }
         return new CommGroup(side, contexts);
     }
 
     /** The members of one side that gave a colour, by key and then by rank. */
-    private static @Nullable CommGroup chosen(RollCall call, ProcessGroup side, int firstSeat, int color) {
-        long[] order = new long[side.size()];
+    private @Nullable CommGroup chosen(InternalAllgather all, boolean remote, int color) {
+        long[] order = new long[side(remote).size()];
         int count = 0;
-        for (int rank = 0; rank < side.size(); rank++) {
-            if (call.answer(firstSeat + rank, COLOR) == color) {
-                order[count++] = (long) call.answer(firstSeat + rank, KEY) << Integer.SIZE | rank;
+        for (int rank = 0; rank < order.length; rank++) {
+            if (all.get(remote, rank, COLOR) == color) {
+                order[count++] = (long) all.get(remote, rank, KEY) << Integer.SIZE | rank;
             }
         }
         Arrays.sort(order, 0, count);
@@ -180,8 +166,8 @@ public final class CommConstructor {
         int[] contexts = new int[count];
         for (int i = 0; i < count; i++) {
             ranks[i] = (int) order[i];
-            contexts[i] = call.answer(firstSeat + ranks[i], CONTEXT);
+            contexts[i] = all.get(remote, ranks[i], CONTEXT);
         }
-        return count == 0 ? null : new CommGroup(side.select(ranks), contexts);
+        return count == 0 ? null : new CommGroup(side(remote).select(ranks), contexts);
     }
 }

@@ -1,13 +1,18 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Inline;
+import io.verbena.runtime.coll.Collectives;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import io.verbena.spi.progress.Purpose;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,15 +31,12 @@ public final class Communicator {
     /** The stream on which only some members make a communicator, with the application's tag. */
     public static final int SET_UP = 2;
 
-    /** The stream on which all members make a communicator. */
-    static final int CONSTRUCTION = 3;
-
     static final int STREAMS = 4;
 
-    private static final int CONSTRUCTION_TAGS = 1 << 15;
+    /** Ranks below this exist and are known to be well. It is -1 after a failure, so that one test serves every call. */
+    public int soundRanks;
 
-    /** How many ranks messages can go to. A field, since every call asks. */
-    public final int remoteSize;
+    private final Communicators communicators;
 
     private final Instance instance;
     private final Pml pml;
@@ -44,19 +46,27 @@ public final class Communicator {
     private final boolean inter;
     private final int rank;
     private final int context;
-    private int constructions;
-    private int collectives;
+
+    private int collectiveCalls;
+    private @Nullable Collectives collectives;
+    private ErrorPolicy errorPolicy = ErrorPolicy.FATAL;
+    private boolean revoked;
+
+    /** The ids of the members that have been lost; null while there is none. */
+    private @Nullable BitSet lost;
+
     private String name = "";
-    private @Nullable CollectiveCheck agreement;
+    private @Nullable CollectiveCheck check;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
-    Communicator(Instance instance, CommGroup local, @Nullable CommGroup remote) {
-        this.instance = instance;
+    Communicator(Communicators communicators, CommGroup local, @Nullable CommGroup remote) {
+        this.communicators = communicators;
+        this.instance = communicators.instance;
         this.pml = instance.pml();
         this.peers = instance.context().peers();
         this.local = local;
         this.remote = remote == null ? local : remote;
-        this.remoteSize = this.remote.group().size();
+        this.soundRanks = this.remote.group().size();
         this.inter = remote != null;
         this.rank = local.group().rankOf(peers.self().id());
         this.context = local.contextOf(rank);
@@ -64,6 +74,88 @@ public final class Communicator {
 
     public Instance instance() {
         return instance;
+    }
+
+    Communicators communicators() {
+        return communicators;
+    }
+
+    public PeerFailures peerFailures() {
+        return communicators.failures;
+    }
+
+    public Collectives collectives() {
+        Collectives made = collectives;
+        return made != null ? made : attachCollectives();
+    }
+
+    @Cold
+    private Collectives attachCollectives() {
+        collectives = communicators.collectives.attach(new CommCollGroup(this, COLLECTIVE));
+        return collectives;
+    }
+
+    /** Operations that are under way on it still end as usual. */
+    public void free() {
+        if (collectives != null) {
+            collectives.close();
+        }
+        communicators.remove(this);
+    }
+
+    public void setErrorPolicy(ErrorPolicy policy) {
+        errorPolicy = policy;
+    }
+
+    ErrorPolicy errorPolicy() {
+        return errorPolicy;
+    }
+
+    boolean contains(Peer peer) {
+        return local.group().contains(peer.id()) || remote.group().contains(peer.id());
+    }
+
+    /** Fails, in this process, every operation that has not been matched, and all later ones. */
+    public void revoke() {
+        revoked = true;
+        failOperations(Pml.ANY, Outcome.REVOKED);
+    }
+
+    /** Fails the collectives, and the receives that could match a member that has been lost. */
+    void lose(Peer member) {
+        lost = lost == null ? new BitSet() : lost;
+        lost.set(member.id());
+        failOperations(remote.group().rankOf(member.id()), Outcome.PROC_FAILED);
+    }
+
+    private void failOperations(int source, Outcome outcome) {
+        soundRanks = -1;
+        collectives().abortCalls();
+        pml.failReceives(context + COLLECTIVE, Pml.ANY, outcome);
+        pml.failReceives(context + SET_UP, Pml.ANY, outcome);
+        if (source != ProcessGroup.UNDEFINED) {
+            pml.failReceives(context + POINT_TO_POINT, source, outcome);
+        }
+    }
+
+    /** How a new operation with a rank, or with {@link Pml#ANY}, is bound to end. */
+    public Outcome outlookFor(int rank) {
+        if (revoked) {
+            return Outcome.REVOKED;
+        }
+        boolean needsLost = lost != null
+                && (rank == Pml.ANY
+                        ? lost.stream().anyMatch(remote.group()::contains)
+                        : lost.get(remote.group().peerId(rank)));
+        return needsLost ? Outcome.PROC_FAILED : Outcome.OK;
+    }
+
+    /** Why no call that needs all members can succeed; null while it can. */
+    @Nullable
+    MpiError failure() {
+        return soundRanks >= 0
+                ? null
+                : communicators.failures.errorFor(revoked ? Outcome.REVOKED : Outcome.PROC_FAILED);
     }
 
     public int rank() {
@@ -93,20 +185,27 @@ public final class Communicator {
         return peers.get(remote.group().peerId(remoteRank));
     }
 
+    /** The lowest rank of an intracommunicator that shares this process's host, which names the host. */
+    public int firstRankOnThisHost() {
+        int first = 0;
+        while (!peer(first).isLocal()) {
+            first++;
+        }
+        return first;
+    }
+
+    Peer localPeer(int localRank) {
+        return peers.get(local.group().peerId(localRank));
+    }
+
     /** The context on which this process receives a stream. */
     public int context(int stream) {
         return context + stream;
     }
 
-    /** The tag of the next step on {@link #CONSTRUCTION}; all members take these steps in one order. */
-    int nextConstructionTag() {
-        constructions = (constructions + 1) % CONSTRUCTION_TAGS;
-        return constructions;
-    }
-
-    /** Whether this side comes first where both sides stand in one row. The two sides give opposite answers. */
+    /** Whether this side comes first where both sides are listed. The two sides give opposite answers. */
     public boolean isFirstSide() {
-        Peer ours = peers.get(local.group().peerId(0));
+        Peer ours = localPeer(0);
         Peer theirs = peer(0);
         int byJob = Long.compare(ours.job().id(), theirs.job().id());
         return byJob != 0 ? byJob < 0 : ours.rank() <= theirs.rank();
@@ -118,28 +217,28 @@ public final class Communicator {
 
     /** Counts a collective call that is beginning, and marks its operation with the call's number. */
     public void announce(Operation call) {
-        call.madeFor(Purpose.Kind.COLLECTIVE, context + COLLECTIVE, 0, ++collectives);
+        call.madeFor(Purpose.Kind.COLLECTIVE, context + COLLECTIVE, 0, ++collectiveCalls);
     }
 
     /** The number of the last collective call. */
-    public int collectives() {
-        return collectives;
+    public int collectiveCalls() {
+        return collectiveCalls;
     }
 
     /** In checking mode, ends the job unless the other members describe the announced call in the same words. */
     public void agree(String call, boolean blocking) {
         if (instance.isChecked() && size() > 1) {
-            if (agreement == null) {
-                agreement = new CollectiveCheck(this);
+            if (check == null) {
+                check = new CollectiveCheck(this);
             }
-            agreement.compare(call, blocking);
+            check.compare(call, blocking);
         }
     }
 
     /** Counts a call that has no operation, and does as {@link #agree}. */
     void agreeOnUnannounced(String call) {
-        if (instance.isChecked()) {
-            collectives++;
+        if (instance.isChecked() && soundRanks >= 0) {
+            collectiveCalls++;
             agree(call, true);
         }
     }

@@ -1,5 +1,6 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.runtime.coll.CollRuntime;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.instance.Instance;
@@ -7,20 +8,22 @@ import io.verbena.spi.job.PeerTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The communicators of one process: the two that it starts with, and the contexts of the rest. */
 public final class Communicators {
-    private final Instance instance;
+    final Instance instance;
+    final CollRuntime collectives;
+    final PeerFailures failures;
     private final ContextPool contexts = new ContextPool();
     private final Map<Integer, Communicator> live = new LinkedHashMap<>();
     private final Communicator world;
     private final Communicator self;
-    private @Nullable IntConsumer reserving;
 
     public Communicators(Instance instance) {
         this.instance = instance;
+        collectives = new CollRuntime(instance.context(), instance.pml(), instance.engine(), instance.buffers());
+        failures = new PeerFailures(instance, this);
         PeerTable peers = instance.context().peers();
         // Every process starts with an empty pool, so these two blocks are the same everywhere.
         world = assemble(new CommGroup(ProcessGroup.range(0, peers.ownJob().size()), reserve()), null);
@@ -31,9 +34,12 @@ public final class Communicators {
         return world;
     }
 
-    /** Has a listener hear of each collective context before a new communicator gets it. */
-    public void beforeReserving(IntConsumer listener) {
-        reserving = listener;
+    public CollRuntime collectives() {
+        return collectives;
+    }
+
+    public PeerFailures failures() {
+        return failures;
     }
 
     public Communicator self() {
@@ -41,16 +47,16 @@ public final class Communicators {
     }
 
     /** Takes the block of contexts on which this process will receive in a new communicator; tell it to the others. If none is left, {@link #assemble} fails for them all. */
-    public int reserve() {
+    int reserve() {
         int context = contexts.take();
-        if (reserving != null && context >= 0) {
-            reserving.accept(context + Communicator.COLLECTIVE);
+        if (context >= 0) {
+            collectives.strays().emptyBeforeReuse(context + Communicator.COLLECTIVE);
         }
         return context;
     }
 
     /** Makes a communicator from the blocks that its members have reserved; an intercommunicator if there are two sides. */
-    public Communicator assemble(CommGroup local, @Nullable CommGroup remote) {
+    Communicator assemble(CommGroup local, @Nullable CommGroup remote) {
         if (lacksContext(local) || (remote != null && lacksContext(remote))) {
             release(local.contextOf(
                     local.group().rankOf(instance.context().self().id())));
@@ -59,7 +65,7 @@ public final class Communicators {
                     "a process has " + ContextPool.BLOCKS
                             + " communicators, windows and files, which is the limit; free those no longer needed");
         }
-        Communicator communicator = new Communicator(instance, local, remote);
+        Communicator communicator = new Communicator(this, local, remote);
         countJobs(communicator, 1);
         live.put(communicator.context(Communicator.POINT_TO_POINT), communicator);
         return communicator;
@@ -74,8 +80,7 @@ public final class Communicators {
         return false;
     }
 
-    /** Operations that are under way on the communicator still end as usual. */
-    public void free(Communicator communicator) {
+    void remove(Communicator communicator) {
         countJobs(communicator, -1);
         if (!communicator.equals(world)) {
             live.remove(communicator.context(Communicator.POINT_TO_POINT));
@@ -99,7 +104,7 @@ public final class Communicators {
     }
 
     /** Gives back a block that was reserved in vain. */
-    public void release(int context) {
+    void release(int context) {
         contexts.release(context);
     }
 

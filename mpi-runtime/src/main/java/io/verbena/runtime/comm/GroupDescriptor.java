@@ -106,7 +106,7 @@ record GroupDescriptor(String build, String machine, List<Member> members) {
     }
 
     /** Call once the members' jobs are known. */
-    CommGroup roster(PeerTable peers) {
+    CommGroup toGroup(PeerTable peers) {
         int[] ids = new int[members.size()];
         int[] contexts = new int[ids.length];
         for (int rank = 0; rank < ids.length; rank++) {

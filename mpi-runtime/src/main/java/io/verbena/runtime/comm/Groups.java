@@ -134,6 +134,18 @@ public final class Groups {
         return translated;
     }
 
+    /** The ranks in a communicator or a window of a group's members, all of which must be in it. */
+    public static int[] ranksIn(ProcessGroup whole, ProcessGroup members, String wholeName) {
+        int[] ranks = new int[members.size()];
+        for (int rank = 0; rank < ranks.length; rank++) {
+            ranks[rank] = whole.rankOf(members.peerId(rank));
+            if (ranks[rank] == ProcessGroup.UNDEFINED) {
+                throw new MpiError(ErrorClass.GROUP, "rank " + rank + " of the group is not in the " + wholeName);
+            }
+        }
+        return ranks;
+    }
+
     public static void checkRank(ProcessGroup group, int rank) {
         if (rank < 0 || rank >= group.size()) {
             throw badRank(group, rank);

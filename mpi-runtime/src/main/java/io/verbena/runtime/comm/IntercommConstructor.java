@@ -45,8 +45,9 @@ public final class IntercommConstructor {
     }
 
     /** Collective over both sides. Only the leader uses {@code leaders}. */
-    public static Communicator join(Communicators communicators, Communicator side, int leader, Leaders leaders) {
-        CommGroup local = new CommConstructor(communicators, side).reserveSide();
+    public static Communicator join(Communicator side, int leader, Leaders leaders) {
+        Communicators communicators = side.communicators();
+        CommGroup local = new CommConstructor(side).reserveSide();
         try {
             return communicators.assemble(local, new IntercommConstructor(side, leader, leaders).meet(local));
         } catch (MpiError e) {
@@ -61,10 +62,10 @@ public final class IntercommConstructor {
         ours.checkCanJoin(theirs);
         if (!ours.isOneJobWith(theirs)) {
             side.instance().pml().prepareForOtherJobs(!ours.isOnOneMachineWith(theirs));
-            learn(swap(Relay.gather(side, leader, introduction())));
-            swap(Relay.gather(side, leader, new byte[0]));
+            learn(swap(new InternalComm(side).gather(leader, introduction())));
+            swap(new InternalComm(side).gather(leader, new byte[0]));
         }
-        return theirs.roster(peers);
+        return theirs.toGroup(peers);
     }
 
     private byte[] swap(byte[] own) {
@@ -76,7 +77,7 @@ public final class IntercommConstructor {
                 outcome = outcome(e.errorClass(), e.detail().getBytes(StandardCharsets.UTF_8));
             }
         }
-        outcome = Relay.broadcast(side, leader, outcome);
+        outcome = new InternalComm(side).bcast(leader, outcome);
         byte[] body = Arrays.copyOfRange(outcome, 1, outcome.length);
         if (outcome[0] != ErrorClass.SUCCESS.code()) {
             throw new MpiError(

@@ -7,22 +7,44 @@ import io.verbena.runtime.coll.Collectives;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import java.nio.IntBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The processes that share a window or a file. Its exchanges are collective, and block. Use with the progress token held. */
+/**
+ * An intracommunicator as the library itself uses it: blocking collectives on plain values. Use with the progress token
+ * held.
+ */
 public final class InternalComm {
-    private final Communicators communicators;
     private final Communicator comm;
     private final Collectives collectives;
 
-    /** Takes over a communicator that nothing else uses, and its collectives. */
-    public InternalComm(Communicators communicators, Communicator comm, Collectives collectives) {
-        this.communicators = communicators;
+    public InternalComm(Communicator comm) {
         this.comm = comm;
-        this.collectives = collectives;
+        this.collectives = comm.collectives();
+    }
+
+    /** Collective. Makes a window or a file on a duplicate, which is freed if that fails. */
+    public static <T> T withDuplicateOf(Communicator parent, Function<InternalComm, T> maker) {
+        if (parent.isInter()) {
+            throw new MpiError(ErrorClass.COMM, "windows and files need an intracommunicator");
+        }
+        Communicator own = new CommConstructor(parent).duplicate();
+        own.setErrorPolicy(ErrorPolicy.NO_RECOVERY);
+        try {
+            return maker.apply(new InternalComm(own));
+        } catch (MpiError e) {
+            own.free();
+            throw e;
+        }
     }
 
     public Communicator communicator() {
@@ -44,7 +66,7 @@ public final class InternalComm {
     /** Returns everyone's values, one rank after another. */
     public long[] allGather(long... own) {
         long[] all = new long[own.length * size()];
-        gather(own, all, (long) own.length * Long.BYTES);
+        allGather(own, all, (long) own.length * Long.BYTES);
         return all;
     }
 
@@ -57,7 +79,7 @@ public final class InternalComm {
             width = Math.max(width, (int) length);
         }
         byte[] all = new byte[width * size()];
-        gather(Arrays.copyOf(bytes, width), all, width);
+        allGather(Arrays.copyOf(bytes, width), all, width);
         String[] texts = new String[size()];
         for (int rank = 0; rank < texts.length; rank++) {
             texts[rank] = new String(all, rank * width, (int) lengths[rank], StandardCharsets.UTF_8);
@@ -75,6 +97,59 @@ public final class InternalComm {
         return in;
     }
 
+    /** Sends some ranks ints of any number, and returns all that came, in the order of their senders. */
+    public int[] allToAllv(Map<Integer, int[]> out) {
+        long[] counts = new long[size()];
+        out.forEach((rank, ints) -> counts[rank] = ints.length);
+        IntBuffer sent = IntBuffer.allocate(total(counts));
+        new TreeMap<>(out).values().forEach(sent::put);
+        long[] arriving = allToAll(counts);
+        int[] in = new int[total(arriving)];
+        Call call = collectives.newCall(Collective.ALLTOALLV);
+        call.receive().consecutive(in, Access.WRITE, size(), narrowed(arriving), TypeMap.INT);
+        call.send().consecutive(sent.array(), Access.READ, size(), narrowed(counts), TypeMap.INT);
+        collectives.run(call);
+        return in;
+    }
+
+    /** Returns to the root everyone's bytes, of any length, one rank after another; and nothing to the others. */
+    public byte[] gather(int root, byte[] own) {
+        long[] lengths = allGather(own.length);
+        byte[] all = new byte[rank() == root ? total(lengths) : 0];
+        Call call = collectives.newCall(Collective.GATHERV);
+        call.setRoot(root);
+        if (rank() == root) {
+            call.receive().consecutive(all, Access.WRITE, size(), narrowed(lengths), TypeMap.BYTE);
+        }
+        call.send().even(own, Access.READ, 1, own.length, TypeMap.BYTE);
+        collectives.run(call);
+        return all;
+    }
+
+    /** Returns the root's bytes, of any length. Those of the others are ignored. */
+    public byte[] bcast(int root, byte[] bytes) {
+        int[] length = {bytes.length};
+        bcast(root, length, Integer.BYTES);
+        byte[] data = rank() == root ? bytes : new byte[length[0]];
+        bcast(root, data, data.length);
+        return data;
+    }
+
+    private void bcast(int root, Object data, long bytes) {
+        Call call = collectives.newCall(Collective.BCAST);
+        call.setRoot(root);
+        call.receive().even(data, Access.WRITE, 1, bytes, TypeMap.BYTE);
+        collectives.run(call);
+    }
+
+    private static int total(long[] counts) {
+        return Math.toIntExact(Arrays.stream(counts).sum());
+    }
+
+    private static int[] narrowed(long[] counts) {
+        return Arrays.stream(counts).mapToInt(Math::toIntExact).toArray();
+    }
+
     /** Runs a local step, and then fails on every rank if it has failed on any, so that nobody is left waiting. */
     public void together(Runnable step) {
         MpiError failure = null;
@@ -84,6 +159,13 @@ public final class InternalComm {
             failure = e;
         }
         agree(failure);
+    }
+
+    /** Like {@link #together}, for a step with a result. */
+    public <T> T getTogether(Supplier<T> step) {
+        List<T> result = new ArrayList<>();
+        together(() -> result.add(step.get()));
+        return result.getFirst();
     }
 
     /** Throws on every rank if any has a failure. */
@@ -112,11 +194,10 @@ public final class InternalComm {
 
     /** Local. */
     public void close() {
-        collectives.close();
-        communicators.free(comm);
+        comm.free();
     }
 
-    private void gather(Object own, Object all, long bytes) {
+    private void allGather(Object own, Object all, long bytes) {
         Call call = collectives.newCall(Collective.ALLGATHER);
         call.receive().even(all, Access.WRITE, size(), bytes, TypeMap.BYTE);
         call.send().even(own, Access.READ, 1, bytes, TypeMap.BYTE);

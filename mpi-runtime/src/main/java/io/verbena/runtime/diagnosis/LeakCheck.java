@@ -23,14 +23,12 @@ public final class LeakCheck {
         descriptions = new WaitDescriptions(instance, communicators);
     }
 
-    /** Notes a request that no wait or test has completed. */
-    public void addRequest(Operation operation, CallSite started) {
-        RankState.Line purpose = descriptions.describe(": ", operation.purpose());
-        requests.merge(started + (purpose == null ? "" : purpose.plain()), 1, Integer::sum);
-    }
-
-    /** Shows one warning, if there is anything to show. */
-    public void warn() {
+    /** Shows one warning, if there is anything to show, given the requests that no wait or test has completed. */
+    public void warn(Map<Operation, CallSite> unfinished) {
+        unfinished.forEach((operation, started) -> {
+            RankState.Line purpose = descriptions.describe(": ", operation.purpose());
+            requests.merge(started + (purpose == null ? "" : purpose.plain()), 1, Integer::sum);
+        });
         instance.engine().poll();
         List<String> lines = new ArrayList<>();
         requests.entrySet().stream()

@@ -97,7 +97,7 @@ final class RankSnapshot {
                     sites.putIfAbsent(thread, CallSite.of(thread.getStackTrace()));
                 }
             }
-            if (Instance.current() != null) {
+            if (instance.isOpen()) {
                 onlyTests = !testers.isEmpty() && waits.threads().stream().noneMatch(waits::isBlocked);
                 RankState.Standstill standstill = engine.moves() == movesBefore
                         ? new DeadlockCheck(instance, communicators, initThread, census)
@@ -177,7 +177,7 @@ final class RankSnapshot {
         Map<String, Integer> collectives = new HashMap<>();
         communicators.all().stream()
                 .limit(MOST_COMMUNICATORS)
-                .forEach(comm -> collectives.put(descriptions.keyOf(comm), comm.collectives()));
+                .forEach(comm -> collectives.put(descriptions.keyOf(comm), comm.collectiveCalls()));
         return new RankState(lines, sites.size() == 1 ? blockers : List.of(), collectives, standstill);
     }
 

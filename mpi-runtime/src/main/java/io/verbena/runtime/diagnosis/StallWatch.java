@@ -94,7 +94,7 @@ final class StallWatch {
                 && threads.stream().allMatch(census::isUnemployed)
                 && census.named(ThreadCensus.OURS + "futures").isEmpty()
                 && census.virtual().stream().allMatch(entry -> entry.name().startsWith(ThreadCensus.OURS));
-        if (deserted && seemedDeserted && Instance.current() != null) {
+        if (deserted && seemedDeserted && instance.isOpen()) {
             throw instance.abort(
                     1,
                     "main has returned without calling MPI.Finalize(), and only the idle thread \""

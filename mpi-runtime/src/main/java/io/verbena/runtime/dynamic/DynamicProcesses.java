@@ -43,7 +43,7 @@ public final class DynamicProcesses {
         this.communicators = communicators;
         settings = instance.context().settings();
         tasks = new BlockingTasks(instance.engine());
-        monitor = new JobMonitor(instance.context());
+        monitor = new JobMonitor(instance);
         spawning = new Spawning(instance.context());
         names = new NameService(instance.context(), this::isOpen);
         dialMillis = settings.get(DynamicDeclarations.DIAL_SECONDS) * 1000;
@@ -184,7 +184,7 @@ public final class DynamicProcesses {
         Meeting meeting = new Meeting(opener);
         Communicator made = null;
         try {
-            made = IntercommConstructor.join(communicators, side, root, meeting);
+            made = IntercommConstructor.join(side, root, meeting);
             return made;
         } finally {
             meeting.end(made);

@@ -2,8 +2,8 @@ package io.verbena.runtime.dynamic;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.Peer;
-import io.verbena.spi.job.ProcessContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -14,11 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * which two leaders met stays open, and one whose whole job has finalized says goodbye on it.
  */
 final class JobMonitor {
-    private final ProcessContext context;
+    private final Instance instance;
     private final Set<PortConnection> lines = ConcurrentHashMap.newKeySet();
 
-    JobMonitor(ProcessContext context) {
-        this.context = context;
+    JobMonitor(Instance instance) {
+        this.instance = instance;
     }
 
     /** Takes over the line on which an intercommunicator was made. */
@@ -36,14 +36,32 @@ final class JobMonitor {
                 line.awaitSignal();
             } catch (IOException e) {
                 if (lines.contains(line) && other.job().isInUse()) {
-                    throw context.failForLostPeer(new VerbenaException(
-                            description + " that this job is connected to has ended without MPI.Finalize.",
-                            "Look for the cause in that job's output. To outlive another job, disconnect from it."));
+                    lose(
+                            made,
+                            new VerbenaException(
+                                    description + " that this job is connected to has ended without MPI.Finalize.",
+                                    "Look for the cause in that job's output. To outlive another job, disconnect from it."));
                 }
             } finally {
                 lines.remove(line);
             }
         });
+    }
+
+    /** Only the leader hears of it, so a side of several ranks cannot go on. */
+    private void lose(Communicator made, VerbenaException cause) {
+        if (made.size() > 1) {
+            instance.awaitLaunchersVerdict();
+            throw instance.context().fail(cause);
+        }
+        instance.engine().enter();
+        try {
+            for (int rank = 0; instance.isOpen() && rank < made.remote().group().size(); rank++) {
+                instance.context().peerLost(made.peer(rank), cause);
+            }
+        } finally {
+            instance.engine().exit();
+        }
     }
 
     void sayGoodbye() {

@@ -7,17 +7,18 @@ import java.util.concurrent.TimeUnit;
 
 /** A shutdown hook that ends the job if this rank exits without Finalize, under a launcher that would let it go on. */
 final class ExitWatch extends Thread {
-    private final WireUp wireUp;
+    private final JobAbort abort;
     private final int graceMillis;
     private final CountDownLatch finalizing = new CountDownLatch(1);
 
-    ExitWatch(Settings settings, WireUp wireUp) {
+    ExitWatch(Settings settings, JobAbort abort) {
         super("verbena-exit");
-        this.wireUp = wireUp;
+        this.abort = abort;
         graceMillis = settings.get(InstanceDeclarations.EXIT_GRACE);
     }
 
     void install() {
+        WireUp wireUp = abort.wireUp();
         if (graceMillis >= 0 && wireUp.size() > 1 && !wireUp.endsJobWhenARankDies()) {
             wireUp.endJobIfKilled();
             try {
@@ -37,7 +38,7 @@ final class ExitWatch extends Thread {
     public void run() {
         try {
             if (finalizing.getCount() > 0 && !isSignalled() && !finalizing.await(graceMillis, TimeUnit.MILLISECONDS)) {
-                wireUp.abort(
+                throw abort.run(
                         1,
                         "exited without calling MPI.Finalize().\n  Fix:   Call it in every rank. If a shutdown hook does, raise "
                                 + InstanceDeclarations.EXIT_GRACE + ".");

@@ -1,6 +1,5 @@
 package io.verbena.runtime.instance;
 
-import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.StartUpCheck;
@@ -9,28 +8,37 @@ import io.verbena.platform.wireup.WireUp;
 import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.profile.Profiler;
 import io.verbena.runtime.progress.ProgressEngine;
-import io.verbena.runtime.wireup.WireUps;
+import io.verbena.spi.job.FailureHandler;
+import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Awaitable;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What one process has open between Init and Finalize. */
-public final class Instance {
-    private static volatile @Nullable Instance current;
+/** What one rank has open between Init and Finalize: its link to the launcher, its PML and its progress engine. */
+public final class Instance implements FailureHandler {
 
     private final ProcessContext context;
     private final Pml pml;
     private final String pmlName;
     private final boolean checked;
     private final @Nullable Profiler profiler;
-    private final UncaughtExceptions uncaught = new UncaughtExceptions(this);
+    private final UncaughtExceptions uncaught;
+    private final JobAbort abort;
     private final ExitWatch exitWatch;
     private final ProgressEngine engine;
     private final UserBuffers buffers;
+    private volatile boolean open = true;
+    private @Nullable BiConsumer<Peer, VerbenaException> lossListener;
 
-    private Instance(ProcessContext context, ExitWatch exitWatch) {
+    private Instance(ProcessContext context, JobAbort abort, ExitWatch exitWatch) {
+        this.abort = abort;
+        uncaught = new UncaughtExceptions(abort);
+        context.setFailureHandler(this);
         this.context = context;
         this.exitWatch = exitWatch;
         Pml chosen = PmlSelection.open(context);
@@ -46,42 +54,61 @@ public final class Instance {
         buffers = new UserBuffers(context.scratch(), context.settings());
     }
 
-    /** Joins the job, together with all its other ranks. A failure ends the job, since they would wait for ever. */
-    public static Instance start() {
-        Settings settings;
-        WireUp wireUp;
+    /**
+     * Joins the job, together with all its other ranks. A failure ends the job, since they would wait for ever.
+     *
+     * @param exit ends this process once the launcher has been told to end the job
+     * @param ownsProcess whether the job is to end when this process exits early, or a thread dies of an exception
+     */
+    public static Instance start(Settings settings, WireUp wireUp, IntConsumer exit, boolean ownsProcess) {
+        JobAbort abort = new JobAbort(wireUp, exit);
         try {
-            settings = Settings.load();
-            wireUp = WireUps.connect(settings);
-        } catch (VerbenaException e) {
-            System.err.println(Log.origin() + " " + e.getMessage());
-            System.exit(1);
-            throw e;
-        }
-        try {
-            ExitWatch exitWatch = new ExitWatch(settings, wireUp);
-            exitWatch.install();
+            ExitWatch exitWatch = new ExitWatch(settings, abort);
+            if (ownsProcess) {
+                exitWatch.install();
+            }
             if (wireUp.rank() == 0) {
                 StartUpCheck.run(settings);
             }
-            Instance instance = new Instance(ProcessContext.join(settings, wireUp), exitWatch);
+            Instance instance = new Instance(ProcessContext.join(settings, wireUp), abort, exitWatch);
             if (settings.get(InstanceDeclarations.REPORT_TRANSPORTS)) {
                 System.out.println("rank " + wireUp.rank() + " host "
                         + instance.context.self().card().host() + " " + instance.pml.describeTransports());
             }
-            instance.engine.startHelper();
-            instance.uncaught.install();
-            current = instance;
+            if (ownsProcess) {
+                instance.uncaught.install();
+            }
             return instance;
         } catch (VerbenaException e) {
-            wireUp.abort(1, Objects.requireNonNull(e.getMessage()));
-            throw e;
+            throw abort.run(1, Objects.requireNonNull(e.getMessage()));
         }
     }
 
-    /** The session of this process, for MPI_T; null before Init and after Finalize. */
-    public static @Nullable Instance current() {
-        return current;
+    /** False once it has finished. */
+    public boolean isOpen() {
+        return open;
+    }
+
+    /** Has a listener hear of lost peers, which otherwise end the job. */
+    public void onPeerLost(BiConsumer<Peer, VerbenaException> listener) {
+        lossListener = listener;
+    }
+
+    @Override
+    public void peerLost(Peer peer, VerbenaException cause) {
+        if (lossListener == null) {
+            awaitLaunchersVerdict();
+            throw context.fail(cause);
+        }
+        lossListener.accept(peer, cause);
+    }
+
+    /** If a lost peer has died, the launcher is about to end the job, and its report is the one to show. */
+    public void awaitLaunchersVerdict() {
+        long deadline = System.nanoTime() + context.settings().get(ProcessContext.PEER_LOSS_GRACE) * 1_000_000L;
+        while (deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(deadline - System.nanoTime());
+        }
     }
 
     public ProcessContext context() {
@@ -124,18 +151,14 @@ public final class Instance {
         exitWatch.noteFinalize();
         reportProfile();
         pml.expectDisconnects();
-        for (long idle = 0; !pml.isFlushed(); ) {
-            idle = engine.step(idle);
-        }
+        engine.await(pml::isFlushed);
         Fence fence = new Fence(context);
         fence.start();
-        for (long idle = 0; !fence.passed; ) {
-            idle = engine.step(idle);
-        }
+        engine.await(fence);
         engine.drain();
         whenQuiet.run();
         engine.stopHelper();
-        current = null;
+        open = false;
         pml.close();
         context.wireUp().finish();
         uncaught.remove();
@@ -156,19 +179,17 @@ public final class Instance {
         return ExitWatch.isSignalled();
     }
 
-    /** Ends the whole job, and never returns: write {@code throw instance.abort(...)}. */
+    /** Ends the whole job: write {@code throw instance.abort(...)}. */
+    @Override
     public Error abort(int status, String message) {
-        System.out.flush();
-        System.err.flush();
-        context.wireUp().abort(status, message);
-        return new AssertionError("abort returned");
+        return abort.run(status, message);
     }
 
     /**
      * The launcher's barrier, which opens no connection and leaves no last message in flight. It blocks, so it has a
      * thread of its own while the caller serves peers that still need something.
      */
-    private static final class Fence extends Thread {
+    private static final class Fence extends Thread implements Awaitable {
         private final ProcessContext context;
         private final Thread waiter = Thread.currentThread();
         private volatile boolean passed;
@@ -177,6 +198,11 @@ public final class Instance {
             super("verbena-finalize");
             setDaemon(true);
             this.context = context;
+        }
+
+        @Override
+        public boolean isDone() {
+            return passed;
         }
 
         @Override

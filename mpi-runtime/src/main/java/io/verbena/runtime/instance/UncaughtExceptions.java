@@ -1,19 +1,22 @@
 package io.verbena.runtime.instance;
 
+import io.verbena.platform.wireup.WireUp;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Between Init and Finalize, ends the job when a thread dies of an exception: other ranks may be waiting for it. */
 final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     private static final int RESERVE_BYTES = 1 << 20;
 
-    private final Instance instance;
+    private final WireUp wireUp;
+    private final IntConsumer exit;
     private final Thread initThread = Thread.currentThread();
     private final Thread.@Nullable UncaughtExceptionHandler applications = Thread.getDefaultUncaughtExceptionHandler();
 
     // With the heap full, not even the first use of a class or of a string literal succeeds.
-    private final Runtime runtime = Runtime.getRuntime();
+
     private final Class<?> outOfMemory = OutOfMemoryError.class;
     private final String[] words = {"Thread \"", "\" has died of java.lang.OutOfMemoryError: "};
     private final byte[] line = new byte[256];
@@ -21,8 +24,9 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     @SuppressWarnings("UnusedVariable") // It is there to be dropped.
     private volatile byte @Nullable [] reserve;
 
-    UncaughtExceptions(Instance instance) {
-        this.instance = instance;
+    UncaughtExceptions(JobAbort abort) {
+        wireUp = abort.wireUp();
+        exit = abort.exit();
     }
 
     void install() {
@@ -42,7 +46,7 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     }
 
     void reserveMemory() {
-        reserve = new byte[(int) Math.min(RESERVE_BYTES, runtime.maxMemory() / 64)];
+        reserve = new byte[(int) Math.min(RESERVE_BYTES, Runtime.getRuntime().maxMemory() / 64)];
     }
 
     boolean endsJob(Thread thread) {
@@ -81,10 +85,10 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
                 message = "uncaught exception in thread \"" + thread.getName() + "\": "
                         + trace.toString().stripTrailing();
             } finally {
-                instance.context().wireUp().abort(1, message);
+                wireUp.abort(1, message);
             }
         } finally {
-            runtime.halt(1);
+            exit.accept(1);
         }
     }
 

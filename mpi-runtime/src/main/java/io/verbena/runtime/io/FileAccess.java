@@ -1,7 +1,6 @@
 package io.verbena.runtime.io;
 
 import io.verbena.runtime.buffer.Access;
-import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.datatype.TypeMap;
@@ -9,6 +8,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Epilogue;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +46,7 @@ public final class FileAccess extends Operation implements Epilogue {
                         data, call.buffer(), call.count(), type, access, call.manner() != FileCall.Manner.BACKGROUND)
                 : buffers.stage(data, call.buffer(), call.count(), type, access);
         length = data.size();
+        setEpilogue(this);
         if (write) {
             convert();
         }

@@ -248,7 +248,7 @@ final class TwoPhaseIo {
     private void awaitMessages() {
         for (Operation message : messages) {
             runtime.engine.await(message);
-            access.fail(Outcomes.failureOf(message));
+            access.fail(Outcomes.failureOf(message, internal.communicator().peerFailures()));
             message.release();
         }
         messages.clear();

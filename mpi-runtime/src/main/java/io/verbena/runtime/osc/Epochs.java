@@ -189,8 +189,10 @@ public final class Epochs {
         } else {
             pollSometimes();
         }
-        for (long idle = 0; !target.region.lock().tryLock(hold == Hold.EXCLUSIVE); ) {
-            idle = engine.step(idle);
+        WindowLock lock = target.region.lock();
+        boolean exclusive = hold == Hold.EXCLUSIVE;
+        if (!lock.tryLock(exclusive)) {
+            engine.await(() -> lock.tryLock(exclusive));
         }
     }
 
@@ -272,14 +274,8 @@ public final class Epochs {
         if (target.hold == Hold.DEFERRED) {
             acquire(target, Hold.SHARED);
         }
-        // Another thread may be waiting for the same admission, and release it.
-        for (long idle = 0; target.admission != null; ) {
-            if (target.admission.isDone()) {
-                target.admission.release();
-                target.admission = null;
-            } else {
-                idle = engine.step(idle);
-            }
+        if (target.admission != null) {
+            engine.await(target.admitted);
         }
     }
 
@@ -328,9 +324,7 @@ public final class Epochs {
     }
 
     private void awaitPieces(Target target) {
-        for (long idle = 0; target.pending > 0; ) {
-            idle = engine.step(idle);
-        }
+        engine.await(target.drained);
     }
 
     /** Collective. After it, no request is under way to any rank. Returns a failure that nobody has been told of. */

@@ -13,6 +13,7 @@ import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,7 @@ final class MessagePath {
         boolean whole = access.contiguous && (access.kind == RmaProtocol.PUT || access.kind == RmaProtocol.GET);
         long step = whole ? access.bytes : access.pieceSize(runtime.pieceSize);
         for (long position = 0; position < access.bytes; position += step) {
-            for (long idleness = 0; target.pending >= runtime.maxPending; ) {
-                idleness = runtime.engine.step(idleness);
-            }
+            runtime.engine.await(target.hasRoom);
             startPiece(access, target, position, Math.min(step, access.bytes - position));
         }
     }
@@ -163,12 +162,7 @@ final class MessagePath {
 
         private void replied(Operation reply) {
             if (reply.outcome() == Outcome.OK && reply.bytes() != expected) {
-                target().fail(
-                                new MpiError(
-                                        ErrorClass.RMA_RANGE,
-                                        "rank " + target().rank
-                                                + " refused an access: it is not inside one buffer attached there, that buffer's class or byte order"
-                                                + " does not suit the datatype (see mpi_buffer_type_check), or its arena is closed or its mapped file cut short"));
+                learnRefusal();
             } else if (reply.outcome() == Outcome.OK && destination.size() > 0) {
                 try {
                     destination.unpack(position, memory(), replyOffset, expected);
@@ -179,9 +173,30 @@ final class MessagePath {
             onDone(reply);
         }
 
+        private void learnRefusal() {
+            byte[] why = new byte[1];
+            Payload into = new Payload().setBytes(Memory.of(MemorySegment.ofArray(why)), 0, 1);
+            watch(comm.receive(RmaProtocol.STREAM, target().rank, RmaProtocol.REFUSAL_TAG, into), note -> {
+                String lead = "rank " + target().rank + " refused an access: ";
+                target().fail(
+                                why[0] == ErrorClass.TYPE.code()
+                                        ? new MpiError(
+                                                ErrorClass.TYPE,
+                                                lead
+                                                        + "the class or byte order of the buffer attached there does not suit the"
+                                                        + " datatype. If the program means it, set mpi_buffer_type_check to 0")
+                                        : new MpiError(
+                                                ErrorClass.RMA_RANGE,
+                                                lead
+                                                        + "it is not inside one buffer attached there, or that buffer's arena is closed or"
+                                                        + " its mapped file cut short"));
+                onDone(note);
+            });
+        }
+
         @Override
         public void onDone(Operation message) {
-            MpiError failure = Outcomes.failureOf(message);
+            MpiError failure = Outcomes.failureOf(message, comm.peerFailures());
             if (failure != null) {
                 target().fail(failure);
             }

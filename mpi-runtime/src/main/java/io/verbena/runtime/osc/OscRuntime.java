@@ -4,7 +4,10 @@ import io.verbena.mca.PerfVariables;
 import io.verbena.mca.Settings;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.instance.Instance;
+import io.verbena.runtime.p2p.CompletedOperation;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -17,6 +20,7 @@ public final class OscRuntime {
     final int maxPending;
     final boolean sharesMemory;
     final boolean usesRdma;
+    final Operation completed = new CompletedOperation(Outcome.OK);
     long rdmaBytes;
     long messageBytes;
 

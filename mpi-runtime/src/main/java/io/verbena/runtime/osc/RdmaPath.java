@@ -106,9 +106,7 @@ final class RdmaPath {
                         : null;
         long step = inPlace != null ? access.bytes : runtime.pieceSize;
         for (long position = 0; position < access.bytes; position += step) {
-            for (long idleness = 0; target.pending >= runtime.maxPending; ) {
-                idleness = runtime.engine.step(idleness);
-            }
+            runtime.engine.await(target.hasRoom);
             Piece piece = idle.isEmpty() ? new Piece() : idle.removeLast();
             piece.begin(access, target, position, Math.min(step, access.bytes - position));
             piece.start(route, inPlace);
@@ -158,17 +156,23 @@ final class RdmaPath {
                 throw e;
             }
             registration = local;
-            long idleness = 0;
-            while (local != null && to.route != null && route.endpoint.isUsable()) {
-                long address = route.address + access.origin + position;
-                if (access.kind == RmaProtocol.PUT
-                        ? route.rdma.put(route.endpoint, local, 0, route.key, address, length, this)
-                        : route.rdma.get(route.endpoint, local, 0, route.key, address, length, this)) {
-                    return;
-                }
-                idleness = runtime.engine.step(idleness);
+            if (local == null) {
+                finish(false);
+            } else if (!tryPost(to, route, local)) {
+                runtime.engine.await(() -> tryPost(to, route, local));
             }
-            finish(false);
+        }
+
+        /** Returns false while the device is busy. */
+        private boolean tryPost(Target to, Route route, Registration local) {
+            if (to.route == null || !route.endpoint.isUsable()) {
+                finish(false);
+                return true;
+            }
+            long address = route.address + access.origin + position;
+            return access.kind == RmaProtocol.PUT
+                    ? route.rdma.put(route.endpoint, local, 0, route.key, address, length, this)
+                    : route.rdma.get(route.endpoint, local, 0, route.key, address, length, this);
         }
 
         private @Nullable Registration registerCopy(Rdma rdma) {

@@ -4,7 +4,6 @@ import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
-import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.buffer.UserBuffers;
@@ -15,7 +14,6 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.p2p.CompletedOperation;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
@@ -58,11 +56,6 @@ public final class RmaCalls {
         }
         call.aim(rank, displacement, count, type);
         return call;
-    }
-
-    /** What reports the failures of a request's call. */
-    public @Nullable Epilogue epilogueFor(int rank) {
-        return rank == Communicator.PROC_NULL ? null : targets.get(rank);
     }
 
     static MpiError bufferLost(RuntimeException cause) {
@@ -202,7 +195,10 @@ public final class RmaCalls {
             idle = null;
             try {
                 Operation operation = to == null ? null : runAt(to, request);
-                return request && operation == null ? CompletedOperation.OPERATION : operation;
+                if (request && operation != null) {
+                    operation.setEpilogue(to);
+                }
+                return request && operation == null ? runtime.completed : operation;
             } catch (BufferLostException | IllegalStateException e) {
                 throw bufferLost(e);
             } finally {

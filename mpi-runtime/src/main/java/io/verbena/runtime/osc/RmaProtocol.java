@@ -19,7 +19,7 @@ import java.util.List;
  *
  * <p>A body that does not fit in {@link #INLINE} follows as its own message. A {@link #LONG_PUT} has its data alone in
  * that message, to be received in place. A target serves requests in order, and so replies in order. An empty reply
- * means that it refused the access.
+ * means that it refused the access, and the error class follows as one byte with {@link #REFUSAL_TAG}.
  */
 final class RmaProtocol {
     static final int STREAM = Communicator.POINT_TO_POINT;
@@ -30,6 +30,7 @@ final class RmaProtocol {
     static final int GRANT_TAG = 3;
     static final int POST_TAG = 4;
     static final int COMPLETE_TAG = 5;
+    static final int REFUSAL_TAG = 6;
 
     static final int PUT = 0;
     static final int LONG_PUT = 1;

@@ -5,6 +5,7 @@ import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.StridedRuns;
+import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
@@ -14,7 +15,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
-import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,10 @@ final class RmaServer implements Operation.Listener {
     private final Payload payload = new Payload();
     private final StridedRuns runs = new StridedRuns();
     /** The origins that have an access refused, and have not been told. */
-    private final BitSet refused = new BitSet();
+    private final Map<Integer, ErrorClass> refused = new HashMap<>();
+
+    /** Why the current access cannot be served, if it cannot. */
+    private ErrorClass refusal = ErrorClass.RMA_RANGE;
 
     private final ArrayDeque<Reply> idleReplies = new ArrayDeque<>();
     private int repliesUnderWay;
@@ -90,7 +95,7 @@ final class RmaServer implements Operation.Listener {
             access(block.memory(), 0);
             block.release();
         } else if (done.outcome() != Outcome.OK) {
-            refused.set(source);
+            refused.putIfAbsent(source, refusal);
         }
         return closing ? null : receiveRequest();
     }
@@ -144,8 +149,20 @@ final class RmaServer implements Operation.Listener {
         if (kind != RmaProtocol.FLUSH) {
             unlock(kind == RmaProtocol.UNLOCK_EXCLUSIVE);
         }
-        reply(oneByte, 0, refused.get(source) ? 0 : 1, null);
-        refused.clear(source);
+        ErrorClass earlier = refused.isEmpty() ? null : refused.remove(source);
+        if (earlier == null) {
+            reply(oneByte, 0, 1, null);
+        } else {
+            refuse(earlier);
+        }
+    }
+
+    private void refuse(ErrorClass why) {
+        reply(Memory.EMPTY, 0, 0, null);
+        payload.setBytes(Memory.of(MemorySegment.ofArray(new byte[] {(byte) why.code()})), 0, 1);
+        comm.send(RmaProtocol.STREAM, source, RmaProtocol.REFUSAL_TAG, payload, false)
+                .release();
+        payload.clear();
     }
 
     /** Releases a lock on this process's part, and passes it on. */
@@ -158,16 +175,16 @@ final class RmaServer implements Operation.Listener {
         runs.decode(from, at, RmaProtocol.runsSize(request.segment()));
         Region region = exposure.find(runs.lowest(), runs.highest());
         MemorySegment header = request.segment();
-        return region != null
-                        && runtime.instance
-                                .buffers()
-                                .types()
-                                .suits(
-                                        region.kind(),
-                                        RmaProtocol.primitives(header),
-                                        RmaProtocol.op(header).isArithmetic())
-                ? region
-                : null;
+        boolean suits = region == null
+                || runtime.instance
+                        .buffers()
+                        .types()
+                        .suits(
+                                region.kind(),
+                                RmaProtocol.primitives(header),
+                                RmaProtocol.op(header).isArithmetic());
+        refusal = suits ? ErrorClass.RMA_RANGE : ErrorClass.TYPE;
+        return suits ? region : null;
     }
 
     private void access(Memory from, long at) {
@@ -175,9 +192,9 @@ final class RmaServer implements Operation.Listener {
         Region region = locate(from.segment(), at);
         boolean served = region != null && tryAccess(kind, region, from, at + RmaProtocol.runsSize(request.segment()));
         if (!served && (kind == RmaProtocol.PUT || kind == RmaProtocol.ACCUMULATE)) {
-            refused.set(source);
+            refused.putIfAbsent(source, refusal);
         } else if (!served) {
-            reply(Memory.EMPTY, 0, 0, null);
+            refuse(refusal);
         }
     }
 

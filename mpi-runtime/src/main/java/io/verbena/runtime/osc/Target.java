@@ -1,7 +1,8 @@
 package io.verbena.runtime.osc;
 
-import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.progress.Awaitable;
+import io.verbena.spi.progress.Epilogue;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,13 @@ final class Target implements Epilogue {
 
     private @Nullable MpiError failure;
 
-    Target(int rank, long size, long dispUnit, int kind, @Nullable Region region) {
+    // What accesses wait for, made once so that they leave no garbage.
+    final Awaitable drained = () -> pending == 0;
+    final Awaitable admitted = this::takeAdmission;
+    final Awaitable hasRoom;
+
+    Target(int rank, long size, long dispUnit, int kind, @Nullable Region region, int maxPending) {
+        hasRoom = () -> pending < maxPending;
         this.rank = rank;
         this.size = size;
         this.dispUnit = dispUnit;
@@ -72,5 +79,14 @@ final class Target implements Epilogue {
         if (error != null) {
             throw error;
         }
+    }
+
+    /** Several threads may wait for one admission. */
+    private boolean takeAdmission() {
+        if (admission != null && admission.isDone()) {
+            admission.release();
+            admission = null;
+        }
+        return admission == null;
     }
 }

@@ -40,14 +40,7 @@ final class Targets {
 
     /** The window's ranks of a group's members. */
     int[] ranksOf(ProcessGroup members) {
-        int[] ranks = new int[members.size()];
-        for (int i = 0; i < ranks.length; i++) {
-            ranks[i] = group.rankOf(members.peerId(i));
-            if (ranks[i] == ProcessGroup.UNDEFINED) {
-                throw new MpiError(ErrorClass.GROUP, "rank " + i + " of the group is not in the window");
-            }
-        }
-        return ranks;
+        return Groups.ranksIn(group, members, "window");
     }
 
     /** Turns a displacement into bytes, and checks that the elements there lie inside the target's part. */

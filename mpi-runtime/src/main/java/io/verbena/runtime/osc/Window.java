@@ -2,6 +2,7 @@ package io.verbena.runtime.osc;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.Primitives;
+import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.InternalComm;
@@ -27,20 +28,27 @@ import org.jspecify.annotations.Nullable;
 public final class Window {
     /** Where a window's memory comes from. */
     public enum Flavor {
-        CREATED,
-        ALLOCATED,
-        DYNAMIC,
-        SHARED
-    }
+        ALLOCATED(0),
+        SHARED(1),
+        CREATED(2),
+        DYNAMIC(3);
 
-    /** One rank's memory, and the bytes in a unit of its displacements. */
-    public record Part(Memory memory, long size, long dispUnit, int kind) {
-        /** A part that the library allocates, which may hold anything. */
-        public Part(long size, long dispUnit) {
-            this(Memory.EMPTY, size, dispUnit, Primitives.ALL);
+        private final int code;
+
+        Flavor(int code) {
+            this.code = code;
+        }
+
+        /** The number that Open MPI's Java bindings give it. */
+        public int code() {
+            return code;
         }
     }
 
+    /** One rank's memory, and the bytes in a unit of its displacements. */
+    private record Part(Memory memory, long size, long dispUnit, int kind) {}
+
+    private final OscRuntime runtime;
     private final InternalComm internal;
     private final Flavor flavor;
     private final @Nullable WindowAllocation allocation;
@@ -55,9 +63,22 @@ public final class Window {
     private final RmaCalls accesses;
     private final RmaFastPath fastPath;
 
-    /** Only a created window uses the part's memory, and a dynamic one uses nothing of it. */
-    public Window(OscRuntime runtime, InternalComm internal, Flavor flavor, Part part, Map<String, String> hints) {
+    /**
+     * @param base the memory of a created window; of an allocated or shared one, only its class counts
+     * @param size in elements of the class of {@code base}, as is {@code dispUnit}
+     */
+    public Window(
+            OscRuntime runtime,
+            InternalComm internal,
+            Flavor flavor,
+            @Nullable Object base,
+            long size,
+            int dispUnit,
+            Map<String, String> hints) {
+        this.runtime = runtime;
         this.internal = internal;
+        Part part = internal.getTogether(() -> partOf(flavor, base, size, dispUnit));
+        internal.checkSame(flavor.code, "the window's flavour");
         this.flavor = flavor;
         long[] all =
                 internal.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0, part.kind);
@@ -91,6 +112,23 @@ public final class Window {
         fastPath = new RmaFastPath(targets, epochs);
     }
 
+    private Part partOf(Flavor flavor, @Nullable Object base, long size, int dispUnit) {
+        long unit = WindowBuffers.dispUnit(base, dispUnit);
+        if (flavor != Flavor.CREATED) {
+            return new Part(Memory.EMPTY, WindowBuffers.bytes(base, size), unit, Primitives.ALL);
+        }
+        Memory memory = exposable(base);
+        return new Part(
+                memory,
+                WindowBuffers.bytesWithin(runtime.instance.buffers(), base, memory, size),
+                unit,
+                TypeChecks.kindOf(base));
+    }
+
+    private Memory exposable(@Nullable Object base) {
+        return WindowBuffers.exposable(runtime.instance.buffers(), base);
+    }
+
     private static boolean isSet(Map<String, String> hints, String key) {
         return Boolean.parseBoolean(hints.getOrDefault(key, "").strip());
     }
@@ -100,7 +138,8 @@ public final class Window {
     }
 
     private Target newTarget(int rank) {
-        Target target = new Target(rank, sizes[rank], units[rank], Byte.toUnsignedInt(kinds[rank]), regionOf(rank));
+        Target target = new Target(
+                rank, sizes[rank], units[rank], Byte.toUnsignedInt(kinds[rank]), regionOf(rank), runtime.maxPending);
         target.route = rdma.routeTo(rank);
         return target;
     }
@@ -158,17 +197,18 @@ public final class Window {
                 .orElse(0);
     }
 
-    public void attach(Memory memory, long size, int kind) {
-        dynamic().attach(memory, size, kind);
+    public void attach(@Nullable Object base, long size) {
+        Part part = partOf(Flavor.CREATED, base, size, 1);
+        dynamic().attach(part.memory, part.size, part.kind);
     }
 
-    public void detach(Memory memory) {
-        dynamic().detach(memory);
+    public void detach(@Nullable Object base) {
+        dynamic().detach(exposable(base));
     }
 
     /** The displacement at which others reach a buffer that starts in attached memory. */
-    public long addressOf(Memory memory) {
-        return dynamic().addressOf(memory);
+    public long addressOf(@Nullable Object base) {
+        return dynamic().addressOf(exposable(base));
     }
 
     private ExposedMemory dynamic() {

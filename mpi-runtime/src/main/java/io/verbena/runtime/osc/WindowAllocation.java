@@ -66,10 +66,7 @@ final class WindowAllocation {
     }
 
     private boolean tryToShare(OscRuntime runtime, boolean shared, boolean contiguous) {
-        int leader = 0;
-        while (!internal.communicator().peer(leader).isLocal()) {
-            leader++;
-        }
+        int leader = internal.communicator().firstRankOnThisHost();
         long[] leaders = internal.allGather(leader);
         int[] neighbours = IntStream.range(0, sizes.length)
                 .filter(rank -> leaders[rank] == leaders[internal.rank()])

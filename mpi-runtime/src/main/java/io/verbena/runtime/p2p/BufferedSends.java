@@ -24,7 +24,7 @@ public final class BufferedSends {
     private byte @Nullable [] attached;
     private long used;
 
-    BufferedSends(ProgressEngine engine, Settings settings) {
+    public BufferedSends(ProgressEngine engine, Settings settings) {
         unbufferedLimit = settings.get(PointToPointDeclarations.UNBUFFERED_LIMIT);
         this.engine = engine;
     }
@@ -38,8 +38,8 @@ public final class BufferedSends {
 
     /** Waits for every buffered message to leave, and returns what was attached. */
     public byte @Nullable [] detach() {
-        for (long idleness = 0; used > 0; ) {
-            idleness = engine.step(idleness);
+        if (used > 0) {
+            engine.await(() -> used == 0);
         }
         byte[] buffer = attached;
         attached = null;

@@ -1,5 +1,6 @@
 package io.verbena.runtime.p2p;
 
+import io.verbena.runtime.comm.PeerFailures;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.BufferLostException;
@@ -12,16 +13,14 @@ public final class Outcomes {
     private Outcomes() {}
 
     /** The error that a finished operation ended in, if any. */
-    public static @Nullable MpiError failureOf(Operation done) {
-        return done.outcome() == Outcome.OK ? null : describe(done);
+    public static @Nullable MpiError failureOf(Operation done, PeerFailures failures) {
+        return done.outcome() == Outcome.OK ? null : describe(done, failures);
     }
 
-    private static @Nullable MpiError describe(Operation done) {
+    private static @Nullable MpiError describe(Operation done, PeerFailures failures) {
         return switch (done.outcome()) {
             case OK, CANCELLED -> null;
-            case PROC_FAILED ->
-                new MpiError(ErrorClass.PROC_FAILED, "a process that the operation needs has been lost");
-            case REVOKED -> new MpiError(ErrorClass.REVOKED, "the communicator has been revoked");
+            case PROC_FAILED, REVOKED -> failures.errorFor(done.outcome());
             case TRUNCATED ->
                 new MpiError(
                         ErrorClass.TRUNCATE,

@@ -6,33 +6,35 @@ import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.MemoryCache;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
-import io.verbena.runtime.buffer.Epilogue;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Groups;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.instance.Instance;
+import io.verbena.runtime.progress.FailureScope;
 import io.verbena.runtime.progress.ProgressEngine;
+import io.verbena.runtime.progress.WaitResult;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Awaitable;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The application's sends, receives and probes. Call with the progress token held. Every method checks its arguments,
+ * The application's sends, receives and probes on one communicator. Call with the progress token held. Every method checks its arguments,
  * and throws {@link MpiError} before any byte moves.
  */
 public final class PointToPoint {
     private static final int STREAM = Communicator.POINT_TO_POINT;
 
-    private static final long CANCEL_GRACE_NANOS = 1_000_000_000;
-
+    private final Communicator comm;
+    private final Requests requests;
+    private final CompletedOperation completed;
     private final Pml pml;
     private final ProgressEngine engine;
     private final UserBuffers buffers;
@@ -42,42 +44,42 @@ public final class PointToPoint {
     /** Shared by all threads, so it is emptied before any wait. */
     private final Payload payload = new Payload();
 
-    private @Nullable StagedCopy lastCopy;
-
-    public PointToPoint(Instance instance) {
-        pml = instance.pml();
-        engine = instance.engine();
-        buffers = instance.buffers();
-        bufferedSends = new BufferedSends(engine, instance.context().settings());
+    public PointToPoint(Communicator comm, Requests requests, BufferedSends bufferedSends) {
+        this.comm = comm;
+        this.requests = requests;
+        this.bufferedSends = bufferedSends;
+        pml = comm.instance().pml();
+        engine = comm.instance().engine();
+        buffers = comm.instance().buffers();
+        completed = requests.completed;
         maxTag = pml.maxTag();
-    }
-
-    public BufferedSends bufferedSends() {
-        return bufferedSends;
     }
 
     /** A blocking standard send. */
     @Inline
-    public void send(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
-        Operation send = startSend(comm, buffer, count, layout, to, tag, true);
+    public void send(@Nullable Object buffer, long count, Layout layout, int to, int tag) {
+        Operation send = startSend(buffer, count, layout, to, tag, true);
         if (send != null) {
-            finish(send, takeCopy());
+            requests.finish(send);
         }
     }
 
     /**
-     * Starts a standard send. Then {@link #takeCopy()}, unless the result is null.
+     * Starts a standard send.
      *
      * @param blocking whether this thread stays in the library until the operation is done
      * @return null if the send is over already
      */
     @Hot(apart = true)
     public @Nullable Operation startSend(
-            Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
+            @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
         StagedCopy copy = null;
-        if (!isAddress(comm, to, tag) || !payload.trySet(buffer, count, layout, false, blocking)) {
-            if (!isRealSend(comm, count, to, tag)) {
+        if (!isAddress(to, tag) || !payload.trySet(buffer, count, layout, false, blocking)) {
+            if (!isRealSend(count, to, tag)) {
                 return null;
+            }
+            if (comm.outlookFor(to) != Outcome.OK) {
+                return new CompletedOperation(comm.outlookFor(to));
             }
             copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
         }
@@ -94,30 +96,19 @@ public final class PointToPoint {
     /** Like the other {@code startSend}, in any mode. */
     @Inline
     public @Nullable Operation startSend(
-            SendMode mode,
-            Communicator comm,
-            @Nullable Object buffer,
-            long count,
-            Layout layout,
-            int to,
-            int tag,
-            boolean blocking) {
+            SendMode mode, @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
         return mode == SendMode.STANDARD
-                ? startSend(comm, buffer, count, layout, to, tag, blocking)
-                : startSpecialSend(mode, comm, buffer, count, layout, to, tag, blocking);
+                ? startSend(buffer, count, layout, to, tag, blocking)
+                : startSpecialSend(mode, buffer, count, layout, to, tag, blocking);
     }
 
     private @Nullable Operation startSpecialSend(
-            SendMode mode,
-            Communicator comm,
-            @Nullable Object buffer,
-            long count,
-            Layout layout,
-            int to,
-            int tag,
-            boolean blocking) {
-        if (!isRealSend(comm, count, to, tag)) {
+            SendMode mode, @Nullable Object buffer, long count, Layout layout, int to, int tag, boolean blocking) {
+        if (!isRealSend(count, to, tag)) {
             return null;
+        }
+        if (comm.outlookFor(to) != Outcome.OK) {
+            return new CompletedOperation(comm.outlookFor(to));
         }
         if (mode == SendMode.SYNCHRONOUS) {
             StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
@@ -126,7 +117,7 @@ public final class PointToPoint {
         buffers.check(buffer, count, layout, Access.READ);
         long bytes = count * layout.size();
         if (!bufferedSends.admits(bytes)) {
-            return startSend(comm, buffer, count, layout, to, tag, blocking);
+            return startSend(buffer, count, layout, to, tag, blocking);
         }
         StagedCopy copy = buffers.stage(payload, buffer, count, layout, Access.READ);
         bufferedSends.adopt(comm.send(STREAM, to, tag, payload, false), copy, bytes);
@@ -134,120 +125,69 @@ public final class PointToPoint {
         return null;
     }
 
-    /** Posts a receive. Then {@link #takeCopy()}. */
+    /** Posts a receive. */
     @Hot(apart = true)
     public Operation startReceive(
-            Communicator comm,
-            @Nullable Object buffer,
-            long count,
-            Layout layout,
-            int from,
-            int tag,
-            boolean blocking) {
+            @Nullable Object buffer, long count, Layout layout, int from, int tag, boolean blocking) {
         StagedCopy copy = null;
-        if (!isPattern(comm, from, tag) || !payload.trySet(buffer, count, layout, true, blocking)) {
-            if (!isRealReceive(comm, from, tag)) {
+        if (!isPattern(from, tag) || !payload.trySet(buffer, count, layout, true, blocking)) {
+            if (!isRealReceive(from, tag)) {
                 BufferChecks.checkCount(count);
-                return CompletedOperation.OPERATION;
+                return completed;
+            }
+            if (outlookOfReceive(from, tag) != Outcome.OK) {
+                return new CompletedOperation(comm.outlookFor(from));
             }
             copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
         }
         return started(comm.receive(STREAM, from, tag, payload), copy);
     }
 
-    /** Starts to receive what {@link #probe} has claimed. Then {@link #takeCopy()}. */
+    /** Starts to receive what {@link #probe} has claimed. */
     public Operation startReceive(
             Envelope claimed, @Nullable Object buffer, long count, Layout layout, boolean blocking) {
+        if (claimed instanceof CompletedOperation) {
+            return completed;
+        }
         StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
         return started(pml.receiveClaimed(claimed, payload), copy);
     }
 
-    /** The copy that stands in for the buffer of the operation just started, if any. Its taker must end it. */
-    public @Nullable StagedCopy takeCopy() {
-        StagedCopy copy = lastCopy;
-        if (copy != null) {
-            lastCopy = null;
-        }
-        return copy;
-    }
-
-    /** Waits for an operation, ends its copy, releases it, and throws if it failed. */
-    public void finish(Operation operation, @Nullable StagedCopy copy) {
-        engine.await(operation);
-        conclude(operation, copy);
-    }
-
-    /** Waits for a blocking receive. An interrupt withdraws one that has not matched, which is then released. */
+    /** Waits for a blocking receive, which must then be concluded. An interrupt withdraws one that has not matched, and throws. */
     @Inline
-    public void awaitReceive(Operation receive, @Nullable StagedCopy copy) {
-        if (!engine.awaitInterruptibly(receive)) {
-            withdraw(receive, copy);
+    public Operation awaitReceive(Operation receive) {
+        if (!receive.isDone() && engine.await(receive, null, true, ProgressEngine.FOREVER) != WaitResult.DONE) {
+            withdraw(receive);
         }
+        return receive;
     }
 
     @Cold
-    private void withdraw(Operation receive, @Nullable StagedCopy copy) {
+    private void withdraw(Operation receive) {
         receive.cancel();
         engine.await(receive);
         if (receive.outcome() == Outcome.CANCELLED) {
-            conclude(receive, copy);
+            requests.conclude(receive);
             throw MpiError.interrupted(ErrorClass.OTHER, "the receive had matched no message, and is withdrawn");
         }
     }
 
-    /**
-     * Cancels an operation of the user's. Where the transport cannot, it gives the operation a moment to end by itself.
-     *
-     * @param stillOurs false once another thread has completed the operation
-     */
-    public void cancel(Operation operation, BooleanSupplier stillOurs) {
-        if (operation.isDone() || operation.isCancellable()) {
-            operation.cancel();
-            return;
-        }
-        long start = System.nanoTime();
-        engine.await(() ->
-                !stillOurs.getAsBoolean() || operation.isDone() || System.nanoTime() - start > CANCEL_GRACE_NANOS);
-        if (stillOurs.getAsBoolean() && !operation.isDone()) {
-            throw new MpiError(
-                    ErrorClass.UNSUPPORTED_OPERATION,
-                    "UCX cannot cancel a send, and this one waits for its receive; receive the message, or run with --mca pml ob1");
-        }
-    }
-
-    /** Like {@link #finish}, for an operation that is done. */
-    public static void conclude(Operation done, @Nullable Epilogue epilogue) {
-        if (epilogue == null && done.outcome() == Outcome.OK) {
-            done.release();
-        } else {
-            concludeInFull(done, epilogue);
-        }
-    }
-
-    @Cold
-    private static void concludeInFull(Operation done, @Nullable Epilogue epilogue) {
-        MpiError failure = Outcomes.failureOf(done);
-        try {
-            if (epilogue != null) {
-                epilogue.run(done);
-            }
-        } finally {
-            done.release();
-        }
-        if (failure != null) {
-            throw failure;
-        }
+    /** What has arrived from a rank can be received after the rank is lost. */
+    private Outcome outlookOfReceive(int from, int tag) {
+        Outcome outlook = comm.outlookFor(from);
+        return outlook == Outcome.PROC_FAILED && pml.probe(comm.context(STREAM), from, tag) != null
+                ? Outcome.OK
+                : outlook;
     }
 
     /**
      * Sends and receives at once.
      *
      * @param copySent whether the two buffers are one, so that what is sent must be copied first
-     * @return the receive, which may not be done yet; then {@link #takeCopy()}
+     * @return the receive, which may not be done yet
      */
     @Inline
     public Operation exchange(
-            Communicator comm,
             @Nullable Object out,
             long outCount,
             Layout outLayout,
@@ -259,56 +199,56 @@ public final class PointToPoint {
             int from,
             int inTag,
             boolean copySent) {
-        if (!isPattern(comm, from, inTag)
+        if (!isPattern(from, inTag)
                 || MemoryCache.plain(in, inLayout.reach(inCount), inLayout.primitives(), true, true) == null) {
             // No byte may leave if the receive is going to be refused.
-            checkSend(comm, out, outCount, outLayout, to, outTag);
-            checkReceive(comm, in, inCount, inLayout, from, inTag);
+            checkSend(out, outCount, outLayout, to, outTag);
+            checkReceive(in, inCount, inLayout, from, inTag);
         }
         Operation send = copySent
-                ? startCopiedSend(comm, out, outCount, outLayout, to, outTag)
-                : startSend(comm, out, outCount, outLayout, to, outTag, true);
-        StagedCopy sent = send == null ? null : takeCopy();
-        Operation receive = startReceive(comm, in, inCount, inLayout, from, inTag, true);
-        return send == null ? receive : finishSendOf(receive, send, sent);
+                ? startCopiedSend(out, outCount, outLayout, to, outTag)
+                : startSend(out, outCount, outLayout, to, outTag, true);
+
+        Operation receive = startReceive(in, inCount, inLayout, from, inTag, true);
+        if (send != null) {
+            finishSendBeside(receive, send);
+        }
+        return receive;
     }
 
     @Cold
-    private @Nullable Operation startCopiedSend(
-            Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
-        if (!isRealSend(comm, count, to, tag)) {
-            return null;
+    private void finishSendBeside(Operation receive, Operation send) {
+        try {
+            requests.finish(send);
+        } catch (MpiError e) {
+            receive.cancel();
+            requests.finish(receive);
+            throw e;
+        }
+    }
+
+    @Cold
+    private @Nullable Operation startCopiedSend(@Nullable Object buffer, long count, Layout layout, int to, int tag) {
+        if (!isRealSend(count, to, tag) || comm.outlookFor(to) != Outcome.OK) {
+            return startSend(buffer, count, layout, to, tag, true);
         }
         StagedCopy copy = buffers.stage(payload, buffer, count, layout, Access.READ);
         return started(comm.send(STREAM, to, tag, payload, false), copy);
     }
 
-    @Cold
-    private Operation finishSendOf(Operation receive, Operation send, @Nullable StagedCopy sent) {
-        StagedCopy received = takeCopy();
-        try {
-            finish(send, sent);
-        } catch (MpiError e) {
-            receive.cancel();
-            finish(receive, received);
-            throw e;
-        }
-        return started(receive, received);
-    }
-
     /** Checks a send that is to start later. */
     @Cold
-    public void checkSend(Communicator comm, @Nullable Object buffer, long count, Layout layout, int to, int tag) {
-        if (isRealSend(comm, count, to, tag)) {
+    public void checkSend(@Nullable Object buffer, long count, Layout layout, int to, int tag) {
+        if (isRealSend(count, to, tag)) {
             buffers.check(buffer, count, layout, Access.READ);
         }
     }
 
     /** Checks a receive that is to start later. */
     @Cold
-    public void checkReceive(Communicator comm, @Nullable Object buffer, long count, Layout layout, int from, int tag) {
+    public void checkReceive(@Nullable Object buffer, long count, Layout layout, int from, int tag) {
         BufferChecks.checkCount(count);
-        if (isRealReceive(comm, from, tag)) {
+        if (isRealReceive(from, tag)) {
             buffers.check(buffer, count, layout, Access.WRITE);
         }
     }
@@ -319,26 +259,68 @@ public final class PointToPoint {
      * @param claim whether to take it out of matching
      * @return null if there is none and the call is not {@code blocking}
      */
-    public @Nullable Envelope probe(Communicator comm, int from, int tag, boolean claim, boolean blocking) {
-        if (!isRealReceive(comm, from, tag)) {
-            return CompletedOperation.ENVELOPE;
+    public @Nullable Envelope probe(int from, int tag, boolean claim, boolean blocking) {
+        if (!isRealReceive(from, tag)) {
+            return completed;
         }
-        int context = comm.context(STREAM);
-        Envelope found = look(context, from, tag, claim);
+        Envelope found = look(from, tag, claim);
         if (found == null && !blocking) {
             engine.pollPolitely();
-            return look(context, from, tag, claim);
-        }
-        for (long idle = 0; found == null; ) {
-            idle = engine.step(idle);
-            found = look(context, from, tag, claim);
-            if (found == null && ProgressEngine.isInterrupted(idle)) {
-                // Ends the probe for whoever watches waits.
-                engine.noteProbe(context, from, tag, true);
-                throw MpiError.interrupted(ErrorClass.OTHER, "the probe had found no message");
+            found = look(from, tag, claim);
+            if (found != null || comm.outlookFor(from) == Outcome.OK) {
+                return found;
             }
         }
-        return found;
+        return found != null ? found : new ProbeWait(from, tag, claim).await(true);
+    }
+
+    /** Sends bytes to a rank, and returns those of any length that it sends back. No interrupt ends it. */
+    public byte[] swap(int rank, int tag, byte[] own) {
+        Groups.checkRank(comm.remote().group(), rank);
+        Operation send = startSend(own, own.length, TypeMap.BYTE, rank, tag, true);
+        Envelope reply = new ProbeWait(rank, tag, true).await(false);
+        byte[] theirs = new byte[Math.toIntExact(reply.bytes())];
+        requests.finish(startReceive(reply, theirs, theirs.length, TypeMap.BYTE, true));
+        if (send != null) {
+            requests.finish(send);
+        }
+        return theirs;
+    }
+
+    private final class ProbeWait implements Awaitable, FailureScope {
+        private final int from;
+        private final int tag;
+        private final boolean claim;
+        private @Nullable Envelope found;
+
+        ProbeWait(int from, int tag, boolean claim) {
+            this.from = from;
+            this.tag = tag;
+            this.claim = claim;
+        }
+
+        Envelope await(boolean interruptible) {
+            engine.await(this, this, interruptible, ProgressEngine.FOREVER);
+            if (found != null) {
+                return found;
+            }
+            // Ends the probe for whoever watches waits.
+            engine.noteProbe(comm.context(STREAM), from, tag, true);
+            MpiError failure = failure();
+            throw failure != null ? failure : MpiError.interrupted(ErrorClass.OTHER, "the probe had found no message");
+        }
+
+        @Override
+        public boolean isDone() {
+            found = look(from, tag, claim);
+            return found != null;
+        }
+
+        @Override
+        public @Nullable MpiError failure() {
+            Outcome outlook = comm.outlookFor(from);
+            return outlook == Outcome.OK ? null : comm.peerFailures().errorFor(outlook);
+        }
     }
 
     public void checkTag(int tag) {
@@ -347,7 +329,8 @@ public final class PointToPoint {
         }
     }
 
-    private @Nullable Envelope look(int context, int from, int tag, boolean claim) {
+    private @Nullable Envelope look(int from, int tag, boolean claim) {
+        int context = comm.context(STREAM);
         Envelope found = claim ? pml.claim(context, from, tag) : pml.probe(context, from, tag);
         engine.noteProbe(context, from, tag, found != null);
         return found;
@@ -356,23 +339,23 @@ public final class PointToPoint {
     private Operation started(Operation operation, @Nullable StagedCopy copy) {
         payload.clear();
         if (copy != null) {
-            lastCopy = copy;
+            operation.setEpilogue(copy);
         }
         return operation;
     }
 
     /** The usual case, for which {@link #isRealSend} need not be asked. */
-    private boolean isAddress(Communicator comm, int rank, int tag) {
-        return (rank | tag) >= 0 && rank < comm.remoteSize && tag <= maxTag;
+    private boolean isAddress(int rank, int tag) {
+        return (rank | tag) >= 0 && rank < comm.soundRanks && tag <= maxTag;
     }
 
     /** The same for a receive. */
-    private boolean isPattern(Communicator comm, int rank, int tag) {
-        return rank >= Pml.ANY && tag >= Pml.ANY && rank < comm.remoteSize && tag <= maxTag;
+    private boolean isPattern(int rank, int tag) {
+        return rank >= Pml.ANY && tag >= Pml.ANY && rank < comm.soundRanks && tag <= maxTag;
     }
 
     @Cold
-    private boolean isRealSend(Communicator comm, long count, int to, int tag) {
+    private boolean isRealSend(long count, int to, int tag) {
         checkTag(tag);
         if (to == Communicator.PROC_NULL) {
             BufferChecks.checkCount(count);
@@ -383,7 +366,7 @@ public final class PointToPoint {
     }
 
     @Cold
-    private boolean isRealReceive(Communicator comm, int from, int tag) {
+    private boolean isRealReceive(int from, int tag) {
         if (tag != Pml.ANY) {
             checkTag(tag);
         }

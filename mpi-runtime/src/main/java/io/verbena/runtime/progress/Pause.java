@@ -19,7 +19,7 @@ final class Pause {
         }
     }
 
-    /** An interrupted thread would not sleep, and MPI calls cannot be interrupted. */
+    /** An interrupted thread would not sleep, and many waits outlast an interrupt. */
     @Cold
     static void sleep(long nanos) {
         boolean interrupted = Thread.interrupted();

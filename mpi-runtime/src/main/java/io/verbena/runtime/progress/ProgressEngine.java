@@ -6,6 +6,7 @@ import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.progress.Awaitable;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Progress;
 import java.io.PrintWriter;
@@ -13,7 +14,6 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * threads share does not keep its contents across a wait.
  */
 public final class ProgressEngine {
+    /** The timeout of a wait that has none. */
+    public static final long FOREVER = Long.MAX_VALUE;
+
     private static final int POLLS_PER_CLOCK = 32;
     private static final long BARE_YIELD_NANOS = 2_500;
     private static final long LONGEST_PEER_TURN_NANOS = 100_000;
@@ -54,6 +57,7 @@ public final class ProgressEngine {
     private final long maxSleepNanos;
 
     private long spinningSince;
+    private boolean advanced;
 
     /** Whether the last yield let in something that soon gave the core back, as a peer does that shares it. */
     private boolean sharesCore;
@@ -173,7 +177,7 @@ public final class ProgressEngine {
         this.watcher = watcher;
     }
 
-    /** Every wait and test calls this each time that it finds its operation unfinished. */
+    /** A test, or a wait for something else than the operation itself, calls this each time that it finds one unfinished. */
     public void noteWait(Operation operation) {
         if (watcher != null) {
             watcher.waitsFor(operation);
@@ -235,58 +239,69 @@ public final class ProgressEngine {
         return work;
     }
 
-    /** Drives progress until the operation is done. */
+    /** Waits, whatever happens meanwhile. */
     @Inline
-    public void await(Operation operation) {
-        long idleness = 0;
-        while (!operation.isDone()) {
-            if (watcher != null) {
-                watcher.waitsFor(operation);
-            }
-            idleness = step(idleness);
-        }
-    }
-
-    /** Like {@link #await}, but returns false if an interrupt comes first. The thread's flag stays set. */
-    @Inline
-    public boolean awaitInterruptibly(Operation operation) {
-        long idleness = 0;
-        while (!operation.isDone()) {
-            if (watcher != null) {
-                watcher.waitsFor(operation);
-            }
-            idleness = step(idleness);
-            if (isInterrupted(idleness)) {
-                return operation.isDone();
-            }
-        }
-        return true;
-    }
-
-    /** Whether a wait that interrupts end should end, after a {@link #step} with this result. Spinning does not look. */
-    @Inline
-    public static boolean isInterrupted(long idleness) {
-        return idleness <= 0 && Thread.currentThread().isInterrupted();
-    }
-
-    /** Drives progress until the condition, which is tested with the token held, is true. */
-    public void await(BooleanSupplier condition) {
-        long idleness = 0;
-        while (!condition.getAsBoolean()) {
-            idleness = step(idleness);
+    public void await(Awaitable awaited) {
+        if (!awaited.isDone()) {
+            await(awaited, null, false, FOREVER);
         }
     }
 
     /**
-     * One turn of a wait, for a loop with its own condition: {@code for (long idle = 0; !ready(); ) idle = step(idle);}
+     * Drives progress until something is done. Every wait in the library is this one.
+     *
+     * @param scope whose failure ends the wait, if any
+     * @param timeoutNanos or {@link #FOREVER}
+     */
+    @Hot(apart = true)
+    public WaitResult await(Awaitable awaited, @Nullable FailureScope scope, boolean interruptible, long timeoutNanos) {
+        long start = timeoutNanos == FOREVER ? 0 : System.nanoTime();
+        WaitResult otherwise = null;
+        long idleness = 0;
+        while (!awaited.isDone()) {
+            if (otherwise != null) {
+                return otherwise;
+            }
+            if (watcher != null && awaited instanceof Operation operation) {
+                watcher.waitsFor(operation);
+            }
+            if (advanced) {
+                advanced = false;
+                idleness = 0;
+            }
+            idleness = step(idleness, scope);
+            // A turn that only spins is kept short.
+            if (idleness > 0) {
+                continue;
+            }
+            if (scope != null && scope.failure() != null) {
+                otherwise = WaitResult.FAILED;
+            } else if (interruptible && Thread.currentThread().isInterrupted()) {
+                otherwise = WaitResult.INTERRUPTED;
+            } else if (timeoutNanos != FOREVER && System.nanoTime() - start > timeoutNanos) {
+                otherwise = WaitResult.TIMED_OUT;
+            }
+        }
+        return WaitResult.DONE;
+    }
+
+    /** Like {@link #noteWait(Operation)}, for an {@link Awaitable} that works while it is asked. If it moved, its wait spins anew. */
+    @Inline
+    public void noteWait(Operation operation, boolean moved) {
+        advanced = moved;
+        noteWait(operation);
+    }
+
+    /**
+     * One turn of a wait.
      *
      * @param idleness 0 at first, then the last result: a count of idle polls, or minus the time that spinning ended
      */
-    @Hot(apart = true)
-    public long step(long idleness) {
+    @Inline
+    private long step(long idleness, @Nullable FailureScope scope) {
         int work = poll();
         if (token.hasRivals()) {
-            return work > 0 ? lend() : rest(idleness);
+            return work > 0 ? lend() : rest(idleness, scope);
         }
         if (work > 0) {
             return 0;
@@ -295,7 +310,7 @@ public final class ProgressEngine {
                 || idleness >= spinPolls
                 || sharesCore
                 || ((idleness + 1) % POLLS_PER_CLOCK == 0 && hasSpunEnough(idleness))) {
-            return rest(idleness);
+            return rest(idleness, scope);
         }
         Thread.onSpinWait();
         return idleness + 1;
@@ -318,7 +333,7 @@ public final class ProgressEngine {
     }
 
     @Hot(apart = true)
-    private long rest(long idleness) {
+    private long rest(long idleness, @Nullable FailureScope scope) {
         long now = (System.nanoTime() & Long.MAX_VALUE) | 1;
         long since = idleness < 0 ? -idleness : now;
         long waited = now - since;
@@ -334,7 +349,7 @@ public final class ProgressEngine {
         } else if (sweep() > 0) {
             return 0;
         } else {
-            noteSleep(waited);
+            noteSleep(waited, scope);
             giveWay(Math.clamp(waited / sleepFraction, 1, maxSleepNanos));
         }
         return -since;
@@ -356,11 +371,14 @@ public final class ProgressEngine {
     }
 
     @Cold
-    private void noteSleep(long waited) {
+    private void noteSleep(long waited, @Nullable FailureScope scope) {
         // This turn's poll and sweep. A wait's first turn is a move, even where waits sleep at once.
         vainPolls += waited > 0 ? 2 : 0;
         if (watcher != null) {
             watcher.polledInVain(true);
+        }
+        if (scope != null) {
+            scope.beforeSleep();
         }
         Runnable action = beforeSleep;
         if (action != null) {

@@ -1,12 +1,11 @@
 package io.verbena.runtime.topo;
 
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.runtime.comm.Parcels;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.nio.IntBuffer;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -30,19 +29,32 @@ public record DistGraphTopology(Edges in, Edges out, boolean weighted) implement
         ProcessGroup group = comm.local().group();
         Edges from = Edges.of(group, sources, null, sources.length);
         Edges to = Edges.of(group, destinations, weights, total(degrees, sources.length));
-        Map<Integer, IntStream.Builder> mail = new HashMap<>();
+        Map<Integer, IntStream.Builder> outgoing = new HashMap<>();
         for (int i = 0, edge = 0; i < sources.length; i++) {
             for (int end = edge + degrees[i]; edge < end; edge++) {
                 int source = from.ranks()[i];
                 int destination = to.ranks()[edge];
-                post(mail, source).add(OUTGOING).add(destination).add(to.weights()[edge]);
-                post(mail, destination).add(INCOMING).add(source).add(to.weights()[edge]);
+                edgesFor(outgoing, source).add(OUTGOING).add(destination).add(to.weights()[edge]);
+                edgesFor(outgoing, destination).add(INCOMING).add(source).add(to.weights()[edge]);
             }
         }
-        Map<Integer, int[]> parcels = new HashMap<>();
-        mail.forEach((rank, ints) -> parcels.put(rank, ints.build().toArray()));
-        Collection<int[]> arrived = Parcels.exchange(comm, parcels).values();
+        Map<Integer, int[]> byRank = new HashMap<>();
+        outgoing.forEach((rank, ints) -> byRank.put(rank, ints.build().toArray()));
+        int[] arrived = new InternalComm(comm).allToAllv(byRank);
         return new DistGraphTopology(collect(arrived, INCOMING), collect(arrived, OUTGOING), weights != null);
+    }
+
+    /** A node whose process names its edges itself. */
+    public static DistGraphTopology adjacent(
+            ProcessGroup group,
+            int[] sources,
+            int @Nullable [] sourceWeights,
+            int[] destinations,
+            int @Nullable [] destinationWeights) {
+        return new DistGraphTopology(
+                Edges.of(group, sources, sourceWeights, sources.length),
+                Edges.of(group, destinations, destinationWeights, destinations.length),
+                sourceWeights != null || destinationWeights != null);
     }
 
     @Override
@@ -58,14 +70,12 @@ public record DistGraphTopology(Edges in, Edges out, boolean weighted) implement
     /** Collective: gives this node to the process that has its number as its rank, and returns the caller's own. */
     DistGraphTopology handOver(Communicator reordered, int node) {
         IntBuffer own = out.write(in.write(IntBuffer.allocate(in.encodedLength() + out.encodedLength())));
-        IntBuffer taken = IntBuffer.wrap(Parcels.exchange(reordered, Map.of(node, own.array()))
-                .firstEntry()
-                .getValue());
+        IntBuffer taken = IntBuffer.wrap(new InternalComm(reordered).allToAllv(Map.of(node, own.array())));
         return new DistGraphTopology(Edges.read(taken), Edges.read(taken), weighted);
     }
 
-    private static IntStream.Builder post(Map<Integer, IntStream.Builder> mail, int rank) {
-        return mail.computeIfAbsent(rank, _ -> IntStream.builder());
+    private static IntStream.Builder edgesFor(Map<Integer, IntStream.Builder> outgoing, int rank) {
+        return outgoing.computeIfAbsent(rank, _ -> IntStream.builder());
     }
 
     private static long total(int[] degrees, int count) {
@@ -79,15 +89,13 @@ public record DistGraphTopology(Edges in, Edges out, boolean weighted) implement
         return total;
     }
 
-    private static Edges collect(Collection<int[]> parcels, int direction) {
+    private static Edges collect(int[] edges, int direction) {
         IntStream.Builder ranks = IntStream.builder();
         IntStream.Builder weights = IntStream.builder();
-        for (int[] parcel : parcels) {
-            for (int at = 0; at < parcel.length; at += WIDTH) {
-                if (parcel[at] == direction) {
-                    ranks.add(parcel[at + 1]);
-                    weights.add(parcel[at + 2]);
-                }
+        for (int at = 0; at < edges.length; at += WIDTH) {
+            if (edges[at] == direction) {
+                ranks.add(edges[at + 1]);
+                weights.add(edges[at + 2]);
             }
         }
         return new Edges(ranks.build().toArray(), weights.build().toArray());

@@ -2,7 +2,6 @@ package io.verbena.runtime.topo;
 
 import io.verbena.runtime.comm.CommConstructor;
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.comm.ProcessGroup;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,17 +16,15 @@ public record Embedding(@Nullable Communicator communicator, VirtualTopology top
      * Collective: makes the communicator of a topology whose nodes are numbered from 0 to {@code nodes - 1}. The first
      * ranks of the parent get a node each; with {@code reorder}, not necessarily the one with their own number.
      */
-    public static Embedding of(
-            Communicators communicators, Communicator parent, VirtualTopology topology, int nodes, boolean reorder) {
+    public static Embedding of(Communicator parent, VirtualTopology topology, int nodes, boolean reorder) {
         int rank = parent.rank();
-        Communicator plain =
-                new CommConstructor(communicators, parent).split(rank < nodes ? 0 : ProcessGroup.UNDEFINED, rank);
+        Communicator plain = new CommConstructor(parent).split(rank < nodes ? 0 : ProcessGroup.UNDEFINED, rank);
         if (plain == null || !reorder) {
             return new Embedding(plain, topology);
         }
-        Communicator reordered = Objects.requireNonNull(
-                new CommConstructor(communicators, plain).split(0, NodeAssignment.nodeFor(plain, topology)));
-        communicators.free(plain);
+        Communicator reordered =
+                Objects.requireNonNull(new CommConstructor(plain).split(0, NodeAssignment.nodeFor(plain, topology)));
+        plain.free();
         return new Embedding(
                 reordered, topology instanceof DistGraphTopology own ? own.handOver(reordered, rank) : topology);
     }

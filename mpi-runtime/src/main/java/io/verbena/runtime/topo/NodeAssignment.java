@@ -2,7 +2,7 @@ package io.verbena.runtime.topo;
 
 import io.verbena.platform.topology.Affinity;
 import io.verbena.runtime.comm.Communicator;
-import io.verbena.runtime.comm.Relay;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.topo.reorder.Machine;
 import io.verbena.runtime.topo.reorder.Reordering;
 import io.verbena.runtime.topo.reorder.Traffic;
@@ -19,21 +19,18 @@ final class NodeAssignment {
      * @param topology has a node for each rank of {@code comm}; of a distributed graph, the node with this rank's number
      */
     static int nodeFor(Communicator comm, VirtualTopology topology) {
-        byte[] reports = Relay.gather(comm, 0, report(comm, topology));
+        byte[] reports = new InternalComm(comm).gather(0, report(comm, topology));
         ByteBuffer nodes = ByteBuffer.allocate(comm.rank() == 0 ? comm.size() * Integer.BYTES : 0);
         if (comm.rank() == 0) {
             nodes.asIntBuffer()
                     .put(assign(topology, comm.size(), ByteBuffer.wrap(reports).asIntBuffer()));
         }
-        return ByteBuffer.wrap(Relay.broadcast(comm, 0, nodes.array())).getInt(comm.rank() * Integer.BYTES);
+        return ByteBuffer.wrap(new InternalComm(comm).bcast(0, nodes.array())).getInt(comm.rank() * Integer.BYTES);
     }
 
     /** This process's host, which goes by its lowest rank; its socket; and the edges that leave its node. */
     private static byte[] report(Communicator comm, VirtualTopology topology) {
-        int host = 0;
-        while (!comm.peer(host).isLocal()) {
-            host++;
-        }
+        int host = comm.firstRankOnThisHost();
         int socket = Affinity.current(comm.instance().context().settings()).socket();
         Edges edges = topology instanceof DistGraphTopology own ? own.out() : new Edges(new int[0], new int[0]);
         ByteBuffer report = ByteBuffer.allocate((2 + edges.encodedLength()) * Integer.BYTES);

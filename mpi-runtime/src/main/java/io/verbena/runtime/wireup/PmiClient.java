@@ -212,8 +212,6 @@ final class PmiClient implements WireUp {
             if (ours) {
                 System.err.println(Log.origin() + " rank " + rank + ": " + message);
             }
-        } finally {
-            Runtime.getRuntime().halt(status);
         }
     }
 

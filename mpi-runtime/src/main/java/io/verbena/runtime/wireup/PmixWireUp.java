@@ -138,7 +138,6 @@ final class PmixWireUp implements WireUp {
         System.err.println(Log.origin() + " rank " + rank() + ": " + message);
         dismissDeathWatch();
         pmix.abort(status);
-        Runtime.getRuntime().halt(status);
     }
 
     @Override

@@ -62,7 +62,6 @@ final class Singleton implements WireUp {
     public void abort(int status, String message) {
         System.out.flush();
         System.err.println(Log.origin() + " rank 0: " + message);
-        Runtime.getRuntime().halt(status);
     }
 
     @Override

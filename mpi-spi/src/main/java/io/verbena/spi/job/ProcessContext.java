@@ -24,7 +24,7 @@ public final class ProcessContext {
             .defaultValue("64m")
             .level(6)
             .help("Most native memory kept for reuse after temporary copies, such as those of reductions.");
-    static final Param<Integer> PEER_LOSS_GRACE = Param.integer("mpi_peer_loss_grace_ms")
+    public static final Param<Integer> PEER_LOSS_GRACE = Param.integer("mpi_peer_loss_grace_ms")
             .defaultValue("1500")
             .range("0", "600000")
             .level(8)

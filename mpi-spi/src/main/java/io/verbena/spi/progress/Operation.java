@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Something started that ends later: a send, a receive, or anything built from them. Its maker may pool it, so the
  * one who started it calls {@link #release()} exactly once and then forgets it. Use with the progress token held.
  */
-public abstract class Operation {
+public abstract class Operation implements Awaitable {
     private boolean done;
     private boolean released;
     private Outcome outcome = Outcome.OK;
@@ -17,6 +17,7 @@ public abstract class Operation {
     private long bytes;
     private @Nullable Listener listener;
 
+    private @Nullable Epilogue epilogue;
     private int uses;
     /** An ordinal, to spare the collector's write barrier. */
     private byte purposeKind;
@@ -30,6 +31,7 @@ public abstract class Operation {
         void onDone(Operation operation);
     }
 
+    @Override
     public final boolean isDone() {
         return done;
     }
@@ -94,6 +96,16 @@ public abstract class Operation {
     @SuppressWarnings("EnumOrdinal")
     public final Purpose purpose() {
         return new Purpose(Purpose.Kind.values()[purposeKind], purposeContext, purposeRank, purposeTag);
+    }
+
+    /** What the one who started it has left to do at its end. */
+    public final @Nullable Epilogue epilogue() {
+        return epilogue;
+    }
+
+    /** Sets that, or removes it, which must happen before the release. */
+    public final void setEpilogue(@Nullable Epilogue epilogue) {
+        this.epilogue = epilogue;
     }
 
     /** Changes each time that the object is given back. */

@@ -55,7 +55,7 @@ public interface WireUp {
     /** Shows a warning. Where the launcher is ours, the same text from many ranks is shown once. */
     void warn(String message);
 
-    /** Ends the whole job with this exit status and message, and never returns. */
+    /** Has the launcher end the whole job with this exit status and message. If it returns, the caller ends this process. */
     void abort(int status, String message);
 
     /** Says that this rank has finalized, so that its exit is no failure. */

@@ -10,7 +10,6 @@ import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.coll.schedule.Poison;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.Reduction;
-import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.job.ProcessContext;
 import org.jspecify.annotations.Nullable;
 
@@ -53,22 +52,21 @@ final class SharedMemoryFastPath extends CollFastPath {
             long bytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op,
-            ProgressEngine engine) {
+            @Nullable Reduction op) {
         SlotRing ring = kind == Collective.BCAST ? down : up;
         long callBytes = kind == Collective.ALLGATHER ? bytes * size : bytes;
         long theirs = callBytes;
         ring.nextRound();
         if (kind == Collective.BCAST) {
-            theirs = bcast(out, bytes, root, engine);
+            theirs = bcast(out, bytes, root);
         } else if (kind == Collective.REDUCE && own != root) {
-            publish(up, in, 0, bytes, bytes, engine);
+            publish(up, in, 0, bytes, bytes);
         } else {
             long from = inPlace && kind == Collective.ALLGATHER ? own * bytes : 0;
             if (kind != Collective.REDUCE) {
-                publish(up, in, from, bytes, callBytes, engine);
+                publish(up, in, from, bytes, callBytes);
             }
-            theirs = hearFromAll(callBytes, engine);
+            theirs = hearFromAll(callBytes);
             if (op != null) {
                 reduce(kind == Collective.REDUCE ? in : null, out, bytes, root, type, op);
             } else if (bytes > 0) {
@@ -83,10 +81,10 @@ final class SharedMemoryFastPath extends CollFastPath {
     }
 
     @Hot
-    private void publish(SlotRing ring, Memory data, long from, long bytes, long callBytes, ProgressEngine engine) {
+    private void publish(SlotRing ring, Memory data, long from, long bytes, long callBytes) {
         long needed = ring.claim();
         for (int member = 0; needed > 0 && member < size; member++) {
-            await(ring.finished(member), needed, engine);
+            await(ring.finished(member), needed);
         }
         if (bytes > 0) {
             Copies.copy(data, from, shared, ring.dataOffset(own, bytes), bytes);
@@ -96,12 +94,12 @@ final class SharedMemoryFastPath extends CollFastPath {
 
     /** Returns the size of some member's call that differs from ours, or else ours. */
     @Inline
-    private long hearFromAll(long callBytes, ProgressEngine engine) {
+    private long hearFromAll(long callBytes) {
         long unequal = callBytes;
         for (int member = 0; member < size; member++) {
             if (member != own) {
                 long flag = up.flag(member);
-                await(flag, up.round(), engine);
+                await(flag, up.round());
                 long theirs = Flags.callBytes(flag);
                 unequal = theirs == callBytes ? unequal : theirs;
             }
@@ -132,26 +130,18 @@ final class SharedMemoryFastPath extends CollFastPath {
     }
 
     /** Returns the root's size if it is more than fits or is poison, and else ours. */
-    private long bcast(Memory data, long bytes, int root, ProgressEngine engine) {
+    private long bcast(Memory data, long bytes, int root) {
         if (own == root) {
-            publish(down, data, 0, bytes, bytes, engine);
+            publish(down, data, 0, bytes, bytes);
             return bytes;
         }
         long flag = down.flag(root);
-        await(flag, down.round(), engine);
+        await(flag, down.round());
         long offered = Flags.callBytes(flag);
         if (offered > bytes || offered == Poison.CALL_BYTES) {
             return offered;
         }
         Copies.copy(shared, down.dataOffset(root, offered), data, 0, offered);
         return bytes;
-    }
-
-    @Inline
-    private void await(long flag, long round, ProgressEngine engine) {
-        for (long idle = 0; !Flags.isRaised(flag, round); ) {
-            engine.noteWait(this);
-            idle = engine.step(idle);
-        }
     }
 }

@@ -1,7 +1,9 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.progress.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** The processes of a communicator, and the context on which each receives its collectives' messages. */
 public interface CollGroup {
@@ -26,6 +28,16 @@ public interface CollGroup {
 
     /** Ends the job unless the other members describe their call in the same words. A blocking call may wait here. */
     default void agree(String call, boolean blocking) {}
+
+    /** Why the members can no longer complete a collective, or null while they can. */
+    default @Nullable MpiError failure() {
+        return null;
+    }
+
+    /** Whether the local group comes first where both of an intercommunicator's are listed. The two give opposite answers. */
+    default boolean isFirstSide() {
+        return true;
+    }
 
     /** The size of an intercommunicator's remote group; 0 in an intracommunicator. */
     default int remoteSize() {

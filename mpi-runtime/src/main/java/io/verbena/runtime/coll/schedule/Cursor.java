@@ -150,4 +150,15 @@ final class Cursor {
         }
         return firstOpen == started;
     }
+
+    /** Skips the steps that are left, and withdraws the messages that can be. */
+    void abort() {
+        position = lane.length;
+        for (int i = firstOpen; i < started; i++) {
+            Operation message = messages[i];
+            if (message != null && !message.isDone()) {
+                message.cancel();
+            }
+        }
+    }
 }

@@ -435,6 +435,14 @@ public final class Schedule {
         return new MpiError(ErrorClass.BUFFER, BufferLostException.WHAT + " during the collective");
     }
 
+    /** Fails, and runs no more steps. It is done once no message uses its memory. */
+    public void abort(MpiError error) {
+        fail(error);
+        for (int i = 0; i < laneCount; i++) {
+            lanes[i].cursor.abort();
+        }
+    }
+
     /** Keeps an error, if it is the first. */
     @Cold
     public void fail(MpiError error) {

@@ -1,0 +1,220 @@
+package io.verbena.runtime;
+
+import io.verbena.platform.jit.Cold;
+import io.verbena.runtime.comm.CommConstructor;
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.ErrorPolicy;
+import io.verbena.runtime.comm.Groups;
+import io.verbena.runtime.comm.IntercommConstructor;
+import io.verbena.runtime.comm.InternalComm;
+import io.verbena.runtime.comm.ProcessGroup;
+import io.verbena.runtime.dynamic.SpawnCommand;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.io.OpenFile;
+import io.verbena.runtime.osc.Window;
+import io.verbena.runtime.p2p.PointToPoint;
+import io.verbena.runtime.topo.CartTopology;
+import io.verbena.runtime.topo.DistGraphTopology;
+import io.verbena.runtime.topo.Embedding;
+import io.verbena.runtime.topo.VirtualTopology;
+import io.verbena.spi.progress.Operation;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator, as an API holds it. The calls that make another are collective, and return null to a process that they
+ * leave out.
+ */
+public final class CommHandle {
+    /** A field, since every send and receive needs it. */
+    public final PointToPoint messages;
+
+    private final MpiRuntime runtime;
+    private final Communicator comm;
+    private final @Nullable VirtualTopology topology;
+    private @Nullable CollectiveCalls collectives;
+
+    CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology) {
+        this.runtime = runtime;
+        this.comm = comm;
+        this.topology = topology;
+        messages = new PointToPoint(comm, runtime.requests, runtime.bufferedSends);
+    }
+
+    public CollectiveCalls collectives() {
+        CollectiveCalls made = collectives;
+        return made != null ? made : openCollectives();
+    }
+
+    @Cold
+    private CollectiveCalls openCollectives() {
+        collectives = new CollectiveCalls(comm, topology);
+        return collectives;
+    }
+
+    public int rank() {
+        return comm.rank();
+    }
+
+    public int size() {
+        return comm.size();
+    }
+
+    public boolean isInter() {
+        return comm.isInter();
+    }
+
+    public ProcessGroup group() {
+        return comm.local().group();
+    }
+
+    /** The group that messages go to. */
+    public ProcessGroup remoteGroup() {
+        return comm.remote().group();
+    }
+
+    public @Nullable VirtualTopology topology() {
+        return topology;
+    }
+
+    /** Returns {@code MPI_IDENT}, {@code MPI_CONGRUENT}, {@code MPI_SIMILAR} or {@code MPI_UNEQUAL}. */
+    public int compare(CommHandle other) {
+        return Groups.compare(comm, other.comm).code();
+    }
+
+    /** Names it in reports. */
+    public void setName(String name) {
+        comm.setName(name);
+    }
+
+    /** Says whether its errors end the job, as they do at first. If not, the job can outlive the loss of a member. */
+    public void setErrorsFatal(boolean fatal) {
+        comm.setErrorPolicy(fatal ? ErrorPolicy.FATAL : ErrorPolicy.RETURN);
+    }
+
+    /** Fails, in this process, every operation on it that has not been matched, and all later ones. */
+    public void revoke() {
+        comm.revoke();
+    }
+
+    public void free() {
+        comm.free();
+    }
+
+    /** Checks the arguments of a constructor and calls it, so that one which is refused cannot put the ranks out of step. */
+    public <T extends @Nullable Object> T collectively(Function<CommHandle, T> constructor) {
+        int callsBefore = comm.collectiveCalls();
+        try {
+            return constructor.apply(this);
+        } catch (MpiError e) {
+            throw comm.collectiveCalls() == callsBefore ? comm.collectives().refuse(e) : e;
+        }
+    }
+
+    public CommHandle duplicate() {
+        return new CommHandle(runtime, constructor().duplicate(), topology);
+    }
+
+    /** The duplicate is passed on when the operation is concluded. */
+    public Operation startDuplicate(Consumer<CommHandle> whenMade) {
+        return constructor().startDuplicate(made -> whenMade.accept(new CommHandle(runtime, made, topology)));
+    }
+
+    public @Nullable CommHandle split(int color, int key) {
+        return handleOf(constructor().split(color, key), null);
+    }
+
+    public CommHandle splitByHost(int key) {
+        return handleOf(constructor().splitByHost(key));
+    }
+
+    public @Nullable CommHandle create(ProcessGroup group) {
+        return handleOf(constructor().create(group), null);
+    }
+
+    /** Collective over the group only. */
+    public @Nullable CommHandle createGroup(ProcessGroup group, int tag) {
+        messages.checkTag(tag);
+        return handleOf(constructor().createGroup(group, tag), null);
+    }
+
+    public CommHandle merge(boolean high) {
+        return handleOf(constructor().merge(high));
+    }
+
+    /** Joins this side to another. Only the leader asks for the communicator on which it reaches the other leader. */
+    public CommHandle createIntercomm(int leader, Supplier<CommHandle> peers, int remoteLeader, int tag) {
+        if (isInter()) {
+            throw new MpiError(ErrorClass.COMM, "each side must be an intracommunicator");
+        }
+        Groups.checkRank(group(), leader);
+        return handleOf(IntercommConstructor.join(
+                comm, leader, own -> peers.get().messages.swap(remoteLeader, tag, own)));
+    }
+
+    /** Gives the first {@code nodes} ranks a node each; with {@code reorder}, not necessarily the one with their number. */
+    public @Nullable CommHandle withTopology(VirtualTopology shape, int nodes, boolean reorder) {
+        Embedding embedding = Embedding.of(comm, shape, nodes, reorder);
+        return handleOf(embedding.communicator(), embedding.topology());
+    }
+
+    /** Brings the edges of a distributed graph that any process describes to the two that they join. */
+    public DistGraphTopology distribute(int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
+        return DistGraphTopology.distribute(comm, sources, degrees, destinations, weights);
+    }
+
+    /** The part of a grid that holds this rank, and spans the dimensions that remain. */
+    public @Nullable CommHandle sub(CartTopology grid, boolean[] remain) {
+        CartTopology slice = grid.slice(remain);
+        return handleOf(constructor().split(grid.sliceOrigin(rank(), remain), rank()), slice);
+    }
+
+    /** Only the root reads the port. */
+    public CommHandle accept(int root, @Nullable String port) {
+        return handleOf(runtime.dynamic().accept(comm, root, port));
+    }
+
+    /** Only the root reads the port and the hints. */
+    public CommHandle connect(int root, @Nullable String port, Supplier<Map<String, String>> hints) {
+        return handleOf(runtime.dynamic().connect(comm, root, port, hints));
+    }
+
+    /** Only the root asks for the commands. */
+    public CommHandle spawn(int root, Supplier<List<SpawnCommand>> commands) {
+        return handleOf(runtime.dynamic().spawn(comm, root, commands));
+    }
+
+    /**
+     * Makes a window, on every rank or on none. See {@link Window#Window}.
+     *
+     * @param hints checks the API's own arguments and returns the hints
+     */
+    public Window createWindow(
+            Window.Flavor flavor, @Nullable Object base, long size, int dispUnit, Supplier<Map<String, String>> hints) {
+        return InternalComm.withDuplicateOf(
+                comm, own -> new Window(runtime.windows(), own, flavor, base, size, dispUnit, own.getTogether(hints)));
+    }
+
+    /** Opens a file, on every rank or on none, with {@code hints} as for a window. */
+    public OpenFile openFile(String name, int mode, Supplier<Map<String, String>> hints) {
+        return InternalComm.withDuplicateOf(
+                comm, own -> new OpenFile(runtime.files(), own, name, mode, own.getTogether(hints)));
+    }
+
+    private CommConstructor constructor() {
+        return new CommConstructor(comm);
+    }
+
+    private CommHandle handleOf(Communicator made) {
+        return new CommHandle(runtime, made, null);
+    }
+
+    private @Nullable CommHandle handleOf(@Nullable Communicator made, @Nullable VirtualTopology shape) {
+        return made == null ? null : new CommHandle(runtime, made, shape);
+    }
+}
