@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The checks of {@link SafetyTest} that need a job of their own. */
 class SafetyJobTest {
@@ -21,6 +26,16 @@ class SafetyJobTest {
             assertThat(result.status()).as(result.toString()).isNotZero();
             assertThat(result.err()).contains("MPI_ERR_TRUNCATE", "count for it was 0");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sm, type, 0", "sm, type, 200", "tcp, arena, 200", "sm, op, 200", "sm, twice, 0", "tcp, split, 0"})
+    void aRankThatGoesOnAfterARefusedCollectiveGivesNobodyWrongData(String btl, String mistake, int goodCalls) {
+        Result result = Command.mpirun("-np", "2", "--mca", "btl", "self," + btl)
+                .java(OutOfStep.class, mistake, Integer.toString(goodCalls))
+                .run();
+        result.assertFailed(1, "refused for its arguments on some ranks only");
+        assertThat(result.out()).isEmpty();
     }
 
     @Test
@@ -39,6 +54,41 @@ class SafetyJobTest {
                         .assertHealthy()
                         .out())
                 .contains("free those");
+    }
+
+    static final class OutOfStep {
+        private OutOfStep() {}
+
+        static void main(String[] args) throws MPIException {
+            MPI.Init(args);
+            Intracomm world = MPI.COMM_WORLD;
+            world.setErrhandler(MPI.ERRORS_RETURN);
+            for (int call = 0; call < Integer.parseInt(args[1]); call++) {
+                world.allReduce(new int[1], 1, MPI.INT, MPI.SUM);
+            }
+            boolean wrong = world.getRank() == 1;
+            Arena arena = Arena.ofShared();
+            MemorySegment closed = arena.allocate(4);
+            arena.close();
+            for (int call = 0; call < 3; call++) {
+                int[] sum = {call};
+                try {
+                    switch (call == 0 && wrong
+                            ? args[0]
+                            : args[0].equals("twice") && call < (wrong ? 2 : 1) ? "type" : "") {
+                        case "type", "twice" -> world.allReduce(new float[1], 1, MPI.INT, MPI.SUM);
+                        case "arena" -> world.allReduce(closed, 1, MPI.INT, MPI.SUM);
+                        case "op" -> world.allReduce(sum, 1, MPI.INT, MPI.MAXLOC);
+                        case "split" -> world.split(-5, 0);
+                        default -> world.allReduce(sum, 1, MPI.INT, MPI.SUM);
+                    }
+                    System.out.println("call " + call + " gave " + sum[0]);
+                } catch (MPIException refused) {
+                    System.err.println(refused.getMessage());
+                }
+            }
+            MPI.Finalize();
+        }
     }
 
     static final class Hoarder {

@@ -71,4 +71,23 @@ interface StrayChecks {
             }
         }
     }
+
+    @Test
+    default void callsThatEveryRankHasRefusedLeaveTheCommunicatorInOrder() throws MPIException {
+        try (Intracomm comm = MPI.COMM_WORLD.dup()) {
+            for (int call = 0; call < 100; call++) {
+                for (int refused = 0; refused < call % 3; refused++) {
+                    World.assertFails(MPI.ERR_TYPE, () -> comm.allReduce(new float[1], 1, MPI.INT, MPI.SUM));
+                    World.assertFails(MPI.ERR_ARG, () -> comm.split(-5, 0));
+                }
+                int[] sum = {call};
+                if (call % 2 == 0) {
+                    comm.allReduce(sum, 1, MPI.INT, MPI.SUM);
+                } else {
+                    comm.iAllReduce(sum, 1L, MPI.INT, MPI.SUM).waitFor();
+                }
+                assertThat(sum).containsExactly(SIZE * call);
+            }
+        }
+    }
 }

@@ -216,7 +216,14 @@ interface ValueChecks {
             win.attach(attached, 2L);
             win.lock(MPI.LOCK_SHARED, rank(), 0);
             win.put(direct(7), 1L, MPI.INT, rank(), win.getAddress(attached), 1L, MPI.INT);
-            assertThatThrownBy(() -> win.unlock(rank())).hasMessageContaining(SWITCH);
+            assertThatThrownBy(() -> win.unlock(rank()))
+                    .hasMessageContaining(SWITCH)
+                    .hasMessageContaining("MPI_ERR_TYPE");
+            win.lock(MPI.LOCK_SHARED, rank(), 0);
+            win.get(direct(7), 1L, MPI.INT, rank(), win.getAddress(attached), 1L, MPI.INT);
+            assertFails(MPI.ERR_TYPE, () -> win.flush(rank()));
+            win.get(new float[3], 3L, MPI.FLOAT, rank(), win.getAddress(attached), 3L, MPI.FLOAT);
+            assertFails(MPI.ERR_RMA_RANGE, () -> win.unlock(rank()));
         }
         assertThat(attached).containsOnly(0);
     }

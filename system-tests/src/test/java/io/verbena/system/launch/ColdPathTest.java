@@ -172,7 +172,7 @@ class ColdPathTest {
                 .filter(line -> line.matches(".*\\s3\\s+(mpi|io\\.verbena)\\..*"))
                 .toList());
         assertThat(profiled)
-                .noneMatch(method -> method.matches(".*(CommMessages::receive|PointToPoint::start.*|::sendNow)"))
+                .noneMatch(method -> method.matches(".*(Comm::receive|PointToPoint::start.*|::sendNow)"))
                 .hasSizeBetween(1, 25);
     }
 
