@@ -3,6 +3,7 @@ package mpi;
 import io.verbena.api.ProcessRuntime;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.error.MpiError;
 import java.util.Objects;
@@ -46,8 +47,12 @@ final class Calls {
     }
 
     /** Takes the progress token, which {@link MpiRuntime#exit} must give back. */
+    @Inline
     static MpiRuntime enter() throws MPIException {
-        MpiRuntime runtime = get();
+        MpiRuntime runtime = ProcessRuntime.current();
+        if (runtime == null) {
+            throw notRunning();
+        }
         runtime.enter();
         return runtime;
     }

@@ -94,7 +94,7 @@ public final class Requests {
     /** Delivers the data of an operation that is done, releases it, and throws if it failed. */
     @Inline
     public void conclude(Operation done) {
-        if (done.epilogue() == null && done.outcome() == Outcome.OK && open == null) {
+        if (done.needsOnlyRelease() && open == null) {
             done.release();
         } else {
             concludeInFull(done);

@@ -103,7 +103,12 @@ public abstract class Operation implements Awaitable {
         return epilogue;
     }
 
-    /** Sets that, or removes it, which must happen before the release. */
+    /** Whether it has succeeded and has no epilogue, so that only its release is left. Valid once done. */
+    public final boolean needsOnlyRelease() {
+        return epilogue == null && outcome == Outcome.OK;
+    }
+
+    /** Sets the epilogue, or removes it, which must happen before the release. */
     public final void setEpilogue(@Nullable Epilogue epilogue) {
         this.epilogue = epilogue;
     }
