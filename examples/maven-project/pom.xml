@@ -27,7 +27,7 @@
       <scope>test</scope>
     </dependency>
 
-    <!-- The application's own libraries. Verbena needs neither, and is built on a later netty. -->
+    <!-- The application's own libraries. Verbena needs neither. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>

@@ -3,9 +3,20 @@ package io.verbena.system;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.verbena.platform.memory.NativeCall;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.StringEntry;
+import java.lang.foreign.SymbolLookup;
+import java.util.HashSet;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Holds the rules that docs/architecture.md states. */
@@ -79,5 +90,46 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("mpi.*..")
                 .check(PRODUCT);
+    }
+
+    @Test
+    void onlyThePlatformLinksNativeCodeOrUsesTheJdksInternals() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.verbena.platform.memory")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("jdk\\.internal\\..*|java\\.lang\\.foreign\\.Linker.*")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.verbena.platform..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(SymbolLookup.class)
+                .orShould()
+                .callMethod(NativeCall.class, "libc", String.class)
+                .check(PRODUCT);
+    }
+
+    /** The one exception lies below the platform, and reads the host's name. */
+    @Test
+    void onlyThePlatformNamesProcfsAndSysfs() throws IOException {
+        Set<String> naming = new HashSet<>();
+        for (JavaClass type : PRODUCT) {
+            if (!type.getName().startsWith("io.verbena.platform.")) {
+                try (InputStream in =
+                        type.getSource().orElseThrow().getUri().toURL().openStream()) {
+                    for (PoolEntry entry :
+                            ClassFile.of().parse(in.readAllBytes()).constantPool()) {
+                        if (entry instanceof StringEntry text
+                                && text.stringValue().matches("/(proc|sys)(/.*)?")) {
+                            naming.add(type.getName());
+                        }
+                    }
+                }
+            }
+        }
+        assertThat(naming).containsExactly("io.verbena.mca.Log");
     }
 }

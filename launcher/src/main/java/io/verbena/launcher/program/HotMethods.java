@@ -69,7 +69,7 @@ public final class HotMethods {
     private void search(String jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar)) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
-                if (entry.getName().endsWith(".class") && !entry.getName().contains("/shaded/")) {
+                if (entry.getName().endsWith(".class")) {
                     add(ClassFile.of().parse(zip.getInputStream(entry).readAllBytes()));
                 }
             }

@@ -5,11 +5,16 @@ package io.verbena.platform.abi;
  *
  * @param name as a C compiler's target has it
  * @param epollEventData the offset of {@code data} in {@code struct epoll_event}, which only x86-64 packs
+ * @param membarrier the number of that system call, for which libc has no function; -1 if unknown
  */
-public record Architecture(String name, int epollEventData) {
-    public static final Architecture X86_64 = new Architecture("x86_64", 4);
-    public static final Architecture AARCH64 = new Architecture("aarch64", 8);
+public record Architecture(String name, int epollEventData, int membarrier) {
+    public static final Architecture X86_64 = new Architecture("x86_64", 4, 324);
+    public static final Architecture AARCH64 = new Architecture("aarch64", 8, 283);
 
-    /** This JVM's. Any other processor is taken to be like aarch64, which has Linux's generic ABI. */
-    public static final Architecture CURRENT = "amd64".equals(System.getProperty("os.arch")) ? X86_64 : AARCH64;
+    /** This JVM's. */
+    public static final Architecture CURRENT = switch (System.getProperty("os.arch", "")) {
+        case "amd64" -> X86_64;
+        case "aarch64" -> AARCH64;
+        default -> new Architecture("unknown", AARCH64.epollEventData, -1);
+    };
 }

@@ -60,6 +60,8 @@ public final class Linux {
     public static final int MADV_POPULATE_READ = 22;
     public static final int MADV_POPULATE_WRITE = 23;
     public static final int CAP_IPC_LOCK = 14;
+    public static final int MEMBARRIER_CMD_PRIVATE_EXPEDITED = 8;
+    public static final int MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED = 16;
     public static final int SIZEOF_IOVEC = 16;
     public static final int IOVEC__IOV_LEN = 8;
 

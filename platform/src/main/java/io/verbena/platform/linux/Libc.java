@@ -3,6 +3,7 @@ package io.verbena.platform.linux;
 import static io.verbena.platform.linux.NativeLibrary.LIBC;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.platform.abi.Architecture;
 import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -52,5 +53,11 @@ public final class Libc {
     public static void newLine(long stream) {
         LIBC.call("fputc", (int) '\n', stream);
         LIBC.call("fflush", stream);
+    }
+
+    /** Gives a command such as {@link Linux#MEMBARRIER_CMD_PRIVATE_EXPEDITED}; false if the kernel or a sandbox refuses. */
+    public static boolean membarrier(int command) {
+        int number = Architecture.CURRENT.membarrier();
+        return number >= 0 && LIBC.call("syscall", number, command) == 0;
     }
 }

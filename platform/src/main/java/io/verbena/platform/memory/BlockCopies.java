@@ -10,7 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** Like {@link Copies}, for many blocks at a stride. */
+/** Like {@link Copies}, for many blocks at a stride. Short ones are moved by words, several times as fast as by calls. */
 @Hot(onFirstUse = true)
 @SuppressWarnings("ReachabilityFenceUsage") // No raw access follows an exception, and finally would cost C1.
 public final class BlockCopies {

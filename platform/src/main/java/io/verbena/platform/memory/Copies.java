@@ -8,8 +8,8 @@ import java.lang.ref.Reference;
 import java.util.Objects;
 
 /**
- * Copies between any two memories. Each method checks its bounds once and then moves raw bytes. Whatever fails that check
- * goes through segments, which either do the work with checks of their own or throw what a segment would.
+ * Copies between any two memories. Each method checks its bounds once and then moves raw bytes. Memory that could
+ * vanish in mid-copy goes through segments instead.
  *
  * <p>libc's {@code memmove} does what it safely can. It is as fast before the JIT compiler has run as after. It also
  * does not fetch the lines that it overwrites, as the JVM's copy does, and so fills shared memory up to three times as fast.
@@ -41,65 +41,54 @@ public final class Copies {
                 || length > to.writable - toOffset) {
             copyChecked(from, fromOffset, to, toOffset, length);
         } else if (length == Long.BYTES) {
+            // One value is a common message, and this takes a quarter of the time of a call.
             RawMemory.putLong(to.base, to.offset + toOffset, RawMemory.getLong(from.base, from.offset + fromOffset));
         } else if (BareHandles.AVAILABLE && from.safeForLibc && to.safeForLibc) {
             NativeCall.leaf(MEMMOVE, to.base, to.offset + toOffset, from.base, from.offset + fromOffset, length);
         } else {
-            copyByJvm(from, fromOffset, to, toOffset, length);
+            copyPortably(from, fromOffset, to, toOffset, length);
         }
         Reference.reachabilityFence(from);
         Reference.reachabilityFence(to);
     }
 
     @Cold
-    private static void copyByJvm(Memory from, long fromOffset, Memory to, long toOffset, long length) {
-        if (suitsLinker(from, to, length)) {
-            NativeCall.leaf(MEMMOVE, to.offset + toOffset, from.offset + fromOffset, length);
-        } else {
-            RawMemory.copy(from.base, from.offset + fromOffset, to.base, to.offset + toOffset, length);
-        }
-    }
-
-    @Cold
     private static void copyChecked(Memory from, long fromOffset, Memory to, long toOffset, long length) {
-        if (from.copier != null || to.copier != null) {
-            copyByCopier(from, fromOffset, to, toOffset, length);
-        } else if (suitsLinker(from, to, length)
-                && (fromOffset | toOffset) >= 0
-                && length <= Math.min(from.size - fromOffset, to.size - toOffset)
-                && !to.isReadOnly()) {
-            NativeCall.leaf(MEMMOVE, to.start() + toOffset, from.start() + fromOffset, length);
-        } else {
-            from.guard(fromOffset, length);
-            to.guard(toOffset, length);
-            MemorySegment.copy(from.segment(), fromOffset, to.segment(), toOffset, length);
-        }
-    }
-
-    private static void copyByCopier(Memory from, long fromOffset, Memory to, long toOffset, long length) {
         Objects.checkFromIndexSize(fromOffset, length, from.size);
         Objects.checkFromIndexSize(toOffset, length, to.size);
         if (to.isReadOnly()) {
             throw new IllegalArgumentException("the target of a copy is read-only");
         }
-        if (to.copier == null) {
-            Objects.requireNonNull(from.copier).read(fromOffset, to, toOffset, length);
-        } else if (from.copier == null) {
-            to.copier.write(toOffset, from, fromOffset, length);
-        } else {
+        if (from.copier != null && to.copier != null) {
             try (Arena arena = Arena.ofConfined()) {
                 Memory between = Memory.of(arena.allocate(length));
                 from.copier.read(fromOffset, between, 0, length);
                 to.copier.write(toOffset, between, 0, length);
             }
+        } else if (from.copier != null) {
+            from.copier.read(fromOffset, to, toOffset, length);
+        } else if (to.copier != null) {
+            to.copier.write(toOffset, from, fromOffset, length);
+        } else {
+            copyPortably(from, fromOffset, to, toOffset, length);
         }
     }
 
-    private static boolean suitsLinker(Memory from, Memory to, long length) {
-        return length >= SHORTEST_BY_LINKER
+    /** Copies a range that has been checked, without {@link BareHandles}. */
+    @Cold
+    private static void copyPortably(Memory from, long fromOffset, Memory to, long toOffset, long length) {
+        if (length >= SHORTEST_BY_LINKER
                 && from.safeForLibc
                 && to.safeForLibc
                 && from.hasStableAddress()
-                && to.hasStableAddress();
+                && to.hasStableAddress()) {
+            NativeCall.leaf(MEMMOVE, to.start() + toOffset, from.start() + fromOffset, length);
+        } else if (from.readable >= 0 && to.writable >= 0) {
+            RawMemory.copy(from.base, from.offset + fromOffset, to.base, to.offset + toOffset, length);
+        } else {
+            from.guard(fromOffset, length);
+            to.guard(toOffset, length);
+            MemorySegment.copy(from.segment(), fromOffset, to.segment(), toOffset, length);
+        }
     }
 }

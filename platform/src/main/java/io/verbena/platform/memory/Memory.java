@@ -190,7 +190,7 @@ public final class Memory {
     /** Describes an array of any primitive type but {@code boolean}; null for any other object. */
     @Inline
     public static @Nullable Memory ofArray(Object array) {
-        long size = PrimitiveArrays.sizeOf(array);
+        long size = Primitives.sizeOf(array);
         if (size < 0) {
             return null;
         }
@@ -220,7 +220,7 @@ public final class Memory {
         if (made == null) {
             made = source instanceof Buffer buffer
                     ? MemorySegment.ofBuffer(buffer.duplicate().clear())
-                    : source instanceof MemorySegment given ? given : PrimitiveArrays.segmentOf(source);
+                    : source instanceof MemorySegment given ? given : Primitives.segmentOf(source);
             segment = made;
         }
         return made;

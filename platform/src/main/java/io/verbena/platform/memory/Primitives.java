@@ -1,6 +1,7 @@
 package io.verbena.platform.memory;
 
 import io.verbena.platform.jit.Inline;
+import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -11,7 +12,10 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Sets of Java's primitive types, as bits. {@code byte} has none, since bytes fit any buffer. */
+/**
+ * Sets of Java's primitive types, as bits. {@code byte} has none, since bytes fit any buffer. Types are
+ * told apart by chains of tests, since a pattern switch takes milliseconds to link.
+ */
 public final class Primitives {
     public static final int BOOLEAN = 1;
     public static final int CHAR = 1 << 1;
@@ -81,5 +85,49 @@ public final class Primitives {
             default -> ByteOrder.nativeOrder();
         };
         return order != ByteOrder.nativeOrder();
+    }
+
+    /** An array's bytes; -1 for a {@code boolean[]}, which cannot be a segment, and for what is no primitive array. */
+    @Inline
+    static long sizeOf(Object array) {
+        if (array instanceof double[] doubles) {
+            return (long) doubles.length * Double.BYTES;
+        }
+        if (array instanceof int[] ints) {
+            return (long) ints.length * Integer.BYTES;
+        }
+        if (array instanceof byte[] bytes) {
+            return bytes.length;
+        }
+        if (array instanceof long[] longs) {
+            return (long) longs.length * Long.BYTES;
+        }
+        if (array instanceof float[] floats) {
+            return (long) floats.length * Float.BYTES;
+        }
+        if (array instanceof short[] shorts) {
+            return (long) shorts.length * Short.BYTES;
+        }
+        return array instanceof char[] chars ? (long) chars.length * Character.BYTES : -1;
+    }
+
+    /** For an array that has a size. */
+    static MemorySegment segmentOf(Object array) {
+        if (array instanceof double[] doubles) {
+            return MemorySegment.ofArray(doubles);
+        }
+        if (array instanceof int[] ints) {
+            return MemorySegment.ofArray(ints);
+        }
+        if (array instanceof byte[] bytes) {
+            return MemorySegment.ofArray(bytes);
+        }
+        if (array instanceof long[] longs) {
+            return MemorySegment.ofArray(longs);
+        }
+        if (array instanceof float[] floats) {
+            return MemorySegment.ofArray(floats);
+        }
+        return array instanceof short[] shorts ? MemorySegment.ofArray(shorts) : MemorySegment.ofArray((char[]) array);
     }
 }

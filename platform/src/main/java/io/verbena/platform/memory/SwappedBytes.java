@@ -25,36 +25,30 @@ final class SwappedBytes implements MemoryCopier {
 
     @Override
     public void read(long at, Memory to, long toOffset, long length) {
-        stored.guard(at, length);
-        to.guard(toOffset, length);
-        for (long done = 0; done < length; ) {
-            long whole = wholeValues(at + done, length - done);
-            if (whole > 0) {
-                MemorySegment.copy(stored.segment(), theirs, at + done, to.segment(), ours, toOffset + done, whole);
-            } else {
-                to.put(toOffset + done, 1, stored.get((at + done) ^ (width - 1), 1));
-            }
-            done += Math.max(1, whole * width);
-        }
+        swap(stored, at, to, toOffset, length, true);
     }
 
     @Override
     public void write(long at, Memory from, long fromOffset, long length) {
-        stored.guard(at, length);
-        from.guard(fromOffset, length);
+        swap(from, fromOffset, stored, at, length, false);
+    }
+
+    private void swap(Memory from, long source, Memory to, long target, long length, boolean reading) {
+        from.guard(source, length);
+        to.guard(target, length);
+        // A piece of a message may begin or end inside a value, whose stored bytes are then found one by one.
+        int mirror = width - 1;
         for (long done = 0; done < length; ) {
-            long whole = wholeValues(at + done, length - done);
+            long whole = ((reading ? source : target) + done) % width == 0 ? (length - done) / width : 0;
             if (whole > 0) {
-                MemorySegment.copy(from.segment(), ours, fromOffset + done, stored.segment(), theirs, at + done, whole);
+                MemorySegment.copy(from.segment(), ours, source + done, to.segment(), theirs, target + done, whole);
             } else {
-                stored.put((at + done) ^ (width - 1), 1, from.get(fromOffset + done, 1));
+                to.put(
+                        (target + done) ^ (reading ? 0 : mirror),
+                        1,
+                        from.get((source + done) ^ (reading ? mirror : 0), 1));
             }
             done += Math.max(1, whole * width);
         }
-    }
-
-    /** A piece of a message may begin or end inside a value. */
-    private long wholeValues(long at, long length) {
-        return at % width == 0 ? length / width : 0;
     }
 }

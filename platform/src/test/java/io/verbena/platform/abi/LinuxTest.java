@@ -19,8 +19,8 @@ class LinuxTest {
     static final List<Architecture> ARCHITECTURES = List.of(Architecture.X86_64, Architecture.AARCH64);
 
     private static final String HEADERS = """
-            errno.h fcntl.h poll.h stddef.h unistd.h linux/capability.h linux/magic.h netinet/in.h netinet/tcp.h
-            sys/epoll.h sys/mman.h sys/socket.h sys/statfs.h sys/uio.h sys/un.h
+            errno.h fcntl.h poll.h stddef.h unistd.h linux/capability.h linux/magic.h linux/membarrier.h netinet/in.h
+            netinet/tcp.h sys/epoll.h sys/mman.h sys/socket.h sys/statfs.h sys/syscall.h sys/uio.h sys/un.h
             """;
 
     @ParameterizedTest
@@ -37,6 +37,7 @@ class LinuxTest {
         ours.put(expressionFor("EPOLL_EVENT__DATA"), architecture.epollEventData());
         ours.put(expressionFor("SIZEOF_EPOLL_EVENT"), architecture.epollEventData() + Long.BYTES);
         ours.put(expressionFor("SOCKADDR_IN6__SIN6_PORT"), Linux.SOCKADDR_IN__SIN_PORT);
+        ours.put("SYS_membarrier", architecture.membarrier());
         StringBuilder source = new StringBuilder(HEADERS.replaceAll("(\\S+)\\s", "#include <$1>\n"));
         ours.forEach((expression, value) ->
                 source.append("_Static_assert(%s == %d, \"%1$s\");%n".formatted(expression, value)));

@@ -39,7 +39,7 @@ class FuzzTest {
                 .with("-Djava.io.tmpdir=" + folder, "-D" + Target.ONLY + "=" + System.getProperty(Target.ONLY, ""))
                 .with("-cp", classPath.toString(), "com.code_intelligence.jazzer.Jazzer")
                 .with("--target_class=" + AnyFuzzer.class.getName(), "--instrumentation_includes=io.verbena.**")
-                .with("--instrumentation_excludes=io.verbena.shaded.**", "--custom_hook_includes=io.verbena.**")
+                .with("--custom_hook_includes=io.verbena.**")
                 // FrameFuzzer connects to a loopback socket of its own.
                 .with("--disabled_hooks=com.code_intelligence.jazzer.sanitizers.ServerSideRequestForgery")
                 .with("-artifact_prefix=" + findings + "/", "-timeout=120", "-verbosity=0", "-print_final_stats=1")

@@ -60,7 +60,7 @@ class ParameterJobTest {
             }
             // A library that is loaded shows in the process's mappings.
             Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                    .filter(line -> line.matches(".*(jffi|netty|ucx|libuc[mpst]|ibverbs|rdmacm)[^/]*\\.so.*"))
+                    .filter(line -> line.matches(".*(ucx|libuc[mpst]|ibverbs|rdmacm)[^/]*\\.so.*"))
                     .forEach(System.out::println);
             MPI.Finalize();
         }
@@ -144,7 +144,8 @@ class ParameterJobTest {
                     .hasSize(2)
                     .allSatisfy(log -> assertThat(Files.readAllLines(log))
                             .anyMatch(line -> line.contains("] io.verbena.btl.sm."))
-                            .noneMatch(line -> line.matches(".*] (\\S*\\.netty|jnr|com\\.kenai|org\\.openucx)\\..*")));
+                            .noneMatch(line ->
+                                    line.matches(".*] (\\S*\\.(TcpAcceptor|NativeVerbs|Openib) |org\\.openucx\\.).*")));
         }
     }
 
