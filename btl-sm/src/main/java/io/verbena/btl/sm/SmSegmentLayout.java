@@ -14,7 +14,7 @@ import java.nio.charset.StandardCharsets;
  * </pre>
  *
  * @param handle what {@link SharedFile#attach} needs
- * @param callers how many peers may connect
+ * @param maxPeers how many peers may connect
  * @param slotSize bytes from one slot to the next
  * @param ringSize bytes in the cells of each ring
  */

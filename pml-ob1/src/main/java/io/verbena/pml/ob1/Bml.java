@@ -82,7 +82,7 @@ final class Bml {
                     at++;
                 }
                 opened.add(at, new OpenComponent(component, exclusivity, modules));
-                Ob1TrafficCounter.publish(context.perfVariables(), component.name(), byWorldRank);
+                Ob1PerfVariables.addTraffic(context.perfVariables(), component.name(), byWorldRank);
                 best = Math.max(best, exclusivity);
             }
         }

@@ -32,7 +32,7 @@ final class Ob1Pml implements Pml {
         Ob1Pml pml = new Ob1Pml(process, transports);
         pml.bml.openForThisJob(pml.receiver);
         process.progress().add(pml.sender);
-        Ob1QueueGauge.publish(process.perfVariables(), pml.receiver);
+        Ob1PerfVariables.addQueues(process.perfVariables(), pml.receiver);
         return pml;
     }
 

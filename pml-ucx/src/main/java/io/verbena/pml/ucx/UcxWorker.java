@@ -54,14 +54,12 @@ final class UcxWorker {
                     context.newWorker(serialized()),
                     List.copyOf(new LinkedHashSet<>(logHandler.lines())),
                     log);
-        } catch (VerbenaException e) {
+        } catch (VerbenaException | UcxException e) {
             if (context != null) {
                 context.close();
             }
-            throw e;
-        } catch (UcxException e) {
-            if (context != null) {
-                context.close();
+            if (e instanceof VerbenaException explained) {
+                throw explained;
             }
             List<String> reasons = new ArrayList<>(logHandler.lines());
             reasons.add(String.valueOf(e.getMessage()));
