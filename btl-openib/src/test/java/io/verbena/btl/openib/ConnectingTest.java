@@ -13,6 +13,7 @@ import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.contract.InProcessRank;
 import io.verbena.spi.job.Job;
 import io.verbena.spi.job.Peer;
 import java.nio.ByteBuffer;
@@ -142,7 +143,7 @@ class ConnectingTest extends FakeJob {
         fabric.datagramLoss = 1;
         startPair();
         assertThatThrownBy(() -> exchange(8))
-                .isInstanceOf(Rank.Abort.class)
+                .isInstanceOf(InProcessRank.Abort.class)
                 .hasMessageContaining("did not answer a request to connect in 100 ms");
     }
 
@@ -285,6 +286,6 @@ class ConnectingTest extends FakeJob {
         Endpoint path = pathToAnotherJob();
         path.peer().job().countUser(1);
         ranks.removeLast().modules.forEach(Btl::close);
-        assertThatThrownBy(() -> until(path.btl()::isFlushed)).isInstanceOf(Rank.Abort.class);
+        assertThatThrownBy(() -> until(path.btl()::isFlushed)).isInstanceOf(InProcessRank.Abort.class);
     }
 }

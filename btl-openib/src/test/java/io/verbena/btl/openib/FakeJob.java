@@ -9,6 +9,7 @@ import io.verbena.btl.openib.fake.FakePort;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.contract.InProcessRank;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -103,7 +104,7 @@ abstract class FakeJob {
     }
 
     final void until(BooleanSupplier condition) {
-        Rank.driveUntil(condition, this::turn);
+        InProcessRank.driveUntil(condition, this::turn);
     }
 
     /** Offers one fragment of seeded bytes, and notes that it must arrive if it is taken. */

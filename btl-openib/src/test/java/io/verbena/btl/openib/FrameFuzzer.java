@@ -2,6 +2,7 @@ package io.verbena.btl.openib;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.contract.InProcessRank;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -20,7 +21,7 @@ public final class FrameFuzzer extends FakeJob {
         job.folder = Path.of(System.getProperty("java.io.tmpdir"));
         try {
             job.send(input[0] & 3, Arrays.copyOfRange(input, 1, input.length));
-        } catch (VerbenaException | Rank.Abort clear) {
+        } catch (VerbenaException | InProcessRank.Abort clear) {
             // The right answer to many inputs.
         } finally {
             job.stop();

@@ -10,6 +10,7 @@ import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.contract.InProcessRank;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -148,7 +149,7 @@ class TrafficTest extends FakeJob {
                     chatter(new Random(1), 100);
                     assertAllArrives();
                 })
-                .isInstanceOf(Rank.Abort.class)
+                .isInstanceOf(InProcessRank.Abort.class)
                 .hasMessageContainingAll(
                         "rank 0 on host a (port mlx5_", "rank 1 on host b (port mlx5_", "No other path", cause);
     }

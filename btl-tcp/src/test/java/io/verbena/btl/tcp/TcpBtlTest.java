@@ -8,6 +8,7 @@ import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.contract.InProcessRank;
 import io.verbena.spi.job.Job;
 import io.verbena.spi.memory.Payload;
 import java.io.IOException;
@@ -59,7 +60,7 @@ class TcpBtlTest {
     }
 
     private void driveUntil(BooleanSupplier condition) {
-        Rank.driveUntil(
+        InProcessRank.driveUntil(
                 condition, () -> driven.forEach(rank -> rank.context.progress().sweep()));
     }
 

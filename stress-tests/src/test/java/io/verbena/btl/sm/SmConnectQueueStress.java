@@ -6,7 +6,6 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import io.verbena.btl.sm.SmConnectQueue.Entry;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -47,7 +46,6 @@ public class SmConnectQueueStress {
         accept();
         result.r1 = taken[0];
         result.r2 = taken[1];
-        Reference.reachabilityFence(memory);
     }
 
     private void accept() {

@@ -6,7 +6,6 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -44,6 +43,5 @@ public class FlagsStress {
         result.r1 = Flags.callBytes(flag);
         result.r2 = RawMemory.getLong(shortData);
         result.r3 = RawMemory.getLong(longData);
-        Reference.reachabilityFence(memory);
     }
 }
