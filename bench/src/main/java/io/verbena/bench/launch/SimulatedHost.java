@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 final class SimulatedHost implements Spawner {
     private final Queue<SimulatedHost> all;
     private final Consumer<Map<String, String>> rank;
+    private final String name = UUID.randomUUID().toString();
     private final LongAdder bytes = new LongAdder();
 
     /**
@@ -91,5 +93,10 @@ final class SimulatedHost implements Spawner {
             Files.deleteIfExists(directory.resolve("pmi"));
             Files.delete(directory);
         });
+    }
+
+    @Override
+    public String machine() {
+        return name;
     }
 }

@@ -2,6 +2,7 @@ package io.verbena.launcher.cli;
 
 import io.verbena.launcher.flag.FlagValues;
 import io.verbena.launcher.flag.MpirunFlag;
+import io.verbena.launcher.flag.OpenMpiOptions;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Spelling;
@@ -49,7 +50,7 @@ final class AppContextParser {
                 rest.addFirst(word);
             }
             contexts.add(parseContext(rest));
-        } while (rest.pollFirst() != null);
+        } while (rest.pollFirst() != null && !rest.isEmpty());
         return contexts;
     }
 
@@ -63,26 +64,29 @@ final class AppContextParser {
                 break;
             }
             int equals = flag.indexOf('=');
-            MpirunFlag option = MpirunFlag.spelled(equals < 0 ? flag : flag.substring(0, equals));
-            if (option != null) {
-                if (equals >= 0) {
-                    rest.addFirst(flag.substring(equals + 1));
+            String name = equals < 0 ? flag : flag.substring(0, equals);
+            MpirunFlag option = MpirunFlag.spelled(name);
+            int arity = option != null ? option.arity() : OpenMpiOptions.arity(name);
+            if (arity < 0) {
+                if (!JavaCommand.takesValue(name) && JVM_OPTIONS.stream().noneMatch(flag::startsWith)) {
+                    throw unknown(flag);
                 }
-                if (equals >= 0 && option.arity() == 0) {
-                    throw new VerbenaException(
-                            flag.substring(0, equals) + " takes no value.", "Write it alone, or leave it out.");
-                }
-                flags.add(option, take(flag, option.arity(), rest));
-            } else if (JavaCommand.takesValue(flag) || JVM_OPTIONS.stream().anyMatch(flag::startsWith)) {
                 jvmOptions.add(flag);
                 jvmOptions.addAll(take(flag, JavaCommand.takesValue(flag) ? 1 : 0, rest));
+                continue;
+            }
+            if (equals >= 0) {
+                rest.addFirst(flag.substring(equals + 1));
+            }
+            if (option == null) {
+                OpenMpiOptions.translate(name, take(flag, Math.max(arity, equals < 0 ? 0 : 1), rest), flags);
+            } else if (equals >= 0 && arity == 0) {
+                throw new VerbenaException(name + " takes no value.", "Write it alone, or leave it out.");
             } else {
-                throw unknown(flag);
+                flags.add(option, take(flag, arity, rest));
             }
         }
-        if (flags.has(MpirunFlag.BYNODE)) {
-            flags.imply(MpirunFlag.MAP_BY, "node");
-        }
+
         int programWords = CommandLineReader.number(flags, MpirunFlag.PROGRAM_WORDS);
         List<String> program = new ArrayList<>();
         while (!rest.isEmpty()

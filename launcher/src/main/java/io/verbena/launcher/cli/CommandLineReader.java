@@ -3,6 +3,7 @@ package io.verbena.launcher.cli;
 import io.verbena.launcher.cli.AppContextParser.Parsed;
 import io.verbena.launcher.flag.FlagValues;
 import io.verbena.launcher.flag.MpirunFlag;
+import io.verbena.launcher.flag.OpenMpiOptions;
 import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.placement.AppPlacement;
@@ -82,6 +83,10 @@ public final class CommandLineReader {
     public JobRequest request() {
         List<JobRequest.App> apps = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
+        Settings settings = settings();
+        FlagValues flags = new FlagValues();
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.putAll(settings.environmentForRanks());
         List<Path> classPath = new ArrayList<>();
         for (Parsed context : contexts) {
             if (context.words().isEmpty()) {
@@ -90,15 +95,15 @@ public final class CommandLineReader {
                                 + (contexts.size() > 1 ? " in app context " + (apps.size() + 1) + "." : "."),
                         "Write, for example, mpirun -np 4 Hello.java. mpirun --help says more.");
             }
+            if (!settings.all().isEmpty()) {
+                OpenMpiOptions.translate(settings, job, context.flags());
+            }
+            flags.include(context.flags());
             JobRequest.App app = app(context, contexts.size() > 1, warnings);
             apps.add(app);
-            if (JavaCommand.isJava(context.words())) {
-                Path start = Path.of(app.program().directory());
-                classPath.addAll(ClassPathEntries.expand(
-                        JavaCommand.parse(context.words(), start).applicationPath(environment), start));
-            }
+            classPath.addAll(searchedForComponents(app.program(), variables));
         }
-        Settings settings = settings();
+        warnings.addAll(flags.notices());
         warnings.addAll(Validation.check(settings, ClassPathEntries.loader(classPath)));
         return new JobRequest(
                 apps,
@@ -107,9 +112,19 @@ public final class CommandLineReader {
                 Objects.requireNonNullElse(job.value(MpirunFlag.PREFIX), Installation.home()),
                 inputRank(job.value(MpirunFlag.STDIN)),
                 job.has(MpirunFlag.TIMEOUT)
-                        ? number(job, MpirunFlag.TIMEOUT)
+                        ? seconds(Objects.requireNonNull(job.value(MpirunFlag.TIMEOUT)))
                         : number("MPIEXEC_TIMEOUT", environment.getOrDefault("MPIEXEC_TIMEOUT", "0")),
-                job);
+                flags);
+    }
+
+    /** A script may start its JVM with the {@code CLASSPATH} that it is given. */
+    private static List<Path> searchedForComponents(AppContext program, Map<String, String> job) {
+        Path start = Path.of(program.directory());
+        Map<String, String> variables = program.environmentOver(job);
+        String path = JavaCommand.isJava(program.words())
+                ? JavaCommand.parse(program.words(), start).applicationPath(variables)
+                : variables.get("CLASSPATH");
+        return path == null ? List.of() : ClassPathEntries.expand(path, start);
     }
 
     /** The app contexts of a job that a rank spawns, which has the settings of the first. */
@@ -122,7 +137,7 @@ public final class CommandLineReader {
     private JobRequest.App app(Parsed context, boolean ownExports, List<String> warnings) {
         FlagValues flags = context.flags();
         Map<String, String> exports = new HashMap<>();
-        for (String export : ownExports ? flags.all(MpirunFlag.EXPORT) : List.<String>of()) {
+        for (String export : ownExports ? exports(flags) : List.<String>of()) {
             int equals = export.indexOf('=');
             String value = equals > 0 ? export.substring(equals + 1) : environment.get(export);
             if (value == null) {
@@ -140,9 +155,12 @@ public final class CommandLineReader {
         AppContext program = new AppContext(
                 context.words(),
                 start.toString(),
-                wdir != null,
+                flags.has(MpirunFlag.SET_CWD_TO_SESSION_DIR)
+                        ? AppContext.Start.IN_SESSION_DIRECTORY
+                        : wdir != null ? AppContext.Start.THERE : AppContext.Start.THERE_OR_AT_HOME,
                 Objects.requireNonNullElse(flags.value(MpirunFlag.PATH), ""),
                 exports,
+                edits(flags),
                 List.of());
         return new JobRequest.App(
                 new AppPlacement(number(flags, MpirunFlag.NP), flags),
@@ -151,13 +169,59 @@ public final class CommandLineReader {
                 files);
     }
 
+    /** The values of {@code -x}, with every variable that {@code PREFIX*} stands for. */
+    private List<String> exports(FlagValues flags) {
+        List<String> exports = new ArrayList<>();
+        for (String export : flags.all(MpirunFlag.EXPORT)) {
+            if (export.endsWith("*") && !export.contains("=")) {
+                environment.keySet().stream()
+                        .filter(name -> name.startsWith(export.substring(0, export.length() - 1)))
+                        .forEach(exports::add);
+            } else {
+                exports.add(export);
+            }
+        }
+        return exports;
+    }
+
+    private static List<AppContext.Edit> edits(FlagValues flags) {
+        List<AppContext.Edit> edits = new ArrayList<>();
+        for (String name : flags.all(MpirunFlag.UNSET_ENV)) {
+            edits.add(new AppContext.Edit(name, "", null, false));
+        }
+        for (MpirunFlag flag : List.of(MpirunFlag.PREPEND_ENV, MpirunFlag.APPEND_ENV)) {
+            List<String> words = flags.all(flag);
+            for (int i = 0; i < words.size(); i += 2) {
+                String name = words.get(i);
+                if (!name.matches("[^=\\[]+\\[.]")) {
+                    throw new VerbenaException(
+                            flag + " needs a name with its separator, but has \"" + name + "\".",
+                            "Write, for example, " + flag + " 'PATH[:]' /opt/bin.");
+                }
+                int bracket = name.indexOf('[');
+                edits.add(new AppContext.Edit(
+                        name.substring(0, bracket),
+                        name.substring(bracket + 1, name.length() - 1),
+                        words.get(i + 1),
+                        flag == MpirunFlag.PREPEND_ENV));
+            }
+        }
+        return edits;
+    }
+
     private Settings settings() {
         Set<List<String>> pairs = new LinkedHashSet<>();
         List<String> mca = job.all(MpirunFlag.MCA);
         for (int i = 0; i < mca.size(); i += 2) {
             pairs.add(mca.subList(i, i + 2));
         }
-        SettingsLoader loader = new SettingsLoader(environment, System.getProperties());
+        Map<String, String> variables = new HashMap<>(environment);
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            if (variable.getKey().startsWith("PRTE_MCA_")) {
+                variables.putIfAbsent("OMPI" + variable.getKey().substring("PRTE".length()), variable.getValue());
+            }
+        }
+        SettingsLoader loader = new SettingsLoader(variables, System.getProperties());
         Set<String> named = new HashSet<>();
         for (List<String> pair : pairs) {
             loader.mca(pair.get(0), pair.get(1));
@@ -178,7 +242,7 @@ public final class CommandLineReader {
         new LinkedHashSet<>(job.all(MpirunFlag.TUNE)).forEach(loader::tune);
         new LinkedHashSet<>(job.all(MpirunFlag.AM)).forEach(loader::aggregate);
         if (contexts.size() == 1) {
-            job.all(MpirunFlag.EXPORT).forEach(loader::export);
+            exports(job).forEach(loader::export);
         }
         return loader.load();
     }
@@ -186,6 +250,17 @@ public final class CommandLineReader {
     /** The value of a flag that takes a count, or 0. */
     static int number(FlagValues flags, MpirunFlag flag) {
         return number(flag.toString(), Objects.requireNonNullElse(flags.value(flag), "0"));
+    }
+
+    /** Reads {@code [[[DAYS:]HOURS:]MINUTES:]SECONDS}. */
+    private static int seconds(String time) {
+        int[] units = {1, 60, 3600, 86_400};
+        String[] fields = time.split(":", units.length);
+        long seconds = 0;
+        for (int i = 0; i < fields.length; i++) {
+            seconds += (long) units[i] * number("--timeout", fields[fields.length - 1 - i]);
+        }
+        return Math.clamp(seconds, 0, Integer.MAX_VALUE);
     }
 
     private static int inputRank(@Nullable String value) {

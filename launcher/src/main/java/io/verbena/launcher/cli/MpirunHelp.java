@@ -24,7 +24,11 @@ final class MpirunHelp {
                         "  [JVM OPTIONS] FILE.jar",
                         "  any other command",
                         "")
-                .footer("", "Every option takes one dash or two.", "Example: mpirun -np 4 -Xmx1g examples/Heat.java");
+                .footer(
+                        "",
+                        "Every option takes one dash or two. So do the other options of Open MPI 4.1 and 5.0, such as --display,",
+                        "--output and --runtime-options; one that has no effect here says so.",
+                        "Example: mpirun -np 4 -Xmx1g examples/Heat.java");
         for (MpirunFlag flag : MpirunFlag.values()) {
             command.addOption(OptionSpec.builder(flag.spellings().toArray(String[]::new))
                     .type(flag.arity() == 0 ? boolean.class : String.class)

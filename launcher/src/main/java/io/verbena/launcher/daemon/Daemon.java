@@ -29,6 +29,7 @@ public final class Daemon {
     private final OutputWindow window = new OutputWindow();
     private final List<ChildDaemon> children = new CopyOnWriteArrayList<>();
     private final Map<Integer, LocalJob> jobs = new ConcurrentHashMap<>();
+    private final String machine;
     private boolean stopping;
 
     /**
@@ -40,6 +41,7 @@ public final class Daemon {
         context = new DaemonContext(setup, settings, new ProcessReaper(settings, spawner), up);
         server = new PmiServer(context);
         preloaded = new PreloadedFiles(context);
+        machine = spawner.machine();
         sayReady(setup.describe());
     }
 
@@ -100,6 +102,7 @@ public final class Daemon {
     private void sayReady(boolean withTopology) {
         context.send(new RmlMessage.Ready(
                 context.setup().id(),
+                machine,
                 withTopology ? Topology.discover(context.settings()).encode() : ""));
     }
 

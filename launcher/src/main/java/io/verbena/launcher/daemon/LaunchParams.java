@@ -11,11 +11,14 @@ public final class LaunchParams implements Declarations {
             .defaultValue("ssh : rsh")
             .synonym("orte_rsh_agent")
             .synonym("pls_rsh_agent")
+            .synonym("plm_ssh_agent")
             .level(2)
             .help("The remote shell that starts daemons, with any arguments. Of several, separated by \" : \", the"
                     + " first that exists is used.");
-    static final Param<String> AGENT_ARGUMENTS =
-            Param.string("plm_rsh_args").level(2).help("More arguments for the remote shell, quoted as in a shell.");
+    static final Param<String> AGENT_ARGUMENTS = Param.string("plm_rsh_args")
+            .synonym("plm_ssh_args")
+            .level(2)
+            .help("More arguments for the remote shell, quoted as in a shell.");
     static final Param<String> SRUN_ARGUMENTS = Param.string("plm_slurm_args")
             .level(3)
             .help("More arguments for the srun that starts a daemon in a Slurm allocation.");
@@ -24,6 +27,7 @@ public final class LaunchParams implements Declarations {
             .help("How daemons start: rsh (also ssh) or slurm, or either after ^ for the other. If empty: by srun in a"
                     + " Slurm allocation, else by the remote shell.");
     public static final Param<Boolean> NO_TREE = Param.bool("plm_rsh_no_tree_spawn")
+            .synonym("plm_ssh_no_tree_spawn")
             .level(3)
             .help("Start every daemon from mpirun's host. Set it if the other hosts cannot log in to one another.");
     public static final Param<Integer> RADIX = Param.integer("routed_radix")
@@ -54,10 +58,12 @@ public final class LaunchParams implements Declarations {
             .level(4)
             .help("Seconds between the SIGTERM and the SIGKILL that end a rank. Raise it for slow shutdown hooks.");
     static final Param<String> TEMPORARY_DIRECTORY = Param.string("orte_tmpdir_base")
+            .synonym("prte_tmpdir_base")
             .level(3)
-            .help("Where each host keeps the job's private directory. If empty: in TMPDIR, /tmp or /dev/shm, whichever"
+            .help("Where each host keeps the job's session directory. If empty: in TMPDIR, /tmp or /dev/shm, whichever"
                     + " first will do.");
     public static final Param<List<String>> FORWARDED_SIGNALS = Param.list("ess_base_forward_signals")
+            .synonym("ess_hnp_forward_signals")
             .defaultValue("TSTP,CONT,USR1,USR2,ABRT,ALRM")
             .level(4)
             .help("The signals that mpirun passes on to every rank, or none.");
@@ -65,6 +71,20 @@ public final class LaunchParams implements Declarations {
             .defaultValue(true)
             .level(3)
             .help("Show a warning once, however many ranks give it.");
+    static final Param<Boolean> ABORT_ON_NON_ZERO = Param.bool("orte_abort_on_non_zero_status")
+            .defaultValue(true)
+            .synonym("prte_abort_on_non_zero_status")
+            .synonym("state_base_error_non_zero_exit")
+            .level(3)
+            .help(
+                    "End the job when a rank exits with a status other than 0. If false, one that does so outside MPI only"
+                            + " earns a warning.");
+
+    static final Param<String> EXEC_AGENT = Param.string("orte_fork_agent")
+            .synonym("odls_base_exec_agent")
+            .level(4)
+            .help("A command, with any arguments, that is put before each rank's.");
+
     static final Param<Integer> VERBOSITY = Log.verbosity("plm");
 
     /** For the service loader. */
@@ -86,6 +106,8 @@ public final class LaunchParams implements Declarations {
                 TEMPORARY_DIRECTORY,
                 FORWARDED_SIGNALS,
                 FOLD_WARNINGS,
+                ABORT_ON_NON_ZERO,
+                EXEC_AGENT,
                 VERBOSITY);
     }
 }

@@ -170,7 +170,11 @@ final class LocalProc {
                                     : ""));
         }
         if (status != 0) {
-            return new RmlMessage.Failure(status, this + " exited with status " + status + ".");
+            if (inMpi || context.settings().get(LaunchParams.ABORT_ON_NON_ZERO)) {
+                return new RmlMessage.Failure(status, this + " exited with status " + status + ".");
+            }
+            context.send(
+                    new RmlMessage.Warning(toString(), "it exited with status " + status + ", and the job goes on."));
         }
         return inMpi
                 ? new RmlMessage.Failure(1, this + " exited without calling MPI.Finalize().")

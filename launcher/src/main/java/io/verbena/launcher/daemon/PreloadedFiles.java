@@ -27,6 +27,18 @@ final class PreloadedFiles {
         return directory;
     }
 
+    /** A directory for the ranks' own use, which goes with the session directory. */
+    Path workingDirectory() {
+        try {
+            return Files.createDirectories(directory.resolveSibling("work"));
+        } catch (IOException e) {
+            throw new VerbenaException(
+                    "cannot create a working directory: " + e,
+                    "Set " + LaunchParams.TEMPORARY_DIRECTORY + " to a directory with more room.",
+                    e);
+        }
+    }
+
     void store(RmlMessage.FileChunk chunk) {
         Path file = directory.resolve(chunk.path());
         try {

@@ -6,6 +6,7 @@ import io.verbena.launcher.program.Executables;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.launcher.program.RankJvm;
+import io.verbena.launcher.program.ShellWords;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.report.DiagnosisParams;
 import io.verbena.platform.topology.Affinity;
@@ -58,7 +59,7 @@ final class RankCommands {
         environment.remove(Affinity.CPUS_VARIABLE);
         environment.remove(LauncherService.PARENT_PORT); // mpirun may have been started by a spawned rank
         environment.putAll(context.setup().environment());
-        environment.putAll(program.environment());
+        program.addEnvironmentTo(environment);
         Resolved command = resolved.computeIfAbsent(proc.program(), _ -> resolve(program, environment));
         String name = program.words().getFirst();
         environment.put("PWD", command.directory().toString());
@@ -79,11 +80,13 @@ final class RankCommands {
             environment.put(Affinity.CPUS_VARIABLE, boundCpus(proc.daemon()));
         }
         List<String> words = new ArrayList<>(prefix);
+        words.addAll(ShellWords.split(context.settings().get(LaunchParams.EXEC_AGENT), LaunchParams.EXEC_AGENT.name()));
+        int executable = words.size();
         words.addAll(command.words());
         if (plan.number() == 1 && rank == context.settings().get(DiagnosisParams.DEBUG_RANK)) {
             String agent = DebugGate.open(context, plan.number(), rank);
             if (JavaCommand.isJava(program.words())) {
-                words.add(prefix.size() + 1, agent);
+                words.add(executable + 1, agent);
             } else {
                 environment.merge("JDK_JAVA_OPTIONS", agent, (own, more) -> own + " " + more);
             }
@@ -123,12 +126,15 @@ final class RankCommands {
         return new Resolved(words, directory);
     }
 
-    private static Path directory(AppContext program, Map<String, String> environment) {
+    private Path directory(AppContext program, Map<String, String> environment) {
+        if (program.start() == AppContext.Start.IN_SESSION_DIRECTORY) {
+            return preloaded.workingDirectory();
+        }
         Path wanted = Path.of(program.directory());
         if (Files.isDirectory(wanted) && Files.isExecutable(wanted)) {
             return wanted;
         }
-        if (program.directoryRequired()) {
+        if (program.start() == AppContext.Start.THERE) {
             throw new VerbenaException(
                     "the working directory " + wanted + " does not exist or cannot be entered.",
                     "Create it there, or give --wdir another.");

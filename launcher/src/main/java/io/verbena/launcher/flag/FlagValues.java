@@ -3,8 +3,10 @@ package io.verbena.launcher.flag;
 import io.verbena.mca.VerbenaException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The flags that were given in one app context, or in all of a job's. */
@@ -12,6 +14,7 @@ public final class FlagValues {
     /** Within a source the last value of a flag counts. Different sources must agree. */
     private final List<Map<MpirunFlag, List<String>>> sources = new ArrayList<>(List.of(new HashMap<>()));
 
+    private final Set<String> notices = new LinkedHashSet<>();
     private boolean sharesHosts;
 
     public void add(MpirunFlag flag, List<String> words) {
@@ -26,6 +29,17 @@ public final class FlagValues {
     /** Adds the flags of a further app context. */
     public void include(FlagValues other) {
         sources.addAll(other.sources);
+        notices.addAll(other.notices);
+    }
+
+    /** Notes that something which the user gave does nothing here. */
+    public void ignore(String what, String why) {
+        notices.add(what + " has no effect: " + why + ".");
+    }
+
+    /** A line for each thing that was ignored. */
+    public List<String> notices() {
+        return List.copyOf(notices);
     }
 
     public boolean has(MpirunFlag flag) {
@@ -65,7 +79,10 @@ public final class FlagValues {
     /** For an app context that was read after the flags of {@code common}: a {@code --host} of its own replaces theirs. */
     public void inheritHosts(FlagValues common) {
         List<String> hosts = sources.getFirst().getOrDefault(MpirunFlag.HOST, List.of());
-        int inherited = common.all(MpirunFlag.HOST).size();
+        int inherited = common.sources
+                .getFirst()
+                .getOrDefault(MpirunFlag.HOST, List.of())
+                .size();
         sharesHosts = hosts.size() <= inherited;
         if (!sharesHosts) {
             hosts.subList(0, inherited).clear();

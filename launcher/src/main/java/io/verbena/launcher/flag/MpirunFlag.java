@@ -18,8 +18,14 @@ public enum MpirunFlag {
     TUNE("tune", "FILE,...", "Read parameters and exports from files."),
     AM("am", "FILE:...", "Read parameters from aggregate files."),
     EXPORT("x", "NAME[=VALUE]", "Export a variable to the ranks."),
+    FWD_ENVIRONMENT("forward-environment", "", ""),
+    UNSET_ENV("unset-env", "NAME", "Keep a variable from the ranks."),
+    PREPEND_ENV(
+            "prepend-env", "NAME[:] VALUE", "Put a value first in a list that the ranks' hosts have in a variable."),
+    APPEND_ENV("append-env", "NAME[:] VALUE", "Put a value last in such a list."),
     APP("app", "FILE", "Read the job's app contexts from a file, one on each line."),
     WDIR("wdir wd", "DIR", "Start the ranks in this directory."),
+    SET_CWD_TO_SESSION_DIR("set-cwd-to-session-dir", "", "Start the ranks in a directory that goes when the job ends."),
     PATH("path", "DIR:...", "Look for the program here before the PATH."),
     PREFIX("prefix", "DIR", "Where Verbena is on the other hosts, if not where it is here."),
     PRELOAD_BINARY("preload-binary preload-classes s", "", "Send the class path, jar or executable to every host."),
@@ -29,6 +35,12 @@ public enum MpirunFlag {
     TIMESTAMP_OUTPUT("timestamp-output", "", "Start each line with the time."),
     MERGE_STDERR("merge-stderr-to-stdout", "", "Show the ranks' standard error on standard output."),
     OUTPUT_FILENAME("output-filename", "DIR[:nocopy,nojobid]", "Copy output to DIR/1/rank.N/stdout and stderr."),
+    OUTPUT_STEM("output-stem", "FILE", ""),
+    OUTPUT_NOCOPY("output-nocopy", "", ""),
+    OUTPUT_RAW("output-raw", "", ""),
+    XML("xml", "", "Show each line as an XML element."),
+    XML_FILE("xml-file", "FILE", "Write such elements to a file."),
+    REPORT_PID("report-pid", "-|+|FILE", "Write mpirun's process id to standard output, standard error or a file."),
     TIMEOUT(
             "timeout",
             "SECONDS",
@@ -45,14 +57,18 @@ public enum MpirunFlag {
     PERNODE("pernode", "", "Run one rank on each host."),
     NPERSOCKET("npersocket", "N", "Run N ranks on each socket."),
     MAP_BY(
-            "map-by",
+            "map-by mapby",
             "POLICY",
-            "slot, node, seq, a hardware object or ppr:N:OBJECT; then :PE=n, :SPAN, :OVERSUBSCRIBE or"
-                    + " :NOOVERSUBSCRIBE. The objects are hwthread, core, l1cache to l3cache, numa, socket and board."),
-    BYNODE("bynode", "", "The same as --map-by node."),
-    RANK_BY("rank-by", "POLICY", "Number the placed ranks by slot, node or a hardware object; then :span or :fill."),
+            "slot, node, seq, a hardware object, ppr:N:OBJECT, pe-list=CPUS or rankfile:file=FILE; then :PE=n, :SPAN,"
+                    + " :OVERSUBSCRIBE, :NOOVERSUBSCRIBE, :NOLOCAL or :HWTCPUS. The objects are hwthread, core, l1cache to"
+                    + " l3cache, numa, socket and board."),
+    CPUS_PER_RANK("cpus-per-rank cpus-per-proc", "N", "The same as :PE=N in --map-by."),
+    RANK_BY(
+            "rank-by rankby",
+            "POLICY",
+            "Number the placed ranks by slot, node, fill or span, or by an object with :span or :fill."),
     BIND_TO(
-            "bind-to",
+            "bind-to bindto",
             "POLICY",
             "none (the default), a hardware object or cpu-list; then :overload-allowed, :if-supported or :ordered."),
     CPU_SET("cpu-set cpu-list", "LIST", "Confine the job to these logical CPUs of each host, such as 0-3,8."),
@@ -63,6 +79,7 @@ public enum MpirunFlag {
     REPORT_BINDINGS("report-bindings", "", "Show each rank's CPUs on standard error."),
     DISPLAY_MAP("display-map", "", "Show which rank runs where."),
     DISPLAY_ALLOCATION("display-allocation", "", "Show the job's hosts and slots."),
+    DO_NOT_LAUNCH("do-not-launch", "", "Show which rank would run where, and start none."),
     ALLOW_RUN_AS_ROOT("allow-run-as-root", "", "Accepted; root may always run jobs."),
     QUIET("quiet q", "", "Show no warnings."),
     VERBOSE("verbose v", "", "Show the commands that start daemons."),

@@ -7,6 +7,7 @@ import io.verbena.mca.catalog.Catalog;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,6 +21,18 @@ import picocli.CommandLine.Option;
         usageHelpWidth = 110,
         description = "Shows the version, the components, and MCA parameters with their values and who set them.")
 final class InfoOptions {
+    /** Open MPI's. No parameter here has one of the last four. */
+    private static final List<String> TYPES = List.of(
+            "bool",
+            "int",
+            "size_t",
+            "string",
+            "unsigned_int",
+            "unsigned_long",
+            "unsigned_long_long",
+            "version_string",
+            "double");
+
     @Option(
             names = {"-a", "--all", "-all"},
             description = "Show everything: every parameter through level 9, those of excluded components too.")
@@ -184,6 +197,13 @@ final class InfoOptions {
 
     boolean wantsSummary() {
         return all || !(wantsParameters() || version || config || arch || hostname || !paths.isEmpty());
+    }
+
+    void checkType() {
+        if (type != null && !TYPES.contains(type.toLowerCase(Locale.ROOT))) {
+            throw new VerbenaException(
+                    "There is no type \"" + type + "\".", "Give --type one of " + String.join(", ", TYPES) + ".");
+        }
     }
 
     int highestLevel() {

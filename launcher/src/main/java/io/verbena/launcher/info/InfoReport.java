@@ -37,6 +37,7 @@ final class InfoReport {
     }
 
     void print() {
+        options.checkType();
         int level = options.highestLevel();
         Set<ParamGroup> asked = askedGroups();
         new InstallationFacts(format).print(options);

@@ -16,6 +16,11 @@ import java.util.Objects;
 /** Which daemon serves which host, and who starts whom. */
 final class DaemonTree {
     private final Map<String, Integer> ids = new HashMap<>();
+    private final Map<Integer, String> machines = new HashMap<>();
+
+    /** For each machine, the first of the daemons that were started there for some host. */
+    private final Map<String, Integer> firstOnMachine = new HashMap<>();
+
     private final List<DaemonNode> remote = new ArrayList<>();
 
     /** Gives each host that has none a daemon, and returns those that mpirun must start itself. */
@@ -54,7 +59,16 @@ final class DaemonTree {
         return remote.size() + 1;
     }
 
+    void runsOn(int daemon, String machine) {
+        machines.put(daemon, machine);
+        if (daemon != DaemonNode.ROOT || ids.containsValue(daemon)) {
+            firstOnMachine.merge(machine, daemon, Math::min);
+        }
+    }
+
+    /** The daemon that starts a host's ranks. A machine with several names has as many daemons, of which one does it all. */
     int idOf(HostEntry host) {
-        return Objects.requireNonNull(ids.get(host.name()));
+        int id = Objects.requireNonNull(ids.get(host.name()));
+        return firstOnMachine.getOrDefault(machines.get(id), id);
     }
 }

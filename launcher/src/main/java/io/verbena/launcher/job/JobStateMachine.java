@@ -21,6 +21,9 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.LocalHost;
 import io.verbena.platform.topology.Topology;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -49,7 +52,7 @@ public final class JobStateMachine {
     private static final int TIMEOUT_STATUS = 110;
     private static final int INQUIRY_POLL_MILLIS = 10;
 
-    /** Leaves the steps of a launch once something has failed. */
+    /** Leaves the steps of a launch once something has failed, or nothing is to be launched. */
     private static final class Aborted extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
@@ -95,7 +98,7 @@ public final class JobStateMachine {
         } catch (VerbenaException e) {
             failFor(e);
         } catch (Aborted e) {
-            // The failure has been noted.
+            // Any failure has been noted.
         }
         return finish();
     }
@@ -106,6 +109,11 @@ public final class JobStateMachine {
             apps.add(app.placement());
         }
         Placement placement = Placement.of(apps, settings, environment, LocalHost.name());
+        for (String notice : placement.notices()) {
+            if (!request.warnings().contains(notice)) {
+                warn("", notice);
+            }
+        }
         JobMap map = mapAtOnce(placement);
         List<String> forwarded = SignalForwarder.forwarded(settings);
         Map<String, String> exports = exports();
@@ -129,12 +137,18 @@ public final class JobStateMachine {
                 settings,
                 spawner,
                 inbox::add);
-        start(programs, prepareHosts(placement, map, preloader), request.inputRank());
+        map = prepareHosts(placement, map, preloader);
+        if (request.flags().has(MpirunFlag.DO_NOT_LAUNCH)) {
+            show(map, 1);
+            throw new Aborted();
+        }
+        start(programs, map, request.inputRank());
         diagnostics.answerSignal();
         SignalForwarder.install(forwarded, Objects.requireNonNull(root), interruption -> {
             interrupted = true;
             inbox.add(interruption);
         });
+        reportPid(request.flags().value(MpirunFlag.REPORT_PID));
         return new DynamicsServer(
                 placement,
                 preloader,
@@ -173,7 +187,7 @@ public final class JobStateMachine {
         }
         JobMap mapped = map != null
                 ? map
-                : placement.map(host -> Topology.decode(topologies.getOrDefault(tree.idOf(host), "")));
+                : placement.map(host -> Topology.decode(topologies.getOrDefault(tree.idOf(host), "")), tree::idOf);
         preloader.send(tree.size(), piece -> {
             stored = piece.firstDaemon();
             send(piece);
@@ -195,8 +209,7 @@ public final class JobStateMachine {
                     "Ranks count from 0.");
         }
         JobPlan plan = new JobPlan(jobs.size() + 1, programs, procs, map.universeSize(), inputRank);
-        iof.say(map.display(plan.number()), false);
-        iof.say(map.bindingReport(ProcessHandle.current().pid()), true);
+        show(map, plan.number());
         diagnostics.jobStarts(plan.number(), map);
         jobs.put(plan.number(), new JobState(plan, map));
         send(new RmlMessage.Launch(plan));
@@ -209,9 +222,31 @@ public final class JobStateMachine {
     /** Ranks on other hosts get every {@code OMPI_*} and {@code UCX_*} variable, the settings, and what the user exports. */
     private Map<String, String> exports() {
         Map<String, String> exports = new HashMap<>(environment);
-        exports.keySet().removeIf(name -> !name.startsWith("OMPI_") && !name.startsWith("UCX_"));
+        boolean all = request.flags().has(MpirunFlag.FWD_ENVIRONMENT);
+        exports.keySet().removeIf(name -> !all && !name.startsWith("OMPI_") && !name.startsWith("UCX_"));
         exports.putAll(settings.environmentForRanks());
         return exports;
+    }
+
+    private void show(JobMap map, int job) {
+        iof.say(map.display(job), false);
+        iof.say(map.bindingReport(ProcessHandle.current().pid()), true);
+    }
+
+    private void reportPid(@Nullable String where) {
+        if (where == null) {
+            return;
+        }
+        String line = ProcessHandle.current().pid() + "\n";
+        try {
+            if (where.equals("-") || where.equals("+")) {
+                iof.say(line, where.equals("+"));
+            } else {
+                Files.writeString(Path.of(where), line);
+            }
+        } catch (IOException e) {
+            throw new VerbenaException("the file of --report-pid cannot be written: " + e, "Name another.", e);
+        }
     }
 
     private static String localName(Placement placement) {
@@ -253,6 +288,7 @@ public final class JobStateMachine {
             send(message);
         } else if (message instanceof RmlMessage.Ready ready) {
             topologies.put(ready.daemon(), ready.topology());
+            tree.runsOn(ready.daemon(), ready.machine());
         } else if (message instanceof RmlMessage.Stored) {
             stored++;
         } else if (message instanceof RmlMessage.Fence fence) {

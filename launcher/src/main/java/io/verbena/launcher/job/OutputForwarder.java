@@ -4,6 +4,7 @@ import io.verbena.launcher.flag.FlagValues;
 import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
+import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.ProcFs;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the ranks' output and mpirun's own messages, on a thread of its own, so a slow reader delays nothing else. */
 final class OutputForwarder {
-    /** After this much quiet an unfinished line is taken for a prompt. */
-    private static final long PROMPT_MILLIS = 200;
 
     /** Output is acknowledged in amounts of at least this. */
     private static final int CREDIT_STEP = 128 << 10;
@@ -38,10 +36,12 @@ final class OutputForwarder {
     private final FlagValues flags;
     private final @Nullable OutputFiles files;
     private final Consumer<RmlMessage> reports;
-    private final OutputSink out = new OutputSink(new FileOutputStream(FileDescriptor.out), ProcFs.isTerminal(1));
-    private final OutputSink err = new OutputSink(new FileOutputStream(FileDescriptor.err), ProcFs.isTerminal(2));
+    private final OutputSink out;
+    private final OutputSink err;
+    private final OutputSink.Source own = new OutputSink.Source(null, true);
+    private final boolean xml;
     private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
-    private final Map<Long, RankStream> streams = new LinkedHashMap<>();
+    private final Map<Long, OutputSink.Source> sources = new HashMap<>();
     private final Map<Integer, Integer> owed = new HashMap<>();
     private final Thread writer;
     private boolean open = true;
@@ -50,9 +50,22 @@ final class OutputForwarder {
     OutputForwarder(FlagValues flags, Consumer<RmlMessage> reports) {
         this.flags = flags;
         this.reports = reports;
-        String directory = flags.value(MpirunFlag.OUTPUT_FILENAME);
-        files = directory == null ? null : new OutputFiles(directory);
-        writer = Threads.start("display", this::work);
+        files = OutputFiles.ifWanted(flags);
+        xml = LineFormats.isXml(flags);
+        String xmlFile = flags.value(MpirunFlag.XML_FILE);
+        try {
+            out = xmlFile != null
+                    ? new OutputSink(new FileOutputStream(xmlFile), false)
+                    : new OutputSink(new FileOutputStream(FileDescriptor.out), ProcFs.isTerminal(1));
+        } catch (IOException e) {
+            throw new VerbenaException(
+                    "the file of --xml-file cannot be written: " + e.getMessage(), "Name another.", e);
+        }
+        err = xmlFile == null && ProcFs.areOneFile(1, 2)
+                ? out
+                : new OutputSink(new FileOutputStream(FileDescriptor.err), ProcFs.isTerminal(2));
+        writer = Threads.start("output", this::work);
+        say(xml ? "<mpirun>\n" : "", false);
     }
 
     void show(RmlMessage.Output output, int jobSize) {
@@ -63,11 +76,7 @@ final class OutputForwarder {
                 files.write(output, error, jobSize);
             }
             if (files == null || files.isCopied()) {
-                RankStream stream = stream(output, error);
-                stream.accept(output.bytes());
-                if (jobSize == 1 && !flags.has(MpirunFlag.MERGE_STDERR)) {
-                    stream.showUnfinished();
-                }
+                (error && !xml ? err : out).write(source(output, error, jobSize), output.bytes());
             }
         });
     }
@@ -77,7 +86,7 @@ final class OutputForwarder {
         byte[] bytes = lines.getBytes(StandardCharsets.UTF_8);
         tasks.add(() -> {
             out.flush();
-            (error ? err : out).write(this, "", bytes, bytes.length);
+            (error ? err : out).write(own, bytes);
         });
     }
 
@@ -85,7 +94,11 @@ final class OutputForwarder {
     void close(BooleanSupplier giveUp) throws InterruptedException {
         tasks.add(() -> {
             open = false;
-            showUnfinished(false);
+            out.finish();
+            err.finish();
+            if (xml) {
+                out.write(own, "</mpirun>\n".getBytes(StandardCharsets.UTF_8));
+            }
         });
         boolean written;
         do {
@@ -99,16 +112,28 @@ final class OutputForwarder {
         Threads.start(
                         "last words",
                         () -> attempt(() -> {
-                            err.write(this, "", bytes, bytes.length);
+                            err.write(own, bytes);
                             err.flush();
                         }))
                 .join(10 * STALL.toMillis());
     }
 
     private void work() throws InterruptedException {
+        long lastTick = System.nanoTime();
         while (open) {
-            Task task = tasks.poll(PROMPT_MILLIS, TimeUnit.MILLISECONDS);
-            attempt(task != null ? task : () -> showUnfinished(true));
+            Task task = out.isHolding() || err.isHolding()
+                    ? tasks.poll(OutputSink.TICK_MILLIS, TimeUnit.MILLISECONDS)
+                    : tasks.take();
+            if (task != null) {
+                attempt(task);
+            }
+            if (System.nanoTime() - lastTick >= TimeUnit.MILLISECONDS.toNanos(OutputSink.TICK_MILLIS)) {
+                attempt(out::tick);
+                if (!err.equals(out)) {
+                    attempt(err::tick);
+                }
+                lastTick = System.nanoTime();
+            }
             if (tasks.isEmpty() || !open) {
                 attempt(out::flush);
                 attempt(err::flush);
@@ -128,25 +153,13 @@ final class OutputForwarder {
         }
     }
 
-    private void showUnfinished(boolean onlyOnTerminals) throws IOException {
-        for (RankStream stream : streams.values()) {
-            if (!onlyOnTerminals || stream.goesToTerminal()) {
-                stream.showUnfinished();
-            }
-        }
-    }
-
-    private RankStream stream(RmlMessage.Output output, boolean error) {
+    private OutputSink.Source source(RmlMessage.Output output, boolean error, int jobSize) {
         long key = (long) output.job() << 33 | (long) output.rank() << 1 | (output.error() ? 1 : 0);
-        return streams.computeIfAbsent(
+        return sources.computeIfAbsent(
                 key,
-                _ -> new RankStream(
-                        error ? err : out,
-                        (flags.has(MpirunFlag.TAG_OUTPUT) ? "[" + output.job() + "," + output.rank() + "]" : "")
-                                + (flags.has(MpirunFlag.TAG_OUTPUT) || flags.has(MpirunFlag.TIMESTAMP_OUTPUT)
-                                        ? error ? "<stderr>:" : "<stdout>:"
-                                        : ""),
-                        flags.has(MpirunFlag.TIMESTAMP_OUTPUT)));
+                _ -> new OutputSink.Source(
+                        LineFormats.of(flags, output.job(), output.rank(), error),
+                        flags.has(MpirunFlag.OUTPUT_RAW) || (jobSize == 1 && !flags.has(MpirunFlag.MERGE_STDERR))));
     }
 
     private void acknowledge(RmlMessage.Output output) {

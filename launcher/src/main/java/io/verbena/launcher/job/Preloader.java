@@ -73,9 +73,10 @@ final class Preloader {
         return new AppContext(
                 words,
                 program.directory(),
-                program.directoryRequired(),
+                program.start(),
                 program.searchPath(),
                 program.environment(),
+                program.edits(),
                 preloaded);
     }
 

@@ -17,15 +17,16 @@ final class SpawnInheritance {
     /** Gives an app context its parent's variables and, unless it names its own, the parent's working directory. */
     static JobRequest.App inherit(JobRequest.App app, AppContext parent) {
         AppContext own = app.program();
-        AppContext home = own.directoryRequired() ? own : parent;
+        AppContext home = own.start() == AppContext.Start.THERE ? own : parent;
         return new JobRequest.App(
                 app.placement(),
                 new AppContext(
                         own.words(),
                         home.directory(),
-                        home.directoryRequired(),
+                        home.start(),
                         own.searchPath(),
                         own.environmentOver(parent.environment()),
+                        parent.edits(),
                         own.preloaded()),
                 app.preloadBinary(),
                 app.preloadFiles());

@@ -95,7 +95,8 @@ public sealed interface RmlMessage extends Serializable {
     /** End the ranks that are left, clean up and exit. */
     record Stop() implements RmlMessage {}
 
-    record Ready(int daemon, String topology) implements RmlMessage {}
+    /** Daemons with the same {@code machine} could start one another's ranks. */
+    record Ready(int daemon, String machine, String topology) implements RmlMessage {}
 
     record Stored() implements RmlMessage {}
 

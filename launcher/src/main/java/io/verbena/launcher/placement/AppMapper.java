@@ -28,7 +28,7 @@ final class AppMapper {
 
     /** Offers a host, on which the app's own list gives it {@code listedSlots}. */
     void offer(MappedNode node, int listedSlots) {
-        int free = Math.min(node.slots(listedSlots), node.slots() - node.load());
+        int free = Math.min(freeSlots.getOrDefault(node, 0) + node.slots(listedSlots), node.slots() - node.load());
         freeSlots.put(node, Math.max(0, free));
         procs.put(node, new ArrayList<>());
     }

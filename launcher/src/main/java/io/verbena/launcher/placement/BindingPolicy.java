@@ -1,10 +1,14 @@
 package io.verbena.launcher.placement;
 
+import io.verbena.launcher.flag.FlagValues;
+import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.topology.CpuSet;
 import io.verbena.platform.topology.Level;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A {@code --bind-to} policy.
@@ -23,6 +27,8 @@ record BindingPolicy(Kind kind, Level level, boolean overloadAllowed, boolean if
         ORDERED_LIST
     }
 
+    private static final String MODIFIERS =
+            "overload-allowed oversubscribe-allowed no-overload if-supported ordered report";
     private static final String OVERLOAD_FIX =
             "Run fewer ranks there, bind to something larger, or add :overload-allowed to --bind-to.";
 
@@ -30,30 +36,35 @@ record BindingPolicy(Kind kind, Level level, boolean overloadAllowed, boolean if
         return new BindingPolicy(kind, level, false, false);
     }
 
-    static BindingPolicy parse(Directive directive) {
+    static BindingPolicy parse(Directive directive, FlagValues flags) {
         List<String> words = directive.words();
-        String first = words.getFirst();
-        Level level = Directive.level(first);
-        Kind kind = switch (first) {
-            case "none" -> Kind.NONE;
-            case "cpu-list", "cpulist", "cpu-set", "cpuset" ->
-                words.contains("ordered") ? Kind.ORDERED_LIST : Kind.LIST;
-            default -> Kind.OBJECT;
-        };
-        if (kind == Kind.OBJECT && level == null) {
-            throw directive.notUnderstood(first, "none, cpu-list, " + Directive.OBJECTS);
-        }
+        Set<String> modifiers = new HashSet<>();
         for (String word : words.subList(1, words.size())) {
-            if (!List.of("overload-allowed", "oversubscribe-allowed", "if-supported", "ordered")
-                    .contains(word)) {
-                throw directive.notUnderstood(word, "overload-allowed, if-supported or ordered as a modifier");
+            String modifier = Directive.keyword(word, MODIFIERS);
+            if (!List.of(MODIFIERS.split(" ", -1)).contains(modifier)) {
+                throw directive.notUnderstood(
+                        word, "overload-allowed, no-overload, if-supported, ordered or report as a modifier");
             }
+            modifiers.add(modifier);
+        }
+        if (modifiers.contains("report")) {
+            flags.imply(MpirunFlag.REPORT_BINDINGS);
+        }
+        String first = Directive.keyword(words.getFirst(), "none core cpu-list cpulist cpu-set cpuset");
+        Kind kind = first.equals("none")
+                ? Kind.NONE
+                : !List.of("cpu-list", "cpulist", "cpu-set", "cpuset").contains(first)
+                        ? Kind.OBJECT
+                        : modifiers.contains("ordered") ? Kind.ORDERED_LIST : Kind.LIST;
+        Level level = kind == Kind.OBJECT ? Directive.level(first) : Level.BOARD;
+        if (level == null) {
+            throw directive.notUnderstood(first, "none, cpu-list, " + Directive.OBJECTS);
         }
         return new BindingPolicy(
                 kind,
-                level == null ? Level.BOARD : level,
-                words.contains("overload-allowed") || words.contains("oversubscribe-allowed"),
-                words.contains("if-supported"));
+                level,
+                modifiers.contains("overload-allowed") || modifiers.contains("oversubscribe-allowed"),
+                modifiers.contains("if-supported"));
     }
 
     /** Binds all processes of one host, in the order in which they were mapped. */

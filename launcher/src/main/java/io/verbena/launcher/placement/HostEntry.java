@@ -23,6 +23,22 @@ public record HostEntry(String name, @Nullable String user, int port, int slots,
         return new HostEntry(name, user, port, count, maxSlots, local);
     }
 
+    /** This entry under the name that another list has for its host. */
+    HostEntry named(HostEntry listed) {
+        return new HostEntry(listed.name, user, port, slots, maxSlots, listed.local);
+    }
+
+    /** This entry with the lower cap of two mentions, and with the other's login if it has none. */
+    HostEntry cappedBy(HostEntry other) {
+        return new HostEntry(
+                name,
+                user != null ? user : other.user,
+                port != 0 ? port : other.port,
+                slots,
+                Math.min(maxSlots, other.maxSlots),
+                local);
+    }
+
     /** This host with more slots, as when a list names it again. */
     HostEntry plusSlots(int more) {
         return withSlots(slots == DETECT || more == DETECT ? DETECT : Math.min(slots + more, JobLimits.RANKS));

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The hosts that one flag, file or allocation names, each once, in the order of first mention. */
@@ -14,6 +15,7 @@ final class HostList {
     private final HostNames names;
     private final List<HostEntry> hosts = new ArrayList<>();
     private final Map<String, Integer> positions = new HashMap<>();
+    private final Map<String, List<Integer>> byFirstLabel = new HashMap<>();
     private final List<String> mentions = new ArrayList<>();
 
     /** @param source what to call the list in a message */
@@ -37,6 +39,9 @@ final class HostList {
         String key = names.key(host);
         Integer position = positions.putIfAbsent(key, hosts.size());
         if (position == null) {
+            byFirstLabel
+                    .computeIfAbsent(HostNames.firstLabel(host.name()), _ -> new ArrayList<>())
+                    .add(hosts.size());
             hosts.add(host);
         } else {
             hosts.set(position, host);
@@ -64,6 +69,13 @@ final class HostList {
     HostEntry require(HostEntry host, String asker) {
         HostEntry known = find(host);
         if (known == null) {
+            List<HostEntry> meant = byFirstLabel.getOrDefault(HostNames.firstLabel(host.name()), List.of()).stream()
+                    .map(hosts::get)
+                    .filter(listed -> names.means(host.name(), listed))
+                    .toList();
+            known = meant.size() == 1 ? meant.getFirst() : null;
+        }
+        if (known == null) {
             throw new VerbenaException(
                     asker + " names host " + host.name() + ", which is not in " + source + ".",
                     "Choose among " + summary(hosts()) + ".");
@@ -74,6 +86,24 @@ final class HostList {
     /** The host that {@code +n<k>} stands for. */
     HostEntry relative(String text, String where) {
         return hosts.get(JobLimits.number(text.substring(2), 0, hosts.size() - 1, where + ": the index in " + text));
+    }
+
+    /** The hosts that {@code +e} or {@code +e:<count>} stands for: the first of those that are not taken. */
+    List<HostEntry> empty(String text, Predicate<HostEntry> taken, String where) {
+        List<HostEntry> free = hosts.stream().filter(taken.negate()).toList();
+        int count = text.length() == 2
+                ? Math.max(1, free.size())
+                : JobLimits.number(text.substring(3), 1, JobLimits.HOSTS, where + ": the count in " + text);
+        if (count > free.size()) {
+            throw new VerbenaException(
+                    where + ": " + text + " asks for more than the " + free.size() + " empty hosts of " + source + ".",
+                    "Ask for fewer, or add hosts.");
+        }
+        return free.subList(0, count);
+    }
+
+    static boolean asksForEmpty(String text) {
+        return text.equalsIgnoreCase("+e") || text.regionMatches(true, 0, "+e:", 0, 3);
     }
 
     static boolean isRelative(String text) {

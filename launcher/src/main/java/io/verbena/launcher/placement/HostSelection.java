@@ -6,8 +6,11 @@ import io.verbena.mca.VerbenaException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +23,18 @@ final class HostSelection {
     private final Map<String, HostList> hostfiles = new HashMap<>();
     private final HostList job;
 
+    /** What {@code +n<k>} and {@code +e} choose from: the last hostfile or the allocation, or else this host. */
+    private HostList relativeTo;
+
+    /** The hosts that some {@code --host} has named, which are thus not empty. */
+    private final Set<String> taken = new HashSet<>();
+
     HostSelection(HostNames names, @Nullable HostList allocation) {
         this.names = names;
         this.allocation = allocation;
         this.job = new HostList("the job's hosts", names);
+        relativeTo = new HostList("the job's hosts", names);
+        relativeTo.put(names.localHost());
     }
 
     /** Every host that the apps have named so far, with the slots that they share. */
@@ -32,16 +43,22 @@ final class HostSelection {
     }
 
     /** The hosts of each app; a list is empty if nothing at all names a host. */
-    List<HostList> select(List<AppPlacement> apps, Directive defaultHostfile) {
+    List<HostList> select(List<AppPlacement> apps, Directive defaultHostfile, MappingPolicy mapping) {
         HostList fallback =
                 allocation != null || !defaultHostfile.isGiven() ? allocation : hostfile(defaultHostfile.text());
         List<HostList> lists = new ArrayList<>();
         List<HostList> whole = new ArrayList<>();
         for (AppPlacement app : apps) {
             FlagValues flags = app.flags();
-            String file = flags.value(MpirunFlag.HOSTFILE);
+            String file = mapping.hostfile().isEmpty() ? flags.value(MpirunFlag.HOSTFILE) : mapping.hostfile();
             HostList pool = file != null ? hostfile(file) : fallback;
-            if (flags.has(MpirunFlag.HOST)) {
+            relativeTo = pool != null ? pool : relativeTo;
+            if (mapping.kind() == MappingPolicy.Kind.SEQUENTIAL
+                    && file == null
+                    && !flags.has(MpirunFlag.HOST)
+                    && !lists.isEmpty()) {
+                lists.add(lists.getLast());
+            } else if (flags.has(MpirunFlag.HOST)) {
                 lists.add(dashHost(flags.all(MpirunFlag.HOST), pool));
                 if (flags.sharesHosts()) {
                     whole.add(lists.getLast());
@@ -53,7 +70,7 @@ final class HostSelection {
                 lists.add(job);
             }
         }
-        for (HostList list : lists) {
+        for (HostList list : new LinkedHashSet<>(lists)) {
             for (HostEntry host : list.equals(job) ? List.<HostEntry>of() : list.hosts()) {
                 join(host, !whole.contains(list));
             }
@@ -67,13 +84,7 @@ final class HostSelection {
         if (known == null) {
             job.put(host);
         } else {
-            HostEntry capped = new HostEntry(
-                    known.name(),
-                    known.user() != null ? known.user() : host.user(),
-                    known.port() != 0 ? known.port() : host.port(),
-                    known.slots(),
-                    Math.min(known.maxSlots(), host.maxSlots()),
-                    known.local());
+            HostEntry capped = known.cappedBy(host);
             int larger = host.slots() == HostEntry.DETECT ? HostEntry.DETECT : Math.max(known.slots(), host.slots());
             job.put(withinAllocation(slotsAddUp ? capped.plusSlots(host.slots()) : capped.withSlots(larger), ""));
         }
@@ -102,9 +113,23 @@ final class HostSelection {
 
     private HostList dashHost(List<String> values, @Nullable HostList pool) {
         HostList list = new HostList("--host", names);
+        List<String> items = new ArrayList<>();
         for (String item : String.join(",", values).split(",", -1)) {
             if (!item.isBlank()) {
-                list.add(mention(item.strip(), pool));
+                items.add(item.strip());
+            }
+        }
+        for (String item : items) {
+            if (!HostList.asksForEmpty(item)) {
+                taken.add(names.key(mention(item, pool)));
+            }
+        }
+        for (String item : items) {
+            for (HostEntry host : HostList.asksForEmpty(item)
+                    ? relativeTo.empty(item, entry -> taken.contains(names.key(entry)), "--host")
+                    : List.of(mention(item, pool))) {
+                taken.add(names.key(host));
+                list.add(host);
             }
         }
         if (list.isEmpty()) {
@@ -126,12 +151,12 @@ final class HostSelection {
                 ? HostEntry.DETECT
                 : JobLimits.number(count, 0, JobLimits.RANKS, "--host " + item + ": the slot count");
         String name = counted ? item.substring(0, colon) : item;
-        if (pool == null) {
-            return names.parse(name, slots, "--host");
-        }
         HostEntry asked =
-                HostList.isRelative(name) ? pool.relative(name, "--host") : names.parse(name, slots, "--host");
-        HostEntry known = pool.require(asked, "--host");
+                HostList.isRelative(name) ? relativeTo.relative(name, "--host") : names.parse(name, slots, "--host");
+        if (pool == null && !HostList.isRelative(name)) {
+            return asked;
+        }
+        HostEntry known = pool == null ? asked : pool.require(asked, "--host");
         String user = asked.user() != null ? asked.user() : known.user();
         return new HostEntry(
                 known.name(), user, known.port(), detect ? known.slots() : slots, known.maxSlots(), known.local());

@@ -2,7 +2,9 @@ package io.verbena.launcher.placement;
 
 import io.verbena.mca.VerbenaException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +22,29 @@ final class Hostfile {
         this.list = new HostList("the hostfile " + file, names);
     }
 
-    /** @param allocation what {@code +n<k>} counts in, if there is one */
+    /** @param allocation what {@code +n<k>} and {@code +e} choose from, if there is one */
     static HostList read(Path file, HostNames names, @Nullable HostList allocation) {
         Hostfile hostfile = new Hostfile(file, names);
-        for (HostfileLine line : HostfileLine.readAll(file)) {
-            hostfile.add(line, allocation);
+        List<HostfileLine> lines = HostfileLine.readAll(file);
+        Hostfile named = new Hostfile(file, names);
+        for (HostfileLine line : lines) {
+            if (allocation == null || !HostList.asksForEmpty(line.words().getFirst())) {
+                hostfile.add(line, allocation);
+                continue;
+            }
+            for (HostfileLine other : named.list.isEmpty() ? lines : List.<HostfileLine>of()) {
+                if (!HostList.asksForEmpty(other.words().getFirst())) {
+                    named.add(other, allocation);
+                }
+            }
+            for (HostEntry host : allocation.empty(
+                    line.words().getFirst(),
+                    entry -> named.list.find(entry) != null || hostfile.list.find(entry) != null,
+                    line.where())) {
+                List<String> words = new ArrayList<>(line.words());
+                words.set(0, host.name());
+                hostfile.add(new HostfileLine(words, line.where()), allocation);
+            }
         }
         if (hostfile.list.isEmpty()) {
             throw new VerbenaException("The hostfile " + file + " names no host.", FORM);
@@ -41,6 +61,9 @@ final class Hostfile {
         HostEntry host = allocation != null && HostList.isRelative(first)
                 ? allocation.relative(first, where).withSlots(HostEntry.DETECT)
                 : names.parse(first, HostEntry.DETECT, where);
+        if (allocation != null) {
+            host = host.named(allocation.require(host, "The hostfile " + where));
+        }
         HostEntry known = list.find(host);
         String user = host.user() != null || known == null ? host.user() : known.user();
         int port = known == null ? 0 : known.port();

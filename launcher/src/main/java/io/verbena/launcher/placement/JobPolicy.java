@@ -33,14 +33,15 @@ record JobPolicy(
         @Nullable Boolean oversubscribe) {
 
     static JobPolicy of(FlagValues flags, Settings settings) {
-        MappingPolicy mapping = MappingPolicy.parse(Directive.of(flags, MpirunFlag.MAP_BY, MAPPING, settings));
+        MappingPolicy mapping = MappingPolicy.parse(Directive.of(flags, MpirunFlag.MAP_BY, MAPPING, settings), flags);
         Directive rankBy = Directive.of(flags, MpirunFlag.RANK_BY, RANKING, settings);
         RankingPolicy ranking = rankBy.isGiven()
-                ? RankingPolicy.parse(rankBy)
+                ? RankingPolicy.parse(
+                        rankBy, mapping.kind() == MappingPolicy.Kind.DEFAULT ? Level.NUMA : mapping.level())
                 : mapping.kind() == MappingPolicy.Kind.NODE ? RankingPolicy.BY_NODE : RankingPolicy.BY_SLOT;
         List<Integer> cpuList = cpuList(Directive.of(flags, MpirunFlag.CPU_SET, CPU_LIST, settings));
         Directive bindTo = Directive.of(flags, MpirunFlag.BIND_TO, BINDING, settings);
-        BindingPolicy binding = bindTo.isGiven() ? BindingPolicy.parse(bindTo) : null;
+        BindingPolicy binding = bindTo.isGiven() ? BindingPolicy.parse(bindTo, flags) : null;
         boolean threads = flags.has(MpirunFlag.USE_HWTHREAD_CPUS)
                 || settings.get(HARDWARE_THREADS)
                 || mapping.level() == Level.HWTHREAD

@@ -4,13 +4,18 @@ import io.verbena.launcher.placement.Placement.AppPolicy;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.topology.Level;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** One run of placement: apps take hosts in turn, then processes get their objects, their ranks and their CPUs. */
 final class Mapper {
-    private final Map<String, MappedNode> nodes = new LinkedHashMap<>();
+    /** By each of their names. */
+    private final Map<String, MappedNode> nodes = new HashMap<>();
+
+    private final List<MappedNode> distinct = new ArrayList<>();
     private final HostNames names;
     private final JobPolicy policy;
     private final boolean oversubscribe;
@@ -21,24 +26,41 @@ final class Mapper {
             HostNames names,
             JobPolicy policy,
             boolean oversubscribe,
-            Placement.Topologies topologies) {
+            Placement.Topologies topologies,
+            Function<HostEntry, ?> machines) {
         this.names = names;
         this.policy = policy;
         this.oversubscribe = oversubscribe;
+        Map<Object, List<HostEntry>> byMachine = new LinkedHashMap<>();
         for (HostEntry host : hosts) {
-            nodes.put(names.key(host), new MappedNode(host, taken.getOrDefault(host.name(), 0), policy, topologies));
+            byMachine
+                    .computeIfAbsent(machines.apply(host), _ -> new ArrayList<>())
+                    .add(host);
+        }
+        for (List<HostEntry> aliases : byMachine.values()) {
+            HostEntry merged = aliases.getFirst().withSlots(0);
+            int load = 0;
+            for (HostEntry alias : aliases) {
+                merged = merged.cappedBy(alias).plusSlots(alias.slots());
+                load += taken.getOrDefault(alias.name(), 0);
+            }
+            MappedNode node = new MappedNode(merged, load, policy, topologies);
+            distinct.add(node);
+            for (HostEntry alias : aliases) {
+                nodes.put(names.key(alias), node);
+            }
         }
     }
 
     List<MappedNode> nodes() {
-        return List.copyOf(nodes.values());
+        return List.copyOf(distinct);
     }
 
     /** The job's processes in rank order. */
     List<MappedProc> byPolicy(List<AppPolicy> policies) {
         List<AppMapper> apps = new ArrayList<>();
         List<List<MappedProc>> sequences = new ArrayList<>();
-        int sequenced = 0;
+        Map<HostList, Integer> sequenced = new HashMap<>();
         for (AppPolicy wanted : policies) {
             AppMapper app = start(apps.size(), wanted);
             apps.add(app);
@@ -47,15 +69,15 @@ final class Mapper {
                 case PPR -> app.perObject(wanted.count(), wanted.mapping());
                 case SEQUENTIAL -> {
                     // App contexts that share a list go on where the one before stopped.
-                    boolean shared = apps.size() > 1
-                            && policies.get(apps.size() - 2).hosts().equals(wanted.hosts());
-                    sequenced = inSequence(app, wanted, shared ? sequenced : 0, sequences.getLast());
+                    sequenced.put(
+                            wanted.hosts(),
+                            inSequence(app, wanted, sequenced.getOrDefault(wanted.hosts(), 0), sequences.getLast()));
                 }
                 default -> app.spread(wanted.count(), wanted.mapping());
             }
         }
         int size = 0;
-        for (MappedNode node : nodes.values()) {
+        for (MappedNode node : distinct) {
             size += node.procs().size();
         }
         List<MappedProc> ranked = new ArrayList<>();
@@ -65,7 +87,7 @@ final class Mapper {
             mapToObjects(procs, policies.get(i).mapping().forJobOf(size, policy.cpuUnit()));
             ranked.addAll(sequences.get(i).isEmpty() ? policy.ranking().order(procs) : sequences.get(i));
         }
-        for (MappedNode node : nodes.values()) {
+        for (MappedNode node : distinct) {
             if (!node.procs().isEmpty()) {
                 policy.binding().apply(node, policy);
             }

@@ -4,7 +4,7 @@ import static io.verbena.launcher.placement.PlacementDeclarations.DEFAULT_HOSTFI
 import static io.verbena.launcher.placement.PlacementDeclarations.DISPLAY_ALLOCATION;
 import static io.verbena.launcher.placement.PlacementDeclarations.DISPLAY_MAP;
 import static io.verbena.launcher.placement.PlacementDeclarations.ENTIRE_ALLOCATION;
-import static io.verbena.launcher.placement.PlacementDeclarations.KEEP_DOMAINS;
+import static io.verbena.launcher.placement.PlacementDeclarations.NAMES_AS_WRITTEN;
 import static io.verbena.launcher.placement.PlacementDeclarations.NO_LOCAL;
 import static io.verbena.launcher.placement.PlacementDeclarations.RANKFILE;
 import static io.verbena.launcher.placement.PlacementDeclarations.REPORT_BINDINGS;
@@ -15,11 +15,13 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.topology.Level;
 import io.verbena.platform.topology.Topology;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,7 @@ public final class Placement {
     /** What one app asks for. */
     record AppPolicy(int count, MappingPolicy mapping, HostList hosts) {}
 
+    private final FlagValues flags;
     private final HostNames names;
     private final @Nullable HostAllocation allocation;
     private final JobPolicy policy;
@@ -56,16 +59,20 @@ public final class Placement {
     /** How many ranks of other jobs each host runs, by its name. */
     private final Map<String, Integer> taken;
 
-    private Placement(
-            List<AppPlacement> apps, Settings settings, Map<String, String> environment, String localHostName) {
-        FlagValues flags = flagsOf(apps);
+    Placement(
+            List<AppPlacement> apps,
+            Settings settings,
+            Map<String, String> environment,
+            String localHostName,
+            Function<String, List<InetAddress>> resolver) {
+        flags = flagsOf(apps);
         policy = JobPolicy.of(flags, settings);
-        names = new HostNames(localHostName, settings.get(KEEP_DOMAINS));
+        names = new HostNames(localHostName, settings.get(NAMES_AS_WRITTEN) ? null : resolver);
         allocation = HostAllocation.detect(environment, settings.get(ENTIRE_ALLOCATION), names);
         taken = Map.of();
         HostSelection selection = new HostSelection(names, allocation == null ? null : allocation.hosts());
-        List<HostList> lists =
-                selection.select(apps, Directive.of(flags, MpirunFlag.DEFAULT_HOSTFILE, DEFAULT_HOSTFILE, settings));
+        List<HostList> lists = selection.select(
+                apps, Directive.of(flags, MpirunFlag.DEFAULT_HOSTFILE, DEFAULT_HOSTFILE, settings), policy.mapping());
         Directive rankfileName = Directive.of(flags, MpirunFlag.RANKFILE, RANKFILE, settings);
         rankfile = rankfileName.isGiven() ? Rankfile.read(Path.of(rankfileName.text())) : null;
         HostList job = selection.job();
@@ -92,18 +99,20 @@ public final class Placement {
         }
         shown = new JobMap.Displays(
                 flags.has(MpirunFlag.DISPLAY_ALLOCATION) || settings.get(DISPLAY_ALLOCATION),
-                flags.has(MpirunFlag.DISPLAY_MAP) || settings.get(DISPLAY_MAP),
+                flags.has(MpirunFlag.DISPLAY_MAP) || flags.has(MpirunFlag.DO_NOT_LAUNCH) || settings.get(DISPLAY_MAP),
                 flags.has(MpirunFlag.REPORT_BINDINGS) || settings.get(REPORT_BINDINGS));
     }
 
     private Placement(Placement first, List<AppPlacement> apps, Map<String, Integer> running) {
-        FlagValues flags = flagsOf(apps);
+        flags = flagsOf(apps);
         if (first.policy.cpuUnit() == Level.HWTHREAD) {
             flags.imply(MpirunFlag.USE_HWTHREAD_CPUS);
         }
-        flags.imply(
-                MpirunFlag.CPU_SET,
-                first.policy.cpuList().stream().map(String::valueOf).collect(Collectors.joining(",")));
+        if (!first.policy.cpuList().isEmpty()) {
+            flags.imply(
+                    MpirunFlag.CPU_SET,
+                    first.policy.cpuList().stream().map(String::valueOf).collect(Collectors.joining(",")));
+        }
         policy = JobPolicy.of(flags, Settings.of(Map.of()));
         names = first.names;
         allocation = first.allocation;
@@ -117,7 +126,7 @@ public final class Placement {
             taken.put(host.name(), running.getOrDefault(host.name(), 0));
         }
         HostSelection selection = new HostSelection(names, allocation == null ? null : allocation.hosts());
-        List<HostList> lists = selection.select(apps, new Directive("", ""));
+        List<HostList> lists = selection.select(apps, new Directive("", ""), policy.mapping());
         for (int i = 0; i < apps.size(); i++) {
             FlagValues own = apps.get(i).flags();
             boolean namesHosts = own.has(MpirunFlag.HOSTFILE) || own.has(MpirunFlag.HOST);
@@ -138,7 +147,7 @@ public final class Placement {
      */
     public static Placement of(
             List<AppPlacement> apps, Settings settings, Map<String, String> environment, String localHostName) {
-        return new Placement(apps, settings, environment, localHostName);
+        return new Placement(apps, settings, environment, localHostName, HostNames::resolve);
     }
 
     /**
@@ -154,6 +163,11 @@ public final class Placement {
     /** Whose allocation the job runs in. Under Slurm, daemons start by srun. */
     public Scheduler scheduler() {
         return allocation == null ? Scheduler.NONE : allocation.scheduler();
+    }
+
+    /** A line for each thing in the flags that has no effect. */
+    public List<String> notices() {
+        return flags.notices();
     }
 
     /** The hosts that the job may use, each once. Some may get no rank. */
@@ -180,7 +194,12 @@ public final class Placement {
 
     /** Maps, ranks and binds. The result depends on nothing but this object and the topologies. */
     public JobMap map(Topologies topologies) {
-        Mapper mapper = new Mapper(hosts, taken, names, policy, oversubscribe, topologies);
+        return map(topologies, names::key);
+    }
+
+    /** The same, where the hosts for which {@code machines} gives equal values are one, with the slots of them all. */
+    public JobMap map(Topologies topologies, Function<HostEntry, ?> machines) {
+        Mapper mapper = new Mapper(hosts, taken, names, policy, oversubscribe, topologies, machines);
         List<MappedProc> procs =
                 rankfile == null ? mapper.byPolicy(policies) : mapper.byRankfile(policies, rankfile, rankfileHosts);
         return new JobMap(mapper.nodes(), procs, shown);

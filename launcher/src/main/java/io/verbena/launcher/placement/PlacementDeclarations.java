@@ -7,22 +7,23 @@ import java.util.List;
 /** The parameters behind mpirun's placement flags. A flag beats its parameter. */
 public final class PlacementDeclarations implements Declarations {
     static final Param<String> MAPPING = Param.string("rmaps_base_mapping_policy")
-            .defaultValue("")
+            .synonym("rmaps_default_mapping_policy")
             .level(3)
             .help("How ranks are spread over hosts and their hardware, as for --map-by. If empty: by core for up to"
                     + " two ranks, and by NUMA node for more.");
     static final Param<String> RANKING = Param.string("rmaps_base_ranking_policy")
-            .defaultValue("")
+            .synonym("rmaps_default_ranking_policy")
             .level(3)
             .help("How placed ranks are numbered, as for --rank-by. If empty: by node when mapped by node, else by"
                     + " slot.");
     static final Param<String> BINDING = Param.string("hwloc_base_binding_policy")
-            .defaultValue("")
+            .synonym("hwloc_default_binding_policy")
             .level(3)
             .help("What each rank is bound to, as for --bind-to. If empty, only PE=n, a CPU list or a rankfile binds.");
     static final Param<String> CPU_LIST = Param.string("hwloc_base_cpu_list")
-            .defaultValue("")
             .synonym("hwloc_base_cpu_set")
+            .synonym("hwloc_base_slot_list")
+            .synonym("hwloc_default_cpu_list")
             .level(3)
             .help("Logical CPUs of each host that the job is confined to, such as 0-3,8.");
     static final Param<Boolean> HARDWARE_THREADS = flag("hwloc_base_use_hwthreads_as_cpus")
@@ -34,22 +35,24 @@ public final class PlacementDeclarations implements Declarations {
     static final Param<Boolean> NO_LOCAL =
             flag("rmaps_base_no_schedule_local").help("Run no rank on the host that mpirun runs on.");
     static final Param<String> RANKFILE = Param.string("rmaps_rank_file_path")
-            .defaultValue("")
             .synonym("orte_rankfile")
             .level(3)
             .help("A file that gives the host and CPUs of each rank, as for --rankfile.");
     static final Param<String> DEFAULT_HOSTFILE = Param.string("orte_default_hostfile")
-            .defaultValue("")
+            .synonym("prte_default_hostfile")
             .level(3)
             .help("The hostfile to use when the command line names none and no scheduler has given hosts.");
-    static final Param<Boolean> KEEP_DOMAINS = flag("orte_keep_fqdn_hostnames")
-            .help("Keep the domain of a host name. Otherwise n1.example.org is reached and shown as n1.");
+    static final Param<Boolean> NAMES_AS_WRITTEN = flag("orte_keep_fqdn_hostnames")
+            .synonym("prte_keep_fqdn_hostnames")
+            .synonym("prte_do_not_resolve")
+            .help("Take host names as written, and never ask a name server whether n1 means n1.example.org.");
     static final Param<Boolean> ENTIRE_ALLOCATION = flag("ras_slurm_use_entire_allocation")
             .help("Give each host a slot for each CPU that Slurm allocated, in place of one for each task.");
     static final Param<Boolean> REPORT_BINDINGS =
             flag("hwloc_base_report_bindings").help("Show each rank's CPUs on standard error.");
     static final Param<Boolean> DISPLAY_MAP = flag("rmaps_base_display_map").help("Show which rank runs where.");
-    static final Param<Boolean> DISPLAY_ALLOCATION = flag("orte_display_alloc").help("Show the job's hosts and slots.");
+    static final Param<Boolean> DISPLAY_ALLOCATION =
+            flag("orte_display_alloc").synonym("ras_base_display_alloc").help("Show the job's hosts and slots.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public PlacementDeclarations() {}
@@ -71,7 +74,7 @@ public final class PlacementDeclarations implements Declarations {
                 NO_LOCAL,
                 RANKFILE,
                 DEFAULT_HOSTFILE,
-                KEEP_DOMAINS,
+                NAMES_AS_WRITTEN,
                 ENTIRE_ALLOCATION,
                 REPORT_BINDINGS,
                 DISPLAY_MAP,

@@ -5,8 +5,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A {@code --rank-by} policy: the order in which placed processes get their ranks.
@@ -19,23 +21,28 @@ record RankingPolicy(Level level, boolean span, boolean fill) {
     static final RankingPolicy BY_SLOT = new RankingPolicy(Level.BOARD, false, false);
     static final RankingPolicy BY_NODE = new RankingPolicy(Level.BOARD, true, false);
 
-    static RankingPolicy parse(Directive directive) {
+    /** On their own, fill and span go by the objects that ranks are {@code mapped} to. */
+    static RankingPolicy parse(Directive directive, Level mapped) {
         List<String> words = directive.words();
-        List<String> modifiers = words.subList(1, words.size());
-        for (String word : modifiers) {
-            if (!word.equals(modifiers.getFirst()) || !(word.equals("span") || word.equals("fill"))) {
+        Set<String> modifiers = new HashSet<>();
+        for (String word : words.subList(1, words.size())) {
+            modifiers.add(Directive.keyword(word, "span fill"));
+            if (!modifiers.equals(Set.of("span")) && !modifiers.equals(Set.of("fill"))) {
                 throw directive.notUnderstood(word, "either span or fill as a modifier");
             }
         }
-        String first = words.getFirst();
-        Level level = Directive.level(first);
-        if (level != null) {
-            return new RankingPolicy(level, modifiers.contains("span"), modifiers.contains("fill"));
-        }
+        String first = Directive.keyword(words.getFirst(), "slot node fill span");
         return switch (first) {
             case "slot" -> BY_SLOT;
             case "node" -> BY_NODE;
-            default -> throw directive.notUnderstood(first, "slot, node, " + Directive.OBJECTS);
+            case "fill", "span" -> new RankingPolicy(mapped, first.equals("span"), first.equals("fill"));
+            default -> {
+                Level level = Directive.level(first);
+                if (level == null) {
+                    throw directive.notUnderstood(first, "slot, node, fill, span, " + Directive.OBJECTS);
+                }
+                yield new RankingPolicy(level, modifiers.contains("span"), modifiers.contains("fill"));
+            }
         };
     }
 

@@ -28,7 +28,7 @@ class HostSourcesTest {
             strings = {
                 "ada@a slots=2 max_slots=3 port=2222\nb\nb\nc max_slots=1\nd\n",
                 "\uFEFFada@a slots=2 max-slots=3 port=2222\r\nb\r\nb\r\nc max_slots=1\r\nd",
-                "# ours\n\n\tada@a\tSLOTS = 2  Max_Slots=3\u00A0port=2222 # big\nb.example.org\nB\nc slots_max=1 // small\nd \n"
+                "# ours\n\n\tada@a\tSLOTS = 2  Max_Slots=3\u00A0port=2222 # big\nb\nB\nc slots_max=1 // small\nd \n"
             })
     void aHostfileIsReadHoweverItWasSaved(String text) {
         assertThat(Jobs.placement("--hostfile " + file(text)).hosts())
@@ -70,10 +70,40 @@ class HostSourcesTest {
     }
 
     @Test
+    void aNamePicksAnotherOnlyIfBothAreOneMachine() {
+        String one = "--hostfile " + file("n1\n");
+        assertThat(Jobs.hosts(Jobs.map(one + " --host n1.example.org"))).isEqualTo("n1");
+        assertThatThrownBy(() -> Jobs.map(one + " --host n1.2.test")).hasMessageContaining("not in the hostfile");
+        assertThat(Jobs.hosts(Jobs.map("--host n1 --hostfile " + file("n1.2.test\nn1.example.org\n"))))
+                .isEqualTo("n1.example.org");
+        assertThat(Jobs.hosts(Jobs.map("--host x --hostfile " + file("x.a\n")))).isEqualTo("x.a");
+        assertThatThrownBy(() -> Jobs.map("--host x --hostfile " + file("x.a\nx.b\n")))
+                .hasMessageContaining("not in the hostfile");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--map-by seq --hostfile ", "--map-by seq:file="})
+    void theSequentialMapperFollowsTheFileThroughAllAppContexts(String flags) {
+        String line = "-np 2 " + flags + file("n3\nn2\nn4\nn2\nn1\nn3\n") + " : -np 2 : -np 2";
+        assertThat(Jobs.hosts(Jobs.map(line))).isEqualTo("n3 n2 n4 n2 n1 n3");
+        assertThat(hostsIn(Map.of("LSB_JOBID", "1", "LSB_MCPU_HOSTS", "n1 2 n2 2 n3 2 n4 2"), line))
+                .isEqualTo("n3 n2 n4 n2 n1 n3");
+    }
+
+    @Test
+    void emptyHostsAreThoseThatNothingElseNames() {
+        Map<String, String> lsf = Map.of("LSB_JOBID", "1", "LSB_MCPU_HOSTS", "a 2 b 2 c 2 d 2");
+        assertThat(hostsIn(lsf, "--host +e:1,a : --host +e")).isEqualTo("b b a c c d d");
+        assertThat(hostsIn(lsf, "--hostfile " + file("+e:1 slots=1\na\n+e\n"))).isEqualTo("b a a c c d d");
+    }
+
+    @Test
     void aRankfileGivesHostsAndCpus() {
         String file = file("rank 2=a slot=1:0-1\r\nRANK 0 = b slot=0,2 # two\r\nrank 1=+n0 slot=1:*\r\nrank 3=b\r\n");
         JobMap map = Jobs.map("--host a:2,b:2 --rankfile " + file);
         assertThat(Jobs.hosts(map)).isEqualTo("b a a b");
+        assertThat(Jobs.map("--host a:2,b:2 --map-by rankfile:file=" + file).ranks())
+                .isEqualTo(map.ranks());
         assertThat(Jobs.bindings(map)).isEqualTo("0,2,8,10 4-7,12-15 4-5,12-13 -");
         assertThatThrownBy(() -> Jobs.map("-np 5 --host a:9,b:9 -rf " + file))
                 .hasMessageContaining("no line for rank 4");
@@ -115,9 +145,9 @@ class HostSourcesTest {
         assertThat(List.of(
                         Map.of("PBS_JOBID", "1", "PBS_NODEFILE", slotLines),
                         Map.of("LSB_JOBID", "1", "LSB_DJOB_HOSTFILE", slotLines),
-                        Map.of("LSB_JOBID", "1", "LSB_MCPU_HOSTS", "a 2 b 1 "),
+                        Map.of("LSB_JOBID", "1", "LSB_MCPU_HOSTS", "a.site 2 b.site 1 "),
                         Map.of("JOB_ID", "1", "PE_HOSTFILE", queueLines)))
-                .allSatisfy(environment -> assertThat(hostsIn(environment, "")).isEqualTo("a a b"));
+                .allSatisfy(environment -> assertThat(hostsIn(environment, "")).isEqualTo("a.site a.site b.site"));
     }
 
     @Test

@@ -11,7 +11,7 @@ import java.util.Map;
 /** Reads the input as a hostfile, as a rankfile, and as Slurm's lists of nodes and of tasks on two lines. */
 public final class HostsFuzzer {
     private static final Path FILE = Path.of(System.getProperty("java.io.tmpdir"), "input");
-    private static final HostNames NAMES = new HostNames("here", false);
+    private static final HostNames NAMES = new HostNames("here", _ -> List.of());
 
     private HostsFuzzer() {}
 

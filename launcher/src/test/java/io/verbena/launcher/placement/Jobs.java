@@ -4,6 +4,7 @@ import io.verbena.launcher.flag.FlagValues;
 import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.mca.Settings;
 import io.verbena.platform.topology.Topology;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,19 @@ final class Jobs {
     /** Two sockets of four cores. Core k has the hardware threads k and k + 8. */
     static final Topology TWO_SOCKETS =
             Topology.decode("0,8/1,9/2,10/3,11/4,12/5,13/6,14/7,15 = = 0-3,8-11/4-7,12-15 = = 0-15");
+
+    /** All that the name server knows. */
+    private static final Map<String, String> ADDRESSES = Map.of(
+            "head.example.org",
+            "127.0.1.1",
+            "head.other.org",
+            "192.0.2.9",
+            "n1",
+            "192.0.2.1",
+            "n1.example.org",
+            "192.0.2.1",
+            "n1.2.test",
+            "192.0.2.2");
 
     private Jobs() {}
 
@@ -35,7 +49,12 @@ final class Jobs {
             }
             apps.add(new AppPlacement(counted ? Integer.parseInt(words.get(1)) : 0, options));
         }
-        return Placement.of(apps, Settings.of(parameters), environment, "head.example.org");
+        return new Placement(
+                apps,
+                Settings.of(parameters),
+                environment,
+                "head",
+                name -> ADDRESSES.containsKey(name) ? List.of(InetAddress.ofLiteral(ADDRESSES.get(name))) : List.of());
     }
 
     static Placement placement(String commandLine) {

@@ -17,7 +17,7 @@ class PlacementTest {
             -np 10                                              | head head head head head head head head head head
             --host a,b:2,a                                      | a a b b
             --host a:* --map-by slot:PE=4                       | a a
-            --host localhost,127.0.0.1,HEAD.other.org,a.b.c     | head head head a
+            --host localhost,127.0.0.1,HEAD,head.example.org    | head head head head
             --host localhost.localdomain                        | head
             -np 3 --host a:2,b:2                                | a a b
             -np 5 --host a:3,b,c:3 --map-by node                | a b c a c
@@ -33,6 +33,13 @@ class PlacementTest {
             --nolocal --host head,a                             | a
             -np 1 --host b : -np 2 --host a:2                   | b a a
             -np 1 --host a:2,b:2 : -np 3                        | a a b b
+            --host head.other.org,head.unknown,n1,n1.2.test     | head.other.org head.unknown n1 n1.2.test
+            -np 1 --map-by seq --host b,a,b,c : -np 2 : -np 1   | b a b c
+            --host head,a --map-by slot:NOLOCAL                 | a
+            --host a:2,b:2 --map-by no                          | a b a b
+            --host a:4,b:4 --map-by ppr:1:sock                  | a a b b
+            --host a:4,b:4 --map-by socket --rank-by span       | a a b b a a b b
+            -np 1 --host +e:1                                   | head
             """)
     void ranksGoToHosts(String flags, String hosts) {
         assertThat(Jobs.hosts(Jobs.map(flags))).isEqualTo(hosts);
@@ -60,6 +67,13 @@ class PlacementTest {
             -np 2 --cpu-set 2,5 --bind-to core                      | 2,10 5,13
             -np 2 --cpu-list 5,2 --bind-to cpu-list:ordered         | 5,13 2,10
             -np 2 --cpu-set 1 --bind-to core:overload-allowed       | 1,9 1,9
+            -np 2 --cpu-set 1 --bind-to co:overload                 | 1,9 1,9
+            -np 2 --map-by sock --bind-to SOCK                      | 0-3,8-11 4-7,12-15
+            -np 2 --map-by slot --cpus-per-proc 2                   | 0-1,8-9 2-3,10-11
+            -np 2 --map-by slot:PE=2:hwtcpus                        | 0,8 1,9
+            -np 2 --map-by pe-list=2,5                              | 2,5,10,13 2,5,10,13
+            -np 2 --map-by PE-LIST=5,2:ordered                      | 5,13 2,10
+            -np 4 --map-by package --rank-by fill --bind-to core    | 0,8 1,9 4,12 5,13
             """)
     void ranksAreBound(String flags, String cpus) {
         assertThat(Jobs.bindings(Jobs.map(flags))).isEqualTo(cpus);
@@ -77,6 +91,9 @@ class PlacementTest {
             --map-by slot:PE=2 --bind-to socket     | conflicts with --bind-to socket
             --map-by sockets                        | "sockets" is not understood
             --map-by ppr:2                          | ppr:N:OBJECT
+            --map-by rankfile                       | rankfile:file=FILE
+            --map-by core:file=x                    | is not understood
+            --host +e:2                             | more than the 1 empty hosts
             --rank-by core:span:fill                | either span or fill
             --bind-to cpu-list                      | needs a list of CPUs
             --cpu-set 8                             | has only 8
@@ -125,5 +142,13 @@ class PlacementTest {
         }
         assertThat(HeapShare.jvmOptions(8L << 30, 50, 8, List.of("-XX:MaxRAMPercentage=10")))
                 .isEmpty();
+    }
+
+    @Test
+    void namesOfOneMachineShareItsCpus() {
+        JobMap map = Jobs.placement("--host a,b,a-ib --bind-to core")
+                .map(_ -> Jobs.TWO_SOCKETS, host -> host.name().charAt(0));
+        assertThat(Jobs.hosts(map)).isEqualTo("a a b");
+        assertThat(Jobs.bindings(map)).isEqualTo("0,8 4,12 0,8");
     }
 }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 
 /** What the kernel tells of this host. */
 public final class LocalHost {
@@ -28,6 +29,18 @@ public final class LocalHost {
             return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Equal for two processes that share a kernel, a user, a host name, a network and their process ids. */
+    public static String identity() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip() + " " + name() + " "
+                    + Files.getAttribute(Path.of("/proc/self"), "unix:uid") + " "
+                    + Files.readSymbolicLink(Path.of("/proc/self/ns/net")) + " "
+                    + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
+        } catch (IOException hidden) {
+            return HexFormat.of().formatHex(randomBytes(16));
         }
     }
 }

@@ -63,6 +63,15 @@ public final class ProcFs {
         return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");
     }
 
+    /** Whether two descriptors lead to one place, as on a terminal or after {@code 2>&1}. */
+    public static boolean areOneFile(int descriptor, int other) {
+        try {
+            return Files.isSameFile(ROOT.resolve("self/fd/" + descriptor), ROOT.resolve("self/fd/" + other));
+        } catch (IOException closed) {
+            return false;
+        }
+    }
+
     /** What a descriptor is open on; empty if it is closed. */
     static String targetOf(String descriptor) {
         try {

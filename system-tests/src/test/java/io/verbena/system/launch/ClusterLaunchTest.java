@@ -58,6 +58,37 @@ class ClusterLaunchTest {
     }
 
     @Test
+    void namesAreOneHostOnlyIfTheyAreOneMachine() throws IOException {
+        String agent =
+                executable("agent", "host=$1; shift; case $host in n1.2.test) host=n3;; esac; exec ssh $host \"$@\"");
+        Result result = mpirun(
+                        "--host", "n1,n1.2.test,n2,10.77.0.2", "--mca", "plm_ssh_agent", agent, "--report-transports")
+                .java(Probe.class, "ring")
+                .run();
+        assertThat(result.assertHealthy().outLines())
+                .contains(
+                        "rank 0 on n1 got 3 []",
+                        "rank 1 on n3 got 0 []",
+                        "rank 2 on n2 got 1 []",
+                        "rank 3 on n2 got 2 []",
+                        "rank 3 host n2 pml ob1 btl self,sm,tcp");
+    }
+
+    @Test
+    void otherHostsGetVariablesByPatternOrAll() {
+        for (String flags : List.of("-x MY_*", "--fwd-environment")) {
+            assertThat(mpirun(flags.split(" ", -1))
+                            .with("--host", "n2", "sh", "-c", "echo $MY_A $MY_B")
+                            .env("MY_A", "1")
+                            .env("MY_B", "2")
+                            .run()
+                            .assertHealthy()
+                            .out())
+                    .isEqualTo("1 2\n");
+        }
+    }
+
+    @Test
     void runsAcrossATreeOfDaemons() {
         Result result = mpirun("--host", "n2:2,n3,n4", "--mca", "routed_radix", "1", "--report-transports")
                 .java(Probe.class, "ring")

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
+import io.verbena.system.harness.Running;
 import io.verbena.system.harness.Testbed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -16,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What ranks read and write, and what they are told. */
 class InputOutputTest {
@@ -41,6 +44,42 @@ class InputOutputTest {
                             .mapToObj(number -> rank + " " + number)
                             .toList());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"exec \"$0\" -np 2 sh rank", "exec script -qec \"'$0' -np 2 sh rank\" /dev/null"})
+    void promptsAndProgressShowAsTheyAreWritten(String command) throws IOException {
+        Testbed.requirePrograms("script");
+        Files.writeString(directory.resolve("rank"), """
+                await() { until [ -e $1 ]; do sleep 0.05; done; }
+                if [ $OMPI_COMM_WORLD_RANK = 0 ]; then
+                    printf 'step 1'; await a; printf '\\rstep 2'; await c; echo ' done'
+                else
+                    await b; echo news; await c
+                fi
+                """);
+        try (Running job = Command.of("sh", "-c", command, Testbed.bin("mpirun"))
+                .in(directory)
+                .start()) {
+            for (Map.Entry<String, String> step :
+                    List.of(Map.entry("step 1", "a"), Map.entry("\rstep 2", "b"), Map.entry("news", "c"))) {
+                job.until(step.getKey(), () -> job.out().contains(step.getKey()));
+                Files.createFile(directory.resolve(step.getValue()));
+            }
+            assertThat(job.await().assertHealthy().out().replace("\r\n", "\n"))
+                    .isEqualTo("step 1\rstep 2\nnews\n\rstep 2 done\n");
+        }
+    }
+
+    @Test
+    void linesDoNotMixWhereBothStreamsGoToOnePlace() {
+        String rank =
+                "if [ $OMPI_COMM_WORLD_RANK = 0 ]; then printf a; sleep 0.6; echo b; else sleep 0.3; echo c >&2; fi";
+        assertThat(Command.of("sh", "-c", "\"$0\" -np 2 sh -c \"$1\" 2>&1", Testbed.bin("mpirun"), rank)
+                        .run()
+                        .assertHealthy()
+                        .outLines())
+                .contains("ab", "c");
     }
 
     @Test
