@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * A name is a job id and a rank. Each {@link SecretProof} covers the previous message too.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Each message is a whole buffer on the heap.
 final class TcpHandshake {
     /** "Verbena", and the version of this protocol and of {@link TcpFrame}. */
     private static final long MAGIC = 0x56657262656E6101L;

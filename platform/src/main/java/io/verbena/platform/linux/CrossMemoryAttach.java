@@ -23,9 +23,11 @@ public final class CrossMemoryAttach {
         RawMemory.putLong(ours + Linux.IOVEC__IOV_LEN, length);
         RawMemory.putLong(theirs, theirAddress);
         RawMemory.putLong(theirs + Linux.IOVEC__IOV_LEN, length);
-        long copied = NativeCall.call(writing ? WRITE : READ, process, ours, 1, theirs, 1, 0);
-        Reference.reachabilityFence(this);
-        return copied == length;
+        try {
+            return NativeCall.call(writing ? WRITE : READ, process, ours, 1, theirs, 1, 0) == length;
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     /** Whether a process can be read, and has this word at this address. */

@@ -19,13 +19,15 @@ public final class SecretProof {
     private SecretProof() {}
 
     /**
-     * Fills what remains of a heap buffer, at most {@link #BYTES}, with the proof of what it holds.
+     * Fills what remains of a buffer, at most {@link #BYTES}, with the proof of what it holds.
      *
      * @param secret at most 64 bytes
      * @param challenge what binds the message to its occasion, and is known to both ends
      */
     public static ByteBuffer sign(byte[] secret, byte[] challenge, ByteBuffer message) {
-        return message.put(hmac(secret, challenge, message.array(), message.position()), 0, message.remaining());
+        byte[] signed = new byte[message.position()];
+        message.get(0, signed);
+        return message.put(hmac(secret, challenge, signed, signed.length), 0, message.remaining());
     }
 
     /** Whether a message has, after its first {@code length} bytes, the first {@code proofBytes} of their proof. */

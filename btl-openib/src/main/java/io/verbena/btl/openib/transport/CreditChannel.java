@@ -8,7 +8,7 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One ordered stream of frames each way within a {@proc OpenibConnection}, and its flow control.
+ * One ordered stream of frames each way within a {@link OpenibConnection}, and its flow control.
  *
  * <p>Credits are running totals, so hearing one twice or late does no harm. Each frame carries its channel's total. When no
  * frame is going that way, the total is written by RDMA into the peer's credit buffer, which needs no credit itself and is
@@ -53,7 +53,7 @@ abstract class CreditChannel {
         ourTotal = theirTotal + (long) channels * ENTRY;
     }
 
-    /** Hands a filled frame to the device. Call only if {@proc #hasRoom()}. */
+    /** Hands a filled frame to the device. Call only if {@link #hasRoom()}. */
     abstract void transmit(RegisteredBuffer frame, int length, boolean signal);
 
     /** The device has delivered one of this channel's frames. */

@@ -14,7 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@proc OpenibEndpoint} has once it is used: a queue pair and a channel for each receive queue, a channel for rings, and a credit buffer. */
+/** What a {@link OpenibEndpoint} has once it is used: a queue pair and a channel for each receive queue, a channel for rings, and a credit buffer. */
 final class OpenibConnection {
     /** Beyond this many frames in flight, more would only take send buffers. */
     private static final int MOST_SENDS_TO_OWN_QUEUE = 128;
@@ -113,7 +113,7 @@ final class OpenibConnection {
         ring.reportIfOwed();
     }
 
-    /** Offers a frame to the channel that suits it; see {@proc Endpoint#send}. */
+    /** Offers a frame to the channel that suits it; see {@link Endpoint#send}. */
     @Inline
     boolean send(long header0, long header1, int sequence, int pathIndex, Payload payload, long position, int length) {
         CreditChannel channel = ring;
@@ -169,7 +169,7 @@ final class OpenibConnection {
         return unfinished == null && transferChannel.queue.hasRoom();
     }
 
-    /** Call only if {@proc #canStartTransfer()}. */
+    /** Call only if {@link #canStartTransfer()}. */
     void start(RdmaOperation transfer) {
         if (transfer.unposted() == 0) {
             transferChannel.writeTotal(transfer, true);

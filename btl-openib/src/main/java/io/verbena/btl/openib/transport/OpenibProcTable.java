@@ -111,7 +111,7 @@ final class OpenibProcTable implements ConnectableEndpoint.Directory {
         }
     }
 
-    /** See {@proc OpenibConnection#flush()}. */
+    /** See {@link OpenibConnection#flush()}. */
     boolean flush() {
         boolean flushed = true;
         for (OpenibProc proc : byPeer.values()) {
