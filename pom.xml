@@ -115,6 +115,8 @@
           <version>3.14.1</version>
           <configuration>
             <release>25</release>
+            <!-- Tests reach into the packages that they test, so they are compiled and run on the class path. -->
+            <useModulePath>false</useModulePath>
             <compilerArgs>
               <!-- An invokedynamic call site costs milliseconds of every rank's start-up. -->
               <arg>-XDstringConcat=inline</arg>
@@ -125,6 +127,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <useModulePath>false</useModulePath>
             <argLine>${verbena.exports} --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <verbena.root>${maven.multiModuleProjectDirectory}</verbena.root>

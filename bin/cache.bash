@@ -24,7 +24,7 @@ find_cache() { # sets cache_places, and cache to the one that is up to date, if 
 }
 
 # Runs small jobs while the JVMs record which classes they load. Compiling a source file has a cache of its own,
-# since a JVM loads all that its cache holds.
+# since a JVM loads all that its cache holds; and so have modular programs, whose classes come from the module path.
 train() { # in a scratch directory
     local rank=(java "${cache_options[@]}") probe=mpi.TrainingRun
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH MPIEXEC_TIMEOUT "${!OMPI_@}" "${!SLURM_@}" \
@@ -34,6 +34,8 @@ train() { # in a scratch directory
     local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 120 -np 1)
     echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
     (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=source.aot "${job[@]}" Source.java) &
+    (run_tool "${job[@]:1}" "${rank[@]}" -XX:-AOTClassLinking -XX:AOTCacheOutput=modules.aot -p "$lib/mpi-api.jar" \
+        -m io.verbena.mpi/$probe : -np 1 java $probe) &
     # Only the methods that are marked as hot are compiled, and so recorded.
     local jit=(-XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 -XX:C1InlineStackLimit=16 -XX:CompileCommandFile=training.commands
         -XX:-C1ProfileCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts)

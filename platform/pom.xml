@@ -31,7 +31,10 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <configuration>
             <additionalOptions>
-              <additionalOption>${verbena.exports}</additionalOption>
+              <additionalOption>--add-exports=java.base/jdk.internal.misc=io.verbena.platform</additionalOption>
+              <additionalOption>--add-exports=java.base/jdk.internal.access=io.verbena.platform</additionalOption>
+              <additionalOption>--add-exports=java.base/jdk.internal.foreign=io.verbena.platform</additionalOption>
+              <additionalOption>--add-exports=java.base/jdk.internal.foreign.abi=io.verbena.platform</additionalOption>
             </additionalOptions>
           </configuration>
         </plugin>
@@ -46,10 +49,10 @@
           <source>25</source>
           <target>25</target>
           <compilerArgs combine.children="append">
-            <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
-            <arg>--add-exports=java.base/jdk.internal.access=ALL-UNNAMED</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign=ALL-UNNAMED</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign.abi=ALL-UNNAMED</arg>
+            <arg>--add-exports=java.base/jdk.internal.misc=io.verbena.platform</arg>
+            <arg>--add-exports=java.base/jdk.internal.access=io.verbena.platform</arg>
+            <arg>--add-exports=java.base/jdk.internal.foreign=io.verbena.platform</arg>
+            <arg>--add-exports=java.base/jdk.internal.foreign.abi=io.verbena.platform</arg>
           </compilerArgs>
         </configuration>
       </plugin>

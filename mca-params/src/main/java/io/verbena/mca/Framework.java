@@ -67,6 +67,8 @@ public final class Framework<C extends Component> {
 
     /** Returns the declaration of every component that a class loader sees. */
     public List<C> components(ClassLoader loader) {
+        // The service belongs to a module above this one, whose descriptor cannot name it.
+        Framework.class.getModule().addUses(service);
         List<C> found = new ArrayList<>();
         try {
             for (C component : ServiceLoader.load(service, ComponentLoader.of(loader))) {

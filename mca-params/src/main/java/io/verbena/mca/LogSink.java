@@ -26,7 +26,8 @@ final class LogSink {
     /** Asks without touching LoggerFactory, which complains on stderr when it finds no provider. */
     private static boolean hasProvider() {
         boolean provided = System.getProperty("slf4j.provider") != null
-                || LogSink.class.getResource("/META-INF/services/org.slf4j.spi.SLF4JServiceProvider") != null;
+                || LogSink.class.getClassLoader().getResource("META-INF/services/org.slf4j.spi.SLF4JServiceProvider")
+                        != null;
         try {
             // An application's slf4j-api 1.x may come first on the class path; it lacks this method.
             return provided && Logger.class.getMethod("atInfo") != null;

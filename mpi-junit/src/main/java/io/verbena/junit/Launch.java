@@ -19,7 +19,7 @@ public final class Launch {
             "-XX:-UsePerfData",
             "--enable-native-access=ALL-UNNAMED",
             "-cp",
-            System.getProperty("java.class.path"),
+            TestJob.classPath(),
             Mpirun.class.getName());
     Runnable precondition = () -> {};
     int slowdown = 1;

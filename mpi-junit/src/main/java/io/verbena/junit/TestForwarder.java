@@ -73,17 +73,19 @@ final class TestForwarder
     private void forward(Invocation<?> invocation, ExtensionContext context) throws IOException, InterruptedException {
         invocation.skip();
         if (job == null || !job.isUsable()) {
-            job = launch.shared ? sharedJob(context.getRoot().getStore(JOBS)) : new TestJob(launch, test, ranks);
+            job = launch.shared
+                    ? sharedJob(context.getRoot().getStore(JOBS))
+                    : new TestJob(launch, testClass, test, ranks);
         }
         job.run(new TestCommand(testClass.getName(), TestCommand.keyOf(context.getUniqueId())), test.timeoutSeconds());
     }
 
     /** JUnit closes what is in the store when all tests have run. */
     private TestJob sharedJob(ExtensionContext.Store store) throws IOException {
-        List<Object> key = List.of(TestJob.command(launch, test, ranks), launch.environment);
+        List<Object> key = List.of(TestJob.command(launch, testClass, test, ranks), launch.environment);
         TestJob shared = store.get(key, TestJob.class);
         if (shared == null || !shared.isUsable()) {
-            shared = new TestJob(launch, test, ranks);
+            shared = new TestJob(launch, testClass, test, ranks);
             store.put(key, shared);
         }
         return shared;

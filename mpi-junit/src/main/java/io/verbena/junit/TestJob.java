@@ -2,6 +2,7 @@ package io.verbena.junit;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,13 +47,13 @@ final class TestJob implements AutoCloseable {
     private volatile boolean killed;
     private boolean usable = true;
 
-    TestJob(Launch launch, MpiTest test, int ranks) throws IOException {
+    TestJob(Launch launch, Class<?> testClass, MpiTest test, int ranks) throws IOException {
         this.ranks = ranks;
         slowdown = launch.slowdown;
         Path target = Path.of("target").toAbsolutePath();
         commands = Files.createTempDirectory(
                 Files.isDirectory(target) ? target : Path.of("").toAbsolutePath(), "mpi-junit-");
-        List<String> words = command(launch, test, ranks);
+        List<String> words = command(launch, testClass, test, ranks);
         words.add(words.size() - 1, commands.toString());
         ProcessBuilder builder = new ProcessBuilder(words).redirectInput(new File("/dev/null"));
         builder.environment().putAll(launch.environment);
@@ -62,7 +63,7 @@ final class TestJob implements AutoCloseable {
     }
 
     /** The command line, but for the directory of commands. Classes for which it is equal can share a job. */
-    static List<String> command(Launch launch, MpiTest test, int ranks) {
+    static List<String> command(Launch launch, Class<?> testClass, MpiTest test, int ranks) {
         Map<String, String> mca = new TreeMap<>(launch.mca);
         for (String setting : test.mca()) {
             String[] pair = setting.split("=", 2);
@@ -79,10 +80,28 @@ final class TestJob implements AutoCloseable {
         words.addAll(List.of(test.jvmOptions()));
         words.addAll(List.of(
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath() + patch(testClass),
                 RankMain.class.getName(),
                 Boolean.toString(test.threadMultiple() || launch.threadMultiple)));
         return words;
+    }
+
+    /** This JVM's class path and module path. */
+    static String classPath() {
+        String modules = System.getProperty("jdk.module.path");
+        return System.getProperty("java.class.path") + (modules == null ? "" : ":" + modules);
+    }
+
+    /** Build tools patch tests into the module that they test, from a folder that is on neither path. */
+    private static String patch(Class<?> testClass) {
+        return testClass.getModule().isNamed()
+                ? ":"
+                        + Path.of(URI.create(testClass
+                                .getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation()
+                                .toString()))
+                : "";
     }
 
     /** False once something has failed: messages may then be left over, or ranks out of step. */

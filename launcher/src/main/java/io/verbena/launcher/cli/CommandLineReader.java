@@ -10,6 +10,7 @@ import io.verbena.launcher.placement.AppPlacement;
 import io.verbena.launcher.program.ClassPathEntries;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
+import io.verbena.launcher.program.ModulePath;
 import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
@@ -121,10 +122,14 @@ public final class CommandLineReader {
     private static List<Path> searchedForComponents(AppContext program, Map<String, String> job) {
         Path start = Path.of(program.directory());
         Map<String, String> variables = program.environmentOver(job);
-        String path = JavaCommand.isJava(program.words())
-                ? JavaCommand.parse(program.words(), start).applicationPath(variables)
-                : variables.get("CLASSPATH");
-        return path == null ? List.of() : ClassPathEntries.expand(path, start);
+        if (!JavaCommand.isJava(program.words())) {
+            String path = variables.get("CLASSPATH");
+            return path == null ? List.of() : ClassPathEntries.expand(path, start);
+        }
+        JavaCommand java = JavaCommand.parse(program.words(), start);
+        List<Path> entries = new ArrayList<>(ClassPathEntries.expand(java.applicationPath(variables), start));
+        entries.addAll(ModulePath.usersOfLibrary(java, start));
+        return entries;
     }
 
     /** The app contexts of a job that a rank spawns, which has the settings of the first. */

@@ -8,6 +8,7 @@ import io.verbena.launcher.program.CompiledSource;
 import io.verbena.launcher.program.Executables;
 import io.verbena.launcher.program.JarManifest;
 import io.verbena.launcher.program.JavaCommand;
+import io.verbena.launcher.program.ModulePath;
 import io.verbena.mca.VerbenaException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -122,13 +123,11 @@ final class Preloader {
         String classPath = java.classPath() != null ? java.classPath() : environment.get("CLASSPATH");
         String target = java.target();
         if (preloadBinary) {
-            StringJoiner entries = new StringJoiner(":");
-            for (Path entry : classPath == null ? List.<Path>of() : ClassPathEntries.expand(classPath, here)) {
-                entries.add(addProgram(entry, ""));
-            }
+            String modulePath = ModulePath.of(java);
+            java = modulePath == null ? java : ModulePath.replace(java, addPath(modulePath, here));
             classPath = classPath == null && java.form() == JavaCommand.Form.CLASS
                     ? addProgram(here, ".class")
-                    : entries.toString();
+                    : classPath == null ? "" : addPath(classPath, here);
             target = java.form() == JavaCommand.Form.JAR
                     ? addProgram(here.resolve(target).normalize(), "")
                     : target;
@@ -150,6 +149,14 @@ final class Preloader {
                 JavaCommand.Form.CLASS,
                 source.mainClass(),
                 java.arguments());
+    }
+
+    private String addPath(String path, Path here) {
+        StringJoiner entries = new StringJoiner(":");
+        for (Path entry : ClassPathEntries.expand(path, here)) {
+            entries.add(addProgram(entry, ""));
+        }
+        return entries.toString();
     }
 
     /** Keeps the whole path, so that what a manifest names relative to its jar is found. Returns the new one. */

@@ -4,6 +4,7 @@ import io.verbena.launcher.cli.JobRequest;
 import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.program.Executables;
 import io.verbena.launcher.program.JavaCommand;
+import io.verbena.launcher.program.ModulePath;
 import io.verbena.mca.VerbenaException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ final class SpawnInheritance {
     }
 
     /**
-     * Gives a {@code java} command that names a class and no class path that of its parent, shipped files included.
+     * Gives a {@code java} command that names a class or a module, and no path for it, its parent's path.
      *
      * @param asked the app context as the rank gave it
      * @param child its program as {@link Preloader} returned it, in which {@code CLASSPATH} has become an option
@@ -57,18 +58,26 @@ final class SpawnInheritance {
             return child;
         }
         JavaCommand java = JavaCommand.parse(asked.program().words(), Path.of(child.directory()));
-        if (java.form() != JavaCommand.Form.CLASS || java.classPath() != null) {
+        JavaCommand inherited = JavaCommand.parse(parent.words(), Path.of(parent.directory()));
+        String modulePath = ModulePath.of(inherited);
+        if (java.form() == JavaCommand.Form.OTHER && modulePath != null && ModulePath.of(java) == null) {
+            java = ModulePath.replace(java, absolute(modulePath, parent));
+        } else if (java.form() != JavaCommand.Form.CLASS || java.classPath() != null) {
             return child;
+        } else {
+            java = java.withClassPath(absolute(inherited.applicationPath(environment), parent));
         }
-        StringJoiner classPath = new StringJoiner(":");
-        for (String entry : JavaCommand.parse(parent.words(), Path.of(parent.directory()))
-                .applicationPath(environment)
-                .split(":", -1)) {
-            classPath.add(
+        return child.withWords(java.words());
+    }
+
+    private static String absolute(String path, AppContext parent) {
+        StringJoiner entries = new StringJoiner(":");
+        for (String entry : path.split(":", -1)) {
+            entries.add(
                     entry.startsWith("/") || entry.startsWith(AppContext.PRELOAD_ROOT)
                             ? entry
                             : parent.directory() + "/" + entry);
         }
-        return child.withWords(java.withClassPath(classPath.toString()).words());
+        return entries.toString();
     }
 }

@@ -48,15 +48,15 @@ public record CompiledSource(String mainClass, Map<String, byte[]> files) {
         try (StandardJavaFileManager disk = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
             List<JavaFileObject> units = List.of(
                     anyClassName(disk.getJavaFileObjects(source).iterator().next()));
-            List<String> options = options(java);
+            JavaCommand modular = ModulePath.withLibrary(java, directory);
+            List<String> options = options(modular == null ? java : modular);
             JavacTask parser = (JavacTask) compiler.getTask(Writer.nullWriter(), disk, null, options, null, units);
             CompilationUnitTree unit = parser.parse().iterator().next();
             String packagePrefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
             disk.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(source, packagePrefix)));
             disk.setLocationFromPaths(
                     StandardLocation.CLASS_PATH,
-                    ClassPathEntries.expand(
-                            Installation.classPathAround(java.applicationPath(environment)), directory));
+                    ClassPathEntries.expand(Installation.around(java.applicationPath(environment)), directory));
             if (!compiler.getTask(errors, inMemory(disk, classes), null, options, null, units)
                     .call()) {
                 throw new VerbenaException(

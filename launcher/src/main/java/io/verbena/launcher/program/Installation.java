@@ -36,10 +36,10 @@ public final class Installation {
     }
 
     /**
-     * Puts the library round an application's class path: Verbena's own jars before it, and those of third parties
+     * Puts the library round an application's class path or module path: Verbena's own jars before it, and those of third parties
      * after it, so that the application's own version of a library wins.
      */
-    static String classPathAround(String application) {
+    static String around(String application) {
         List<String> path = new ArrayList<>(jars(true));
         // An AOT cache serves the class paths that begin with the one that it was trained on.
         if (!Boolean.getBoolean("verbena.training")) {
@@ -49,7 +49,7 @@ public final class Installation {
         return String.join(":", path);
     }
 
-    /** How many jars of third parties {@link #classPathAround} puts at the end. */
+    /** How many jars of third parties {@link #around} puts at the end. */
     static int libraryJars() {
         return Boolean.getBoolean("verbena.training") ? 0 : jars(false).size();
     }

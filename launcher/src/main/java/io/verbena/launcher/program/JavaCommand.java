@@ -113,6 +113,10 @@ public record JavaCommand(
         return (form == Form.JAR ? target + ":" : "") + (given.isEmpty() ? "." : given + ":.");
     }
 
+    JavaCommand withOptions(List<String> others) {
+        return new JavaCommand(java, others, classPath, form, target, arguments);
+    }
+
     public JavaCommand withClassPath(@Nullable String path) {
         return new JavaCommand(java, options, path, form, target, arguments);
     }

@@ -16,18 +16,18 @@ import java.util.Properties;
 /** Builds the command of a rank's JVM. Our options come first, so that the user's win. */
 public final class RankJvm {
     private static final List<String> OPTIONS = List.of(
-            "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",
-            // With these, memory and native calls are cheap before the JIT compiler has run.
-            "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-            "--add-exports=java.base/jdk.internal.access=ALL-UNNAMED",
-            "--add-exports=java.base/jdk.internal.foreign=ALL-UNNAMED",
-            "--add-exports=java.base/jdk.internal.foreign.abi=ALL-UNNAMED",
+
             // A rank that is killed would leave its counters' file in /tmp.
             "-XX:-UsePerfData",
             // The JVM's warnings would otherwise land in the program's standard output.
             "-Xlog:all=off:stdout",
             "-Xlog:all=warning,aot*=off,cds*=off:stderr");
+
+    /** With these, memory and native calls are cheap before the JIT compiler has run. */
+    private static final List<String> JDK_INTERNALS = List.of("misc", "access", "foreign", "foreign.abi");
+
+    private static final String NATIVE_MODULES = "io.verbena.platform,io.verbena.runtime,io.verbena.mpi,jucx,";
 
     /** Beside these a JVM refuses to start with an AOT cache, or drops it and the JDK's own archive too. */
     private static final List<String> AGAINST_CACHE = List.of(
@@ -66,11 +66,16 @@ public final class RankJvm {
                 java.java().equals(JavaCommand.JAVA)
                         ? Installation.jdk() + "/bin/java"
                         : checked(java.java(), directory));
+        JavaCommand modular = ModulePath.withLibrary(java, directory);
+        words.add("--enable-native-access=" + (modular == null ? "" : NATIVE_MODULES) + "ALL-UNNAMED");
+        for (String name : JDK_INTERNALS) {
+            words.add("--add-exports=java.base/jdk.internal." + name
+                    + (modular == null ? "=ALL-UNNAMED" : "=io.verbena.platform"));
+        }
         words.addAll(OPTIONS);
         String cache = System.getProperty("verbena.rankCache");
-        if (cache != null && java.java().equals(JavaCommand.JAVA) && suitsCache(userOptions)) {
-            words.add("-XX:AOTCache=" + cache);
-            words.addAll(jitOptions(Path.of(cache)));
+        if (cache != null && java.java().equals(JavaCommand.JAVA)) {
+            words.addAll(cacheOptions(Path.of(cache), modular != null, userOptions));
         }
         if (userOptions.stream().noneMatch(RankJvm::mayChooseCollector)) {
             // G1 fences after a store to an old object, and so waits for the last message to reach the other core.
@@ -84,9 +89,12 @@ public final class RankJvm {
         if (suitsCache(userOptions) && !Installation.home().isEmpty()) {
             words.add("-D" + ComponentLoader.LIBRARIES_PROPERTY + "=" + Installation.libraryJars());
         }
-        words.addAll(java.options());
-        words.add("-cp");
-        words.add(Installation.classPathAround(java.applicationPath(environment)));
+        words.addAll(modular == null ? java.options() : modular.options());
+        String classPath = java.applicationPath(environment);
+        // As for java itself, a main module has no class path unless it is given one.
+        if (modular == null || java.form() != JavaCommand.Form.OTHER || !classPath.equals(".")) {
+            words.addAll(List.of("-cp", modular == null ? Installation.around(classPath) : classPath));
+        }
         if (java.form() == JavaCommand.Form.JAR) {
             JarManifest manifest = new JarManifest(directory.resolve(java.target()));
             words.addAll(manifest.jvmOptions());
@@ -96,6 +104,23 @@ public final class RankJvm {
         }
         words.addAll(java.arguments());
         return words;
+    }
+
+    /** The cache for modules holds classes that are not linked, so it serves any module graph, but has no hot methods. */
+    private static List<String> cacheOptions(Path cache, boolean modular, List<String> userOptions) {
+        List<String> judged = new ArrayList<>();
+        for (String option : userOptions) {
+            if (!modular || !(option.startsWith("--module-path=") || option.startsWith("--add-"))) {
+                judged.add(option);
+            }
+        }
+        if (!suitsCache(judged)) {
+            return List.of();
+        }
+        List<String> options =
+                new ArrayList<>(List.of("-XX:AOTCache=" + (modular ? cache.resolveSibling("modules.aot") : cache)));
+        options.addAll(modular ? List.of() : jitOptions(cache));
+        return options;
     }
 
     /** See {@link io.verbena.platform.jit.Hot}. None of these keeps C2 from other methods. They may not outlive JDK 25. */

@@ -1,0 +1,81 @@
+package io.verbena.launcher.program;
+
+import java.lang.module.FindException;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReference;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The module path of a {@code java} command. If a module on it requires one of ours, the library goes there too. */
+public final class ModulePath {
+    private static final String OPTION = "--module-path=";
+    private static final String API = "io.verbena.mpi";
+
+    private ModulePath() {}
+
+    /** As the user gave it, or null. */
+    public static @Nullable String of(JavaCommand java) {
+        for (String option : java.options().reversed()) {
+            if (option.startsWith(OPTION)) {
+                return option.substring(OPTION.length());
+            }
+        }
+        return null;
+    }
+
+    /** Returns the command with another module path. */
+    public static JavaCommand replace(JavaCommand java, String path) {
+        List<String> options = new ArrayList<>(java.options());
+        options.removeIf(option -> option.startsWith(OPTION));
+        options.add(OPTION + path);
+        return java.withOptions(options);
+    }
+
+    /** The jars or folders of the modules that require one of ours. */
+    public static List<Path> usersOfLibrary(JavaCommand java, Path directory) {
+        String path = of(java);
+        if (path == null) {
+            return List.of();
+        }
+        List<Path> users = new ArrayList<>();
+        try {
+            for (ModuleReference module : ModuleFinder.of(
+                            ClassPathEntries.expand(path, directory).toArray(new Path[0]))
+                    .findAll()) {
+                if (requiresLibrary(module.descriptor())) {
+                    users.add(Path.of(module.location().orElseThrow()));
+                }
+            }
+        } catch (FindException e) {
+            throw new ProgramException(
+                    ProgramException.NOT_RUNNABLE,
+                    "the module path " + path + " cannot be read: " + e.getMessage()
+                            + (e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")"),
+                    "Mend that module, or take it off the path.");
+        }
+        return users;
+    }
+
+    /** Returns the command with the library on its module path, or null if the class path is the place for that. */
+    static @Nullable JavaCommand withLibrary(JavaCommand java, Path directory) {
+        if (Installation.ownJars().isEmpty() || usersOfLibrary(java, directory).isEmpty()) {
+            return null;
+        }
+        List<String> options = new ArrayList<>(java.options());
+        options.add("--add-modules=" + API);
+        return replace(java.withOptions(options), Installation.around(Objects.requireNonNull(of(java))));
+    }
+
+    private static boolean requiresLibrary(ModuleDescriptor module) {
+        for (ModuleDescriptor.Requires required : module.requires()) {
+            if (required.name().startsWith("io.verbena.")) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,10 @@
+/** MPI for Java: the one module that an application requires. The transports are found as services. */
+module io.verbena.mpi {
+    requires io.verbena.runtime;
+    requires io.verbena.spi;
+    requires static transitive org.jspecify;
+
+    exports mpi;
+    exports mpi.ext;
+    exports mpi.tool;
+}

@@ -1,0 +1,25 @@
+/** The contracts of a transport. They are open to third parties, but provisional. */
+// The modules that it exports to are built later, and its contracts have methods that are for those alone.
+@SuppressWarnings({"module", "exports"})
+module io.verbena.spi {
+    requires transitive io.verbena.mca;
+    requires transitive io.verbena.platform;
+
+    exports io.verbena.spi.btl;
+    exports io.verbena.spi.job;
+    exports io.verbena.spi.memory;
+    exports io.verbena.spi.progress;
+    exports io.verbena.spi.pml to
+            io.verbena.mca,
+            io.verbena.mpi,
+            io.verbena.pml.ob1,
+            io.verbena.pml.ucx,
+            io.verbena.runtime;
+
+    uses io.verbena.spi.btl.BtlComponent;
+    uses io.verbena.spi.pml.PmlComponent;
+
+    provides io.verbena.mca.Declarations with
+            io.verbena.spi.job.JobDeclarations,
+            io.verbena.spi.pml.TransportDeclarations;
+}

@@ -1,0 +1,59 @@
+/** System calls, raw memory and host topology. */
+// The modules that it exports to are built later, and its contracts have methods that are for those alone.
+@SuppressWarnings({"module", "exports"})
+module io.verbena.platform {
+    requires transitive io.verbena.mca;
+
+    exports io.verbena.platform.wireup;
+    exports io.verbena.platform.abi to
+            io.verbena.btl.openib,
+            io.verbena.btl.tcp,
+            io.verbena.runtime;
+    exports io.verbena.platform.jit to
+            io.verbena.btl.openib,
+            io.verbena.btl.sm,
+            io.verbena.btl.tcp,
+            io.verbena.launcher,
+            io.verbena.mpi,
+            io.verbena.pml.ob1,
+            io.verbena.pml.ucx,
+            io.verbena.runtime,
+            io.verbena.spi;
+    exports io.verbena.platform.linux to
+            io.verbena.btl.openib,
+            io.verbena.btl.sm,
+            io.verbena.btl.tcp,
+            io.verbena.launcher,
+            io.verbena.pml.ucx,
+            io.verbena.runtime,
+            io.verbena.spi;
+    exports io.verbena.platform.memory to
+            io.verbena.btl.openib,
+            io.verbena.btl.self,
+            io.verbena.btl.sm,
+            io.verbena.btl.tcp,
+            io.verbena.mpi,
+            io.verbena.pml.ob1,
+            io.verbena.pml.ucx,
+            io.verbena.runtime,
+            io.verbena.spi;
+    exports io.verbena.platform.net to
+            io.verbena.btl.openib,
+            io.verbena.btl.tcp,
+            io.verbena.pml.ucx,
+            io.verbena.runtime;
+    exports io.verbena.platform.report to
+            io.verbena.launcher,
+            io.verbena.runtime;
+    exports io.verbena.platform.topology to
+            io.verbena.btl.openib,
+            io.verbena.launcher,
+            io.verbena.mpi,
+            io.verbena.pml.ucx,
+            io.verbena.runtime,
+            io.verbena.spi;
+
+    provides io.verbena.mca.Declarations with
+            io.verbena.platform.topology.TopologyDeclarations,
+            io.verbena.platform.report.DiagnosisParams;
+}
