@@ -28,7 +28,13 @@ final class Spawns {
             int[] codes = errcodes == null ? new int[0] : errcodes;
             try {
                 CommHandle made = live.spawn(root, () -> commands(commands, arguments, counts, infos));
-                Arrays.fill(codes, 0, Math.min(codes.length, made.remoteGroup().size()), MPI.SUCCESS);
+                Arrays.fill(
+                        codes,
+                        0,
+                        made == null
+                                ? codes.length
+                                : Math.min(codes.length, made.remoteGroup().size()),
+                        MPI.SUCCESS);
                 return made;
             } catch (MpiError e) {
                 Arrays.fill(codes, MPI.ERR_SPAWN);

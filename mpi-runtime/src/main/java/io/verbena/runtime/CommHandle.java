@@ -184,9 +184,9 @@ public final class CommHandle {
         return handleOf(runtime.dynamic().connect(comm, root, port, hints));
     }
 
-    /** Only the root asks for the commands. */
-    public CommHandle spawn(int root, Supplier<List<SpawnCommand>> commands) {
-        return handleOf(runtime.dynamic().spawn(comm, root, commands));
+    /** Only the root asks for the commands. Returns null for programs that do not use MPI. */
+    public @Nullable CommHandle spawn(int root, Supplier<List<SpawnCommand>> commands) {
+        return handleOf(runtime.dynamic().spawn(comm, root, commands), null);
     }
 
     /**

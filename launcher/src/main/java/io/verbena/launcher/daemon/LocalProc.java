@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,6 +33,10 @@ final class LocalProc {
     private @Nullable Thread watcher;
     private volatile @Nullable Thread session;
     private volatile boolean inMpi;
+
+    /** The process that has called Init last: the rank itself, or a program of its script. */
+    private volatile long mpiProcess;
+
     private final AtomicInteger inits = new AtomicInteger();
 
     LocalProc(DaemonContext context, OutputWindow window, LocalJob job, int number) {
@@ -56,14 +61,25 @@ final class LocalProc {
     }
 
     /** Notes that the calling thread serves this rank's Init. Returns false if another still does. */
-    synchronized boolean enterMpi() {
+    synchronized boolean enterMpi(long pid) {
         if (inMpi) {
             return false;
         }
         inMpi = true;
+        mpiProcess = pid;
         session = Thread.currentThread();
         job.noteInit(inits.incrementAndGet());
         return true;
+    }
+
+    /** Whether a process was started by the one that has called Init, and so has only inherited this rank's variables. */
+    boolean isAncestorOf(long pid) {
+        Optional<ProcessHandle> ancestor =
+                mpiProcess == 0 ? Optional.empty() : ProcessHandle.of(pid).flatMap(ProcessHandle::parent);
+        while (ancestor.isPresent() && ancestor.get().pid() != mpiProcess) {
+            ancestor = ancestor.get().parent();
+        }
+        return ancestor.isPresent();
     }
 
     void leaveMpi() {

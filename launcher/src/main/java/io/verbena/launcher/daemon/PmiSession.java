@@ -58,10 +58,13 @@ final class PmiSession {
     }
 
     private void init(Map<String, String> request) {
+        long pid = Long.parseLong(request.getOrDefault("pid", "0"));
         LocalProc named = expected.get(request.getOrDefault("pmiid", ""));
         if (named == null || !"init".equals(request.get("cmd"))) {
             answer("cmd=response_to_init rc=-1 msg=this_is_no_rank_of_the_job");
-        } else if (!named.enterMpi()) {
+        } else if (named.isAncestorOf(pid)) {
+            answer("cmd=response_to_init rc=0 singleton=1");
+        } else if (!named.enterMpi(pid)) {
             answer("cmd=response_to_init rc=-1 msg=another_process_has_called_Init_as_rank_" + named.number());
         } else {
             rank = named;

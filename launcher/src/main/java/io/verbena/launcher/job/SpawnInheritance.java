@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Works out what a spawned job inherits from the rank that asked for it. */
 final class SpawnInheritance {
@@ -27,7 +28,8 @@ final class SpawnInheritance {
                         home.start(),
                         own.searchPath(),
                         own.environmentOver(parent.environment()),
-                        parent.edits(),
+                        Stream.concat(parent.edits().stream(), own.edits().stream())
+                                .toList(),
                         own.preloaded()),
                 app.preloadBinary(),
                 app.preloadFiles());

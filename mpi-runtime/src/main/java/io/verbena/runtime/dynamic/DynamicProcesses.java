@@ -5,6 +5,7 @@ import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.IntercommConstructor;
+import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.instance.Instance;
@@ -111,21 +112,33 @@ public final class DynamicProcesses {
     }
 
     /** Collective. Only the root asks for the commands. */
-    public Communicator spawn(Communicator side, int root, Supplier<List<SpawnCommand>> source) {
-        return meet(side, root, () -> {
-            List<SpawnCommand> commands = source.get();
-            return tasks.run(
-                    () -> {
-                        try (ListeningPort port = open(
-                                spawning.staysHere(commands) ? InetAddress.getLoopbackAddress() : null,
-                                0,
-                                ErrorClass.SPAWN)) {
-                            return spawning.start(commands, port);
-                        }
-                    },
-                    ErrorClass.SPAWN,
-                    "the new job cannot be started");
-        });
+    public @Nullable Communicator spawn(Communicator side, int root, Supplier<List<SpawnCommand>> source) {
+        Groups.checkRank(side.local().group(), root);
+        InternalComm parents = new InternalComm(side);
+        List<SpawnCommand> commands = parents.getTogether(() -> side.rank() == root ? source.get() : List.of());
+        byte[] nonMpi = {(byte) (commands.stream().anyMatch(SpawnCommand::isNonMpi) ? 1 : 0)};
+        if (parents.bcast(root, nonMpi)[0] == 1) {
+            parents.together(() -> {
+                if (side.rank() == root) {
+                    tasks.run(() -> spawning.launch("", commands), ErrorClass.SPAWN, "the new job cannot be started");
+                }
+            });
+            return null;
+        }
+        return meet(
+                side,
+                root,
+                () -> tasks.run(
+                        () -> {
+                            try (ListeningPort port = open(
+                                    spawning.staysHere(commands) ? InetAddress.getLoopbackAddress() : null,
+                                    0,
+                                    ErrorClass.SPAWN)) {
+                                return spawning.start(commands, port);
+                            }
+                        },
+                        ErrorClass.SPAWN,
+                        "the new job cannot be started"));
     }
 
     /** Meets the process at the other end of a connected socket, which makes the same call. */

@@ -6,6 +6,7 @@ import io.verbena.runtime.error.MpiError;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,16 @@ public record SpawnCommand(List<String> words, int count, Map<String, String> hi
         return hint("host") != null || hint("hostfile") != null;
     }
 
-    /** This part of an mpirun command line. */
-    List<String> arguments() {
-        List<String> arguments =
-                new ArrayList<>(List.of("-np", Integer.toString(count), "-x", LauncherService.PARENT_PORT));
+    /** Whether the program will never call Init, so that nothing is to wait for it. */
+    boolean isNonMpi() {
+        return List.of("true", "yes", "1")
+                .contains(hints.getOrDefault("ompi_non_mpi", "").toLowerCase(Locale.ROOT));
+    }
+
+    /** This app context of an mpirun command line. */
+    List<String> arguments(boolean connects) {
+        List<String> arguments = new ArrayList<>(
+                List.of("-np", Integer.toString(count), connects ? "-x" : "--unset-env", LauncherService.PARENT_PORT));
         String hosts = hint("host");
         for (String host : hosts == null ? new String[0] : hosts.split(",", -1)) {
             // To mpirun, a bare name means one slot.

@@ -39,12 +39,7 @@ final class Spawning {
 
     /** Starts a job, and returns the line on which its rank 0 has called the port. */
     PortConnection start(List<SpawnCommand> commands, ListeningPort port) throws IOException, InterruptedException {
-        List<String> arguments = new ArrayList<>();
-        for (SpawnCommand command : commands) {
-            arguments.addAll(arguments.isEmpty() ? List.of() : List.of(":"));
-            arguments.addAll(command.arguments());
-        }
-        BooleanSupplier running = launch(port.name().text(), arguments);
+        BooleanSupplier running = launch(port.name().text(), commands);
         while (true) {
             PortConnection line = port.accept(LOOK_INTERVAL);
             if (line != null) {
@@ -53,12 +48,18 @@ final class Spawning {
             if (!running.getAsBoolean()) {
                 throw new MpiError(
                         ErrorClass.SPAWN,
-                        "the new job ended without calling MPI.Init; only MPI programs can be spawned");
+                        "the new job ended without calling MPI.Init; give other programs the hint ompi_non_mpi");
             }
         }
     }
 
-    private BooleanSupplier launch(String port, List<String> arguments) throws IOException, InterruptedException {
+    /** Starts a job that is to call a port, or none if that is empty. Returns what tells whether it still runs. */
+    BooleanSupplier launch(String port, List<SpawnCommand> commands) throws IOException, InterruptedException {
+        List<String> arguments = new ArrayList<>();
+        for (SpawnCommand command : commands) {
+            arguments.addAll(arguments.isEmpty() ? List.of() : List.of(":"));
+            arguments.addAll(command.arguments(!port.isEmpty()));
+        }
         WireUp wireUp = context.wireUp();
         List<String> request = new ArrayList<>(List.of(port));
         request.addAll(arguments);

@@ -3,6 +3,7 @@ package io.verbena.runtime.wireup;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.LocalHost;
+import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.report.RankReport;
 import io.verbena.platform.wireup.LauncherService;
 import io.verbena.platform.wireup.WireUp;
@@ -69,10 +70,15 @@ final class PmiClient implements WireUp {
         hosts = mapped != null ? mapped : exchangeHostNames();
     }
 
-    /** Joins a job of mpirun, as the process that its daemon knows by {@code id}. */
-    static PmiClient ofDaemon(PmiLink link, String id) {
+    /** Joins a job of mpirun, as the process that its daemon knows by {@code id}, unless that process has started this one. */
+    static WireUp ofDaemon(PmiLink link, String id) {
         PmiConnection server = new PmiConnection(link);
-        Map<String, String> answer = checked(server, "cmd=init pmi_version=1 pmi_subversion=1 pmiid=" + id);
+        Map<String, String> answer =
+                checked(server, "cmd=init pmi_version=1 pmi_subversion=1 pid=" + ProcFs.pid() + " pmiid=" + id);
+        if (answer.containsKey("singleton")) {
+            server.close();
+            return new Singleton();
+        }
         int size = number(answer.getOrDefault("size", ""), 1, MOST_RANKS);
         return new PmiClient(server, Launcher.MPIRUN, number(answer.getOrDefault("rank", ""), 0, size - 1), size);
     }

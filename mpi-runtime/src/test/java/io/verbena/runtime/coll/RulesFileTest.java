@@ -62,6 +62,12 @@ class RulesFileTest {
     }
 
     @Test
+    void aRuleOfVersionTwoMayHaveAFifthNumber() throws IOException {
+        assertThat(childrenOfRoot("rule-file-version-2\n1 7 1\n2 2\n0 3 0 0 8\n1 1 0 0\n", 6, 1))
+                .isEqualTo(5);
+    }
+
+    @Test
     void theFirstSizeServesSmallerCommunicators() throws IOException {
         assertThat(childrenOfRoot("1 7 1 64 1 0 1 0 0", 6, 1)).isEqualTo(5);
     }

@@ -2,6 +2,7 @@ package io.verbena.runtime.wireup;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.wireup.LauncherService;
+import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.job.BusinessCard;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -17,7 +18,7 @@ public final class PmiClientFuzzer implements PmiLink {
 
     public static void fuzzerTestOneInput(byte[] input) {
         try {
-            PmiClient client = PmiClient.ofDaemon(new PmiClientFuzzer(input), "a");
+            WireUp client = PmiClient.ofDaemon(new PmiClientFuzzer(input), "a");
             client.hostOf(client.rank());
             client.put("card", new byte[4]);
             client.fence();

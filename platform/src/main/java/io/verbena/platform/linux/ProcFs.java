@@ -58,6 +58,15 @@ public final class ProcFs {
         return open.length;
     }
 
+    /** This process's id, sooner than {@link ProcessHandle} has loaded; 0 if it is not known. */
+    public static long pid() {
+        try {
+            return Long.parseLong(Files.readSymbolicLink(ROOT.resolve("self")).toString());
+        } catch (IOException e) {
+            return 0;
+        }
+    }
+
     public static boolean isTerminal(int descriptor) {
         String target = targetOf(Integer.toString(descriptor));
         return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");

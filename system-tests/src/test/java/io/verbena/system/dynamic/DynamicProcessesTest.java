@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import mpi.Info;
 import mpi.Intercomm;
 import mpi.Intracomm;
@@ -52,6 +54,30 @@ class DynamicProcessesTest {
         }
         Child.talkToAll(children, false);
         children.disconnect();
+    }
+
+    @Test
+    void aProgramThatIsNotMpisIsStartedAndNotWaitedFor() throws MPIException, IOException, InterruptedException {
+        Path gate =
+                rank == 1 ? Files.createTempFile(Path.of("target"), "gate", "").toAbsolutePath() : Path.of("");
+        int[] codes = {-1};
+        String[] script = {"-c", "until [ -s \"$0\" ]; do sleep 0.05; done; rm \"$0\"", gate.toString()};
+        assertThat(world.spawn(
+                                "sh",
+                                script,
+                                1,
+                                rank == 1 ? Child.info("ompi_non_mpi", "true") : MPI.INFO_NULL,
+                                1,
+                                codes)
+                        .isNull())
+                .isTrue();
+        assertThat(codes).containsOnly(MPI.SUCCESS);
+        if (rank == 1) {
+            Files.writeString(gate, "go");
+            while (Files.exists(gate)) {
+                Thread.sleep(10);
+            }
+        }
     }
 
     @Test

@@ -96,6 +96,17 @@ class CommandsTest {
     }
 
     @Test
+    void aJvmThatARankStartsIsAJobOfItsOwn() {
+        assertThat(Command.mpirun("-np", "2")
+                        .java(Probe.class, "start-jvm")
+                        .run()
+                        .assertHealthy()
+                        .outLines())
+                .hasSize(3)
+                .allMatch(line -> line.matches("rank 0 on .* got 0 .*"));
+    }
+
+    @Test
     void mpijavaRunsOneProcess() {
         assertThat(Command.bin("mpijava", "-Dp=2", "show.jar", "a b", "")
                         .in(directory)

@@ -1,5 +1,6 @@
 package io.verbena.system.launch;
 
+import java.io.IOException;
 import java.util.List;
 import mpi.MPI;
 import mpi.MPIException;
@@ -18,6 +19,14 @@ final class Probe {
         MPI.Init(arguments);
         switch (action) {
             case "ring" -> ring(arguments);
+            case "start-jvm" -> {
+                startJvm();
+                MPI.Finalize();
+                if (last) {
+                    startJvm();
+                }
+                return;
+            }
             case "wait" -> {
                 passToken();
                 System.out.println("waiting " + MPI.COMM_WORLD.getRank());
@@ -40,6 +49,18 @@ final class Probe {
             }
         }
         MPI.Finalize();
+    }
+
+    private static void startJvm() throws IOException, InterruptedException {
+        new ProcessBuilder(
+                        System.getProperty("verbena.home") + "/bin/mpijava",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Probe.class.getName(),
+                        "ring")
+                .inheritIO()
+                .start()
+                .waitFor();
     }
 
     private static void ring(String[] arguments) throws MPIException {

@@ -8,6 +8,7 @@ import java.util.StringTokenizer;
 
 /** The whole numbers of a rules file, one after another. */
 final class Numbers {
+    private static final String VERSION = "rule-file-version-";
     private static final int LONGEST_QUOTE = 40;
 
     private final Path file;
@@ -36,6 +37,22 @@ final class Numbers {
         } catch (NumberFormatException e) {
             throw wrong(expected + " must be a whole number, not " + quote(word));
         }
+    }
+
+    /** Reads the {@code rule-file-version-N} with which a file may start, and returns N. */
+    int version() {
+        if (!hasNext() || !lines.get(line - 1).stripLeading().startsWith(VERSION)) {
+            return 1;
+        }
+        String version = words.nextToken().substring(VERSION.length());
+        if (!version.equals("1") && !version.equals("2")) {
+            throw wrong("the version must be 1 or 2, not " + quote(version));
+        }
+        return Integer.parseInt(version);
+    }
+
+    boolean lineGoesOn() {
+        return words.hasMoreTokens();
     }
 
     void expectEnd() {

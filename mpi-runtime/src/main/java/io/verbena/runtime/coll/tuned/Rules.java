@@ -44,6 +44,7 @@ final class Rules {
     static Rules read(Path file) {
         Rules rules = new Rules();
         Numbers numbers = new Numbers(file);
+        int version = numbers.version();
         for (long left = numbers.next("the number of collectives"); left > 0; left--) {
             long id = numbers.next("a collective's ID");
             if (id > Collective.SCATTERV.ordinal()) {
@@ -54,25 +55,25 @@ final class Rules {
             if (rules.tables.containsKey(kind)) {
                 throw numbers.wrong(kind.label() + " (ID " + id + ") has rules already");
             }
-            rules.tables.put(kind, readSizes(numbers, kind));
+            rules.tables.put(kind, readSizes(numbers, kind, version));
         }
         numbers.expectEnd();
         return rules;
     }
 
-    private static NavigableMap<Long, Table> readSizes(Numbers numbers, Collective kind) {
+    private static NavigableMap<Long, Table> readSizes(Numbers numbers, Collective kind, int version) {
         NavigableMap<Long, Table> sizes = new TreeMap<>();
         for (long left = numbers.next("the number of communicator sizes"); left > 0; left--) {
             long size = numbers.next("a communicator size");
             if (!sizes.isEmpty() && size <= sizes.lastKey()) {
                 throw numbers.wrong("communicator sizes must ascend, but " + size + " follows " + sizes.lastKey());
             }
-            sizes.put(size, readTable(numbers, kind));
+            sizes.put(size, readTable(numbers, kind, version));
         }
         return sizes;
     }
 
-    private static Table readTable(Numbers numbers, Collective kind) {
+    private static Table readTable(Numbers numbers, Collective kind, int version) {
         List<Algorithm> algorithms = Algorithm.of(kind);
         long count = numbers.next("the number of rules");
         if (count > UserFile.SIZE_LIMIT) {
@@ -92,6 +93,10 @@ final class Rules {
             }
             int fanout = Math.clamp(numbers.next("a rule's fanout"), 0, Integer.MAX_VALUE);
             long segment = numbers.next("a rule's segment size");
+            if (version > 1 && numbers.lineGoesOn()) {
+                // No algorithm here takes it from a rule.
+                numbers.next("a rule's limit on requests");
+            }
             if (number > 0) {
                 table.choices[i] = new AlgorithmChoice(
                         algorithms.get((int) number - 1),
