@@ -176,6 +176,9 @@ public sealed interface MpiErrorClasses permits MPI {
     /** Error class: memory cannot be shared. */
     int ERR_RMA_SHARED = 71;
 
+    /** Error class: a process that the call needs has been lost. */
+    int ERR_PROC_FAILED = 75;
+
     /** Error class: no predefined one is above this. */
     int ERR_LASTCODE = 92;
 

@@ -97,7 +97,7 @@ public final class CommHandle {
         comm.setErrorPolicy(fatal ? ErrorPolicy.FATAL : ErrorPolicy.RETURN);
     }
 
-    /** Fails, in this process, every operation on it that has not been matched, and all later ones. */
+    /** Fails, in this process, every receive on it that has not matched, and all later operations. */
     public void revoke() {
         comm.revoke();
     }

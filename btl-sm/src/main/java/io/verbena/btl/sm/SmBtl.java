@@ -114,9 +114,9 @@ final class SmBtl implements Btl, Poller {
             SmEndpoint endpoint = peer == null ? null : endpoint(peer);
             if (endpoint == null) {
                 pendingConnects.add(entry);
-            } else {
+            } else if (endpoint.attach(entry.ring(), handler) instanceof SmRingReader reader) {
                 readers = Arrays.copyOf(readers, readers.length + 1);
-                readers[readers.length - 1] = endpoint.attach(entry.ring(), handler);
+                readers[readers.length - 1] = reader;
             }
         }
         hasPending = !pendingConnects.isEmpty();

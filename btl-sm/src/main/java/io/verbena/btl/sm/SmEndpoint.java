@@ -58,7 +58,8 @@ final class SmEndpoint implements Endpoint {
         try {
             return (writer != null ? writer : connect()).write(header0, header1, payload, position, length);
         } catch (SharedFileGoneException e) {
-            throw context.failForLostPeer(e);
+            context.peerLost(peer, e);
+            return false;
         } catch (VerbenaException e) {
             throw context.fail(e);
         }
@@ -79,7 +80,8 @@ final class SmEndpoint implements Endpoint {
         return made;
     }
 
-    /** Maps the ring that the peer has made for us. */
+    /** Maps the ring that the peer has made for us; null if the peer is gone. */
+    @Nullable
     SmRingReader attach(long ring, FragmentHandler handler) {
         try {
             long base = SmSegmentLayout.map(theirFile, theirs.ringOffset(ring), theirs.ringBytes());
@@ -90,12 +92,20 @@ final class SmEndpoint implements Endpoint {
                     theirs.ringSize(),
                     SmSegmentLayout.map(theirFile, theirs.slotsOffset(), theirs.slotsBytes()));
         } catch (SharedFileGoneException e) {
-            throw context.failForLostPeer(e);
+            context.peerLost(peer, e);
+            return null;
         }
     }
 
     /** Whether the peer no longer needs this process alive to map what it was sent. */
     boolean isAttached() {
         return writer == null || theirQueue == null || writer.hasConsumed(1) || theirQueue.isClosed();
+    }
+
+    @Override
+    public void abandon() {
+        if (writer != null) {
+            writer.abandon();
+        }
     }
 }

@@ -92,6 +92,11 @@ final class SmRingWriter {
         return consumed >= end;
     }
 
+    /** Counts every record as consumed, which frees their slots. */
+    void abandon() {
+        consumed = Long.MAX_VALUE;
+    }
+
     /** Finds room for a record and for the cell after it, skipping to the next lap if the record would wrap. */
     @Hot
     private boolean makeRoom(int length) {

@@ -31,6 +31,7 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
     private @Nullable TcpConnector connector;
     private boolean striping;
     private boolean gone;
+    private boolean lost;
 
     TcpEndpoint(TcpBtl btl, Peer peer) {
         this.btl = btl;
@@ -67,6 +68,9 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
     }
 
     private boolean sendUnconnected(int length) {
+        if (lost) {
+            return false;
+        }
         if (!gone) {
             startConnecting();
         } else if (length > 0 && !btl.isFinalizing()) {
@@ -191,17 +195,26 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
         }
     }
 
-    /** Ends the job, unless the peer had a right to go. */
+    /** Reports the peer as lost, unless it had a right to go. */
     void lose(VerbenaException cause) {
         if (!gone && !btl.isFinalizing() && peer.job().isInUse()) {
-            throw btl.context().failForLostPeer(cause);
-        }
-        if (!gone && !peer.isOfOtherJob()) {
+            lost = true;
+            btl.context().peerLost(peer, cause);
+        } else if (!gone && !peer.isOfOtherJob()) {
             // Either the job is over and we are about to close too, or the peer waits for a message that cannot come.
             btl.loop().after(FINALIZE_GRACE, () -> {
                 throw btl.context().fail(cause);
             });
         }
         depart();
+    }
+
+    @Override
+    public void abandon() {
+        lost = true;
+        depart();
+        for (TcpLink link : links) {
+            link.abandon();
+        }
     }
 }

@@ -87,6 +87,15 @@ final class TcpFrameWriter {
         acksOwed++;
     }
 
+    /** Throws away what waits, and ends its puts. */
+    void discard() {
+        broken = true;
+        flush();
+        while (!unacknowledged.isEmpty()) {
+            unacknowledged.remove().finish();
+        }
+    }
+
     void acknowledged(long count) throws IOException {
         if (count > unacknowledged.size()) {
             throw new IOException("it acknowledged puts that were never made");
@@ -170,7 +179,7 @@ final class TcpFrameWriter {
                     ? written
                     : written + socket.write(piece.source().memory, piece.source().offset, body, false);
         } catch (IOException e) {
-            // The reading side finds out whether the peer said goodbye first, and ends the job if it did not.
+            // The reading side finds out whether the peer said goodbye first, and reports it as lost if not.
             broken = true;
             return all;
         }

@@ -120,6 +120,11 @@ final class TcpLink {
         }
     }
 
+    void abandon() {
+        links.remove(this);
+        writer.discard();
+    }
+
     @Override
     public String toString() {
         return ends;

@@ -75,7 +75,9 @@ final class TcpLinks {
     }
 
     void remove(TcpLink link) {
-        open.remove(link);
+        if (!open.remove(link)) {
+            return;
+        }
         if (epoll != null) {
             epoll.remove(link.socket());
         }

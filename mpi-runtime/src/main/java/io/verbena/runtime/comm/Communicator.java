@@ -115,7 +115,7 @@ public final class Communicator {
         return local.group().contains(peer.id()) || remote.group().contains(peer.id());
     }
 
-    /** Fails, in this process, every operation that has not been matched, and all later ones. */
+    /** Fails, in this process, every receive that has not matched, and all later operations. */
     public void revoke() {
         revoked = true;
         failOperations(Pml.ANY, Outcome.REVOKED);
@@ -131,10 +131,13 @@ public final class Communicator {
     private void failOperations(int source, Outcome outcome) {
         soundRanks = -1;
         collectives().abortCalls();
-        pml.failReceives(context + COLLECTIVE, Pml.ANY, outcome);
-        pml.failReceives(context + SET_UP, Pml.ANY, outcome);
-        if (source != ProcessGroup.UNDEFINED) {
-            pml.failReceives(context + POINT_TO_POINT, source, outcome);
+        for (int stream : new int[] {POINT_TO_POINT, COLLECTIVE, SET_UP}) {
+            if (source != ProcessGroup.UNDEFINED) {
+                pml.failReceives(context + stream, source, outcome);
+            }
+            if (stream != POINT_TO_POINT) {
+                pml.failReceives(context + stream, Pml.ANY, outcome);
+            }
         }
     }
 

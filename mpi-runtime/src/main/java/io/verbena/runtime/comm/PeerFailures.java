@@ -11,6 +11,7 @@ import io.verbena.spi.progress.Poller;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ public final class PeerFailures implements Poller, BiConsumer<Peer, VerbenaExcep
         if (!policies.contains(ErrorPolicy.RETURN) || policies.contains(ErrorPolicy.NO_RECOVERY)) {
             throw instance.context().fail(why);
         }
-        cause = why.what();
+        cause = Objects.requireNonNull(why.getMessage());
         reported = false;
         // The transport is in mid-step, so the operations fail in a later poll.
         unhandled.add(peer);

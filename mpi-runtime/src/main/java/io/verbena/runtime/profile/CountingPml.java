@@ -8,6 +8,7 @@ import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -96,6 +97,16 @@ final class CountingPml implements Pml {
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
         return pml.receiveClaimed(message, into);
+    }
+
+    @Override
+    public void failPeer(Peer peer) {
+        pml.failPeer(peer);
+    }
+
+    @Override
+    public void failReceives(int context, int source, Outcome outcome) {
+        pml.failReceives(context, source, outcome);
     }
 
     @Override

@@ -109,6 +109,16 @@ final class Network {
         }
 
         @Override
+        public void failPeer(Peer peer) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void failReceives(int context, int source, Outcome outcome) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public int maxTag() {
             return Short.MAX_VALUE;
         }

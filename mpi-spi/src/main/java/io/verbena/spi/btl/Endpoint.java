@@ -15,8 +15,7 @@ public interface Endpoint {
     /**
      * Offers one fragment, without blocking: two header words, which mean nothing to the BTL, and a piece of a payload.
      *
-     * <p>An accepted fragment has been copied. It arrives whole and once, even if the application never calls again, or
-     * the BTL ends the job through {@link ProcessContext#fail}. Fragments may overtake each other. Callbacks never run
+     * <p>An accepted fragment has been copied. It arrives whole and once, even if the application never calls again, or the BTL reports the peer to {@link ProcessContext#peerLost}. Fragments may overtake each other. Callbacks never run
      * inside this call, but it may be made inside one.
      *
      * @param length at most {@link Btl#maxSendSize()}; may be zero
@@ -34,4 +33,10 @@ public interface Endpoint {
     default boolean isUsable() {
         return true;
     }
+
+    /**
+     * Gives up a peer that has been lost. What is owed to it is dropped, so that the module can be flushed, and the
+     * transfers under way complete from a later poll. No offer follows.
+     */
+    default void abandon() {}
 }

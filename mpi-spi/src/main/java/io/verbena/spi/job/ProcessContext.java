@@ -10,7 +10,6 @@ import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.progress.Progress;
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,14 +130,5 @@ public final class ProcessContext {
             throw fail(cause);
         }
         failureHandler.peerLost(peer, cause);
-    }
-
-    /** Like {@link #fail}, for a peer that has gone away. If it died, the launcher's report is the one to show. */
-    public Error failForLostPeer(VerbenaException cause) {
-        long deadline = System.nanoTime() + settings.get(PEER_LOSS_GRACE) * 1_000_000L;
-        while (deadline - System.nanoTime() > 0) {
-            LockSupport.parkNanos(deadline - System.nanoTime());
-        }
-        return fail(cause);
     }
 }

@@ -6,6 +6,7 @@ import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -61,16 +62,16 @@ public interface Pml {
 
     /**
      * Gives up a peer that has been lost. Every send to it and every receive that has matched one of its messages, now or
-     * later, ends as {@link io.verbena.spi.progress.Outcome#PROC_FAILED} unless it is complete; nothing more is owed to it.
+     * later, ends as {@link Outcome#PROC_FAILED} unless it is complete; nothing more is owed to it.
      * Listeners may run in this call.
      */
-    default void failPeer(Peer peer) {}
+    void failPeer(Peer peer);
 
     /**
      * Ends with an outcome the posted receives of a context that have not matched and could match a source; with
      * {@link #ANY}, all of them. Listeners may run in this call, or in a later poll.
      */
-    default void failReceives(int context, int source, io.verbena.spi.progress.Outcome outcome) {}
+    void failReceives(int context, int source, Outcome outcome);
 
     /**
      * Shows each message that has arrived unmatched, with its context, oldest first.

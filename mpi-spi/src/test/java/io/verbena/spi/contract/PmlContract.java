@@ -4,7 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import io.verbena.mca.VerbenaException;
 import io.verbena.platform.memory.Memory;
+import io.verbena.spi.job.FailureHandler;
+import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
@@ -304,5 +307,56 @@ public abstract class PmlContract {
             assertThat(outcomes).containsOnly(Outcome.OK);
             assertThat(arrived).containsOnly(9);
         }
+    }
+
+    @Test
+    final void whatNeedsALostPeerFailsAndHoldsNothingUp() {
+        start(Map.of());
+        Operation unmatched = send(1, Arena.ofAuto().allocate(LONG_MESSAGE));
+        Operation synchronous = sender.pml.send(sender.peer(1), CONTEXT, SOURCE, 2, new Payload(), true);
+        driveUntil(() -> receiver.pml.probe(CONTEXT, SOURCE, 2) != null);
+        sender.context.setFailureHandler(new Bystander());
+        receiver.context.setFailureHandler(new Bystander());
+
+        sender.pml.failPeer(sender.peer(1));
+        receiver.pml.failPeer(receiver.peer(0));
+
+        assertThat(sender.pml.sendNow(sender.peer(1), CONTEXT, SOURCE, 3, new Payload()))
+                .isFalse();
+        Operation later = send(3, MemorySegment.NULL);
+        await(unmatched, synchronous, later);
+        assertThat(List.of(unmatched, synchronous, later))
+                .extracting(Operation::outcome)
+                .containsOnly(Outcome.PROC_FAILED);
+    }
+
+    /** Lets the job go on. */
+    private static final class Bystander implements FailureHandler {
+        @Override
+        public void peerLost(Peer peer, VerbenaException cause) {}
+
+        @Override
+        public Error abort(int status, String message) {
+            return new AssertionError(message);
+        }
+    }
+
+    @Test
+    final void onlyTheReceivesThatCouldMatchASourceFailWithIt() {
+        start(Map.of());
+        Operation fromIt = receiver.pml.receive(CONTEXT, 5, 0, new Payload());
+        Operation fromAny = receiver.pml.receive(CONTEXT, Pml.ANY, 1, new Payload());
+        Operation fromAnother = receiver.pml.receive(CONTEXT, 6, 0, new Payload());
+        Operation elsewhere = receiver.pml.receive(0, 5, 0, new Payload());
+
+        receiver.pml.failReceives(CONTEXT, 5, Outcome.PROC_FAILED);
+        await(fromIt, fromAny);
+        assertThat(endsByItself(fromAnother)).isFalse();
+        receiver.pml.failReceives(CONTEXT, Pml.ANY, Outcome.REVOKED);
+        await(fromAnother, sender.pml.send(sender.peer(1), 0, 5, 0, new Payload(), false), elsewhere);
+
+        assertThat(List.of(fromIt, fromAny, fromAnother, elsewhere))
+                .extracting(Operation::outcome)
+                .containsExactly(Outcome.PROC_FAILED, Outcome.PROC_FAILED, Outcome.REVOKED, Outcome.OK);
     }
 }

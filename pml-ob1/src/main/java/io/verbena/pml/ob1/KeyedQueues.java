@@ -2,6 +2,8 @@ package io.verbena.pml.ob1;
 
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out queue for each (context, source, tag). Every operation takes constant time and no memory. */
@@ -85,6 +87,20 @@ final class KeyedQueues<T> {
         if (wasHead) {
             chainIn(next);
         }
+    }
+
+    List<T> all() {
+        List<T> items = new ArrayList<>();
+        for (Link<T> first : buckets) {
+            for (Link<T> head = first; head != null; head = head.chain) {
+                Link<T> link = head;
+                do {
+                    items.add(link.item);
+                    link = link.next;
+                } while (link != head);
+            }
+        }
+        return items;
     }
 
     private void chainIn(Link<T> head) {

@@ -11,6 +11,7 @@ import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,26 @@ final class Ob1Pml implements Pml {
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
         return receiver.receive((RecvFragment) message, into);
+    }
+
+    @Override
+    public void failPeer(Peer peer) {
+        Ob1Proc proc = bml.to(peer);
+        proc.failed = true;
+        proc.eagerAllowance = -1;
+        for (Endpoint endpoint : proc.endpoints) {
+            endpoint.abandon();
+        }
+        List<RendezvousRecv> open = receiver.rendezvousIds.all();
+        sender.fail(proc);
+        open.forEach(RendezvousRecv::failIfPeerHas);
+    }
+
+    @Override
+    public void failReceives(int context, int source, Outcome outcome) {
+        for (Ob1RecvRequest receive : receiver.posted.takeAll(context, source)) {
+            receive.endUnmatched(outcome);
+        }
     }
 
     @Override

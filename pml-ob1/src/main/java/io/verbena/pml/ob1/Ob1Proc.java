@@ -1,11 +1,13 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,13 @@ final class Ob1Proc {
     final ArrayDeque<ControlFragment> pendingControls = new ArrayDeque<>(0);
     final ArrayDeque<SendRange> pendingRanges = new ArrayDeque<>(0);
     boolean backlogged;
+
+    /** Whether the peer has been lost. Nothing is sent to it then, and no rendezvous with it goes on. */
+    boolean failed;
+
+    /** Receive buffers that the peer had been shown when it was lost, and that must therefore stay allocated. */
+    final List<Memory> lentForGood = new ArrayList<>(0);
+
     int sendSequence;
     /** The longest message that may go eagerly now: {@link #eagerLimit}, or -1 while the peer throttles us. */
     int eagerAllowance;

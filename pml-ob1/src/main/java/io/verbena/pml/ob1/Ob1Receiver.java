@@ -9,6 +9,7 @@ import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -148,6 +149,9 @@ final class Ob1Receiver implements FragmentHandler {
             Ob1Proc proc, Endpoint from, long header0, long header1, Memory data, long offset, int length) {
         int type = Ob1Header.type(header0);
         long value = Ob1Header.value(header0);
+        if (proc.failed) {
+            return;
+        }
         switch (type) {
             case Ob1Header.ACK, Ob1Header.PUT, Ob1Header.WRITE, Ob1Header.READ_FIN ->
                 SendRange.start(sender, from, type, header1, data, offset, length);
@@ -159,7 +163,7 @@ final class Ob1Receiver implements FragmentHandler {
             case Ob1Header.FRAG_LOST ->
                 rendezvousIds.get(Ob1Header.low(header1)).onFragLost(value);
             case Ob1Header.CANCEL_ACK ->
-                sender.rendezvousIds.get(Ob1Header.low(header1)).onCancelAck();
+                sender.rendezvousIds.get(Ob1Header.low(header1)).endRendezvous(Outcome.CANCELLED);
             case Ob1Header.THROTTLE -> Ob1FlowControl.onThrottle(proc, value, header1 != 0);
             default -> throw Ob1Header.malformed("has the unknown type " + type + ", from " + proc.peer);
         }

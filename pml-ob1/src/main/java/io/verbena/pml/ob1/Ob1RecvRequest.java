@@ -81,10 +81,18 @@ final class Ob1RecvRequest extends Operation {
     public void cancel() {
         if (posted) {
             receiver.posted.remove(this);
-            setStatus(Pml.ANY, Pml.ANY, 0);
-            outcome = Outcome.CANCELLED;
-            finish();
+            endUnmatched(Outcome.CANCELLED);
         }
+    }
+
+    void endUnmatched(Outcome why) {
+        setStatus(Pml.ANY, Pml.ANY, 0);
+        fail(why);
+    }
+
+    void fail(Outcome why) {
+        outcome = why;
+        finish();
     }
 
     @Override

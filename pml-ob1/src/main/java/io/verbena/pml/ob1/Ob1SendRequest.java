@@ -68,8 +68,9 @@ final class Ob1SendRequest extends Operation {
             return trySendRendezvous();
         }
         try {
-            return proc.sendOrdered(
-                    lost ? Ob1Header.MATCH_LOST : Ob1Header.MATCH, context, header1, payload, payload.size());
+            return !proc.failed
+                    && proc.sendOrdered(
+                            lost ? Ob1Header.MATCH_LOST : Ob1Header.MATCH, context, header1, payload, payload.size());
         } catch (BufferLostException e) {
             lost = true;
             payload.clear();
@@ -79,6 +80,9 @@ final class Ob1SendRequest extends Operation {
 
     @Hot
     private boolean trySendRendezvous() {
+        if (proc.failed) {
+            return false;
+        }
         id = sender.rendezvousIds.add(this);
         long[] words = sender.scratch.words;
         words[0] = payload.size();
@@ -100,7 +104,7 @@ final class Ob1SendRequest extends Operation {
         }
         cancelling = true;
         if (proc.pendingSends.remove(this)) {
-            finishCancelled();
+            end(Outcome.CANCELLED);
         } else if (!eager) {
             // It takes its place in the order now, so that no later RNDV with this number comes before it.
             long header0 = Ob1Header.ordered(Ob1Header.CANCEL, context, proc.sendSequence++);
@@ -108,15 +112,15 @@ final class Ob1SendRequest extends Operation {
         }
     }
 
-    /** The receiver has dropped the RNDV unmatched. */
-    void onCancelAck() {
+    /** Ends a rendezvous whose receiver will ask for nothing more. */
+    void endRendezvous(Outcome outcome) {
         sender.rendezvousIds.remove(id);
-        finishCancelled();
+        end(outcome);
     }
 
-    private void finishCancelled() {
+    void end(Outcome outcome) {
         payload.clear();
-        complete(Outcome.CANCELLED);
+        complete(outcome);
     }
 
     Ob1Proc proc() {

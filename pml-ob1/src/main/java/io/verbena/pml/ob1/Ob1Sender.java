@@ -1,8 +1,10 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.spi.progress.Outcome;
 import io.verbena.spi.progress.Poller;
 import java.util.ArrayDeque;
+import java.util.List;
 
 /** The sending side. Queues what the BTLs have had no room for, and retries it at every poll. */
 final class Ob1Sender implements Poller {
@@ -40,7 +42,7 @@ final class Ob1Sender implements Poller {
     }
 
     void send(Ob1Proc proc, ControlFragment control) {
-        if (control.trySend(proc)) {
+        if (proc.failed || control.trySend(proc)) {
             freeControls.give(control);
         } else {
             proc.pendingControls.add(control);
@@ -49,6 +51,10 @@ final class Ob1Sender implements Poller {
     }
 
     void queue(Ob1Proc proc, Ob1SendRequest send) {
+        if (proc.failed) {
+            send.end(Outcome.PROC_FAILED);
+            return;
+        }
         proc.pendingSends.add(send);
         addToBacklog(proc);
     }
@@ -66,6 +72,22 @@ final class Ob1Sender implements Poller {
     /** Notes progress on a range that is not finished. */
     void noteWork() {
         work++;
+    }
+
+    /** Ends every send to a peer that has been lost, and drops what is owed to it. */
+    void fail(Ob1Proc proc) {
+        proc.pendingControls.clear();
+        proc.pendingRanges.forEach(SendRange::unregister);
+        proc.pendingRanges.clear();
+        List<Ob1SendRequest> open = rendezvousIds.all();
+        while (!proc.pendingSends.isEmpty()) {
+            proc.pendingSends.remove().end(Outcome.PROC_FAILED);
+        }
+        for (Ob1SendRequest send : open) {
+            if (send.proc().failed) {
+                send.endRendezvous(Outcome.PROC_FAILED);
+            }
+        }
     }
 
     boolean isEmpty() {

@@ -1,6 +1,9 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.platform.jit.Inline;
+import io.verbena.spi.pml.Pml;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +70,22 @@ final class PostedReceives {
         queuedWildcards -= receive.wildcards == Wildcards.NONE ? 0 : 1;
         queued--;
         size--;
+    }
+
+    /** Removes and returns the receives of a context that could match a source, or with {@link Pml#ANY} all of them. */
+    List<Ob1RecvRequest> takeAll(int context, int source) {
+        for (Ob1RecvRequest listed; (listed = unlistFirst()) != null; ) {
+            enqueue(listed);
+        }
+        List<Ob1RecvRequest> taken = new ArrayList<>();
+        for (Ob1RecvRequest receive : queues.all()) {
+            int from = Ob1Header.high(receive.key);
+            if (receive.context == context && (source == Pml.ANY || from == Pml.ANY || from == source)) {
+                remove(receive);
+                taken.add(receive);
+            }
+        }
+        return taken;
     }
 
     @Inline

@@ -7,6 +7,7 @@ import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.btl.SingleCopy;
 import io.verbena.spi.memory.Payload;
+import io.verbena.spi.progress.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -46,6 +47,10 @@ final class RendezvousRecv {
     @Hot(apart = true)
     void start(Ob1Proc from, int sendId, long wanted, boolean senderCanPut, long senderAddress) {
         Ob1Header.checkRange(0, wanted, receive.payload.size());
+        if (from.failed) {
+            receive.fail(Outcome.PROC_FAILED);
+            return;
+        }
         proc = from;
         id = receiver.rendezvousIds.add(this);
         ids = Ob1Header.pair(sendId, id);
@@ -112,6 +117,19 @@ final class RendezvousRecv {
         receive.senderLostBuffer();
         received += length;
         advance();
+    }
+
+    /** Ends the receive, if its sender has been lost. */
+    void failIfPeerHas() {
+        if (proc.failed) {
+            pieces.forEach(Registration::release);
+            pieces.clear();
+            timed = null;
+            receiver.rendezvousIds.remove(id);
+            // A sender that is only thought lost may still write where it was asked to.
+            proc.lentForGood.add(receive.payload.memory());
+            receive.fail(Outcome.PROC_FAILED);
+        }
     }
 
     void onFin(long position, long moved) {

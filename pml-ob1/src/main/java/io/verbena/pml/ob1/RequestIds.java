@@ -29,6 +29,17 @@ final class RequestIds<T> {
         return entry;
     }
 
+    /** Those that have a number now. */
+    List<T> all() {
+        List<T> all = new ArrayList<>();
+        for (T entry : entries) {
+            if (entry != null) {
+                all.add(entry);
+            }
+        }
+        return all;
+    }
+
     void remove(int id) {
         entries.set(id, null);
         if (freeCount == free.length) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class SendRange implements Rdma.Completion {
     private final Ob1Sender sender;
     private Ob1SendRequest send;
+    private Ob1Proc proc;
     private int receiveId;
     private long start;
     private long position;
@@ -31,6 +32,7 @@ final class SendRange implements Rdma.Completion {
     private SendRange(Ob1Sender sender, Ob1SendRequest send) {
         this.sender = sender;
         this.send = send;
+        proc = send.proc();
     }
 
     /** Serves a ACK, PUT, WRITE or READ_FIN fragment. */
@@ -42,6 +44,7 @@ final class SendRange implements Rdma.Completion {
             range = new SendRange(sender, send);
         }
         range.send = send;
+        range.proc = send.proc();
         range.receiveId = Ob1Header.low(ids);
         range.start = Ob1Header.word(data, offset, length, 0);
         range.position = range.start;
@@ -58,7 +61,7 @@ final class SendRange implements Rdma.Completion {
         } else if (type == Ob1Header.READ_FIN) {
             range.position = range.end;
         }
-        sender.start(send.proc(), range);
+        sender.start(range.proc, range);
     }
 
     /** What cannot be written is left to be copied. */
@@ -68,8 +71,7 @@ final class SendRange implements Rdma.Completion {
         if (singleCopy != null && ours != 0 && singleCopy.write(theirAddress, ours + start, end - start)) {
             position = end;
             sender.send(
-                    send.proc(),
-                    sender.newControl().set(Ob1Header.of(Ob1Header.WRITE_FIN, end - start), receiveId, 0, null));
+                    proc, sender.newControl().set(Ob1Header.of(Ob1Header.WRITE_FIN, end - start), receiveId, 0, null));
         }
     }
 
@@ -106,28 +108,36 @@ final class SendRange implements Rdma.Completion {
 
     @Override
     public void onTransferDone(boolean succeeded, long previous) {
+        if (proc.failed) {
+            // The send has ended already.
+            unregister();
+            return;
+        }
         endPut(succeeded);
         if (succeeded) {
             finishIfSent();
         } else {
-            sender.start(send.proc(), this);
+            sender.start(proc, this);
         }
     }
 
-    private void endPut(boolean moved) {
+    void unregister() {
         if (registration != null) {
             registration.release();
             registration = null;
         }
+    }
+
+    private void endPut(boolean moved) {
+        unregister();
         ControlFragment done = sender.newControl();
         done.words[0] = moved ? end - start : 0;
-        sender.send(send.proc(), done.set(Ob1Header.of(Ob1Header.FIN, start), receiveId, 1, putEndpoint));
+        sender.send(proc, done.set(Ob1Header.of(Ob1Header.FIN, start), receiveId, 1, putEndpoint));
         putEndpoint = null;
     }
 
     @Hot(apart = true)
     private boolean copy() {
-        Ob1Proc proc = send.proc();
         try {
             while (position < end) {
                 int index = proc.leastBusy();

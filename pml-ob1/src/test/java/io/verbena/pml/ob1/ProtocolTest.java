@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.platform.memory.Memory;
@@ -10,6 +11,7 @@ import io.verbena.spi.progress.Outcome;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -117,5 +119,45 @@ class ProtocolTest {
         afterwards = network.pml[0].send(network.peerOf(0), 0, 0, 0, new Payload(), false);
         network.settle();
         assertThat(afterwards.isDone()).isTrue();
+    }
+
+    @Test
+    void aPeerThatIsLostAtAnyMomentLeavesNothingOpenAndNoWrongData() {
+        int failures = 0;
+        for (int seed = 0; seed < 300; seed++) {
+            Random random = new Random(seed);
+            HostileNetwork network = new HostileNetwork(random, Map.of());
+            Map<Operation, MemorySegment> receives = new HashMap<>();
+            List<Operation> operations = new ArrayList<>();
+            for (int tag = 0; tag < 6; tag++) {
+                int size = 1 + random.nextInt(4000);
+                MemorySegment out = Arena.ofAuto().allocate(size).fill((byte) 7);
+                MemorySegment in = Arena.ofAuto().allocate(size);
+                operations.add(network.pml[0].send(
+                        network.peerOf(0), 0, 0, tag, new Payload().setBytes(Memory.of(out), 0, size), false));
+                receives.put(network.pml[1].receive(0, 0, tag, new Payload().setBytes(Memory.of(in), 0, size)), in);
+            }
+            for (int steps = random.nextInt(80); steps > 0; steps--) {
+                network.step();
+            }
+
+            network.pml[0].failPeer(network.peerOf(0));
+            network.settle();
+            network.pml[1].failReceives(0, 0, Outcome.PROC_FAILED);
+            network.pml[1].failPeer(network.peerOf(1));
+            network.settle();
+
+            operations.addAll(receives.keySet());
+            assertThat(operations).as("seed %d", seed).allMatch(Operation::isDone);
+            assertThat(network.openRegistrations).as("seed %d", seed).isZero();
+            for (Map.Entry<Operation, MemorySegment> receive : receives.entrySet()) {
+                if (receive.getKey().outcome() == Outcome.OK) {
+                    assertThat(receive.getValue().toArray(JAVA_BYTE)).containsOnly(7);
+                } else {
+                    failures++;
+                }
+            }
+        }
+        assertThat(failures).isBetween(300, 1700);
     }
 }

@@ -1,6 +1,7 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.spi.job.Peer;
+import io.verbena.spi.progress.Outcome;
 
 /** The UCX endpoint to one peer. */
 final class UcxEndpoint {
@@ -9,6 +10,10 @@ final class UcxEndpoint {
     final long handle;
 
     final UcxFlowControl flowControl;
+
+    /** Whether the peer has been lost, after which the handle is not to be used. */
+    boolean failed;
+
     private final UcxEndpoints owner;
 
     UcxEndpoint(UcxEndpoints owner, Peer peer, long handle, UcxFlowControl flowControl) {
@@ -18,10 +23,13 @@ final class UcxEndpoint {
         this.flowControl = flowControl;
     }
 
-    /** Ends the job if the status of a send is a failure. */
-    void check(long status) {
-        if (status != Ucp.OK) {
-            owner.lose(peer, status);
-        }
+    /** How a send with this status has ended. A failure reports the peer as lost. */
+    Outcome outcomeOf(long status) {
+        return status != Ucp.OK && (failed || owner.lose(peer, status)) ? Outcome.PROC_FAILED : Outcome.OK;
+    }
+
+    void fail() {
+        failed = true;
+        flowControl.shut();
     }
 }

@@ -83,6 +83,10 @@ final class UcxEndpoints {
         UcxEndpoint endpoint =
                 new UcxEndpoint(this, peer, createEndpoint(peer, address), new UcxFlowControl(unexpectedLimit));
         peer.setPmlState(endpoint);
+        if (endpoint.handle == 0) {
+            endpoint.fail();
+            return endpoint;
+        }
         open.add(endpoint);
         if (peer.isOfOtherJob()) {
             control.sendConnect(endpoint);
@@ -90,6 +94,7 @@ final class UcxEndpoints {
         return endpoint;
     }
 
+    /** Returns 0 if UCX cannot reach the peer. */
     private long createEndpoint(Peer peer, byte[] address) {
         try (Arena arena = Arena.ofConfined()) {
             long[] fields = {
@@ -107,11 +112,13 @@ final class UcxEndpoints {
                             arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, PARAMETER_WORDS)),
                             handle);
             if (status != Ucp.OK) {
-                throw process.failForLostPeer(
+                process.peerLost(
+                        peer,
                         new VerbenaException(
                                 process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(status)
                                         + "\".",
                                 "Allow a transport that joins the two in UCX_TLS, UCX_NET_DEVICES and btl_tcp_if_include, or use --mca pml ob1. A job on one host needs -x UCX_NET_DEVICES=all to meet another host over TCP."));
+                return 0;
             }
             return handle.get(JAVA_LONG, 0);
         }
@@ -126,6 +133,9 @@ final class UcxEndpoints {
 
     /** The transports and devices that UCX has picked for a peer. */
     List<String> lanesTo(Peer peer) {
+        if (to(peer).failed) {
+            return List.of();
+        }
         return LANE.matcher(Libc.printout(UcxLibrary.symbols(), "ucp_ep_print_info", to(peer).handle))
                 .results()
                 .map(lane -> lane.group(1))
@@ -150,27 +160,43 @@ final class UcxEndpoints {
 
     void sweep() {
         if (!finalizing) {
-            control.takeConnected().forEach(this::to);
+            for (Peer peer : control.takeConnected()) {
+                to(peer);
+            }
         } else if (lostWhileFinalizing != null && System.nanoTime() - lostAt > FINALIZE_GRACE_NANOS) {
             throw process.fail(lostWhileFinalizing);
         }
     }
 
-    /** Ends the job, unless the peer had a right to go. */
-    void lose(Peer peer, long status) {
+    /** Reports a peer as lost and returns true, unless it had a right to go. */
+    boolean lose(Peer peer, long status) {
         if (peer.isOfOtherJob() && (finalizing || !peer.job().isInUse() || control.hasDisconnected(peer))) {
-            return;
+            return false;
         }
         VerbenaException cause = new VerbenaException(
                 process.self() + " lost its connection to " + peer + ": UCX says \"" + Ucp.describe(status) + "\".",
                 "See whether that process has ended, and whether the network between the hosts is up.");
         if (!finalizing) {
-            throw process.failForLostPeer(cause);
+            process.peerLost(peer, cause);
+            return true;
         }
         // Either the job is over and we are about to close too, or the peer waits for a message that cannot come.
         if (lostWhileFinalizing == null) {
             lostWhileFinalizing = cause;
             lostAt = System.nanoTime();
+        }
+        return false;
+    }
+
+    /** Shuts the endpoint to a peer that has been lost, so that no flush waits for it. */
+    void fail(Peer peer) {
+        if (!(peer.pmlState() instanceof UcxEndpoint)) {
+            peer.setPmlState(new UcxEndpoint(this, peer, 0, new UcxFlowControl(unexpectedLimit)));
+        }
+        UcxEndpoint endpoint = to(peer);
+        endpoint.fail();
+        if (open.remove(endpoint)) {
+            forceShut(endpoint, System.nanoTime() + CLOSE_NANOS);
         }
     }
 
@@ -205,16 +231,20 @@ final class UcxEndpoints {
     void close() {
         long deadline = System.nanoTime() + CLOSE_NANOS;
         for (UcxEndpoint endpoint : open) {
-            // UCX forces only a watched endpoint shut. The others go with the worker.
-            if (isWatched(endpoint.peer)) {
-                long request = UcxLibrary.symbols()
-                        .call(
-                                "ucp_ep_close_nbx",
-                                endpoint.handle,
-                                param.reset().flags(FORCE).address());
-                while (freeIfEnded(request) != Ucp.DONE && deadline - System.nanoTime() > 0) {
-                    Ucp.progress(worker);
-                }
+            forceShut(endpoint, deadline);
+        }
+    }
+
+    /** UCX forces only a watched endpoint shut. The others go with the worker. */
+    private void forceShut(UcxEndpoint endpoint, long deadline) {
+        if (isWatched(endpoint.peer)) {
+            long request = UcxLibrary.symbols()
+                    .call(
+                            "ucp_ep_close_nbx",
+                            endpoint.handle,
+                            param.reset().flags(FORCE).address());
+            while (freeIfEnded(request) != Ucp.DONE && deadline - System.nanoTime() > 0) {
+                Ucp.progress(worker);
             }
         }
     }

@@ -47,4 +47,9 @@ final class UcxFlowControl {
     boolean isOverLimit() {
         return samplesOut >= SAMPLES_AT_LIMIT;
     }
+
+    /** Stays over the limit for good, which keeps sends off the short path at no cost to it. */
+    void shut() {
+        samplesOut = Integer.MAX_VALUE / 2;
+    }
 }

@@ -7,6 +7,7 @@ import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import io.verbena.spi.progress.Poller;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -74,6 +75,8 @@ final class UcxPml implements Pml, Poller {
     public Operation receive(int context, int source, int tag, Payload into) {
         long ucxTag = UcxTag.of(context, source, tag);
         UcxRequest request = requests.take();
+        request.context = context;
+        request.source = source;
         UcpRequestParam param = requests.paramFor(request).alwaysRequest();
         long buffer = bufferFor(request, into, param);
         return follow(
@@ -83,6 +86,7 @@ final class UcxPml implements Pml, Poller {
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
         UcxRequest request = requests.take();
+        request.context = -1;
         UcpRequestParam param = requests.paramFor(request).alwaysRequest();
         long buffer = bufferFor(request, into, param);
         return follow(
@@ -106,9 +110,10 @@ final class UcxPml implements Pml, Poller {
 
     private Operation follow(UcxRequest receive, long result) {
         if (result <= 0) {
-            throw requests.failToReceive(result);
+            requests.holdBroken(receive, result);
+        } else {
+            requests.track(receive, result);
         }
-        requests.track(receive, result);
         return receive;
     }
 
@@ -139,7 +144,19 @@ final class UcxPml implements Pml, Poller {
     public int sweep() {
         endpoints.sweep();
         sender.sweep();
+        requests.sweep();
         return poll();
+    }
+
+    @Override
+    public void failPeer(Peer peer) {
+        endpoints.fail(peer);
+        requests.failSends();
+    }
+
+    @Override
+    public void failReceives(int context, int source, Outcome outcome) {
+        requests.failReceives(context, source, outcome);
     }
 
     /** The worker's address, which is on the card already, serves any job. */

@@ -1,10 +1,12 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +31,20 @@ final class UcxRequest extends Operation {
     UcxEndpoint to;
 
     Background background = Background.NO;
+
+    // What a receive was posted for.
+    int context;
+    int source;
+
     private ScratchPool.@Nullable Block copy;
     private long handle;
     private boolean bufferLost;
-    private boolean cancelled;
+
+    /** What a receive that UCX has cancelled ends as; null unless it has been asked to. */
+    private @Nullable Outcome whenCancelled;
+
+    /** Whether it has ended for the application while UCX still holds it. It is then never used again. */
+    private boolean orphaned;
 
     UcxRequest(UcxRequests owner, int id) {
         this.owner = owner;
@@ -59,6 +71,9 @@ final class UcxRequest extends Operation {
     }
 
     void unpack(long position, long from, long length) {
+        if (orphaned) {
+            return;
+        }
         try {
             payload.unpack(position, Memory.ALL, from, length);
         } catch (BufferLostException e) {
@@ -71,9 +86,10 @@ final class UcxRequest extends Operation {
     void collect(UcpTagRecvInfo info) {
         byte status = to == null ? Ucp.testReceive(handle, info.address()) : Ucp.status(handle);
         abandon();
-        if (to != null) {
-            to.check(status);
-            end(Outcome.OK);
+        if (orphaned) {
+            dropMemory();
+        } else if (to != null) {
+            end(to.outcomeOf(status));
         } else if (status == Ucp.OK) {
             if (copy != null) {
                 unpack(0, copy.memory().start(), info.bytes());
@@ -83,10 +99,10 @@ final class UcxRequest extends Operation {
         } else if (status == Ucp.TRUNCATED) {
             setStatus(info.source(), info.tag(), 0);
             end(Outcome.TRUNCATED);
-        } else if (status == Ucp.CANCELED && cancelled) {
-            end(Outcome.CANCELLED);
+        } else if (status == Ucp.CANCELED && whenCancelled != null) {
+            end(whenCancelled);
         } else {
-            throw owner.failToReceive(status);
+            owner.holdBroken(this, status);
         }
     }
 
@@ -98,16 +114,38 @@ final class UcxRequest extends Operation {
 
     @Hot
     void end(Outcome outcome) {
+        dropMemory();
+        to = null;
+        background = Background.NO;
+        bufferLost = false;
+        whenCancelled = null;
+        complete(outcome);
+    }
+
+    @Inline
+    private void dropMemory() {
         if (copy != null) {
             copy.release();
             copy = null;
         }
         payload.clear();
-        to = null;
-        background = Background.NO;
-        bufferLost = false;
-        cancelled = false;
-        complete(outcome);
+    }
+
+    /** Fails an operation that waits for a lost peer. UCX may never end it, so it keeps the memory that UCX was given. */
+    void orphan() {
+        if (!orphaned && background == Background.NO) {
+            orphaned = true;
+            complete(Outcome.PROC_FAILED);
+        }
+    }
+
+    /** Whether it is a receive, still with UCX, that could match a source of a context. */
+    boolean couldMatch(int context, int source) {
+        return to == null
+                && handle != 0
+                && !orphaned
+                && this.context == context
+                && (source == Pml.ANY || this.source == Pml.ANY || this.source == source);
     }
 
     /** UCX cannot take a send back. */
@@ -118,17 +156,22 @@ final class UcxRequest extends Operation {
 
     @Override
     public void cancel() {
-        if (askToCancel() && hasEnded()) {
+        withdraw(Outcome.CANCELLED);
+    }
+
+    /** Ends a receive with an outcome, unless it has matched. */
+    void withdraw(Outcome outcome) {
+        if (askToCancel(outcome) && hasEnded()) {
             owner.collectNow(this);
         }
     }
 
     /** Only a receive can be cancelled. */
-    boolean askToCancel() {
+    boolean askToCancel(Outcome outcome) {
         if (to != null || handle == 0) {
             return false;
         }
-        cancelled = true;
+        whenCancelled = outcome;
         Ucp.cancel(owner.worker(), handle);
         return true;
     }
@@ -136,6 +179,8 @@ final class UcxRequest extends Operation {
     @Override
     @Hot
     protected void recycle() {
-        owner.recycle(this);
+        if (!orphaned) {
+            owner.recycle(this);
+        }
     }
 }

@@ -4,11 +4,15 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.NativeCall;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Outcome;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +30,15 @@ final class UcxRequests {
     private final ArrayDeque<UcxRequest> free = new ArrayDeque<>();
     private final ArrayDeque<UcxRequest> ended = new ArrayDeque<>();
     private final ArrayDeque<UcxRequest> endedInBackground = new ArrayDeque<>();
+    private final ArrayDeque<UcxRequest> broken = new ArrayDeque<>();
     private final UcxRequest[] tested;
     private final long sendCallback;
     private final long receiveCallback;
     private int testedCount;
     private int queued;
+    private boolean anyPeerFailed;
+    private long brokenAt;
+    private long brokenStatus;
     private @Nullable UcxGenericDatatype generic;
 
     UcxRequests(ProcessContext process, long worker) {
@@ -162,10 +170,63 @@ final class UcxRequests {
         }
     }
 
-    Error failToReceive(long status) {
-        return process.failForLostPeer(new VerbenaException(
-                process.self() + " could not receive a message: UCX says \"" + Ucp.describe(status) + "\".",
-                "See whether the sender has ended, and whether the network between the hosts is up."));
+    /**
+     * Keeps a receive that UCX has ended in an error. UCX does not name the sender, so what becomes of it is known only
+     * once a peer is reported as lost.
+     */
+    void holdBroken(UcxRequest receive, long status) {
+        if (broken.isEmpty()) {
+            brokenAt = System.nanoTime();
+            brokenStatus = status;
+        }
+        broken.add(receive);
+    }
+
+    /** Fails the broken receives if a peer has been lost, and ends the job if none is for too long. */
+    void sweep() {
+        while (anyPeerFailed && !broken.isEmpty()) {
+            broken.remove().end(Outcome.PROC_FAILED);
+        }
+        if (!broken.isEmpty()
+                && System.nanoTime() - brokenAt > process.settings().get(ProcessContext.PEER_LOSS_GRACE) * 1_000_000L) {
+            throw process.fail(new VerbenaException(
+                    process.self() + " could not receive a message: UCX says \"" + Ucp.describe(brokenStatus) + "\".",
+                    "See whether the sender has ended, and whether the network between the hosts is up."));
+        }
+    }
+
+    /** Fails the sends to the peers that have been lost. */
+    void failSends() {
+        anyPeerFailed = true;
+        poll();
+        for (UcxRequest request : List.copyOf(all)) {
+            if (request.isWithUcx() && request.to != null && request.to.failed) {
+                request.orphan();
+            }
+        }
+    }
+
+    /** See {@link Pml#failReceives}. */
+    void failReceives(int context, int source, Outcome outcome) {
+        // A listener may post a receive on a request that has just ended.
+        Map<UcxRequest, Integer> uses = new LinkedHashMap<>();
+        for (UcxRequest request : all) {
+            if (request.couldMatch(context, source)) {
+                uses.put(request, request.uses());
+            }
+        }
+        uses.forEach((request, use) -> {
+            if (request.uses() == use) {
+                request.withdraw(outcome);
+            }
+            if (request.uses() == use
+                    && request.isWithUcx()
+                    && source != Pml.ANY
+                    && request.source == source
+                    && outcome == Outcome.PROC_FAILED) {
+                request.orphan();
+            }
+        });
     }
 
     /** Nothing may be thrown into C, so the job ends here. */
@@ -180,7 +241,7 @@ final class UcxRequests {
     void abandonAll() {
         for (UcxRequest request : all) {
             if (request.isWithUcx()) {
-                request.askToCancel();
+                request.askToCancel(Outcome.CANCELLED);
                 request.abandon();
             }
         }

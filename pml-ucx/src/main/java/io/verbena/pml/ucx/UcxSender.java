@@ -77,7 +77,9 @@ final class UcxSender {
 
     Operation send(UcxEndpoint to, long tag, Payload data, boolean synchronous) {
         UcxRequest request = requests.take();
-        if (synchronous || data.size() > eagerLimit) {
+        if (to.failed) {
+            request.end(Outcome.PROC_FAILED);
+        } else if (synchronous || data.size() > eagerLimit) {
             start(request, to, tag, data, true);
         } else if (!to.flowControl.isOverLimit() && !to.flowControl.isSampleDue(data.size())) {
             start(request, to, tag, data, false);
@@ -103,7 +105,7 @@ final class UcxSender {
     /** Says so, once, if a sender has been held back for long. */
     void sweep() {
         UcxEndpoint to = lastHeld == null ? null : lastHeld.to;
-        if (to == null || !to.flowControl.isOverLimit()) {
+        if (to == null || to.failed || !to.flowControl.isOverLimit()) {
             lastHeld = null;
         } else if (System.nanoTime() - lastHeldAt > warningNanos) {
             lastHeld = null;
@@ -159,8 +161,7 @@ final class UcxSender {
         if (result > 0) {
             requests.track(request, result);
         } else {
-            to.check(result);
-            request.end(Outcome.OK);
+            request.end(to.outcomeOf(result));
         }
     }
 

@@ -36,6 +36,18 @@ class SeparateJobsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--mca pml ob1", "--mca pml ob1 --mca btl self,tcp", "--mca pml ucx"})
+    void aServerThatAsksForErrorsOutlivesAClientThatDies(String transport) {
+        try (Running server = mpirun(transport + " " + NO_GRACE, "1", "outlive").start()) {
+            server.awaitLines(1, "open");
+            mpirun(transport, "1", "call", "and-die-on-cue").run().assertFailed(3);
+            server.awaitLines(1, "outlived");
+            mpirun(transport, "1", "call", "politely").run().assertHealthy();
+            server.await().assertHealthy();
+        }
+    }
+
     @Test
     void aDeathIsNoticedAfterTheRootHasCalledFinalize() {
         try (Running server = mpirun(NO_GRACE, "1", "serve", "1").start()) {

@@ -1,17 +1,23 @@
 package io.verbena.system.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.runtime.CommHandle;
 import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.datatype.TypeMap;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,5 +67,28 @@ class InProcessJobTest {
                 })
                 .hasMessageContaining("enough"));
         assertThat(job.aborts).containsExactly("7 enough");
+    }
+
+    @Test
+    void aRevokedCommunicatorFailsItsOperationsAndNoOthers() throws Exception {
+        InProcessJob job = new InProcessJob(2, "sm");
+        List<Integer> sums = job.run(runtime -> {
+            CommHandle doomed = runtime.world().duplicate();
+            Operation pending = doomed.messages.startReceive(new int[1], 1, TypeMap.INT, Pml.ANY, 0, false);
+            doomed.revoke();
+            assertThat(pending.outcome()).isEqualTo(Outcome.REVOKED);
+            for (ThrowingCallable call : List.<ThrowingCallable>of(
+                    () -> runtime.requests.finish(pending),
+                    () -> doomed.messages.send(new int[1], 1, TypeMap.INT, 0, 0),
+                    doomed::duplicate)) {
+                assertThatExceptionOfType(MpiError.class)
+                        .isThrownBy(call)
+                        .extracting(MpiError::errorClass)
+                        .isEqualTo(ErrorClass.REVOKED);
+            }
+            return sumOfNeighbours(runtime);
+        });
+        assertThat(sums).containsExactly(1, 1);
+        assertThat(job.aborts).isEmpty();
     }
 }

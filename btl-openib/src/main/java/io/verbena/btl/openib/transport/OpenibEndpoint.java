@@ -88,7 +88,7 @@ final class OpenibEndpoint implements Endpoint, ConnectableEndpoint {
         return true;
     }
 
-    /** The connection if it can send. If not, it is asked for; and if no path to the peer remains, the job ends. */
+    /** The connection if it can send. If not, it is asked for; and if no path to the peer remains, the peer is reported as lost. */
     @Nullable
     OpenibConnection readyOrWanted() {
         OpenibConnection open = ready;
@@ -107,6 +107,11 @@ final class OpenibEndpoint implements Endpoint, ConnectableEndpoint {
     @Override
     public boolean isUsable() {
         return !lost || proc.firstLivePath() == null;
+    }
+
+    @Override
+    public void abandon() {
+        proc.abandon();
     }
 
     boolean isLost() {

@@ -94,11 +94,28 @@ final class OpenibProc {
         }
     }
 
-    /** Ends the job if every path has been lost. */
+    /** Reports the peer as lost if every path is, and ends the job if that is this host's own fault. */
     void checkReachable() {
-        if (unreachable != null) {
-            throw lostHere ? transport.context.fail(unreachable) : transport.context.failForLostPeer(unreachable);
+        if (unreachable != null && lostHere) {
+            throw transport.context.fail(unreachable);
         }
+        if (unreachable != null) {
+            transport.context.peerLost(paths.getFirst().peer(), unreachable);
+        }
+    }
+
+    /** See {@link OpenibEndpoint#abandon}. A halted path moves no more bytes, so its transfers can end. */
+    void abandon() {
+        List<RdmaOperation> transfers = new ArrayList<>();
+        for (OpenibEndpoint path : paths) {
+            if (!path.isLost()) {
+                path.halt(waiting, transfers);
+            }
+        }
+        abandoned.values().forEach(transfers::addAll);
+        abandoned.clear();
+        waiting.clear();
+        transfers.forEach(this::failSoon);
     }
 
     void post(PendingFrame pending) {
@@ -186,7 +203,8 @@ final class OpenibProc {
             // That job ends when it likes, perhaps before it has acknowledged our last fragments.
             waiting.clear();
         }
-        // With nothing owed, the job ends at the next send, ours or the peer's. Our own port's failure is certain to
+        // With nothing owed, the loss is reported at the next send, ours or the peer's. Our own port's failure is
+        // certain to
         // need one.
         if (hasUndelivered() || (isInUse() && lostHere && !transport.isFinalizing())) {
             checkReachable();
