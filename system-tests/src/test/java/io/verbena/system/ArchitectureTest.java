@@ -1,5 +1,6 @@
 package io.verbena.system;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -9,6 +10,10 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.verbena.platform.memory.NativeCall;
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Pml;
+import io.verbena.spi.progress.Progress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;
@@ -16,7 +21,10 @@ import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.constantpool.StringEntry;
 import java.lang.foreign.SymbolLookup;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import mpi.Comm;
 import org.junit.jupiter.api.Test;
 
 /** Holds the rules that docs/architecture.md states. */
@@ -30,6 +38,7 @@ class ArchitectureTest {
                     "io.verbena.btl",
                     "io.verbena.pml",
                     "io.verbena.runtime",
+                    "io.verbena.api",
                     "io.verbena.launcher",
                     "io.verbena.fabric");
 
@@ -48,7 +57,7 @@ class ArchitectureTest {
                 .layer("runtime")
                 .definedBy("io.verbena.runtime..")
                 .layer("api")
-                .definedBy("mpi..")
+                .definedBy("mpi..", "io.verbena.api..")
                 .layer("launcher")
                 .definedBy("io.verbena.launcher..")
                 .layer("fabric")
@@ -131,5 +140,84 @@ class ArchitectureTest {
             }
         }
         assertThat(naming).containsExactly("io.verbena.mca.Log");
+    }
+
+    /** An API is written against the runtime's root package, and the handles and values that its methods take. */
+    @Test
+    void anApiSeesNothingOfHowTheRuntimeWorks() {
+        noClasses()
+                .that()
+                .resideInAPackage("mpi..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "..runtime.instance..",
+                        "..runtime.progress..",
+                        "..runtime.wireup..",
+                        "..runtime.buffer..",
+                        "..runtime.diagnosis..",
+                        "..runtime.coll.schedule..",
+                        "..spi.btl..",
+                        "..spi.job..",
+                        "..platform.linux..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Communicator.class, Pml.class, Payload.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theRuntimeAndTheContractsHaveNoStaticState() {
+        fields().that()
+                .areStatic()
+                .and()
+                .areDeclaredInClassesThat()
+                .resideInAnyPackage("io.verbena.runtime..", "io.verbena.spi..")
+                .should()
+                .beFinal()
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheOutermostLayerEndsTheJvm() {
+        assertThat(callersOf(System.class, "exit")).containsExactlyInAnyOrder("OmpiInfo", "FabricCommand");
+        assertThat(callersOf(Runtime.class, "exit")).isEmpty();
+        assertThat(callersOf(Runtime.class, "halt"))
+                .containsExactlyInAnyOrder("ProcessRuntime", "Mpirun", "DaemonMain");
+    }
+
+    /** Whoever needs to wait calls {@code ProgressEngine.await}, and writes no loop of its own. */
+    @Test
+    void onlyTheEngineDrivesProgress() {
+        for (String method : List.of("poll", "sweep")) {
+            assertThat(callersOf(Progress.class, method))
+                    .contains("ProgressEngine")
+                    .isSubsetOf("ProgressEngine", "HelperThread");
+        }
+        // The two locks spin only on holders that never wait.
+        assertThat(callersOf(Thread.class, "onSpinWait")).containsOnly("ProgressEngine", "ProgressToken", "WindowLock");
+    }
+
+    @Test
+    void aNameMeansOneClassAndEveryPackageSaysWhatItIsFor() {
+        List<JavaClass> classes =
+                PRODUCT.stream().filter(JavaClass::isTopLevelClass).toList();
+        assertThat(classes.stream().map(JavaClass::getSimpleName).filter(name -> !name.endsWith("-info")))
+                .doesNotHaveDuplicates();
+        for (JavaClass type : classes) {
+            assertThat(type.getPackage().tryGetPackageInfo())
+                    .as(type.getPackageName())
+                    .isPresent();
+        }
+        assertThat(Comm.class.getSuperclass()).isEqualTo(Object.class);
+    }
+
+    private static Set<String> callersOf(Class<?> owner, String method) {
+        return PRODUCT.stream()
+                .flatMap(type -> type.getMethodCallsFromSelf().stream())
+                .filter(call ->
+                        call.getName().equals(method) && call.getTargetOwner().isEquivalentTo(owner))
+                .map(call -> call.getOriginOwner().getSimpleName())
+                .collect(Collectors.toSet());
     }
 }

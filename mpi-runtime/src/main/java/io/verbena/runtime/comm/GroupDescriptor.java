@@ -68,11 +68,11 @@ record GroupDescriptor(String build, String machine, List<Member> members) {
             if (in.readInt() != MAGIC) {
                 throw stranger();
             }
-            GroupDescriptor lineup = new GroupDescriptor(in.readUTF(), in.readUTF(), new ArrayList<>());
+            GroupDescriptor descriptor = new GroupDescriptor(in.readUTF(), in.readUTF(), new ArrayList<>());
             while (in.available() > 0) {
-                lineup.members.add(new Member(in.readLong(), in.readInt(), in.readInt()));
+                descriptor.members.add(new Member(in.readLong(), in.readInt(), in.readInt()));
             }
-            return lineup;
+            return descriptor;
         } catch (IOException e) {
             throw stranger();
         }

@@ -321,7 +321,7 @@ class CollectivesTest {
         assertThat(digits).containsExactly(1234);
     }
 
-    /** A short allreduce takes a shortcut, but not from a closeable buffer, nor behind a call in flight. */
+    /** A short allreduce takes a fast path, but not from a closeable buffer, nor behind a call in flight. */
     @Test
     void shortAllreducesGiveTheSameBitsWhicheverWayEachRankTakes() throws MPIException {
         double[] own = {Math.pow(0.1, 5 * rank) / 3, rank == 1 ? 1e16 : -1.1};

@@ -13,7 +13,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import org.junit.jupiter.api.Test;
 
-/** Short calls go by a shortcut or by an earlier plan on some ranks while others plan them, and must still meet. */
+/** Short calls take a fast path or a cached schedule on some ranks while others plan them, and must still meet. */
 @MpiTest(ranks = 4, launches = EveryTransport.class)
 class RepeatedCallsTest {
     private static final int[] COUNTS = {1, 3, 20, 400};
