@@ -2,5 +2,6 @@
 module io.verbena.btl.self {
     requires io.verbena.spi;
 
-    provides io.verbena.spi.btl.BtlComponent with io.verbena.btl.self.SelfComponent;
+    provides io.verbena.spi.btl.BtlComponent with
+            io.verbena.btl.self.SelfComponent;
 }

@@ -2,5 +2,6 @@
 module io.verbena.btl.sm {
     requires io.verbena.spi;
 
-    provides io.verbena.spi.btl.BtlComponent with io.verbena.btl.sm.SmComponent;
+    provides io.verbena.spi.btl.BtlComponent with
+            io.verbena.btl.sm.SmComponent;
 }

@@ -2,5 +2,6 @@
 module io.verbena.btl.tcp {
     requires io.verbena.spi;
 
-    provides io.verbena.spi.btl.BtlComponent with io.verbena.btl.tcp.TcpComponent;
+    provides io.verbena.spi.btl.BtlComponent with
+            io.verbena.btl.tcp.TcpComponent;
 }

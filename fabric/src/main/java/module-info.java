@@ -4,5 +4,6 @@ module io.verbena.fabric {
     requires java.xml;
     requires static org.jspecify;
 
-    opens io.verbena.fabric to info.picocli;
+    opens io.verbena.fabric to
+            info.picocli;
 }

@@ -2,5 +2,6 @@
 module io.verbena.pml.ob1 {
     requires io.verbena.spi;
 
-    provides io.verbena.spi.pml.PmlComponent with io.verbena.pml.ob1.Ob1Component;
+    provides io.verbena.spi.pml.PmlComponent with
+            io.verbena.pml.ob1.Ob1Component;
 }

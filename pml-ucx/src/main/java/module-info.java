@@ -4,5 +4,6 @@ module io.verbena.pml.ucx {
     requires io.verbena.spi;
     requires jucx;
 
-    provides io.verbena.spi.pml.PmlComponent with io.verbena.pml.ucx.UcxComponent;
+    provides io.verbena.spi.pml.PmlComponent with
+            io.verbena.pml.ucx.UcxComponent;
 }
