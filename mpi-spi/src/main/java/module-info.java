@@ -1,6 +1,5 @@
 /** The contracts of a transport. They are open to third parties, but provisional. */
-// The modules that it exports to are built later, and its contracts have methods that are for those alone.
-@SuppressWarnings({"module", "exports"})
+@SuppressWarnings("module") // The modules that it exports to are built later.
 module io.verbena.spi {
     requires transitive io.verbena.mca;
     requires transitive io.verbena.platform;

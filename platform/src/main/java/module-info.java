@@ -1,9 +1,9 @@
 /** System calls, raw memory and host topology. */
-// The modules that it exports to are built later, and its contracts have methods that are for those alone.
-@SuppressWarnings({"module", "exports"})
+@SuppressWarnings("module") // The modules that it exports to are built later.
 module io.verbena.platform {
     requires transitive io.verbena.mca;
 
+    exports io.verbena.platform.memory;
     exports io.verbena.platform.wireup;
     exports io.verbena.platform.abi to
             io.verbena.btl.openib,
@@ -24,16 +24,6 @@ module io.verbena.platform {
             io.verbena.btl.sm,
             io.verbena.btl.tcp,
             io.verbena.launcher,
-            io.verbena.pml.ucx,
-            io.verbena.runtime,
-            io.verbena.spi;
-    exports io.verbena.platform.memory to
-            io.verbena.btl.openib,
-            io.verbena.btl.self,
-            io.verbena.btl.sm,
-            io.verbena.btl.tcp,
-            io.verbena.mpi,
-            io.verbena.pml.ob1,
             io.verbena.pml.ucx,
             io.verbena.runtime,
             io.verbena.spi;

@@ -1,4 +1,5 @@
 /** The PML over BTLs. */
+@SuppressWarnings("module") // The digit is part of the name, and no version.
 module io.verbena.pml.ob1 {
     requires io.verbena.spi;
 

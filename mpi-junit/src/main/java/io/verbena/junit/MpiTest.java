@@ -26,6 +26,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @ClassTemplate
 @Execution(ExecutionMode.SAME_THREAD)
 @ExtendWith(MpiExtension.class)
+@SuppressWarnings("exports") // JUnit makes the extension; a test never names it.
 public @interface MpiTest {
     /** The size of the job. With several sizes, the class runs once at each. */
     int[] ranks() default 2;

@@ -62,6 +62,7 @@ class ModulesTest {
                         "mpi.tool",
                         "io.verbena.junit",
                         "io.verbena.mca",
+                        "io.verbena.platform.memory",
                         "io.verbena.platform.wireup",
                         "io.verbena.spi.btl",
                         "io.verbena.spi.job",

@@ -114,7 +114,10 @@ final class SmBtl implements Btl, Poller {
             SmEndpoint endpoint = peer == null ? null : endpoint(peer);
             if (endpoint == null) {
                 pendingConnects.add(entry);
-            } else if (endpoint.attach(entry.ring(), handler) instanceof SmRingReader reader) {
+                continue;
+            }
+            SmRingReader reader = endpoint.attach(entry.ring(), handler);
+            if (reader != null) {
                 readers = Arrays.copyOf(readers, readers.length + 1);
                 readers[readers.length - 1] = reader;
             }

@@ -40,6 +40,7 @@ public interface WireUp {
     }
 
     /** Passes a report to mpirun, also during a fence. Returns false if another launcher started this process. */
+    @SuppressWarnings("exports") // Only our own wire-up has an mpirun to report to.
     default boolean report(RankReport report) {
         return false;
     }
