@@ -244,7 +244,7 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-restricted,-processing,-classfile,-path,-missing-explicit-ctor</arg>
+                <arg>-Xlint:all,-restricted,-processing,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -12,6 +12,9 @@ import java.util.function.LongSupplier;
 public final class PerfVariables {
     private final List<Variable> variables = new ArrayList<>();
 
+    /** Starts with no counters. */
+    public PerfVariables() {}
+
     /**
      * One published counter.
      *

@@ -20,6 +20,9 @@ public final class Payload {
     /** Null when the stream is one run from {@link #origin}. */
     private @Nullable Layout layout;
 
+    /** An empty stream, until it is set. */
+    public Payload() {}
+
     /** Becomes {@code count} elements of a layout, the first of which starts {@code origin} bytes into the memory. */
     @Hot
     public Payload set(Memory memory, long origin, long count, Layout layout) {

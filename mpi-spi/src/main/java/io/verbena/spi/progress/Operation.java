@@ -26,6 +26,9 @@ public abstract class Operation implements Awaitable {
     private int purposeRank;
     private int purposeTag;
 
+    /** An operation that is not done yet. */
+    protected Operation() {}
+
     /** Hears of an operation's end. It may start and release operations, but must not wait or poll. */
     public interface Listener {
         void onDone(Operation operation);

@@ -16,6 +16,9 @@ import java.util.List;
 public final class Progress implements Poller {
     private Poller[] pollers = {};
 
+    /** Starts with nothing to poll. */
+    public Progress() {}
+
     /** Adds a poller; allowed inside a poll. */
     public void add(Poller poller) {
         Poller[] more = Arrays.copyOf(pollers, pollers.length + 1);
