@@ -48,13 +48,20 @@
           <release combine.self="override"/>
           <source>25</source>
           <target>25</target>
-          <compilerArgs combine.children="append">
-            <arg>--add-exports=java.base/jdk.internal.misc=io.verbena.platform</arg>
-            <arg>--add-exports=java.base/jdk.internal.access=io.verbena.platform</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign=io.verbena.platform</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign.abi=io.verbena.platform</arg>
-          </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>--add-exports=java.base/jdk.internal.misc=io.verbena.platform</arg>
+                <arg>--add-exports=java.base/jdk.internal.access=io.verbena.platform</arg>
+                <arg>--add-exports=java.base/jdk.internal.foreign=io.verbena.platform</arg>
+                <arg>--add-exports=java.base/jdk.internal.foreign.abi=io.verbena.platform</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
