@@ -29,10 +29,12 @@
     <module>pml-ucx</module>
     <module>mpi-runtime</module>
     <module>mpi-api</module>
+    <module>mpi-mpj</module>
     <module>launcher</module>
     <module>mpi-junit</module>
     <module>fabric</module>
     <module>dist</module>
+    <module>bench/mpj</module>
     <module>bench</module>
     <module>stress-tests</module>
     <module>system-tests</module>

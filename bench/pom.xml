@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>bench-mpj</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>launcher</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -24,7 +24,8 @@ find_cache() { # sets cache_places, and cache to the one that is up to date, if 
 }
 
 # Runs small jobs while the JVMs record which classes they load. Compiling a source file has a cache of its own,
-# since a JVM loads all that its cache holds; and so have modular programs, whose classes come from the module path.
+# since a JVM loads all that its cache holds; and so have modular programs, whose classes come from the module path,
+# and programs for MPJ Express, whose package mpi is another.
 train() { # in a scratch directory
     local rank=(java "${cache_options[@]}") probe=mpi.TrainingRun
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH MPIEXEC_TIMEOUT "${!OMPI_@}" "${!SLURM_@}" \
@@ -37,10 +38,13 @@ train() { # in a scratch directory
     (run_tool "${job[@]:1}" "${rank[@]}" -XX:-AOTClassLinking -XX:AOTCacheOutput=modules.aot -p "$lib/mpi-api.jar" \
         -m io.verbena.mpi/$probe : -np 1 java $probe) &
     # Only the methods that are marked as hot are compiled, and so recorded.
-    local jit=(-XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 -XX:C1InlineStackLimit=16 -XX:CompileCommandFile=training.commands
+    local jit=(-XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 -XX:C1InlineStackLimit=16
         -XX:-C1ProfileCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts)
-    (run_tool io.verbena.launcher.program.HotMethods) && (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
-        "${rank[@]}" "${jit[@]}" -XX:AOTCacheOutput=rank.aot $probe training.classes training.methods : -np 1 java -cp . $probe)
+    (run_tool io.verbena.launcher.program.HotMethods MPJ) && (run_tool "${job[@]}" --api mpj "${rank[@]}" "${jit[@]}" \
+        -XX:CompileCommandFile=mpj-training.commands -XX:AOTCacheOutput=mpj.aot $probe mpj-training.{classes,methods} : -np 1 java $probe) &
+    (run_tool io.verbena.launcher.program.HotMethods OPENMPI) && (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot "${job[@]}" \
+        "${rank[@]}" "${jit[@]}" -XX:CompileCommandFile=rank-training.commands -XX:AOTCacheOutput=rank.aot $probe \
+        rank-training.{classes,methods} : -np 1 java -cp "$lib/mpi-api.jar" $probe)
     wait
 }
 
@@ -51,7 +55,7 @@ make_cache() { # fails if there is no place for one, or another process is makin
         (
             flock --nonblock 9 && cd "$place" && rm -rf described scratch ./*.{aot,classes,commands} && mkdir scratch || exit
             (cd scratch && train) </dev/null >training.log 2>&1 9<&- && chmod a+r scratch/* &&
-                mv scratch/*.aot scratch/rank.{classes,commands} .
+                mv scratch/*.aot scratch/{rank,mpj}.{classes,commands} .
             rm -rf scratch
             # Written even if the training failed, which then is not tried again.
             describe_cache "$place" >described

@@ -41,7 +41,7 @@ find_jdk() { # [DIRECTORY TO TRY FIRST]; sets jdk
 is_built() {
     local module sources=("$root/pom.xml")
     [[ -e $lib/.built ]] || return 1
-    for module in "$root"/{mca-params,platform,mpi-{spi,runtime,api},btl-*,pml-*,launcher,fabric,dist}; do
+    for module in "$root"/{mca-params,platform,mpi-{spi,runtime,api,mpj},btl-*,pml-*,launcher,fabric,dist}; do
         sources+=("$module/pom.xml" "$module/src/main")
     done
     [[ -z $(find "${sources[@]}" -newer "$lib/.built" -print -quit 2>/dev/null) ]]
@@ -67,6 +67,15 @@ find_library() { # sets lib; in a checkout, builds what is missing or older than
     fi
     [[ -e $lib/launcher.jar ]] || fail "Verbena is not built in $root on host $HOSTNAME." \
         "Run mvn -DskipTests package there, as a user who may write to it."
+}
+
+list_jars() { # openmpi|mpj; sets jars to a class path that has only that API
+    local jar other=mpi-mpj.jar
+    [[ $1 == mpj ]] && other=mpi-api.jar
+    jars=
+    for jar in "$lib"/*.jar; do
+        [[ ${jar##*/} == "$other" || ${jar##*/} == mp[ij].jar ]] || jars+=${jars:+:}$jar
+    done
 }
 
 # In the C locale, and in one that is not installed, a JVM turns every byte above 127 of its arguments into "?".
@@ -100,7 +109,8 @@ run_tool() { # MAIN-CLASS ARGUMENT...; replaces this shell
         cached=(-XX:AOTCache="$cache/${tool_cache-launcher}.aot")
         [[ -r $cache/rank.aot ]] && cached+=(-Dverbena.rankCache="$cache/rank.aot")
     fi
+    list_jars openmpi
     become "$jdk/bin/java" "${cached[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms16m \
         -Xlog:disable --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-        -Djdk.reflect.useNativeAccessorOnly=true -Dverbena.home="$root" -Dverbena.lib="$lib" -cp "$lib/*" "$@"
+        -Djdk.reflect.useNativeAccessorOnly=true -Dverbena.home="$root" -Dverbena.lib="$lib" -cp "$jars" "$@"
 }

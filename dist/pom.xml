@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>mpi-mpj</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -67,6 +72,16 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.0</version>
         <executions>
+          <execution>
+            <id>api-jars</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/api-jars</executable>
+            </configuration>
+          </execution>
           <execution>
             <id>aot-cache</id>
             <phase>package</phase>

@@ -19,6 +19,13 @@
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its package mpi cannot share a class path with mpi-api's. -->
+        <exclusion>
+          <groupId>io.verbena</groupId>
+          <artifactId>mpi-mpj</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>

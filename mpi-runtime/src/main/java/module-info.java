@@ -6,12 +6,14 @@ module io.verbena.runtime {
     requires jdk.management;
 
     exports io.verbena.runtime to
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
     exports io.verbena.runtime.attribute to
             io.verbena.mpi;
     exports io.verbena.runtime.coll to
             io.verbena.mca,
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
     exports io.verbena.runtime.coll.bcol to
             io.verbena.mca;
     exports io.verbena.runtime.coll.cuda to
@@ -19,25 +21,33 @@ module io.verbena.runtime {
     exports io.verbena.runtime.coll.sbgp to
             io.verbena.mca;
     exports io.verbena.runtime.comm to
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
     exports io.verbena.runtime.datatype to
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
     exports io.verbena.runtime.dynamic to
             io.verbena.mpi;
     exports io.verbena.runtime.error to
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
     exports io.verbena.runtime.io to
             io.verbena.mca,
             io.verbena.mpi;
+    exports io.verbena.runtime.object to
+            io.verbena.mpj;
     exports io.verbena.runtime.op to
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
     exports io.verbena.runtime.osc to
             io.verbena.mca,
             io.verbena.mpi;
     exports io.verbena.runtime.p2p to
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
     exports io.verbena.runtime.topo to
-            io.verbena.mpi;
+            io.verbena.mpi,
+            io.verbena.mpj;
 
     uses io.verbena.runtime.coll.CollComponent;
     uses io.verbena.runtime.coll.bcol.BcolComponent;

@@ -11,6 +11,7 @@ module io.verbena.spi {
     exports io.verbena.spi.pml to
             io.verbena.mca,
             io.verbena.mpi,
+            io.verbena.mpj,
             io.verbena.pml.ob1,
             io.verbena.pml.ucx,
             io.verbena.runtime;

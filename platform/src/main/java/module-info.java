@@ -3,7 +3,6 @@
 module io.verbena.platform {
     requires transitive io.verbena.mca;
 
-    exports io.verbena.platform.memory;
     exports io.verbena.platform.wireup;
     exports io.verbena.platform.abi to
             io.verbena.btl.openib,
@@ -15,6 +14,7 @@ module io.verbena.platform {
             io.verbena.btl.tcp,
             io.verbena.launcher,
             io.verbena.mpi,
+            io.verbena.mpj,
             io.verbena.pml.ob1,
             io.verbena.pml.ucx,
             io.verbena.runtime,
@@ -24,6 +24,17 @@ module io.verbena.platform {
             io.verbena.btl.sm,
             io.verbena.btl.tcp,
             io.verbena.launcher,
+            io.verbena.pml.ucx,
+            io.verbena.runtime,
+            io.verbena.spi;
+    exports io.verbena.platform.memory to
+            io.verbena.btl.openib,
+            io.verbena.btl.self,
+            io.verbena.btl.sm,
+            io.verbena.btl.tcp,
+            io.verbena.mpi,
+            io.verbena.mpj,
+            io.verbena.pml.ob1,
             io.verbena.pml.ucx,
             io.verbena.runtime,
             io.verbena.spi;

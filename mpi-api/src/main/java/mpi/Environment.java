@@ -36,6 +36,9 @@ final class Environment {
             MPI.COMM_SELF.bind(runtime.self());
             MPI.COMM_SELF.rename("MPI_COMM_SELF");
             runtime.job().describe(MPI.INFO_ENV.live(), args, level);
+            if (runtime.mayExitWithoutFinalize()) {
+                runtime.finalizeAtExit(Environment::finishAtExit);
+            }
             String parentPort = MpiRuntime.parentPort();
             if (parentPort != null) {
                 Intercomm.meetParent(parentPort);
@@ -59,6 +62,14 @@ final class Environment {
                         throw late.getFirst();
                     }
                 }));
+    }
+
+    private static void finishAtExit() {
+        try {
+            finish();
+        } catch (MPIException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
     }
 
     static int threadLevel() {

@@ -235,12 +235,13 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Allows buffered sends as many bytes in flight as the array has, counting {@link #BSEND_OVERHEAD} for each. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Calls.run(runtime -> runtime.attachBuffer(Arguments.given(buffer, ErrorClass.BUFFER, "the buffer")));
+        Calls.run(runtime ->
+                runtime.attachBuffer(Arguments.given(buffer, ErrorClass.BUFFER, "the buffer"), buffer.length));
     }
 
     /** Waits until every buffered message has left, and returns the array that was attached, or null. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
-        return Calls.<byte @Nullable []>call(MpiRuntime::detachBuffer);
+        return (byte[]) Calls.<@Nullable Object>call(MpiRuntime::detachBuffer);
     }
 
     /** Makes a new error class for the program's own use, in this process. */

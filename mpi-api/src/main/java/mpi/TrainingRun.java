@@ -1,9 +1,7 @@
 package mpi;
 
+import io.verbena.platform.jit.HotTraining;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -21,7 +19,7 @@ final class TrainingRun {
     /** Any two arguments name the lists of hot classes and of hot methods. */
     public static void main(String[] arguments) throws MPIException, IOException, ReflectiveOperationException {
         if (arguments.length == 2) {
-            compile(Path.of(arguments[0]), Path.of(arguments[1]));
+            HotTraining.compile(Path.of(arguments[0]), Path.of(arguments[1]));
         }
         MPI.Init(arguments);
         Intracomm world = MPI.COMM_WORLD;
@@ -41,29 +39,6 @@ final class TrainingRun {
         callCollectives(world.split(0, 0));
         System.out.printf("rank %d of %s on %s%n", world.getRank(), world.getSize(), MPI.getProcessorName());
         MPI.Finalize();
-    }
-
-    /**
-     * Under {@code -Xcomp}, looking a method up compiles it. So the cache learns of every transport's methods with no
-     * device at hand, and of no profile that could mislead C2 about a real program.
-     */
-    private static void compile(Path classes, Path methods) throws IOException, ReflectiveOperationException {
-        for (String name : Files.readAllLines(classes)) {
-            Class.forName(name);
-        }
-        for (String line : Files.readAllLines(methods)) {
-            String[] words = line.split(" ", -1);
-            Class<?> holder = Class.forName(words[0]);
-            MethodType type = MethodType.fromMethodDescriptorString(words[2], holder.getClassLoader());
-            MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(holder, MethodHandles.lookup());
-            // Reflection would load every type that the class mentions, and the cache would then hold a transport's
-            // libraries.
-            try {
-                lookup.findVirtual(holder, words[1], type);
-            } catch (IllegalAccessException | NoSuchMethodException isStatic) {
-                lookup.findStatic(holder, words[1], type);
-            }
-        }
     }
 
     private static void exchange(Intracomm comm, Object buffer, int count, Datatype type) throws MPIException {

@@ -47,6 +47,13 @@ public final class Bench implements Callable<Integer> {
     Path peerJar;
 
     @CommandLine.Option(
+            names = "--mpj-home",
+            paramLabel = "DIR",
+            description = "MPJ Express's folder, for the suite mpj to run on it too.")
+    @Nullable
+    Path mpjHome;
+
+    @CommandLine.Option(
             names = "--only",
             split = ",",
             paramLabel = "PART",
@@ -63,7 +70,10 @@ public final class Bench implements Callable<Integer> {
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Stream.of(Stream.of(Cold.NAME), Suites.ALL.stream().map(Suite::name), Stream.of(StartUp.NAME))
+            return Stream.of(
+                            Stream.of(Cold.NAME, MpjSuite.NAME),
+                            Suites.ALL.stream().map(Suite::name),
+                            Stream.of(StartUp.NAME))
                     .flatMap(names -> names)
                     .iterator();
         }
@@ -87,7 +97,7 @@ public final class Bench implements Callable<Integer> {
             return 2;
         }
         if (suites.size()
-                                + Stream.of(Cold.NAME, StartUp.NAME)
+                                + Stream.of(Cold.NAME, MpjSuite.NAME, StartUp.NAME)
                                         .filter(names::contains)
                                         .count()
                         < Set.copyOf(names).size()
@@ -99,6 +109,9 @@ public final class Bench implements Callable<Integer> {
         try {
             if (names.isEmpty() || names.contains(Cold.NAME)) {
                 new Cold(root.toAbsolutePath(), jobs, rounds, peerJar, only).print();
+            }
+            if (names.isEmpty() || names.contains(MpjSuite.NAME)) {
+                System.out.println(MpjSuite.table(root.toAbsolutePath(), rounds, mpjHome));
             }
             for (Suite suite : suites) {
                 run(jobs, suite);

@@ -1,10 +1,11 @@
 package io.verbena.launcher;
 
 import io.verbena.launcher.placement.HeapShare;
+import io.verbena.launcher.program.Api;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
 import io.verbena.launcher.program.RankJvm;
-import io.verbena.mca.Settings;
+import io.verbena.mca.SettingsLoader;
 import io.verbena.mca.VerbenaException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +27,12 @@ public final class Mpijava {
                         "no program was given.", "Give it java's arguments, a source file or a jar.");
             }
             List<String> words = new ArrayList<>(List.of(JavaCommand.JAVA));
-            words.addAll(List.of(arguments));
+            boolean namesApi = arguments.length > 2 && arguments[0].equals("--api");
+            words.addAll(List.of(arguments).subList(namesApi ? 2 : 0, arguments.length));
+            SettingsLoader settings = new SettingsLoader(System.getenv(), System.getProperties());
+            if (namesApi) {
+                settings.mca(Api.CHOICE.name(), arguments[1]);
+            }
             Path directory = Path.of("").toAbsolutePath();
             Map<String, String> environment = new HashMap<>(System.getenv());
             Installation.restoreVariables(environment);
@@ -34,12 +40,26 @@ public final class Mpijava {
                     JavaCommand.parse(words, directory),
                     directory,
                     environment,
-                    Settings.load(),
+                    settings.load(),
                     HeapShare.ranksOnHost(environment));
+            command = RankJvm.forRank(
+                    command,
+                    first(environment, "0", "PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"),
+                    first(environment, "1", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"));
             System.out.print(String.join("\0", command) + "\0");
             System.out.flush();
         } catch (VerbenaException e) {
             System.err.println("mpijava: " + e.getMessage());
         }
+    }
+
+    private static String first(Map<String, String> environment, String otherwise, String... names) {
+        for (String name : names) {
+            String value = environment.get(name);
+            if (value != null) {
+                return value;
+            }
+        }
+        return otherwise;
     }
 }

@@ -1,6 +1,7 @@
 package io.verbena.launcher;
 
 import io.verbena.launcher.cli.CommandLineReader;
+import io.verbena.launcher.cli.MpjrunCommand;
 import io.verbena.launcher.daemon.Spawner;
 import io.verbena.launcher.job.JobStateMachine;
 import io.verbena.launcher.link.Threads;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The main class of {@code mpirun} and {@code mpiexec}. */
+/** The main class of {@code mpirun}, {@code mpiexec} and {@code mpjrun.sh}. */
 public final class Mpirun {
     private Mpirun() {}
 
@@ -26,7 +27,26 @@ public final class Mpirun {
             Runtime.getRuntime().halt(1);
         });
         Threads.start("warm-up", Mpirun::loadUnixSockets);
-        Runtime.getRuntime().halt(run(List.of(arguments), ProcessBuilder::start));
+        Runtime.getRuntime()
+                .halt(
+                        Boolean.getBoolean("verbena.mpjrun")
+                                ? runMpjrun(List.of(arguments))
+                                : run(List.of(arguments), ProcessBuilder::start));
+    }
+
+    private static int runMpjrun(List<String> arguments) throws InterruptedException {
+        try {
+            List<String> words = MpjrunCommand.translate(arguments);
+            if (words != null) {
+                return run(words, ProcessBuilder::start);
+            }
+            System.out.print(MpjrunCommand.USAGE);
+            System.out.flush();
+            return 0;
+        } catch (VerbenaException e) {
+            System.err.println("mpjrun.sh: " + e.getMessage());
+            return 1;
+        }
     }
 
     /** The JDK sets up a random generator for them, which takes about as long as reading the command line. */

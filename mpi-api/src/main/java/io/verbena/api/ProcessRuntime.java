@@ -18,6 +18,7 @@ public final class ProcessRuntime implements IntConsumer {
 
     private ProcessRuntime() {}
 
+    /** Joins the job. Call once. */
     public static MpiRuntime start() {
         MpiRuntime runtime = MpiRuntime.ofProcess(new ProcessRuntime());
         current = runtime;
@@ -25,10 +26,12 @@ public final class ProcessRuntime implements IntConsumer {
         return runtime;
     }
 
+    /** Null before Init and after Finalize. */
     public static @Nullable MpiRuntime current() {
         return current;
     }
 
+    /** Stays true after Finalize. */
     public static boolean wasStarted() {
         return started;
     }

@@ -12,6 +12,7 @@ import io.verbena.runtime.dynamic.SpawnCommand;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.io.OpenFile;
+import io.verbena.runtime.object.ObjectMessages;
 import io.verbena.runtime.osc.Window;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.topo.CartTopology;
@@ -38,6 +39,7 @@ public final class CommHandle {
     private final Communicator comm;
     private final @Nullable VirtualTopology topology;
     private @Nullable CollectiveCalls collectives;
+    private @Nullable ObjectMessages objects;
 
     CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology) {
         this.runtime = runtime;
@@ -55,6 +57,17 @@ public final class CommHandle {
     private CollectiveCalls openCollectives() {
         collectives = new CollectiveCalls(comm, topology);
         return collectives;
+    }
+
+    public ObjectMessages objectMessages() {
+        if (objects == null) {
+            objects = new ObjectMessages(comm, messages, runtime.requests, runtime.eagerSends(), runtime.objectCodec());
+        }
+        return objects;
+    }
+
+    public ObjectCollectives objectCollectives() {
+        return new ObjectCollectives(this, runtime.objectCodec());
     }
 
     public int rank() {

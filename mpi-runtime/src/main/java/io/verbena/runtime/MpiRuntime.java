@@ -16,9 +16,14 @@ import io.verbena.runtime.dynamic.DynamicProcesses;
 import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.instance.Instance;
+import io.verbena.runtime.instance.InstanceDeclarations;
 import io.verbena.runtime.io.IoRuntime;
+import io.verbena.runtime.object.ObjectCodec;
+import io.verbena.runtime.op.ArrayFunction;
+import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.BufferedSends;
+import io.verbena.runtime.p2p.EagerSends;
 import io.verbena.runtime.p2p.Requests;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.wireup.WireUps;
@@ -58,6 +63,8 @@ public final class MpiRuntime {
     private @Nullable DynamicProcesses dynamic;
     private @Nullable OscRuntime windows;
     private @Nullable IoRuntime files;
+    private @Nullable EagerSends eagerSends;
+    private @Nullable ObjectCodec objectCodec;
 
     /** A collective call that ends something. */
     public interface Closing<X extends Exception> {
@@ -187,18 +194,47 @@ public final class MpiRuntime {
         return abort(status, FatalReport.of(handle, error, fix));
     }
 
-    /** Allows buffered sends as many bytes in flight as the array has. */
-    public void attachBuffer(byte[] buffer) {
-        bufferedSends.attach(buffer);
+    /** Allows buffered sends so many bytes in flight. */
+    public void attachBuffer(Object buffer, long bytes) {
+        bufferedSends.attach(buffer, bytes);
     }
 
     /** Waits for every buffered message to leave, and returns what was attached. */
-    public byte @Nullable [] detachBuffer() {
+    public @Nullable Object detachBuffer() {
         return bufferedSends.detach();
     }
 
     public Packing packing() {
         return packing;
+    }
+
+    public EagerSends eagerSends() {
+        if (eagerSends == null) {
+            eagerSends = new EagerSends(instance, requests);
+        }
+        return eagerSends;
+    }
+
+    /** Makes a reduction of a function whose arrays hold one primitive, such as {@code int.class}. */
+    public Reduction reductionOf(ArrayFunction function, Class<?> primitive, boolean commutative) {
+        return new ArrayReduction(instance.buffers(), primitive, function, commutative);
+    }
+
+    /** Whether the user allows the process to exit without Finalize. */
+    public boolean mayExitWithoutFinalize() {
+        return settings().get(InstanceDeclarations.EXIT_WITHOUT_SYNC);
+    }
+
+    /** Has the API's Finalize called when the process exits, unless the application calls it. */
+    public void finalizeAtExit(Runnable finalize) {
+        instance.finalizeAtExit(finalize);
+    }
+
+    ObjectCodec objectCodec() {
+        if (objectCodec == null) {
+            objectCodec = new ObjectCodec(instance.context().self());
+        }
+        return objectCodec;
     }
 
     public ErrorCodes errorCodes() {

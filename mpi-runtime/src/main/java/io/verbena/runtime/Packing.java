@@ -65,6 +65,14 @@ public final class Packing {
         return end;
     }
 
+    /** Copies data of less than 2 GiB between two buffers, each with its own datatype. */
+    public void copy(
+            @Nullable Object from, int fromCount, TypeMap fromType, @Nullable Object to, int toCount, TypeMap toType) {
+        byte[] packed = new byte[Math.toIntExact(size(fromCount, fromType))];
+        pack(from, fromCount, fromType, packed, 0, false);
+        unpack(packed, 0, to, toCount, toType, false);
+    }
+
     private static int endOf(byte @Nullable [] packed, int position, long bytes) {
         if (packed == null) {
             throw new MpiError(ErrorClass.BUFFER, "the packed array is null");

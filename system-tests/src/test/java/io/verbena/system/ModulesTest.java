@@ -30,6 +30,7 @@ class ModulesTest {
             entry("pml-ucx", "io.verbena.pml.ucx"),
             entry("mpi-runtime", "io.verbena.runtime"),
             entry("mpi-api", "io.verbena.mpi"),
+            entry("mpi-mpj", "io.verbena.mpj"),
             entry("launcher", "io.verbena.launcher"),
             entry("mpi-junit", "io.verbena.junit"),
             entry("fabric", "io.verbena.fabric"));
@@ -58,11 +59,14 @@ class ModulesTest {
                 .map(ModuleDescriptor.Exports::source)
                 .containsExactlyInAnyOrder(
                         "mpi",
+                        "mpi",
+                        "mpjbuf",
+                        "mpjdev",
+                        "xdev",
                         "mpi.ext",
                         "mpi.tool",
                         "io.verbena.junit",
                         "io.verbena.mca",
-                        "io.verbena.platform.memory",
                         "io.verbena.platform.wireup",
                         "io.verbena.spi.btl",
                         "io.verbena.spi.job",

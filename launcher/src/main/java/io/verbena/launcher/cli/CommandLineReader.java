@@ -7,6 +7,7 @@ import io.verbena.launcher.flag.OpenMpiOptions;
 import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.placement.AppPlacement;
+import io.verbena.launcher.program.Api;
 import io.verbena.launcher.program.ClassPathEntries;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
@@ -39,6 +40,8 @@ public final class CommandLineReader {
             "mpi_report_transports",
             MpirunFlag.VERBOSE,
             "plm_base_verbose",
+            MpirunFlag.API,
+            Api.CHOICE.name(),
             MpirunFlag.CHECK,
             DiagnosisParams.CHECK.name(),
             MpirunFlag.PROFILE,
@@ -276,7 +279,7 @@ public final class CommandLineReader {
         };
     }
 
-    private static int number(String name, String text) {
+    static int number(String name, String text) {
         try {
             int number = Integer.parseInt(text);
             if (number >= 0) {

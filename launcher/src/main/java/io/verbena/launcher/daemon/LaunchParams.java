@@ -1,5 +1,6 @@
 package io.verbena.launcher.daemon;
 
+import io.verbena.launcher.program.Api;
 import io.verbena.mca.Declarations;
 import io.verbena.mca.Log;
 import io.verbena.mca.Param;
@@ -108,6 +109,7 @@ public final class LaunchParams implements Declarations {
                 FOLD_WARNINGS,
                 ABORT_ON_NON_ZERO,
                 EXEC_AGENT,
+                Api.CHOICE,
                 VERBOSITY);
     }
 }

@@ -82,7 +82,10 @@ final class RankCommands {
         List<String> words = new ArrayList<>(prefix);
         words.addAll(ShellWords.split(context.settings().get(LaunchParams.EXEC_AGENT), LaunchParams.EXEC_AGENT.name()));
         int executable = words.size();
-        words.addAll(command.words());
+        words.addAll(RankJvm.forRank(
+                command.words(),
+                Integer.toString(rank),
+                Integer.toString(plan.ranks().size())));
         if (plan.number() == 1 && rank == context.settings().get(DiagnosisParams.DEBUG_RANK)) {
             String agent = DebugGate.open(context, plan.number(), rank);
             if (JavaCommand.isJava(program.words())) {

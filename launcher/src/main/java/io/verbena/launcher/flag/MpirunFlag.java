@@ -23,6 +23,7 @@ public enum MpirunFlag {
     PREPEND_ENV(
             "prepend-env", "NAME[:] VALUE", "Put a value first in a list that the ranks' hosts have in a variable."),
     APPEND_ENV("append-env", "NAME[:] VALUE", "Put a value last in such a list."),
+    API("api", "openmpi|mpj", "The program's API, if mpirun cannot find that out from its code."),
     APP("app", "FILE", "Read the job's app contexts from a file, one on each line."),
     WDIR("wdir wd", "DIR", "Start the ranks in this directory."),
     SET_CWD_TO_SESSION_DIR("set-cwd-to-session-dir", "", "Start the ranks in a directory that goes when the job ends."),

@@ -15,6 +15,7 @@ import io.verbena.launcher.placement.HostEntry;
 import io.verbena.launcher.placement.JobMap;
 import io.verbena.launcher.placement.PlacedRank;
 import io.verbena.launcher.placement.Placement;
+import io.verbena.launcher.program.Api;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.ProgramException;
 import io.verbena.mca.Settings;
@@ -119,7 +120,7 @@ public final class JobStateMachine {
         Map<String, String> exports = exports();
         Map<String, String> ranksEnvironment = new HashMap<>(environment);
         ranksEnvironment.putAll(exports);
-        Preloader preloader = new Preloader(ranksEnvironment);
+        Preloader preloader = new Preloader(ranksEnvironment, settings.get(Api.CHOICE));
         List<AppContext> programs = new ArrayList<>();
         for (JobRequest.App app : request.apps()) {
             programs.add(preloader.load(app));

@@ -3,6 +3,7 @@ package io.verbena.launcher.job;
 import io.verbena.launcher.cli.JobRequest;
 import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.link.RmlMessage;
+import io.verbena.launcher.program.Api;
 import io.verbena.launcher.program.ClassPathEntries;
 import io.verbena.launcher.program.CompiledSource;
 import io.verbena.launcher.program.Executables;
@@ -45,10 +46,12 @@ final class Preloader {
     private final Map<String, Item> items = new LinkedHashMap<>();
     private final Map<String, Path> preloadedFrom = new HashMap<>();
     private final Map<String, Integer> daemonsReached = new HashMap<>();
+    private final Api api;
     private int compilations;
 
     /** Takes the environment that the ranks will have, for its {@code PATH} and {@code CLASSPATH}. */
-    Preloader(Map<String, String> jobEnvironment) {
+    Preloader(Map<String, String> jobEnvironment, Api api) {
+        this.api = api;
         this.jobEnvironment = jobEnvironment;
     }
 
@@ -135,7 +138,7 @@ final class Preloader {
         if (java.form() != JavaCommand.Form.SOURCE) {
             return new JavaCommand(java.java(), java.options(), classPath, java.form(), target, java.arguments());
         }
-        CompiledSource source = CompiledSource.compile(java, here, environment);
+        CompiledSource source = CompiledSource.compile(java, here, environment, api);
         String folder = "classes-" + ++compilations;
         source.files()
                 .forEach((path, bytes) ->

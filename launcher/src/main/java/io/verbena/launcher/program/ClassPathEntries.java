@@ -35,6 +35,11 @@ public final class ClassPathEntries {
 
     /** Returns a loader over the library and these entries, with which a command sees third-party components. */
     public static ClassLoader loader(List<Path> entries) {
+        ClassLoader library = ClassPathEntries.class.getClassLoader();
+        return entries.isEmpty() ? library : new URLClassLoader(urls(entries), library);
+    }
+
+    static URL[] urls(List<Path> entries) {
         URL[] urls = new URL[entries.size()];
         try {
             for (int i = 0; i < urls.length; i++) {
@@ -43,7 +48,6 @@ public final class ClassPathEntries {
         } catch (MalformedURLException e) {
             throw new UncheckedIOException(e);
         }
-        ClassLoader library = ClassPathEntries.class.getClassLoader();
-        return urls.length == 0 ? library : new URLClassLoader(urls, library);
+        return urls;
     }
 }

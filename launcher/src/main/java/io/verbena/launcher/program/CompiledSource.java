@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.ForwardingJavaFileObject;
@@ -35,20 +36,52 @@ import javax.tools.ToolProvider;
  * @param files the class files, by their paths on a class path
  */
 public record CompiledSource(String mainClass, Map<String, byte[]> files) {
+    private static final Pattern MPJ_CALL = Pattern.compile("COMM_WORLD\\s*\\.\\s*[A-Z]|[cC]omm\\.(Rank|Size)\\(\\)");
+
     /** Compiles the target of a command of {@link JavaCommand.Form#SOURCE}. */
-    public static CompiledSource compile(JavaCommand java, Path directory, Map<String, String> environment) {
+    public static CompiledSource compile(
+            JavaCommand java, Path directory, Map<String, String> environment, Api chosen) {
         Path source = directory.resolve(java.target()).normalize();
         if (!Files.isRegularFile(source)) {
             throw new ProgramException(
                     ProgramException.MISSING, "the source file " + source + " does not exist.", "Check the path.");
         }
+        Api likely = chosen == Api.AUTO ? likelyApi(source) : chosen;
+        try {
+            return compile(java, source, directory, environment, likely);
+        } catch (VerbenaException first) {
+            if (chosen != Api.AUTO) {
+                throw first;
+            }
+            try {
+                return compile(java, source, directory, environment, likely.other());
+            } catch (VerbenaException neither) {
+                throw first;
+            }
+        }
+    }
+
+    /** A guess from the text. Where the compiler is asked, it only decides whose errors are shown. */
+    static Api likelyApi(Path source) {
+        try {
+            return MPJ_CALL.matcher(Files.readString(source, StandardCharsets.ISO_8859_1))
+                            .find()
+                    ? Api.MPJ
+                    : Api.OPENMPI;
+        } catch (IOException reportedByTheCompiler) {
+            return Api.OPENMPI;
+        }
+    }
+
+    private static CompiledSource compile(
+            JavaCommand java, Path source, Path directory, Map<String, String> environment, Api api) {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         StringWriter errors = new StringWriter();
         Map<String, byte[]> classes = new TreeMap<>();
         try (StandardJavaFileManager disk = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
             List<JavaFileObject> units = List.of(
                     anyClassName(disk.getJavaFileObjects(source).iterator().next()));
-            JavaCommand modular = ModulePath.withLibrary(java, directory);
+            JavaCommand modular = ModulePath.withLibrary(java, directory, api);
             List<String> options = options(modular == null ? java : modular);
             JavacTask parser = (JavacTask) compiler.getTask(Writer.nullWriter(), disk, null, options, null, units);
             CompilationUnitTree unit = parser.parse().iterator().next();
@@ -56,7 +89,7 @@ public record CompiledSource(String mainClass, Map<String, byte[]> files) {
             disk.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(source, packagePrefix)));
             disk.setLocationFromPaths(
                     StandardLocation.CLASS_PATH,
-                    ClassPathEntries.expand(Installation.around(java.applicationPath(environment)), directory));
+                    ClassPathEntries.expand(Installation.around(java.applicationPath(environment), api), directory));
             if (!compiler.getTask(errors, inMemory(disk, classes), null, options, null, units)
                     .call()) {
                 throw new VerbenaException(

@@ -28,8 +28,8 @@ import java.util.zip.ZipFile;
  * working directory the files that tell the JVM: three for the training run, and two that stay beside the cache.
  */
 public final class HotMethods {
-    static final String CLASSES = "rank.classes";
-    static final String COMMANDS = "rank.commands";
+    static final String CLASSES = ".classes";
+    static final String COMMANDS = ".commands";
 
     /**
      * What the JDK spends its time in while it opens our jars. Treated as hot, it is spared C2, which would finish only after
@@ -51,18 +51,21 @@ public final class HotMethods {
 
     private HotMethods() {}
 
+    /** The argument names an {@link Api}. */
     public static void main(String[] arguments) throws IOException {
+        Api api = Api.valueOf(arguments[0]);
+        String name = api.cacheName();
         HotMethods found = new HotMethods();
-        for (String jar : Installation.ownJars()) {
+        for (String jar : Installation.ownJars(api)) {
             found.search(jar);
         }
-        Files.write(Path.of("training.classes"), found.classes);
+        Files.write(Path.of(name + "-training.classes"), found.classes);
         found.classes.removeAll(found.late);
-        Files.write(Path.of(CLASSES), found.classes);
-        Files.write(Path.of(COMMANDS), found.commands);
-        Files.write(Path.of("training.methods"), found.methods);
+        Files.write(Path.of(name + CLASSES), found.classes);
+        Files.write(Path.of(name + COMMANDS), found.commands);
+        Files.write(Path.of(name + "-training.methods"), found.methods);
         Files.write(
-                Path.of("training.commands"),
+                Path.of(name + "-training.commands"),
                 Stream.concat(found.commands.stream(), found.compiled.stream()).toList());
     }
 

@@ -14,6 +14,10 @@ public final class Installation {
     /** The variables from which a JVM takes options. */
     static final List<String> JVM_VARIABLES = List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+    /** The last two are copies of the APIs, under the names that users' scripts know. */
+    private static final List<String> NOT_FOR_RANKS =
+            List.of("launcher.jar", "fabric.jar", "picocli.jar", "mpi.jar", "mpj.jar");
+
     private Installation() {}
 
     /** The directory that holds {@code bin}, or "". */
@@ -39,8 +43,8 @@ public final class Installation {
      * Puts the library round an application's class path or module path: Verbena's own jars before it, and those of third parties
      * after it, so that the application's own version of a library wins.
      */
-    static String around(String application) {
-        List<String> path = new ArrayList<>(jars(true));
+    static String around(String application, Api api) {
+        List<String> path = new ArrayList<>(ownJars(api));
         // An AOT cache serves the class paths that begin with the one that it was trained on.
         if (!Boolean.getBoolean("verbena.training")) {
             path.add(application);
@@ -55,8 +59,10 @@ public final class Installation {
     }
 
     /** Verbena's own jars that a rank uses. */
-    static List<String> ownJars() {
-        return jars(true);
+    static List<String> ownJars(Api api) {
+        List<String> jars = jars(true);
+        jars.remove(System.getProperty("verbena.lib") + "/" + api.other().jar());
+        return jars;
     }
 
     private static List<String> jars(boolean own) {
@@ -65,7 +71,7 @@ public final class Installation {
         List<String> jars = new ArrayList<>();
         for (String name : new TreeSet<>(names == null ? List.of() : Arrays.asList(names))) {
             if (name.endsWith(".jar")
-                    && !List.of("launcher.jar", "fabric.jar", "picocli.jar").contains(name)
+                    && !NOT_FOR_RANKS.contains(name)
                     && own
                             == (name.startsWith("mca-")
                                     || name.startsWith("platform")

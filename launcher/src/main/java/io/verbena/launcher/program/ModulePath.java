@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** The module path of a {@code java} command. If a module on it requires one of ours, the library goes there too. */
 public final class ModulePath {
     private static final String OPTION = "--module-path=";
-    private static final String API = "io.verbena.mpi";
 
     private ModulePath() {}
 
@@ -60,14 +59,29 @@ public final class ModulePath {
         return users;
     }
 
+    /** Whether a module on the path requires an API. */
+    static boolean requires(JavaCommand java, Path directory, Api api) {
+        for (Path user : usersOfLibrary(java, directory)) {
+            for (ModuleReference module : ModuleFinder.of(user).findAll()) {
+                for (ModuleDescriptor.Requires required : module.descriptor().requires()) {
+                    if (required.name().equals(api.module())) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
     /** Returns the command with the library on its module path, or null if the class path is the place for that. */
-    static @Nullable JavaCommand withLibrary(JavaCommand java, Path directory) {
-        if (Installation.ownJars().isEmpty() || usersOfLibrary(java, directory).isEmpty()) {
+    static @Nullable JavaCommand withLibrary(JavaCommand java, Path directory, Api api) {
+        if (Installation.ownJars(api).isEmpty()
+                || usersOfLibrary(java, directory).isEmpty()) {
             return null;
         }
         List<String> options = new ArrayList<>(java.options());
-        options.add("--add-modules=" + API);
-        return replace(java.withOptions(options), Installation.around(Objects.requireNonNull(of(java))));
+        options.add("--add-modules=" + api.module());
+        return replace(java.withOptions(options), Installation.around(Objects.requireNonNull(of(java)), api));
     }
 
     private static boolean requiresLibrary(ModuleDescriptor module) {

@@ -4,11 +4,13 @@ import io.verbena.launcher.placement.HeapShare;
 import io.verbena.mca.ComponentLoader;
 import io.verbena.mca.Settings;
 import io.verbena.platform.jit.HotCode;
+import io.verbena.platform.wireup.MpjArguments;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -27,7 +29,7 @@ public final class RankJvm {
     /** With these, memory and native calls are cheap before the JIT compiler has run. */
     private static final List<String> JDK_INTERNALS = List.of("misc", "access", "foreign", "foreign.abi");
 
-    private static final String NATIVE_MODULES = "io.verbena.platform,io.verbena.runtime,io.verbena.mpi,jucx,";
+    private static final String NATIVE_MODULES = "io.verbena.platform,io.verbena.runtime,jucx,";
 
     /** Beside these a JVM refuses to start with an AOT cache, or drops it and the JDK's own archive too. */
     private static final List<String> AGAINST_CACHE = List.of(
@@ -47,10 +49,15 @@ public final class RankJvm {
             "-Xbootclasspath",
             "java.system.class.loader");
 
+    /** They stand for what differs between ranks. No real argument can hold a NUL. */
+    private static final String RANK = "\0rank";
+
+    private static final String SIZE = "\0size";
+
     private RankJvm() {}
 
     /**
-     * Returns the words to execute on this host.
+     * Returns the words to execute on this host, which {@link #forRank} completes.
      *
      * @param environment the rank's
      * @param ranksOnHost how many ranks share this host's memory
@@ -66,8 +73,10 @@ public final class RankJvm {
                 java.java().equals(JavaCommand.JAVA)
                         ? Installation.jdk() + "/bin/java"
                         : checked(java.java(), directory));
-        JavaCommand modular = ModulePath.withLibrary(java, directory);
-        words.add("--enable-native-access=" + (modular == null ? "" : NATIVE_MODULES) + "ALL-UNNAMED");
+        Api api = apiOf(java, directory, environment, settings);
+        JavaCommand modular = ModulePath.withLibrary(java, directory, api);
+        words.add("--enable-native-access=" + (modular == null ? "" : NATIVE_MODULES + api.module() + ",")
+                + "ALL-UNNAMED");
         for (String name : JDK_INTERNALS) {
             words.add("--add-exports=java.base/jdk.internal." + name
                     + (modular == null ? "=ALL-UNNAMED" : "=io.verbena.platform"));
@@ -75,7 +84,7 @@ public final class RankJvm {
         words.addAll(OPTIONS);
         String cache = System.getProperty("verbena.rankCache");
         if (cache != null && java.java().equals(JavaCommand.JAVA)) {
-            words.addAll(cacheOptions(Path.of(cache), modular != null, userOptions));
+            words.addAll(cacheOptions(Path.of(cache), api, modular != null, userOptions));
         }
         if (userOptions.stream().noneMatch(RankJvm::mayChooseCollector)) {
             // G1 fences after a store to an old object, and so waits for the last message to reach the other core.
@@ -93,7 +102,7 @@ public final class RankJvm {
         String classPath = java.applicationPath(environment);
         // As for java itself, a main module has no class path unless it is given one.
         if (modular == null || java.form() != JavaCommand.Form.OTHER || !classPath.equals(".")) {
-            words.addAll(List.of("-cp", modular == null ? Installation.around(classPath) : classPath));
+            words.addAll(List.of("-cp", modular == null ? Installation.around(classPath, api) : classPath));
         }
         if (java.form() == JavaCommand.Form.JAR) {
             JarManifest manifest = new JarManifest(directory.resolve(java.target()));
@@ -102,12 +111,50 @@ public final class RankJvm {
         } else if (java.form() != JavaCommand.Form.OTHER) {
             words.add(java.target());
         }
-        words.addAll(java.arguments());
+        List<String> arguments = new ArrayList<>(java.arguments());
+        // The words that name a main module are among the arguments.
+        int first = java.form() != JavaCommand.Form.OTHER
+                ? 0
+                : arguments.isEmpty() || arguments.getFirst().contains("=") ? 1 : 2;
+        if (api == Api.MPJ
+                && first <= arguments.size()
+                && !MpjArguments.areLeading(arguments.subList(first, arguments.size()))) {
+            arguments.addAll(first, MpjArguments.of(RANK, SIZE));
+        }
+        words.addAll(arguments);
         return words;
     }
 
+    /** Completes a {@link #command} for one rank. */
+    public static List<String> forRank(List<String> command, String rank, String size) {
+        List<String> words = new ArrayList<>(command);
+        Collections.replaceAll(words, RANK, rank);
+        Collections.replaceAll(words, SIZE, size);
+        return words;
+    }
+
+    private static Api apiOf(JavaCommand java, Path directory, Map<String, String> environment, Settings settings) {
+        Api chosen = settings.get(Api.CHOICE);
+        if (chosen != Api.AUTO) {
+            return chosen;
+        }
+        if (ModulePath.requires(java, directory, Api.MPJ)) {
+            return Api.MPJ;
+        }
+        if (java.form() == JavaCommand.Form.SOURCE) {
+            return CompiledSource.likelyApi(directory.resolve(java.target()));
+        }
+        if (java.form() == JavaCommand.Form.OTHER || Installation.home().isEmpty()) {
+            return Api.OPENMPI;
+        }
+        String main = java.form() == JavaCommand.Form.JAR
+                ? new JarManifest(directory.resolve(java.target())).mainClass()
+                : java.target();
+        return ApiUse.of(main, ClassPathEntries.expand(java.applicationPath(environment), directory));
+    }
+
     /** The cache for modules holds classes that are not linked, so it serves any module graph, but has no hot methods. */
-    private static List<String> cacheOptions(Path cache, boolean modular, List<String> userOptions) {
+    private static List<String> cacheOptions(Path cache, Api api, boolean modular, List<String> userOptions) {
         List<String> judged = new ArrayList<>();
         for (String option : userOptions) {
             if (!modular || !(option.startsWith("--module-path=") || option.startsWith("--add-"))) {
@@ -117,9 +164,9 @@ public final class RankJvm {
         if (!suitsCache(judged)) {
             return List.of();
         }
-        List<String> options =
-                new ArrayList<>(List.of("-XX:AOTCache=" + (modular ? cache.resolveSibling("modules.aot") : cache)));
-        options.addAll(modular ? List.of() : jitOptions(cache));
+        List<String> options = new ArrayList<>(
+                List.of("-XX:AOTCache=" + cache.resolveSibling((modular ? "modules" : api.cacheName()) + ".aot")));
+        options.addAll(modular ? List.of() : jitOptions(cache.resolveSibling(api.cacheName())));
         return options;
     }
 
@@ -138,8 +185,8 @@ public final class RankJvm {
                         "-XX:Tier2BackedgeNotifyFreqLog=20",
                         // Otherwise C1 inlines hardly any method that computes with longs.
                         "-XX:C1InlineStackLimit=16",
-                        "-XX:CompileCommandFile=" + cache.resolveSibling(HotMethods.COMMANDS),
-                        "-D" + HotCode.CLASSES_PROPERTY + "=" + cache.resolveSibling(HotMethods.CLASSES));
+                        "-XX:CompileCommandFile=" + cache + HotMethods.COMMANDS,
+                        "-D" + HotCode.CLASSES_PROPERTY + "=" + cache + HotMethods.CLASSES);
     }
 
     /** A JVM that is given two collectors does not start, so a file of options counts as a choice. */

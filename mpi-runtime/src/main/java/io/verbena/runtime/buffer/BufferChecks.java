@@ -1,5 +1,6 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.platform.memory.ArrayTails;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.MemoryCache;
 import io.verbena.platform.memory.Slices;
@@ -36,6 +37,9 @@ public final class BufferChecks {
 
     /** The size in bytes of any buffer, if this thread may use it so. */
     public static long sizeOf(@Nullable Object buffer, Access access) {
+        if (buffer instanceof ArrayTails.OfBooleans tail) {
+            return tail.array.length - tail.offset;
+        }
         return buffer instanceof boolean[] flags
                 ? flags.length
                 : memoryOf(buffer, access).size();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Primitives;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -48,7 +49,7 @@ public final class StagedCopy implements Epilogue {
         if (access != Access.READ) {
             this.target = buffer;
             this.layout = layout;
-            Memory memory = buffer instanceof boolean[] ? Memory.EMPTY : BufferChecks.memoryOf(buffer, access);
+            Memory memory = Primitives.areBooleans(buffer) ? Memory.EMPTY : BufferChecks.memoryOf(buffer, access);
             this.confined = memory.lifetime() == Lifetime.CONFINED ? memory : null;
         }
     }

@@ -2,8 +2,10 @@ package io.verbena.runtime.buffer;
 
 import io.verbena.mca.Settings;
 import io.verbena.platform.jit.Cold;
+import io.verbena.platform.memory.ArrayTails;
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Primitives;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Payload;
@@ -73,7 +75,7 @@ public final class UserBuffers {
     public void check(@Nullable Object buffer, long count, Layout layout, Access access) {
         checkType(buffer, count, layout);
         BufferChecks.checkBounds(buffer, count, layout, access);
-        if (!(buffer instanceof boolean[])) {
+        if (!Primitives.areBooleans(buffer)) {
             checkReach(BufferChecks.memoryOf(buffer, access), 0, count, layout, access);
         }
     }
@@ -102,7 +104,7 @@ public final class UserBuffers {
     @Cold
     public @Nullable StagedCopy open(
             Payload payload, @Nullable Object buffer, long count, Layout layout, Access access, boolean blocking) {
-        if (!(buffer instanceof boolean[])) {
+        if (!Primitives.areBooleans(buffer)) {
             checkType(buffer, count, layout);
             Memory memory = memoryOf(buffer, access);
             if (BufferChecks.fits(memory.size(), 0, count, layout)
@@ -133,6 +135,8 @@ public final class UserBuffers {
     public void pack(@Nullable Object buffer, long origin, long count, Layout layout, Memory to, long toOffset) {
         if (buffer instanceof boolean[] flags) {
             BooleanPacking.pack(scratch, flags, origin, count, layout, to, toOffset);
+        } else if (buffer instanceof ArrayTails.OfBooleans tail) {
+            BooleanPacking.pack(scratch, tail.array, tail.offset + origin, count, layout, to, toOffset);
         } else {
             SegmentPacking.pack(this, buffer, origin, count, layout, to, toOffset);
         }
@@ -142,6 +146,8 @@ public final class UserBuffers {
     public void unpack(@Nullable Object buffer, long origin, Layout layout, Memory from, long fromOffset, long bytes) {
         if (buffer instanceof boolean[] flags) {
             BooleanPacking.unpack(scratch, flags, origin, layout, from, fromOffset, bytes);
+        } else if (buffer instanceof ArrayTails.OfBooleans tail) {
+            BooleanPacking.unpack(scratch, tail.array, tail.offset + origin, layout, from, fromOffset, bytes);
         } else {
             SegmentPacking.unpack(this, buffer, origin, layout, from, fromOffset, bytes);
         }

@@ -3,6 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.Primitives;
 import io.verbena.platform.memory.Slices;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
@@ -116,8 +117,8 @@ public final class Operand {
         given = buffer;
         this.buffer = buffer;
         written = access != Access.READ;
-        if (buffer instanceof boolean[] flags) {
-            capacity = flags.length;
+        if (Primitives.areBooleans(buffer)) {
+            capacity = BufferChecks.sizeOf(buffer, access);
         } else {
             memory = BufferChecks.memoryOf(buffer, access);
             capacity = memory.size();
@@ -139,7 +140,7 @@ public final class Operand {
         if (size > capacity && origin <= capacity && BufferChecks.fits(size, origin + size - capacity, count, layout)) {
             bias = size - capacity;
             buffer = whole;
-            memory = BufferChecks.memoryOf(whole, Access.READ);
+            memory = Primitives.areBooleans(whole) ? memory : BufferChecks.memoryOf(whole, Access.READ);
             capacity = size;
             pieces.shift(bias);
         }
@@ -197,7 +198,7 @@ public final class Operand {
         }
         staged = mustCopy
                 || !pieces.areContiguous()
-                || buffer instanceof boolean[]
+                || Primitives.areBooleans(buffer)
                 || memory.hasCopier()
                 || (written && image != null && pieces.haveGaps())
                 || (!blocking && memory.lifetime() == Lifetime.CONFINED);

@@ -31,6 +31,9 @@ public final class Communicator {
     /** The stream on which only some members make a communicator, with the application's tag. */
     public static final int SET_UP = 2;
 
+    /** The stream of the bodies of object messages, whose headers go point to point. */
+    public static final int OBJECTS = 3;
+
     static final int STREAMS = 4;
 
     /** Ranks below this exist and are known to be well. It is -1 after a failure, so that one test serves every call. */
@@ -131,7 +134,7 @@ public final class Communicator {
     private void failOperations(int source, Outcome outcome) {
         soundRanks = -1;
         collectives().abortCalls();
-        for (int stream : new int[] {POINT_TO_POINT, COLLECTIVE, SET_UP}) {
+        for (int stream : new int[] {POINT_TO_POINT, COLLECTIVE, SET_UP, OBJECTS}) {
             if (source != ProcessGroup.UNDEFINED) {
                 pml.failReceives(context + stream, source, outcome);
             }

@@ -72,6 +72,7 @@ final class ThreadCensus {
         ThreadGroup group = thread.getThreadGroup();
         boolean ofSystem = group != null && group.getParent() == null;
         return name.equals("DestroyJavaVM")
+                || isIn(thread, "java.lang.Shutdown", "exit")
                 || (name.endsWith("-delayScheduler")
                         && group != null
                         && group.getName().equals("CarrierThreads"))

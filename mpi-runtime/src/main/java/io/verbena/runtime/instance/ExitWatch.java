@@ -2,30 +2,51 @@ package io.verbena.runtime.instance;
 
 import io.verbena.mca.Settings;
 import io.verbena.platform.wireup.WireUp;
+import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** A shutdown hook that ends the job if this rank exits without Finalize, under a launcher that would let it go on. */
+/**
+ * A shutdown hook for a rank that exits without Finalize. It makes that call if an API has asked for it, and else ends the job
+ * under a launcher that would let it go on.
+ */
 final class ExitWatch extends Thread {
     private final JobAbort abort;
     private final int graceMillis;
     private final CountDownLatch finalizing = new CountDownLatch(1);
+    private final boolean allowed;
+    private volatile boolean endsJob;
+    private volatile @Nullable Runnable implicitFinalize;
 
     ExitWatch(Settings settings, JobAbort abort) {
         super("verbena-exit");
         this.abort = abort;
         graceMillis = settings.get(InstanceDeclarations.EXIT_GRACE);
+        allowed = settings.get(InstanceDeclarations.EXIT_WITHOUT_SYNC);
     }
 
     void install() {
         WireUp wireUp = abort.wireUp();
         if (graceMillis >= 0 && wireUp.size() > 1 && !wireUp.endsJobWhenARankDies()) {
             wireUp.endJobIfKilled();
-            try {
-                Runtime.getRuntime().addShutdownHook(this);
-            } catch (IllegalStateException exitingAlready) {
-                // The program itself runs in a hook.
-            }
+            endsJob = true;
+            register();
+        }
+    }
+
+    void finalizeWith(Runnable finalize) {
+        implicitFinalize = finalize;
+        if (!endsJob) {
+            register();
+        }
+    }
+
+    private void register() {
+        try {
+            Runtime.getRuntime().addShutdownHook(this);
+        } catch (IllegalStateException exitingAlready) {
+            // The program itself runs in a hook.
         }
     }
 
@@ -37,7 +58,12 @@ final class ExitWatch extends Thread {
     @Override
     public void run() {
         try {
-            if (finalizing.getCount() > 0 && !isSignalled() && !finalizing.await(graceMillis, TimeUnit.MILLISECONDS)) {
+            if (finalizing.getCount() == 0 || isSignalled()) {
+                return;
+            }
+            Runnable finalize = implicitFinalize;
+            if (!(finalize != null ? finalizeLast(finalize) : finalizing.await(graceMillis, TimeUnit.MILLISECONDS))
+                    && endsJob) {
                 throw abort.run(
                         1,
                         "exited without calling MPI.Finalize().\n  Fix:   Call it in every rank. If a shutdown hook does, raise "
@@ -46,6 +72,34 @@ final class ExitWatch extends Thread {
         } catch (InterruptedException e) {
             interrupt();
         }
+    }
+
+    /** Returns false if the other ranks have not come in time. */
+    private boolean finalizeLast(Runnable finalize) throws InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(graceMillis);
+        while (mayOtherHooksRun() && System.nanoTime() - deadline < 0) {
+            Thread.sleep(1);
+        }
+        if (finalizing.getCount() == 0) {
+            return true;
+        }
+        Thread call = Thread.ofPlatform().name("exit").start(finalize);
+        // A hook cannot see the status of System.exit, which may be an error that should end the job soon.
+        call.join(allowed || !isInSystemExit() ? 0 : Math.max(1, graceMillis));
+        return !call.isAlive();
+    }
+
+    /** The thread that starts the hooks waits only when it has started all. */
+    private boolean mayOtherHooksRun() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> !thread.isDaemon() && !equals(thread) && thread.getState() != State.WAITING);
+    }
+
+    private static boolean isInSystemExit() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown")
+                        && frame.getMethodName().equals("exit"));
     }
 
     /** A launcher that signals the ranks gives their hooks a time of its own choosing, which an abort would cut short. */

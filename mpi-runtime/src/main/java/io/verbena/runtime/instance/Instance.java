@@ -174,6 +174,11 @@ public final class Instance implements FailureHandler {
         uncaught.reserveMemory();
     }
 
+    /** See {@link ExitWatch}. */
+    public void finalizeAtExit(Runnable finalize) {
+        exitWatch.finalizeWith(finalize);
+    }
+
     /** For a shutdown hook: whether it is a signal that ends this process. */
     public static boolean isSignalled() {
         return ExitWatch.isSignalled();

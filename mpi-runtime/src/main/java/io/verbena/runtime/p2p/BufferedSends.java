@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accounts for buffered sends. The attached array only sets the allowance: the copies are in native memory, which a
+ * Accounts for buffered sends. The attached buffer only sets the allowance: the copies are in native memory, which a
  * device can read, and so the room never fragments.
  */
 public final class BufferedSends {
@@ -21,7 +21,8 @@ public final class BufferedSends {
     private final ProgressEngine engine;
     private final ArrayDeque<Charge> idle = new ArrayDeque<>();
     private final long unbufferedLimit;
-    private byte @Nullable [] attached;
+    private @Nullable Object attached;
+    private long capacity;
     private long used;
 
     public BufferedSends(ProgressEngine engine, Settings settings) {
@@ -29,20 +30,22 @@ public final class BufferedSends {
         this.engine = engine;
     }
 
-    public void attach(byte[] buffer) {
+    public void attach(Object buffer, long bytes) {
         if (attached != null) {
             throw new MpiError(ErrorClass.BUFFER, "a buffer is attached already; detach it first");
         }
         attached = buffer;
+        capacity = bytes;
     }
 
     /** Waits for every buffered message to leave, and returns what was attached. */
-    public byte @Nullable [] detach() {
+    public @Nullable Object detach() {
         if (used > 0) {
             engine.await(() -> used == 0);
         }
-        byte[] buffer = attached;
+        Object buffer = attached;
         attached = null;
+        capacity = 0;
         return buffer;
     }
 
@@ -54,7 +57,7 @@ public final class BufferedSends {
         if (bytes <= room()) {
             return true;
         }
-        if (bytes <= unbufferedLimit && (attached == null || bytes <= attached.length)) {
+        if (bytes <= unbufferedLimit && (attached == null || bytes <= capacity)) {
             return false;
         }
         throw new MpiError(
@@ -62,7 +65,7 @@ public final class BufferedSends {
                 "a buffered send needs " + (bytes + OVERHEAD) + " bytes, but "
                         + (attached == null
                                 ? "no buffer is attached"
-                                : "only " + (attached.length - used) + " of those attached are free")
+                                : "only " + (capacity - used) + " of those attached are free")
                         + "; see MPI.attachBuffer");
     }
 
@@ -77,7 +80,7 @@ public final class BufferedSends {
     }
 
     private long room() {
-        return (attached == null ? 0 : attached.length) - used - OVERHEAD;
+        return capacity - used - OVERHEAD;
     }
 
     private final class Charge implements Operation.Listener {

@@ -227,8 +227,20 @@ public final class PointToPoint {
         }
     }
 
+    /** Finishes a standard send here and now, or does nothing. */
+    @Inline
+    boolean trySendNow(@Nullable Object buffer, long count, Layout layout, int to, int tag) {
+        boolean sent = isAddress(to, tag)
+                && payload.trySet(buffer, count, layout, false, true)
+                && comm.sendNow(STREAM, to, tag, payload);
+        payload.clear();
+        return sent;
+    }
+
+    /** Starts a standard send of a copy of the data. */
     @Cold
-    private @Nullable Operation startCopiedSend(@Nullable Object buffer, long count, Layout layout, int to, int tag) {
+    @Nullable
+    Operation startCopiedSend(@Nullable Object buffer, long count, Layout layout, int to, int tag) {
         if (!isRealSend(count, to, tag) || comm.outlookFor(to) != Outcome.OK) {
             return startSend(buffer, count, layout, to, tag, true);
         }

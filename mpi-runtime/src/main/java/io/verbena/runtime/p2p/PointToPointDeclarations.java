@@ -12,11 +12,16 @@ public final class PointToPointDeclarations implements Declarations {
             .help("Largest buffered send that goes as a standard one when no buffer is attached or it is full, as short"
                     + " messages do in Open MPI. With 0, every such message but an empty one is an error.");
 
+    static final Param<Long> EAGER_LIMIT = Param.size("mpi_mpj_eager_limit")
+            .defaultValue("128k")
+            .level(4)
+            .help("In a program for MPJ Express, the largest standard send that does not wait for its receive.");
+
     /** Called by {@link java.util.ServiceLoader}. */
     public PointToPointDeclarations() {}
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(UNBUFFERED_LIMIT);
+        return List.of(UNBUFFERED_LIMIT, EAGER_LIMIT);
     }
 }

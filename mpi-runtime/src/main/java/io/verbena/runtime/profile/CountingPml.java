@@ -75,6 +75,11 @@ final class CountingPml implements Pml {
     }
 
     @Override
+    public boolean cancelsSends() {
+        return pml.cancelsSends();
+    }
+
+    @Override
     public int maxTag() {
         return pml.maxTag();
     }

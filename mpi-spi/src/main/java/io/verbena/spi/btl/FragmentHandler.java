@@ -4,6 +4,7 @@ import io.verbena.platform.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /** Takes the fragments that a {@link Btl} receives. */
+@SuppressWarnings("exports") // The methods with raw memory are for our own components.
 public interface FragmentHandler {
     /**
      * Called from a poll. The handler may send and start transfers, but does not poll. The bytes are valid only until it

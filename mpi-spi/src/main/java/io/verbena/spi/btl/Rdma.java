@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each transfer takes one of this module's endpoints. It returns false if it was not started, for want of room:
  * drive progress and try again. Otherwise its completion runs once, from a later poll.
  */
+@SuppressWarnings("exports") // The methods with raw memory are for our own components.
 public interface Rdma {
     /** Hears of a transfer's end. */
     interface Completion {

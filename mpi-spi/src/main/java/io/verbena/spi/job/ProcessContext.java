@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Start-up goes: {@link #join}; the PML opens, and each transport puts its entry on {@code self().card()};
  * {@link #exchangeCards()}; from then on peers' cards can be read and messages flow.
  */
+@SuppressWarnings("exports") // The methods with raw memory are for our own components.
 public final class ProcessContext {
     static final Param<Long> SCRATCH_LIMIT = Param.size("mpi_scratch_cache_size")
             .defaultValue("64m")

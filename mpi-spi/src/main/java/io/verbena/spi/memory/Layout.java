@@ -10,6 +10,7 @@ import io.verbena.platform.memory.Primitives;
  * <p>A layout is immutable and keeps no cursor: any piece of the stream can be copied, in any order, and a piece may
  * begin or end inside a primitive. Copying allocates nothing. Callers have checked the bounds.
  */
+@SuppressWarnings("exports") // The methods with raw memory are for our own components.
 public interface Layout {
     /** Bytes of data in one element. */
     long size();

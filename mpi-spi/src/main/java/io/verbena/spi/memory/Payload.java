@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The data of one operation, seen as a packed stream of {@link #size()} bytes. Mutable, so that one object serves many
  * messages: whoever needs it after the call that passed it takes a copy with {@link #set(Payload)}.
  */
+@SuppressWarnings("exports") // The methods with raw memory are for our own components.
 public final class Payload {
     private Memory memory = Memory.EMPTY;
     private long origin;

@@ -47,6 +47,11 @@ public interface Pml {
         return true;
     }
 
+    /** Whether a send that no receive has matched can be cancelled. */
+    default boolean cancelsSends() {
+        return true;
+    }
+
     /** Posts a receive. It writes no byte beyond the message's length or the payload's size. */
     Operation receive(int context, int source, int tag, Payload into);
 

@@ -54,7 +54,13 @@ public final class Primitives {
         if (buffer instanceof CharBuffer || buffer instanceof char[]) {
             return CHAR;
         }
-        return buffer instanceof boolean[] ? BOOLEAN : ALL;
+        return areBooleans(buffer) ? BOOLEAN : ALL;
+    }
+
+    /** Whether a buffer is a {@code boolean[]} or its tail, which no {@link Memory} can describe. */
+    @Inline
+    public static boolean areBooleans(@Nullable Object buffer) {
+        return buffer instanceof boolean[] || buffer instanceof ArrayTails.OfBooleans;
     }
 
     /** The bytes in one element of a buffer that {@linkplain #heldBy holds} these types. */

@@ -37,6 +37,9 @@ public final class Slices {
 
     /** The array or registered buffer that an NIO buffer is the tail of; else the argument itself. */
     public static @Nullable Object wholeOf(@Nullable Object buffer) {
+        if (buffer instanceof ArrayTails.OfBooleans flags) {
+            return flags.array;
+        }
         if (!(buffer instanceof Buffer tail) || Primitives.isSwapped(tail, Primitives.heldBy(tail))) {
             return buffer;
         }

@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Poller;
@@ -11,6 +12,12 @@ import java.util.List;
  * it waits for receives, and yet any message that the application asks for can still get through.
  */
 final class Ob1FlowControl implements Poller {
+    /**
+     * A receiver reports each time that it has read so many messages, and a sender stays within twice as many. A socket's buffers
+     * could otherwise hold far more short messages than the limit, all sent before the sender hears of that.
+     */
+    static final int WINDOW = 1 << 14;
+
     private static final long DEFAULT_LIMIT = 64 << 20;
     private static final int HEAP_FRACTION = 8;
 
@@ -73,6 +80,16 @@ final class Ob1FlowControl implements Poller {
         sender.send(
                 proc,
                 sender.newControl().set(Ob1Header.of(Ob1Header.THROTTLE, ++generation), throttle ? 1 : 0, 0, null));
+    }
+
+    @Cold
+    void reportWindow(Ob1Proc proc) {
+        sender.send(proc, sender.newControl().set(Ob1Header.of(Ob1Header.WINDOW, 0), proc.expectedSequence, 0, null));
+    }
+
+    /** Takes a peer's WINDOW fragment, unless a later one has overtaken it. */
+    static void onWindow(Ob1Proc proc, int read) {
+        proc.windowEnd += Math.max(0, read + 2 * WINDOW - proc.windowEnd);
     }
 
     /** Takes a peer's THROTTLE fragment, unless a later one has overtaken it. */

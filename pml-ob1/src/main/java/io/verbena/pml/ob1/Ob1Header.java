@@ -24,6 +24,7 @@ import io.verbena.platform.memory.Memory;
  * WRITE_FIN   length                   recv id            none: these bytes are in place
  * READ_FIN    -                        send id, recv id   position, length, total wanted: the receiver has read these
  * THROTTLE    generation               1 or 0             none: stop or resume eager sends
+ * WINDOW      -                        sequence           none: all before this have been read
  * </pre>
  *
  * The first four are matched in the order of their sequence numbers. The rest may arrive in any order.
@@ -44,6 +45,7 @@ final class Ob1Header {
     static final int READ_FIN = 11;
     static final int ACK = 12;
     static final int CANCEL_ACK = 13;
+    static final int WINDOW = 14;
 
     static final int RNDV_WORDS = 4;
     static final int WRITE_WORDS = 4;

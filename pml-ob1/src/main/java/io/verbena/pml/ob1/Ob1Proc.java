@@ -35,6 +35,10 @@ final class Ob1Proc {
     final List<Memory> lentForGood = new ArrayList<>(0);
 
     int sendSequence;
+
+    /** The first sequence number that must wait for the peer to read on. */
+    int windowEnd = 2 * Ob1FlowControl.WINDOW;
+
     /** The longest message that may go eagerly now: {@link #eagerLimit}, or -1 while the peer throttles us. */
     int eagerAllowance;
 
@@ -76,7 +80,7 @@ final class Ob1Proc {
     /** Sends a fragment that starts a message. They all take one endpoint, so that they seldom overtake. */
     @Inline
     boolean sendOrdered(int type, int context, long header1, Payload payload, long messageSize) {
-        if (!send(Ob1Header.ordered(type, context, sendSequence), header1, payload)) {
+        if (sendSequence - windowEnd >= 0 || !send(Ob1Header.ordered(type, context, sendSequence), header1, payload)) {
             return false;
         }
         sendSequence++;

@@ -102,7 +102,9 @@ final class Ob1Receiver implements FragmentHandler {
 
     @Inline
     private void match(Ob1Proc proc, long header0, long header1, Memory data, long offset, int length) {
-        proc.expectedSequence++;
+        if ((++proc.expectedSequence & (Ob1FlowControl.WINDOW - 1)) == 0) {
+            flowControl.reportWindow(proc);
+        }
         if (Ob1Header.type(header0) == Ob1Header.CANCEL) {
             onCancel(proc, header1);
             return;
@@ -165,6 +167,7 @@ final class Ob1Receiver implements FragmentHandler {
             case Ob1Header.CANCEL_ACK ->
                 sender.rendezvousIds.get(Ob1Header.low(header1)).endRendezvous(Outcome.CANCELLED);
             case Ob1Header.THROTTLE -> Ob1FlowControl.onThrottle(proc, value, header1 != 0);
+            case Ob1Header.WINDOW -> Ob1FlowControl.onWindow(proc, Ob1Header.low(header1));
             default -> throw Ob1Header.malformed("has the unknown type " + type + ", from " + proc.peer);
         }
     }

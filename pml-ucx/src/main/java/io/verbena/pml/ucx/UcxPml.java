@@ -55,6 +55,11 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
+    public boolean cancelsSends() {
+        return false;
+    }
+
+    @Override
     public int maxTag() {
         return UcxTag.MAX_TAG;
     }

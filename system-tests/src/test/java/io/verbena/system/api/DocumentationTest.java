@@ -25,8 +25,8 @@ import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 import mpi.MPI;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the API and what is written about it together. */
@@ -44,10 +44,11 @@ class DocumentationTest {
                 .isEmpty();
     }
 
-    @Test
-    void everyPublicMemberHasJavadoc() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"mpi-api, 700", "mpi-mpj, 250"})
+    void everyPublicMemberHasJavadoc(String module, int atLeast) throws IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        try (Stream<Path> paths = Files.walk(Testbed.ROOT.resolve("mpi-api/src/main/java"));
+        try (Stream<Path> paths = Files.walk(Testbed.ROOT.resolve(module + "/src/main/java"));
                 StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {
             List<Path> sources =
                     paths.filter(path -> path.toString().endsWith(".java")).toList();
@@ -58,7 +59,7 @@ class DocumentationTest {
                 members.scan(unit, null);
             }
             assertThat(members.bare).isEmpty();
-            assertThat(members.documented).isGreaterThan(700);
+            assertThat(members.documented).isGreaterThan(atLeast);
         }
     }
 
