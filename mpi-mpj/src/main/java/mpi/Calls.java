@@ -2,6 +2,7 @@ package mpi;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.HotCode;
 import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.ArrayTails;
 import io.verbena.runtime.MpiRuntime;
@@ -45,6 +46,10 @@ final class Calls implements IntConsumer {
                     current != null ? "MPI is initialized already" : "MPI cannot be initialized again after Finalize");
         }
         started = true;
+        // The message path is compiled once the classes that it refers to are initialised, which is best done while
+        // Init waits.
+        HotCode.prepare(ArrayTails.class);
+        HotCode.prepare(EagerSends.class);
         MpiRuntime runtime = MpiRuntime.ofProcess(new Calls());
         eagerSends = runtime.eagerSends();
         current = runtime;
@@ -133,15 +138,6 @@ final class Calls implements IntConsumer {
         return rank >= 0 ? rank : rank == ANY ? Pml.ANY : special(rank, true);
     }
 
-    /** Turns a receive's tag into the runtime's. */
-    @Inline
-    static int tag(int tag) {
-        if (tag < 0 && tag != ANY) {
-            throw badTag(tag);
-        }
-        return tag == ANY ? Pml.ANY : tag;
-    }
-
     /** Turns a rank of the runtime's into the application's. Both {@code PROC_NULL} and {@code UNDEFINED} are -1. */
     @Inline
     static int rankOf(int rank) {
@@ -176,11 +172,6 @@ final class Calls implements IntConsumer {
                     rank == ANY && !receiving ? "MPI.ANY_SOURCE is only for receives" : "there is no rank " + rank);
         }
         return Communicator.PROC_NULL;
-    }
-
-    @Cold
-    private static MpiError badTag(int tag) {
-        return new MpiError(ErrorClass.TAG, "the tag is " + tag + ", and must not be negative");
     }
 
     @Cold

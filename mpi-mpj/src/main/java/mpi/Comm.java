@@ -55,7 +55,9 @@ public class Comm {
     @Cold
     private static MPIException notLive() {
         Calls.get();
-        return Calls.raise(new MpiError(ErrorClass.COMM, "the communicator is MPI.COMM_NULL, or has been freed"));
+        return Calls.raise(new MpiError(
+                ErrorClass.COMM,
+                "the communicator is MPI.COMM_NULL, has been freed, or does not have this rank as a member"));
     }
 
     /** Runs a collective constructor, and binds its result to a new object. Returns null to a process that it leaves out. */
@@ -129,7 +131,8 @@ public class Comm {
             throws MPIException {
         Comm side = Calls.compute(() -> Calls.given(local_comm, "the local communicator"));
         return Objects.requireNonNull(side.construct(
-                new Intercomm(), live -> live.createIntercomm(local_leader, this::live, remote_leader, tag)));
+                new Intercomm(),
+                live -> live.createIntercomm(local_leader, this::live, remote_leader, Tags.ofSend(tag))));
     }
 
     /** The value of {@code MPI.TAG_UB}, {@code MPI.HOST} or {@code MPI.IO} on {@code MPI.COMM_WORLD}, as an {@code Integer}. */
@@ -167,7 +170,8 @@ public class Comm {
         }
         MpiRuntime runtime = Calls.enter();
         try {
-            Calls.eagerSends.send(live().messages, Calls.at(buf, offset), count, map, Calls.dest(dest), tag);
+            Calls.eagerSends.send(
+                    live().messages, Calls.at(buf, offset), count, map, Calls.dest(dest), Tags.ofSend(tag));
         } catch (MpiError e) {
             throw Calls.raise(e);
         } finally {
@@ -314,12 +318,12 @@ public class Comm {
                                         sendcount,
                                         out,
                                         Calls.dest(dest),
-                                        sendtag,
+                                        Tags.ofSend(sendtag),
                                         Calls.at(recvbuf, recvoffset),
                                         recvcount,
                                         in,
                                         Calls.source(source),
-                                        Calls.tag(recvtag),
+                                        Tags.ofReceive(recvtag),
                                         copySent),
                         recvtype,
                         recvcount);
@@ -404,11 +408,14 @@ public class Comm {
             SendMode mode, @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
         TypeMap map = Datatype.given(datatype).plainMap;
         if (map == null) {
-            return live().objectMessages().startSend(mode, datatype.serial(buf, offset, count), Calls.dest(dest), tag);
+            return live().objectMessages()
+                    .startSend(mode, datatype.serial(buf, offset, count), Calls.dest(dest), Tags.ofSend(tag));
         }
         return mode == SendMode.STANDARD
-                ? Calls.eagerSends.start(live().messages, Calls.at(buf, offset), count, map, Calls.dest(dest), tag)
-                : live().messages.startSend(mode, Calls.at(buf, offset), count, map, Calls.dest(dest), tag, false);
+                ? Calls.eagerSends.start(
+                        live().messages, Calls.at(buf, offset), count, map, Calls.dest(dest), Tags.ofSend(tag))
+                : live().messages
+                        .startSend(mode, Calls.at(buf, offset), count, map, Calls.dest(dest), Tags.ofSend(tag), false);
     }
 
     @Inline
@@ -419,14 +426,14 @@ public class Comm {
                 ? startSerialReceive(buf, offset, count, datatype, source, tag)
                 : live().messages
                         .startReceive(
-                                Calls.at(buf, offset), count, map, Calls.source(source), Calls.tag(tag), blocking);
+                                Calls.at(buf, offset), count, map, Calls.source(source), Tags.ofReceive(tag), blocking);
     }
 
     @Cold
     private Operation startSerialReceive(
             @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
         return live().objectMessages()
-                .startReceive(datatype.serial(buf, offset, count), Calls.source(source), Calls.tag(tag));
+                .startReceive(datatype.serial(buf, offset, count), Calls.source(source), Tags.ofReceive(tag));
     }
 
     @Inline
@@ -494,8 +501,8 @@ public class Comm {
     private @Nullable Status probe(int source, int tag, boolean blocking) {
         MpiRuntime runtime = Calls.enter();
         try {
-            Envelope found = live().messages.probe(Calls.source(source), Calls.tag(tag), false, blocking);
-            return found == null ? null : new Status(found.source(), found.tag(), found.bytes());
+            Envelope found = live().messages.probe(Calls.source(source), Tags.ofReceive(tag), false, blocking);
+            return found == null ? null : Status.of(found.source(), found.tag(), found.bytes());
         } catch (MpiError e) {
             throw Calls.raise(e);
         } finally {

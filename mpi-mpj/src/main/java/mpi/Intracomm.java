@@ -37,9 +37,10 @@ public class Intracomm extends Comm {
                 new Intracomm(), live -> live.split(color == Calls.UNDEFINED ? ProcessGroup.UNDEFINED : color, key));
     }
 
-    /** Makes a communicator of a group's members. The others get null and, as in MPJ Express, need not call. */
-    public @Nullable Intracomm Create(Group group) throws MPIException {
-        return construct(new Intracomm(), live -> live.createGroup(Group.membersOf(group), 0));
+    /** Makes a communicator of a group's members. The others need not call; they get one in which their rank is {@code MPI.UNDEFINED}. */
+    public Intracomm Create(Group group) throws MPIException {
+        Intracomm made = construct(new Intracomm(), live -> live.createGroup(Group.membersOf(group), 0));
+        return made != null ? made : new NonMember(group);
     }
 
     /** Makes a grid. Ranks beyond its size get null. */

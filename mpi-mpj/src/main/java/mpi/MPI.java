@@ -215,7 +215,7 @@ public class MPI {
         COMM_SELF.bind(runtime.self());
         runtime.world().setName("MPI.COMM_WORLD");
         runtime.self().setName("MPI.COMM_SELF");
-        COMM_WORLD.setAttribute(TAG_UB, runtime.job().maxTag());
+        COMM_WORLD.setAttribute(TAG_UB, Tags.reserveBand(runtime.job().maxTag()));
         COMM_WORLD.setAttribute(HOST, PROC_NULL);
         COMM_WORLD.setAttribute(IO, runtime.world().rank());
         // MPJ Express lets a program end without Finalize.

@@ -20,13 +20,16 @@ public class Status extends mpjdev.Status implements Freeable {
     }
 
     /** Of a message whose datatype is not known. */
-    Status(int source, int tag, long bytes) {
-        this.source = Calls.rankOf(source);
-        this.tag = tag < 0 ? Calls.ANY : tag;
-        this.bytes = bytes;
-        countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
-        count = Calls.UNDEFINED;
-        numEls = Calls.UNDEFINED;
+    @Inline
+    static Status of(int source, int tag, long bytes) {
+        Status status = new Status();
+        status.source = Calls.rankOf(source);
+        status.tag = Tags.ofStatus(tag);
+        status.bytes = bytes;
+        status.countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
+        status.count = Calls.UNDEFINED;
+        status.numEls = Calls.UNDEFINED;
+        return status;
     }
 
     /** Of a receive that is done, and that asked for so many elements. */
@@ -35,7 +38,7 @@ public class Status extends mpjdev.Status implements Freeable {
         if (done.outcome() == Outcome.CANCELLED) {
             return ofSend(done);
         }
-        Status status = new Status(done.source(), done.tag(), done.bytes());
+        Status status = of(done.source(), done.tag(), done.bytes());
         status.type = type.base.section;
         status.numEls = status.elementsOf(type);
         status.count = type.size == 1 ? status.numEls : type.size == 0 ? asked : status.countOf(type);

@@ -37,17 +37,18 @@ final class MpjSuite {
 
     /** Without MPJ Express's folder it compares our two APIs alone. */
     static String table(Path root, int rounds, @Nullable Path mpjHome) throws IOException, InterruptedException {
-        String jar = root + "/bench/mpj/target/bench-mpj.jar";
+        // MPJ Express finds no class in a jar on its -cp.
+        String classes = root + "/bench/mpj/target/classes";
         String program = "io.verbena.bench.mpj.MpjArrayJob";
         List<List<String>> commands = new ArrayList<>(List.of(
-                List.of(root + "/bin/mpjrun.sh", "-np", "2", "-cp", jar, program),
+                List.of(root + "/bin/mpjrun.sh", "-np", "2", "-cp", classes, program),
                 List.of(
                         root + "/bin/mpirun",
                         "-np",
                         "2",
                         "java",
                         "-cp",
-                        root + "/bench/target/bench.jar:" + jar,
+                        root + "/bench/target/bench.jar:" + classes,
                         "io.verbena.bench.kernel.OpenMpiArrayJob")));
         if (mpjHome != null) {
             String bin = System.getProperty("java.home") + "/bin";
@@ -63,7 +64,7 @@ final class MpjSuite {
                     "-dev",
                     "multicore",
                     "-cp",
-                    jar,
+                    classes,
                     program));
         }
         List<Map<String, List<Double>>> times = List.of(new HashMap<>(), new HashMap<>(), new HashMap<>());

@@ -28,7 +28,7 @@ final class HandleChecks {
         assertThat(Group.Compare(Group.Difference(odd, all), MPI.GROUP_EMPTY)).isEqualTo(MPI.IDENT);
         assertThat(Comm.Compare(world, MPI.COMM_WORLD)).isEqualTo(MPI.CONGRUENT);
         assertThat(Comm.Compare(world, MPI.COMM_SELF)).isEqualTo(MPI.UNEQUAL);
-        assertThat(world.Create(odd) == null).isEqualTo(rank % 2 == 0);
+        assertThat(world.Create(odd).Rank()).isEqualTo(odd.Rank());
         if (rank < 2) {
             assertThat(world.Create(all.Incl(new int[] {1, 0})).Rank()).isEqualTo(1 - rank);
         }

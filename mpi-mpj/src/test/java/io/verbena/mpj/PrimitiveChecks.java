@@ -200,6 +200,13 @@ final class PrimitiveChecks {
         assertThat(values[49_999]).isEqualTo(left);
     }
 
+    public static void tagsMayBeNegative() {
+        world.Send(null, 0, 0, MPI.INT, right, -1);
+        world.Send(null, 0, 0, MPI.INT, right, -7);
+        assertThat(world.Recv(null, 0, 0, MPI.INT, left, -7).tag).isEqualTo(-7);
+        assertThat(world.Recv(null, 0, 0, MPI.INT, left, MPI.ANY_TAG).tag).isEqualTo(-1);
+    }
+
     public static void mistakesThrowAndMoveNothing() {
         int[] four = new int[4];
         refused(() -> world.Send(four, 5, 1, MPI.INT, right, 0), "offset is 5");
@@ -208,7 +215,10 @@ final class PrimitiveChecks {
         refused(() -> world.Send(four, 1, 1, MPI.DOUBLE, right, 0), "MPI_ERR_TYPE");
         refused(() -> world.Send(four, 0, 1, MPI.INT, size, 0), "no rank " + size);
         refused(() -> world.Send(four, 0, 1, MPI.INT, MPI.ANY_SOURCE, 0), "only for receives");
-        refused(() -> world.Recv(four, 0, 1, MPI.INT, left, -1), "the tag is -1");
+        refused(() -> world.Recv(four, 0, 1, MPI.INT, left, -40_000), "the tag is -40000");
+        refused(
+                () -> world.Send(four, 0, 1, MPI.INT, right, (Integer) MPI.COMM_WORLD.Attr_get(MPI.TAG_UB) + 1),
+                "use tags from");
         refused(() -> world.Send(four, 0, 1, null, right, 0), "datatype is null");
         refused(() -> world.Bcast(four, 9, 1, MPI.INT, 0), "offset is 9");
         refused(() -> MPI.COMM_NULL.Rank(), "COMM_NULL");

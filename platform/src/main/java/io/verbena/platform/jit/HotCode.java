@@ -30,12 +30,21 @@ public final class HotCode {
     public static void prepare(String packageName) {
         for (String name : CLASSES) {
             if (name.startsWith(packageName) && name.charAt(packageName.length()) == '.') {
-                try {
-                    Class.forName(name, true, HotCode.class.getClassLoader());
-                } catch (ClassNotFoundException e) {
-                    throw new LinkageError("the cache names a class that the jars lack", e);
-                }
+                initialise(name);
             }
+        }
+    }
+
+    /** Initialises a class that is marked to wait for its first use. */
+    public static void prepare(Class<?> type) {
+        initialise(type.getName());
+    }
+
+    private static void initialise(String name) {
+        try {
+            Class.forName(name, true, HotCode.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new LinkageError("the cache names a class that the jars lack", e);
         }
     }
 }

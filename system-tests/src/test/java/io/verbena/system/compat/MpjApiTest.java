@@ -34,6 +34,6 @@ class MpjApiTest {
                 .with(transport.split(" "))
                 .with("java", "-cp", Testbed.ROOT + "/mpi-mpj/target/test-classes:" + assertj, "io.verbena.mpj.Checks")
                 .run();
-        assertThat(result.assertHealthy().outLines()).hasSize(4).containsOnly("26 checks passed");
+        assertThat(result.assertHealthy().outLines()).hasSize(4).containsOnly("27 checks passed");
     }
 }
