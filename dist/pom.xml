@@ -111,6 +111,21 @@
           <name>!verbena.quick</name>
         </property>
       </activation>
+      <dependencies>
+        <!-- Only so that it is built first. It goes into the tarball's bench, and not into lib. -->
+        <dependency>
+          <groupId>io.verbena</groupId>
+          <artifactId>bench</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -34,6 +34,27 @@
       <includes>
         <include>mpi.jar</include>
         <include>mpj.jar</include>
+        <include>checksum</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../bench</directory>
+      <outputDirectory>bench</outputDirectory>
+      <fileMode>0755</fileMode>
+      <includes>
+        <include>java</include>
+        <include>run</include>
+        <include>tune</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../bench</directory>
+      <outputDirectory>bench</outputDirectory>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>c/**</include>
+        <include>target/bench.jar</include>
+        <include>mpj/target/classes/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -39,6 +39,7 @@ module io.verbena.platform {
             io.verbena.runtime,
             io.verbena.spi;
     exports io.verbena.platform.net to
+            io.verbena.launcher,
             io.verbena.btl.openib,
             io.verbena.btl.tcp,
             io.verbena.pml.ucx,

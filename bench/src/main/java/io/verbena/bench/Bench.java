@@ -35,7 +35,8 @@ public final class Bench implements Callable<Integer> {
     @CommandLine.Option(
             names = "--plots",
             paramLabel = "DIR",
-            description = "Where the sweep's latency.svg and bandwidth.svg go (default: bench/target).")
+            description =
+                    "Where the sweep's latency.svg and bandwidth.svg go (default: bench/target, or else in ~/.cache/verbena).")
     @Nullable
     Path plots;
 
@@ -52,6 +53,13 @@ public final class Bench implements Callable<Integer> {
             description = "MPJ Express's folder, for the suite mpj to run on it too.")
     @Nullable
     Path mpjHome;
+
+    @CommandLine.Option(
+            names = "--mpirun",
+            paramLabel = "OPTIONS",
+            description =
+                    "How mpirun is to place the two ranks of the suite cluster, which runs only if it is named (default: ${DEFAULT-VALUE}).")
+    String mpirunOptions = "--map-by node";
 
     @CommandLine.Option(
             names = "--only",
@@ -73,7 +81,7 @@ public final class Bench implements Callable<Integer> {
             return Stream.of(
                             Stream.of(Cold.NAME, MpjSuite.NAME),
                             Suites.ALL.stream().map(Suite::name),
-                            Stream.of(StartUp.NAME))
+                            Stream.of(StartUp.NAME, Suites.CLUSTER))
                     .flatMap(names -> names)
                     .iterator();
         }
@@ -91,13 +99,14 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         List<Suite> suites = Suites.ALL.stream()
                 .filter(suite -> names.isEmpty() || names.contains(suite.name()))
+                .map(Suite::withInstalledPeers)
                 .toList();
         if (!Cold.parts().containsAll(only)) {
             System.err.println("bench/run: --only takes any of: " + String.join(",", Cold.parts()));
             return 2;
         }
         if (suites.size()
-                                + Stream.of(Cold.NAME, MpjSuite.NAME, StartUp.NAME)
+                                + Stream.of(Cold.NAME, MpjSuite.NAME, StartUp.NAME, Suites.CLUSTER)
                                         .filter(names::contains)
                                         .count()
                         < Set.copyOf(names).size()
@@ -115,6 +124,9 @@ public final class Bench implements Callable<Integer> {
             }
             for (Suite suite : suites) {
                 run(jobs, suite);
+            }
+            if (names.contains(Suites.CLUSTER)) {
+                run(jobs, Suites.cluster(mpirunOptions));
             }
             if (names.isEmpty() || names.contains(StartUp.NAME)) {
                 System.out.println(StartUp.table(root.toAbsolutePath(), jobs, rounds));
@@ -139,7 +151,7 @@ public final class Bench implements Callable<Integer> {
         List<Results> tables = samples.byDistance();
         tables.forEach(results -> System.out.println(results.table()));
         if (suite.equals(Suites.SWEEP)) {
-            Path folder = Files.createDirectories(plots != null ? plots : root.resolve("bench/target"));
+            Path folder = Files.createDirectories(plots != null ? plots : Jobs.work());
             Files.writeString(folder.resolve("latency.svg"), Plot.latency(tables));
             Files.writeString(folder.resolve("bandwidth.svg"), Plot.bandwidth(tables));
         }

@@ -176,7 +176,9 @@ final class Cold {
                         peerJar + ":" + jar,
                         ColdJob.class.getName()),
                 arguments);
-        List<String> c = command(List.of(), openMpi, ranks, jobs.twin(NAME, "c/cold.c", "openmpi"), arguments);
+        List<String> c = Jobs.has("openmpi")
+                ? command(List.of(), openMpi, ranks, jobs.twin(NAME, "c/cold.c", "openmpi"), arguments)
+                : null;
         Samples ourSamples = new Samples();
         Samples javaSamples = new Samples();
         Samples cSamples = new Samples();
@@ -185,7 +187,9 @@ final class Cold {
             if (peerJar != null) {
                 javaSamples.add(java);
             }
-            cSamples.add(c);
+            if (c != null) {
+                cSamples.add(c);
+            }
         }
         Map<Integer, Times> times = new HashMap<>();
         for (int key : ourSamples.byKey.keySet()) {

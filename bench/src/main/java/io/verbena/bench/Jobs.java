@@ -1,6 +1,7 @@
 package io.verbena.bench;
 
 import io.verbena.bench.kernel.HopGauge;
+import io.verbena.launcher.program.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,17 @@ final class Jobs {
         this.root = root;
     }
 
+    /** Where programs and plots may be written. */
+    static Path work() {
+        return Path.of(System.getProperty("verbena.work", ""));
+    }
+
+    /** Whether a peer is installed, under the names that Debian gives it. */
+    static boolean has(String mpi) {
+        return Stream.of(System.getenv().getOrDefault("PATH", "").split(":", -1))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "mpicc." + mpi)));
+    }
+
     /** A sample of each row. */
     List<Sample> time(Suite suite, Contestant contestant) throws IOException, InterruptedException {
         Workload workload = suite.workload();
@@ -36,7 +48,8 @@ final class Jobs {
                     case MPICH -> launch("mpirun.mpich", suite, contestant, twin(workload, "mpich"));
                 });
         command.addAll(workload.arguments(suite.rows()));
-        String output = suite.ranks() == 2 ? runWithHopGauge(command) : run(command);
+        String output =
+                suite.ranks() == 2 && !suite.name().equals(Suites.CLUSTER) ? runWithHopGauge(command) : run(command);
         return suite.rows().stream()
                 .map(row -> {
                     Matcher result = workload.result(row).matcher(output);
@@ -66,9 +79,7 @@ final class Jobs {
     private static List<String> launch(String mpirun, Suite suite, Contestant contestant, List<String> program) {
         return Stream.of(
                         List.of(mpirun),
-                        contestant.flags().isEmpty()
-                                ? List.<String>of()
-                                : List.of(contestant.flags().split(" ")),
+                        ShellWords.split(contestant.flags(), "the options of mpirun"),
                         List.of("-np", Integer.toString(suite.ranks())),
                         program)
                 .flatMap(List::stream)
@@ -81,7 +92,7 @@ final class Jobs {
 
     /** Builds a C program from a file or folder under {@code bench}, and returns its command. */
     List<String> twin(String programName, String source, String mpi) throws IOException, InterruptedException {
-        Path program = root.resolve("bench/target/" + programName + "-" + mpi);
+        Path program = work().resolve(programName + "-" + mpi);
         if (built.add(program)) {
             // Without contraction the twins round as Java does.
             List<String> command = new ArrayList<>(

@@ -78,16 +78,16 @@ final class MpjSuite {
         StringBuilder table = new StringBuilder(
                 "| Two ranks on one host | Verbena | MPJ Express, multicore | Verbena, Open MPI's API |\n|---|--:|--:|--:|\n");
         for (Line line : LINES) {
-            double ours = median(times.get(0), line.key());
+            double ours = figure(times.get(0), line.key());
             table.append(String.format(
                     "| %s | %s | %s | %s |%n",
                     line.label(),
                     Results.timeText(ours),
-                    mpjHome == null ? "" : beside(ours, median(times.get(2), line.key()), line.target()),
+                    mpjHome == null ? "" : beside(ours, figure(times.get(2), line.key()), line.target()),
                     line.inBothApis()
                             ? beside(
                                     ours,
-                                    median(times.get(1), line.key()),
+                                    figure(times.get(1), line.key()),
                                     line.key().equals(WHOLE_JOB) ? 0 : BESIDE_OTHER_API)
                             : ""));
         }
@@ -114,16 +114,17 @@ final class MpjSuite {
                         .add(Double.parseDouble(found.group(2))));
     }
 
-    private static double median(Map<String, List<Double>> times, String key) {
+    /** A warm round's time depends most on how near the machine has put the two cores, so there the best round counts, and else the median. */
+    private static double figure(Map<String, List<Double>> times, String key) {
         List<Double> sorted =
                 Objects.requireNonNull(times.get(key), key).stream().sorted().toList();
-        return sorted.get((sorted.size() - 1) / 2);
+        return key.equals(WHOLE_JOB) || key.endsWith("000") ? sorted.get((sorted.size() - 1) / 2) : sorted.getFirst();
     }
 
     private static String beside(double ours, double theirs, double target) {
         return String.format(
                 Locale.ROOT,
-                "%s, **%.2f×**%s",
+                ours < theirs / 20 ? "%s, **%.3f×**%s" : "%s, **%.2f×**%s",
                 Results.timeText(theirs),
                 ours / theirs,
                 target == 0 ? "" : " (" + (ours / theirs > target ? "misses " : "meets ") + target + ")");

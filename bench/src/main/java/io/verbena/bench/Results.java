@@ -49,7 +49,7 @@ final class Results {
         double fastest = suite.peers().stream()
                 .mapToDouble(peer -> seconds(peer, row))
                 .min()
-                .orElseThrow();
+                .orElse(Double.NaN);
         double ratio = seconds(ours, row) / fastest;
         if (Double.isNaN(ratio)) {
             return "";

@@ -15,4 +15,17 @@ record Suite(
     List<Contestant> contestants() {
         return Stream.concat(ours.stream(), peers.stream()).toList();
     }
+
+    Suite withInstalledPeers() {
+        return new Suite(
+                name,
+                title,
+                ranks,
+                workload,
+                ours,
+                peers.stream()
+                        .filter(peer -> Jobs.has(peer.mpi() == Contestant.Mpi.MPICH ? "mpich" : "openmpi"))
+                        .toList(),
+                rows);
+    }
 }

@@ -6,6 +6,8 @@ import java.util.stream.LongStream;
 
 /** Every table that {@code bench/run} can print, with the project's targets. */
 final class Suites {
+    static final String CLUSTER = "cluster";
+
     private static final long KIB = 1 << 10;
     private static final long MIB = 1 << 20;
 
@@ -42,6 +44,24 @@ final class Suites {
             CollectiveSuites.reductions());
 
     private Suites() {}
+
+    /** Verbena alone, between two ranks wherever a site puts them. */
+    static Suite cluster(String mpirunOptions) {
+        return new Suite(
+                CLUSTER,
+                "Two ranks, " + mpirunOptions,
+                2,
+                Workload.KERNELS,
+                Contestant.verbena(mpirunOptions),
+                List.of(),
+                List.of(
+                        pingPong(8, 0, 0),
+                        pingPong(16 * KIB, 0, 0),
+                        pingPong(MIB, 0, 0),
+                        stream(0),
+                        allreduce(8, 0, 0),
+                        allreduce(MIB, 0, 0)));
+    }
 
     private static Suite oneHost() {
         return new Suite(

@@ -93,8 +93,8 @@ final class Simulation {
     /** Goes through the steps of Init and Finalize, and between them looks up the peers of a barrier. */
     private void wireUp(Map<String, String> environment) {
         WireUp wireUp = WireUps.connect(settings, environment);
-        ProcessContext context = ProcessContext.join(settings, wireUp);
-        Pml pml = PmlSelection.open(context);
+        ProcessContext context = ProcessContext.begin(settings, wireUp);
+        Pml pml = PmlSelection.joinAndOpen(context);
         context.self().card().put(TRANSPORT, address(wireUp.rank()));
         context.exchangeCards();
         for (int distance = 1; distance < wireUp.size(); distance *= 2) {

@@ -3,6 +3,7 @@ package io.verbena.bench.openib;
 import io.verbena.platform.wireup.WireUp;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The launcher of two ranks that start one after the other in one thread, and pose as two hosts. */
 record PairWireUp(int rank, Map<String, byte[]> store) implements WireUp {
@@ -42,6 +43,16 @@ record PairWireUp(int rank, Map<String, byte[]> store) implements WireUp {
     @Override
     public byte[] get(int owner, String key) {
         return Objects.requireNonNull(store.get(owner + key));
+    }
+
+    @Override
+    public void raise(String key, byte[] value) {
+        store.put(key, value);
+    }
+
+    @Override
+    public byte @Nullable [] raised(String key) {
+        return store.get(key);
     }
 
     @Override

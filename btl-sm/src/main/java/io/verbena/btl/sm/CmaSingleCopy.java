@@ -6,6 +6,7 @@ import io.verbena.platform.linux.CrossMemoryAttach;
 import io.verbena.platform.linux.SharedFile;
 import io.verbena.platform.linux.SharedFileGoneException;
 import io.verbena.spi.btl.SingleCopy;
+import java.util.function.LongSupplier;
 
 /** Linux's cross-memory attach, to one peer. Where ptrace rules or a container forbid it, every copy is refused. */
 @Hot(onFirstUse = true)
@@ -16,6 +17,7 @@ final class CmaSingleCopy implements SingleCopy {
     private static final long SHORTEST_TRIAL = 16 << 10;
 
     private final CrossMemoryAttach cma = new CrossMemoryAttach();
+    private final Total total;
     private final SharedFile theirFile;
     private final SmSegmentLayout theirs;
     private final long minSize;
@@ -24,7 +26,18 @@ final class CmaSingleCopy implements SingleCopy {
     /** 0 until the first copy, and -1 if the peer is out of reach. */
     private int process;
 
-    CmaSingleCopy(SharedFile theirFile, SmSegmentLayout theirs, Settings settings) {
+    /** The bytes that a rank has had the kernel copy. */
+    static final class Total implements LongSupplier {
+        private long bytes;
+
+        @Override
+        public long getAsLong() {
+            return bytes;
+        }
+    }
+
+    CmaSingleCopy(Total total, SharedFile theirFile, SmSegmentLayout theirs, Settings settings) {
+        this.total = total;
         this.theirFile = theirFile;
         this.theirs = theirs;
         minSize = settings.get(SmComponent.SINGLE_COPY_SIZE);
@@ -62,6 +75,7 @@ final class CmaSingleCopy implements SingleCopy {
             }
             done += piece;
         }
+        total.bytes += length;
         return true;
     }
 

@@ -3,12 +3,14 @@ package io.verbena.btl.sm;
 import io.verbena.mca.Settings;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.linux.CrossMemoryAttach;
 import io.verbena.platform.linux.SharedFile;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Poller;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Owns this rank's shared file, and polls the rings that its peers have made for it. */
 final class SmBtl implements Btl, Poller {
     private static final String CARD_KEY = "btl_sm";
+    private static final String REACH_KEY = "btl_sm_reach";
+
+    final CmaSingleCopy.Total singleCopied = new CmaSingleCopy.Total();
 
     private final ProcessContext context;
     private final FragmentHandler handler;
@@ -42,13 +47,22 @@ final class SmBtl implements Btl, Poller {
         eagerLimit = settings.get(SmComponent.EAGER_LIMIT).intValue();
         maxSendSize =
                 Math.max(eagerLimit, settings.get(SmComponent.MAX_SEND_SIZE).intValue());
-        file = SharedFile.create(settings);
+        file = context.containers().createSharedFile();
         layout = SmSegmentLayout.of(settings, file.handle(), context.hosts().localSize(), maxSendSize);
         file.reserve(0, layout.connectQueueBytes());
         connectQueue = layout.mapConnectQueue(file);
         connectQueue.writeCookie();
         slots = new SmSlotPool(file, layout);
         context.self().card().put(CARD_KEY, layout.encode());
+        context.self().card().put(REACH_KEY, context.containers().reach().getBytes(StandardCharsets.UTF_8));
+        if (SmComponent.usesSingleCopy(settings)) {
+            CrossMemoryAttach.admitPeers();
+        }
+        context.perfVariables()
+                .add(
+                        "btl_sm_single_copy_bytes",
+                        "Bytes that this rank has had the kernel copy from or to its peers.",
+                        singleCopied);
         context.progress().add(this);
     }
 
@@ -72,12 +86,18 @@ final class SmBtl implements Btl, Poller {
         SmEndpoint endpoint = endpoints.get(peer);
         if (endpoint == null && peer.isLocal() && !peer.isSelf()) {
             byte[] entry = peer.card().get(CARD_KEY);
-            if (entry != null) {
+            if (entry != null && canShareWith(peer)) {
                 endpoint = new SmEndpoint(this, context, peer, SmSegmentLayout.decode(entry));
                 endpoints.put(peer, endpoint);
             }
         }
         return endpoint;
+    }
+
+    private boolean canShareWith(Peer peer) {
+        byte[] reach = peer.card().get(REACH_KEY);
+        return !(peer.isOfOtherJob() || context.containers().areInUse())
+                || (reach != null && context.containers().canShare(new String(reach, StandardCharsets.UTF_8)));
     }
 
     long ringCount() {

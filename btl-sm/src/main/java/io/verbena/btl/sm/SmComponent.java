@@ -109,4 +109,9 @@ public final class SmComponent implements BtlComponent {
     public List<? extends Btl> open(ProcessContext context, FragmentHandler handler) {
         return List.of(new SmBtl(context, handler));
     }
+
+    static boolean usesSingleCopy(Settings settings) {
+        Mechanism mechanism = settings.get(SINGLE_COPY);
+        return mechanism != Mechanism.NONE && mechanism != Mechanism.EMULATED;
+    }
 }

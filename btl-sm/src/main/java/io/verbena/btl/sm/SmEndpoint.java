@@ -31,10 +31,9 @@ final class SmEndpoint implements Endpoint {
         this.peer = peer;
         this.theirs = theirs;
         theirFile = SharedFile.attach(context.settings(), theirs.handle());
-        singleCopy = switch (context.settings().get(SmComponent.SINGLE_COPY)) {
-            case NONE, EMULATED -> null;
-            default -> new CmaSingleCopy(theirFile, theirs, context.settings());
-        };
+        singleCopy = SmComponent.usesSingleCopy(context.settings())
+                ? new CmaSingleCopy(btl.singleCopied, theirFile, theirs, context.settings())
+                : null;
     }
 
     @Override

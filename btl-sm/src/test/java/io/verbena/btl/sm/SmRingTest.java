@@ -22,7 +22,7 @@ class SmRingTest {
     /** Bounds that give records of one cell, of one line, of several, and in slots. */
     private static final int[] LENGTHS = {10, 10, 10, 48, 48, 400, 400, 2000};
 
-    private final SharedFile file = SharedFile.create(Settings.of(Map.of()));
+    private final SharedFile file = SharedFile.create(Settings.of(Map.of()), null);
     private final SmSegmentLayout layout = new SmSegmentLayout(file.handle(), 1, 2048, 3, SIZE);
     private final ArrayDeque<byte[]> unread = new ArrayDeque<>();
     private long read;

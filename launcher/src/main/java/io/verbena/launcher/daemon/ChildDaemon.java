@@ -10,6 +10,10 @@ import io.verbena.mca.VerbenaVersion;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -36,12 +40,14 @@ final class ChildDaemon implements DaemonLink.Listener {
     private final Consumer<RmlMessage> inbox;
     private final String agentName;
     private final Process agent;
+    private final @Nullable CallBack callBack;
     private final Deque<String> lastLines = new ArrayDeque<>();
     private final Thread errorReader;
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile @Nullable DaemonLink link;
     private volatile boolean stopping;
     private volatile boolean stopped;
+    private volatile @Nullable Socket socket;
 
     /** Starts the remote shell. What the daemon sends goes to the inbox. */
     ChildDaemon(DaemonContext context, DaemonNode node, Consumer<RmlMessage> inbox) {
@@ -49,7 +55,10 @@ final class ChildDaemon implements DaemonLink.Listener {
         this.node = node;
         this.ids = node.ids();
         this.inbox = inbox;
-        ProcessBuilder builder = PlmCommand.of(context.setup(), context.settings(), node);
+        callBack = context.setup().starter().hasStreams ? null : new CallBack(context);
+        ProcessBuilder builder =
+                PlmCommand.of(context.setup(), context.settings(), node, callBack == null ? null : callBack.ticket());
+        builder.redirectErrorStream(callBack != null);
         agentName = new File(builder.command().getFirst()).getName();
         Log.of("plm", context.settings().get(LaunchParams.VERBOSITY))
                 .log(1, "starting " + String.join(" ", builder.command()));
@@ -129,8 +138,39 @@ final class ChildDaemon implements DaemonLink.Listener {
         }
     }
 
+    @Override
+    public boolean outlastsSilence(int seconds) {
+        if (stopping || !context.setup().starter().isScheduler()) {
+            return false;
+        }
+        context.send(
+                new RmlMessage.Warning(
+                        "host " + node.host(),
+                        "its daemon has been silent for " + seconds
+                                + " s. The scheduler may have stopped it, and ends the job if the host is down, so mpirun waits."));
+        return true;
+    }
+
     private void greetAndListen() {
-        BufferedReader in = agent.inputReader(StandardCharsets.UTF_8);
+        Socket called = callBack == null ? null : callBack.await();
+        socket = called;
+        try {
+            if (callBack == null) {
+                greetAndListen(agent.getInputStream(), agent.getOutputStream());
+            } else if (called != null) {
+                try (called) {
+                    greetAndListen(called.getInputStream(), CallBack.outputOf(called));
+                }
+            } else {
+                greetAndListen(InputStream.nullInputStream(), OutputStream.nullOutputStream());
+            }
+        } catch (IOException e) {
+            broken("has a link that fails (" + e + ")");
+        }
+    }
+
+    private void greetAndListen(InputStream input, OutputStream output) {
+        BufferedReader in = new BufferedReader(new InputStreamReader(input, StandardCharsets.UTF_8));
         String version = readGreeting(in);
         if (version == null) {
             fail(
@@ -145,7 +185,7 @@ final class ChildDaemon implements DaemonLink.Listener {
                             + context.setup().prefix() + ", but mpirun is " + VerbenaVersion.NUMBER + ".",
                     "Install the same version on every host, or give --prefix.");
         } else {
-            DaemonLink opened = new DaemonLink(in, agent.getOutputStream());
+            DaemonLink opened = new DaemonLink(in, output);
             opened.setTimeout(context.settings().get(LaunchParams.SILENCE_TIMEOUT));
             link = opened;
             opened.send(context.setup().forChild(node));
@@ -155,6 +195,9 @@ final class ChildDaemon implements DaemonLink.Listener {
     }
 
     private String treeHint() {
+        if (context.setup().starter().isScheduler()) {
+            return " To start daemons by ssh instead, add --mca plm rsh.";
+        }
         return context.setup().id() == DaemonNode.ROOT
                 ? ""
                 : " If only mpirun's host can log in to the others, set " + LaunchParams.NO_TREE + ".";
@@ -189,12 +232,17 @@ final class ChildDaemon implements DaemonLink.Listener {
     }
 
     private void readErrors() {
-        try (BufferedReader errors = agent.errorReader(StandardCharsets.UTF_8)) {
+        try (BufferedReader errors = callBack == null
+                ? agent.errorReader(StandardCharsets.UTF_8)
+                : agent.inputReader(StandardCharsets.UTF_8)) {
             for (String line = errors.readLine(); line != null; line = errors.readLine()) {
                 remember(line);
             }
         } catch (IOException e) {
             remember(e.toString());
+        }
+        if (callBack != null) {
+            callBack.close();
         }
     }
 
@@ -234,6 +282,10 @@ final class ChildDaemon implements DaemonLink.Listener {
 
     private void abandon() {
         context.reaper().end(agent);
+        Socket called = socket;
+        if (called != null) {
+            CallBack.closeQuietly(called);
+        }
         ended.countDown();
     }
 }

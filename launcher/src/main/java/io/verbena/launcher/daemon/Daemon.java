@@ -95,7 +95,11 @@ public final class Daemon {
         } else if (message instanceof RmlMessage.Describe) {
             sayReady(true);
         } else if (message instanceof RmlMessage.Signal signal) {
-            context.reaper().signalRanks(signal.name());
+            if (signal.once()) {
+                context.reaper().signalRanksOnce(signal.name());
+            } else {
+                context.reaper().signalRanks(signal.name());
+            }
         }
     }
 

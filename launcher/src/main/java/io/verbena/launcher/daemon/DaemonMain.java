@@ -15,14 +15,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The daemon of a host other than mpirun's. It talks to its parent on standard input and output. */
+/** The daemon of a host other than mpirun's. It talks to its parent on standard input and output or, given the ticket of a {@link CallBack}, on a socket. */
 public final class DaemonMain implements DaemonLink.Listener {
     private static final int SIGNAL_GRACE_SECONDS = 3;
 
@@ -32,13 +35,14 @@ public final class DaemonMain implements DaemonLink.Listener {
     private final CountDownLatch parentGone = new CountDownLatch(1);
     private volatile @Nullable Daemon daemon;
     private int timeoutSeconds;
+    private volatile boolean scheduled;
 
     private DaemonMain(DaemonLink parent, Spawner spawner) {
         this.parent = parent;
         this.spawner = spawner;
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws InterruptedException {
         // Parent and reaper both take the end of this process for the failure that it is.
         Thread.setDefaultUncaughtExceptionHandler((_, bug) -> {
             bug.printStackTrace();
@@ -58,7 +62,16 @@ public final class DaemonMain implements DaemonLink.Listener {
             }
         });
         try {
-            serve(System.in, new FileOutputStream(FileDescriptor.out), ProcessBuilder::start);
+            if (arguments.length == 0) {
+                serve(System.in, new FileOutputStream(FileDescriptor.out), ProcessBuilder::start);
+            } else {
+                try (Socket parent = CallBack.call(Path.of(arguments[0]))) {
+                    serve(parent.getInputStream(), CallBack.outputOf(parent), ProcessBuilder::start);
+                }
+            }
+        } catch (IOException e) {
+            System.err.println("the daemon cannot reach its parent: " + e.getMessage());
+            Runtime.getRuntime().halt(1);
         } finally {
             served.countDown();
         }
@@ -109,13 +122,24 @@ public final class DaemonMain implements DaemonLink.Listener {
         closed();
     }
 
+    @Override
+    public boolean outlastsSilence(int seconds) {
+        return scheduled;
+    }
+
     private void start(RmlMessage.Setup setup) {
+        scheduled = setup.starter().isScheduler();
         try {
             Map<String, String> environment = new HashMap<>(System.getenv());
             environment.putAll(setup.environment());
             Settings settings = new SettingsLoader(environment, System.getProperties()).load();
             timeoutSeconds = settings.get(LaunchParams.SILENCE_TIMEOUT);
             parent.setTimeout(timeoutSeconds);
+            for (String name : scheduled ? Signals.forwarded(settings) : List.<String>of()) {
+                if (!Signals.isJobControl(name)) {
+                    Signals.handle(name, _ -> parent.send(new RmlMessage.Signalled(name)));
+                }
+            }
             daemon = new Daemon(setup, settings, spawner, this::sendUp);
         } catch (VerbenaException e) {
             parent.send(DaemonContext.failure(setup.host(), e));

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The parameters of mpirun and its daemons. */
 public final class LaunchParams implements Declarations {
-    static final Param<String> AGENT = Param.string("plm_rsh_agent")
+    public static final Param<String> AGENT = Param.string("plm_rsh_agent")
             .defaultValue("ssh : rsh")
             .synonym("orte_rsh_agent")
             .synonym("pls_rsh_agent")
@@ -25,8 +25,16 @@ public final class LaunchParams implements Declarations {
             .help("More arguments for the srun that starts a daemon in a Slurm allocation.");
     public static final Param<String> STARTER = Param.string("plm")
             .level(3)
-            .help("How daemons start: rsh (also ssh) or slurm, or either after ^ for the other. If empty: by srun in a"
-                    + " Slurm allocation, else by the remote shell.");
+            .help(
+                    "How daemons start: rsh (also ssh), slurm, tm (PBS), lsf or sge, or any but those after ^. If empty: by the scheduler's command in an allocation, else by the remote shell.");
+    public static final Param<Boolean> NO_QRSH = Param.bool("plm_rsh_disable_qrsh")
+            .synonym("plm_ssh_disable_qrsh")
+            .level(3)
+            .help("Under Grid Engine, start daemons by the remote shell, and not by qrsh.");
+    static final Param<String> TICKET_DIRECTORY = Param.string("plm_base_ticket_dir")
+            .level(3)
+            .help(
+                    "Under PBS and LSF, a directory that all hosts see, where a daemon finds how to call back. If empty: the home directory.");
     public static final Param<Boolean> NO_TREE = Param.bool("plm_rsh_no_tree_spawn")
             .synonym("plm_ssh_no_tree_spawn")
             .level(3)
@@ -51,8 +59,9 @@ public final class LaunchParams implements Declarations {
             .defaultValue(20)
             .range(0, 86_400)
             .level(3)
-            .help("Seconds of silence after which a host counts as cut off, and the job ends on both sides; 0 is never."
-                    + " Daemons do the beating, so a rank may pause for any time.");
+            .help(
+                    "Seconds of silence after which a host counts as cut off, and the job ends on both sides; 0 is never. Where a scheduler has started the daemons, it only earns a warning."
+                            + " Daemons do the beating, so a rank may pause for any time.");
     static final Param<Integer> KILL_DELAY = Param.integer("odls_base_sigkill_timeout")
             .defaultValue(1)
             .range(0, 3600)
@@ -98,6 +107,8 @@ public final class LaunchParams implements Declarations {
                 AGENT_ARGUMENTS,
                 SRUN_ARGUMENTS,
                 STARTER,
+                NO_QRSH,
+                TICKET_DIRECTORY,
                 NO_TREE,
                 RADIX,
                 START_TIMEOUT,

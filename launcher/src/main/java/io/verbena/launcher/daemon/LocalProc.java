@@ -19,7 +19,6 @@ final class LocalProc {
     /** How long a pipe or socket may stay open after the process has gone, or the reverse. */
     private static final Duration LINGER = Duration.ofSeconds(1);
 
-    private static final int SIGNALLED = 128;
     private static final List<String> SIGNALS = List.of(
             "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM",
             "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ");
@@ -88,6 +87,11 @@ final class LocalProc {
 
     boolean isInMpi() {
         return inMpi;
+    }
+
+    /** How many programs have called Init as this rank. */
+    int inits() {
+        return inits.get();
     }
 
     /** Answers an inquiry for a rank that is not between Init and Finalize. */
@@ -165,7 +169,7 @@ final class LocalProc {
             // Its last output may show the cause to be another MPI.
             err.join(LINGER.toMillis() / 4);
         }
-        context.send(exitMessage(status));
+        context.send(exitMessage(status, context.reaper().signalOf(started, status)));
         long deadline = System.nanoTime() + LINGER.toNanos();
         out.join(LINGER);
         err.join(Duration.ofNanos(deadline - System.nanoTime()));
@@ -174,8 +178,7 @@ final class LocalProc {
         err.join(LINGER);
     }
 
-    private RmlMessage exitMessage(int status) {
-        int signal = status - SIGNALLED;
+    private RmlMessage exitMessage(int status, int signal) {
         if (signal > 0 && signal <= SIGNALS.size()) {
             String name = SIGNALS.get(signal - 1);
             return new RmlMessage.Failure(

@@ -3,6 +3,7 @@ package io.verbena.launcher.daemon;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.linux.Namespaces;
 import io.verbena.platform.report.ControlMessage;
 import io.verbena.platform.report.RankReport;
 import java.io.IOException;
@@ -22,6 +23,7 @@ final class PmiServer {
 
     private final DaemonContext context;
     private final Path path;
+    private final String namespaces = Namespaces.description();
     private final ServerSocketChannel listener;
     private final Map<String, LocalProc> expected = new ConcurrentHashMap<>();
 
@@ -46,6 +48,7 @@ final class PmiServer {
         expected.put(id, rank);
         environment.put("VERBENA_PMI_SOCKET", path.toString());
         environment.put("VERBENA_PMI_ID", id);
+        environment.put(Namespaces.VARIABLE, namespaces);
         environment.put(RankReport.INQUIRY_FILE, inquiries().toString());
     }
 

@@ -68,8 +68,8 @@ final class PmiSession {
             answer("cmd=response_to_init rc=-1 msg=another_process_has_called_Init_as_rank_" + named.number());
         } else {
             rank = named;
-            answer("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0 rank=" + named.number() + " size="
-                    + named.job().plan().ranks().size());
+            answer("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0 rank=" + named.number() + " inits="
+                    + named.inits() + " size=" + named.job().plan().ranks().size());
         }
     }
 

@@ -24,10 +24,11 @@ final class ProcessReaper {
     /** Remote shells get a second, in which their daemons see the end of input and clean up their own hosts. */
     private static final String SCRIPT = """
             trap '' HUP INT TERM PIPE
-            directory=$1 ranks=' ' agents=' '
+            directory=$1 ranks=' ' agents=' ' seen=
             shift
+            for name in USR1 USR2 ABRT ALRM URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS TRAP; do trap "seen=\\"\\$seen $name \\" woken=1" "$name"; done
             send() { signal=$1; shift; for pid; do kill -s "$signal" -- "-$pid" || kill -s "$signal" "$pid"; done; }
-            while IFS= read -r command; do
+            while woken=; IFS= read -r command || [ -n "$woken" ]; do
                 value=${command#* }
                 case $command in
                 rank\\ *) ranks="$ranks$value " ;;
@@ -37,6 +38,9 @@ final class ProcessReaper {
                     case $ranks in *" $value "*) ranks="${ranks%% $value *} ${ranks#* $value }" ;; esac
                     case $agents in *" $value "*) agents="${agents%% $value *} ${agents#* $value }" ;; esac ;;
                 signal\\ *) send "$value" $ranks ;;
+                once\\ *)
+                    case $seen in *" $value "*) ;; *) send "$value" $ranks ;; esac
+                    seen=$(echo "$seen" | sed "s/ $value //g") ;;
                 suspend\\ *) kill -s STOP "$value" ;;
                 file\\ *) set -- "$value" "$@" ;;
                 esac
@@ -89,9 +93,18 @@ final class ProcessReaper {
     }
 
     Process startRank(ProcessBuilder builder) throws IOException {
-        Process rank = spawner.start(UnixProcessGroup.inThisSession(builder));
+        Process rank = spawner.start(UnixProcessGroup.inThisSession(builder, exitMark("")));
         command("rank " + rank.pid());
         return rank;
+    }
+
+    /** The signal that has killed a rank, or 0. The JDK gives the same status for an exit with 128 more than its number. */
+    int signalOf(Process rank, int status) {
+        return status > 128 && !Files.exists(Path.of(exitMark(Long.toString(rank.pid())))) ? status - 128 : 0;
+    }
+
+    private String exitMark(String pid) {
+        return directory + "/exited-" + pid;
     }
 
     Process startAgent(ProcessBuilder builder) throws IOException {
@@ -108,6 +121,11 @@ final class ProcessReaper {
 
     void signalRanks(String signal) {
         command("signal " + signal);
+    }
+
+    /** Passes over ranks that a scheduler has signalled. It has if it has signalled the shell, which is as much of the job as they are. */
+    void signalRanksOnce(String signal) {
+        command("once " + signal);
     }
 
     void suspendThisProcess() {

@@ -1,7 +1,9 @@
 package io.verbena.launcher.job;
 
 import io.verbena.launcher.daemon.LaunchParams;
+import io.verbena.launcher.daemon.PlmCommand;
 import io.verbena.launcher.link.DaemonNode;
+import io.verbena.launcher.link.Starter;
 import io.verbena.launcher.placement.HostEntry;
 import io.verbena.launcher.placement.Scheduler;
 import io.verbena.mca.Settings;
@@ -24,7 +26,10 @@ final class DaemonTree {
     private final List<DaemonNode> remote = new ArrayList<>();
 
     /** Gives each host that has none a daemon, and returns those that mpirun must start itself. */
-    List<DaemonNode> grow(List<HostEntry> hosts, Settings settings) {
+    List<DaemonNode> grow(List<HostEntry> hosts, Settings settings, Starter starter) {
+        // An srun inside a step would pass on the signals that the step gets, and its own ranks would get them twice.
+        boolean flat =
+                settings.get(LaunchParams.NO_TREE) || (starter == Starter.SRUN && !settings.isSet(LaunchParams.RADIX));
         int known = remote.size();
         for (HostEntry host : hosts) {
             if (!host.local() && !ids.containsKey(host.name())) {
@@ -33,25 +38,42 @@ final class DaemonTree {
             ids.putIfAbsent(host.name(), host.local() ? DaemonNode.ROOT : remote.size());
         }
         return DaemonNode.arrange(
-                remote.subList(known, remote.size()),
-                settings.get(LaunchParams.NO_TREE) ? Integer.MAX_VALUE : settings.get(LaunchParams.RADIX));
+                remote.subList(known, remote.size()), flat ? Integer.MAX_VALUE : settings.get(LaunchParams.RADIX));
     }
 
-    /** Tells whether daemons start by srun. */
-    static boolean usesSrun(Settings settings, Scheduler scheduler) {
-        boolean allocated = scheduler == Scheduler.SLURM;
+    /** The scheduler's own command, unless the user asks for a remote shell or that command is missing. */
+    static Starter starter(Settings settings, Scheduler scheduler, Map<String, String> environment) {
+        List<Starter> own = switch (scheduler) {
+            case NONE -> List.of();
+            case SLURM -> List.of(Starter.SRUN);
+            case PBS -> List.of(Starter.TMRSH, Starter.PBSDSH);
+            case LSF -> List.of(Starter.BLAUNCH);
+            case GRID_ENGINE -> List.of(Starter.QRSH);
+        };
         String choice = settings.get(LaunchParams.STARTER);
+        boolean wantsShell = (choice.isEmpty() && settings.isSet(LaunchParams.AGENT))
+                || (scheduler == Scheduler.GRID_ENGINE && settings.get(LaunchParams.NO_QRSH));
+        for (Starter starter : own) {
+            if (allows(choice, starter)
+                    && (starter == Starter.SRUN || (!wantsShell && PlmCommand.find(starter, environment) != null))) {
+                return starter;
+            }
+        }
+        if (!allows(choice, Starter.SHELL)) {
+            throw settings.invalid(
+                    LaunchParams.STARTER,
+                    "rsh or, inside an allocation whose command is on the PATH, slurm, tm, lsf or sge");
+        }
+        return Starter.SHELL;
+    }
+
+    private static boolean allows(String choice, Starter starter) {
         List<String> names = Arrays.asList(choice.toLowerCase(Locale.ROOT)
                 .replace("^", "")
                 .replace("ssh", "rsh")
+                .replace("isolated", "rsh")
                 .split(",", -1));
-        boolean srunAllowed = choice.isEmpty() || names.contains("slurm") != choice.startsWith("^");
-        boolean shellAllowed =
-                choice.isEmpty() || names.contains("rsh") != choice.startsWith("^") || names.contains("isolated");
-        if (!(allocated && srunAllowed) && !shellAllowed) {
-            throw settings.invalid(LaunchParams.STARTER, "rsh or, inside a Slurm allocation, slurm");
-        }
-        return allocated && srunAllowed;
+        return choice.isEmpty() || names.contains(starter.component) != choice.startsWith("^");
     }
 
     /** How many daemons there are, mpirun's own included. */

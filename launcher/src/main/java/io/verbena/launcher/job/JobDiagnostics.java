@@ -1,6 +1,7 @@
 package io.verbena.launcher.job;
 
 import io.verbena.launcher.cli.JobRequest;
+import io.verbena.launcher.daemon.Signals;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.link.Threads;
 import io.verbena.launcher.placement.JobMap;

@@ -3,18 +3,21 @@ package io.verbena.launcher.job;
 import io.verbena.launcher.cli.JobRequest;
 import io.verbena.launcher.daemon.Daemon;
 import io.verbena.launcher.daemon.LaunchParams;
+import io.verbena.launcher.daemon.Signals;
 import io.verbena.launcher.daemon.Spawner;
 import io.verbena.launcher.flag.MpirunFlag;
 import io.verbena.launcher.link.AppContext;
 import io.verbena.launcher.link.DaemonNode;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.RmlMessage;
+import io.verbena.launcher.link.Starter;
 import io.verbena.launcher.link.Threads;
 import io.verbena.launcher.placement.AppPlacement;
 import io.verbena.launcher.placement.HostEntry;
 import io.verbena.launcher.placement.JobMap;
 import io.verbena.launcher.placement.PlacedRank;
 import io.verbena.launcher.placement.Placement;
+import io.verbena.launcher.placement.Scheduler;
 import io.verbena.launcher.program.Api;
 import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.ProgramException;
@@ -71,6 +74,8 @@ public final class JobStateMachine {
     private final OutputForwarder iof;
     private final JobDiagnostics diagnostics;
     private volatile @Nullable Daemon root;
+    private Starter starter = Starter.SHELL;
+    private @Nullable SignalForwarder signals;
     private @Nullable StdinForwarder input;
     private RmlMessage.@Nullable Failure failure;
     private int stored;
@@ -116,8 +121,9 @@ public final class JobStateMachine {
             }
         }
         JobMap map = mapAtOnce(placement);
-        List<String> forwarded = SignalForwarder.forwarded(settings);
-        Map<String, String> exports = exports();
+        List<String> forwarded = Signals.forwarded(settings);
+        starter = DaemonTree.starter(settings, placement.scheduler(), environment);
+        Map<String, String> exports = exports(placement.scheduler());
         Map<String, String> ranksEnvironment = new HashMap<>(environment);
         ranksEnvironment.putAll(exports);
         Preloader preloader = new Preloader(ranksEnvironment, settings.get(Api.CHOICE));
@@ -133,11 +139,12 @@ public final class JobStateMachine {
                         exports,
                         request.prefix(),
                         Installation.jdk(),
-                        DaemonTree.usesSrun(settings, placement.scheduler()),
+                        starter,
                         map == null),
                 settings,
                 spawner,
                 inbox::add);
+        signals = new SignalForwarder(root);
         map = prepareHosts(placement, map, preloader);
         if (request.flags().has(MpirunFlag.DO_NOT_LAUNCH)) {
             show(map, 1);
@@ -145,7 +152,7 @@ public final class JobStateMachine {
         }
         start(programs, map, request.inputRank());
         diagnostics.answerSignal();
-        SignalForwarder.install(forwarded, Objects.requireNonNull(root), interruption -> {
+        signals.install(forwarded, starter.isScheduler(), interruption -> {
             interrupted = true;
             inbox.add(interruption);
         });
@@ -179,7 +186,7 @@ public final class JobStateMachine {
     private JobMap prepareHosts(Placement placement, @Nullable JobMap map, Preloader preloader)
             throws InterruptedException {
         send(new RmlMessage.StartDaemons(
-                DaemonNode.ROOT, tree.grow(map == null ? placement.hosts() : map.hosts(), settings)));
+                DaemonNode.ROOT, tree.grow(map == null ? placement.hosts() : map.hosts(), settings, starter)));
         await(() -> topologies.size() == tree.size());
         if (map == null && topologies.containsValue("")) {
             topologies.clear();
@@ -220,11 +227,15 @@ public final class JobStateMachine {
         return plan.number();
     }
 
-    /** Ranks on other hosts get every {@code OMPI_*} and {@code UCX_*} variable, the settings, and what the user exports. */
-    private Map<String, String> exports() {
+    /** Ranks on other hosts get every {@code OMPI_*} and {@code UCX_*} variable, the settings, and what the user exports; in a batch job, its environment too. */
+    private Map<String, String> exports(Scheduler scheduler) {
         Map<String, String> exports = new HashMap<>(environment);
         boolean all = request.flags().has(MpirunFlag.FWD_ENVIRONMENT);
-        exports.keySet().removeIf(name -> !all && !name.startsWith("OMPI_") && !name.startsWith("UCX_"));
+        exports.keySet()
+                .removeIf(name -> !all
+                        && !name.startsWith("OMPI_")
+                        && !name.startsWith("UCX_")
+                        && !scheduler.givesEveryHost(name));
         exports.putAll(settings.environmentForRanks());
         return exports;
     }
@@ -308,6 +319,8 @@ public final class JobStateMachine {
         } else if (message instanceof RmlMessage.Reported reported) {
             diagnostics.take(reported);
             diagnostics.review(jobs);
+        } else if (message instanceof RmlMessage.Signalled signal && signals != null) {
+            signals.forwardOnce(signal.name());
         } else if (message instanceof RmlMessage.Warning warning) {
             warn(warning.source() + ": ", warning.text());
         } else if (message instanceof RmlMessage.Failure cause) {

@@ -16,7 +16,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Carries messages over the standard input and output of a daemon, so that no port is opened.
+ * Carries messages over the standard input and output of a daemon, so that no port is opened, or else over a socket.
  *
  * <p>A message is one marked line of Base64. It thus passes srun's line buffers, and whatever else a shell or a JVM
  * prints there is skipped. Both ends beat, so each notices when the other is cut off.
@@ -37,6 +37,9 @@ public final class DaemonLink {
 
         /** The other end is of no more use; {@code why} completes a sentence about it. */
         void broken(String why);
+
+        /** Whether to go on waiting for an end that has been silent for so long. */
+        boolean outlastsSilence(int seconds);
     }
 
     private final BufferedReader in;
@@ -96,7 +99,9 @@ public final class DaemonLink {
             Thread.sleep(1000 / BEATS_PER_SECOND);
             send(new RmlMessage.Heartbeat());
             int seconds = timeoutSeconds;
-            if (silentBeats.incrementAndGet() > seconds * BEATS_PER_SECOND && seconds > 0) {
+            if (silentBeats.incrementAndGet() == seconds * BEATS_PER_SECOND + 1
+                    && seconds > 0
+                    && !listener.outlastsSilence(seconds)) {
                 listener.broken("has been silent for " + seconds + " s");
                 return;
             }

@@ -40,7 +40,7 @@ public sealed interface RmlMessage extends Serializable {
      * @param environment what to add to the daemon's own for every rank; it carries the MCA settings
      * @param prefix where Verbena is installed on the other hosts
      * @param jdk mpirun's JDK, which the other hosts try first
-     * @param slurm whether daemons start by srun
+     * @param starter how daemons start
      * @param describe whether {@link Ready} must carry the topology
      */
     record Setup(
@@ -49,11 +49,11 @@ public sealed interface RmlMessage extends Serializable {
             Map<String, String> environment,
             String prefix,
             String jdk,
-            boolean slurm,
+            Starter starter,
             boolean describe)
             implements RmlMessage {
         public Setup forChild(DaemonNode child) {
-            return new Setup(child.id(), child.host(), environment, prefix, jdk, slurm, describe);
+            return new Setup(child.id(), child.host(), environment, prefix, jdk, starter, describe);
         }
     }
 
@@ -84,8 +84,11 @@ public sealed interface RmlMessage extends Serializable {
     /** This much of a daemon's output, counted by {@link Output#weight()}, has been written. */
     record Credit(int addressee, int weight) implements RmlMessage {}
 
-    /** A signal for every rank, named without SIG. */
-    record Signal(String name) implements RmlMessage {}
+    /** A signal for every rank, named without SIG. With {@code once}, not for those that a scheduler has just given it to. */
+    record Signal(String name, boolean once) implements RmlMessage {}
+
+    /** A scheduler has signalled a daemon. */
+    record Signalled(String name) implements RmlMessage {}
 
     /** For every rank. Each answers an inquiry with a {@link Reported}, or its daemon does. */
     record Control(ControlMessage command) implements RmlMessage {}

@@ -4,7 +4,10 @@ import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import io.verbena.platform.topology.Topology;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Keeps the default heaps of a host's ranks within its memory. Left alone, each JVM would claim a quarter of it. */
 public final class HeapShare {
@@ -17,6 +20,10 @@ public final class HeapShare {
 
     /** A JVM does not start with much less. */
     private static final long SMALLEST_HEAP = 8L << 20;
+
+    private static final long WIDE_HEAP = (32L << 30) - (128 << 20);
+    private static final String SIZE_OPTION =
+            "(-Xm[xs]|-XX:MaxHeapSize=|-XX:MaxRAMPercentage=)(\\d+(?:\\.\\d+)?)([kmgtKMGT]?)";
 
     private HeapShare() {}
 
@@ -46,6 +53,33 @@ public final class HeapShare {
         int node =
                 JobLimits.number(environment.getOrDefault("SLURM_NODEID", "0"), 0, counts.size() - 1, "SLURM_NODEID");
         return Math.max(1, counts.get(node));
+    }
+
+    /** Whether the user asks for a heap that is too large for references of 32 bits, or is nearly so. */
+    public static boolean isWide(Settings settings, List<String> userOptions) {
+        String options = String.join(" ", userOptions);
+        if (!options.contains("-X")) {
+            return false;
+        }
+        double largest = 0;
+        for (Matcher size = Pattern.compile(SIZE_OPTION).matcher(options); size.find(); ) {
+            double number = Double.parseDouble(size.group(2));
+            largest = Math.max(
+                    largest,
+                    size.group(1).contains("Percentage")
+                            ? number / 100 * Topology.memoryLimit(settings)
+                            : Math.scalb(
+                                    number,
+                                    10
+                                            * (size.group(3).isEmpty()
+                                                    ? 0
+                                                    : 1
+                                                            + "kmgt"
+                                                                    .indexOf(size.group(3)
+                                                                            .toLowerCase(Locale.ROOT)))));
+        }
+        return options.contains("-XX:-UseCompressedOops")
+                || (largest > WIDE_HEAP && !options.contains("-XX:+UseCompressedOops"));
     }
 
     static List<String> jvmOptions(long memory, int percent, int ranksOnHost, List<String> userOptions) {

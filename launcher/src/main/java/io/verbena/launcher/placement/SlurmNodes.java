@@ -7,18 +7,65 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads Slurm's compressed lists of nodes and of task counts. */
-final class SlurmNodes {
+public final class SlurmNodes {
     private static final String FIX = "Keep Slurm's variables as it set them, or unset SLURM_JOBID and SLURM_JOB_ID"
             + " to run outside the allocation.";
+
+    private static final String HET_GROUP = "_HET_GROUP_";
 
     private SlurmNodes() {}
 
     static HostList read(Map<String, String> environment, boolean entireAllocation, HostNames names) {
-        String nodeVariable = environment.containsKey("SLURM_NODELIST") ? "SLURM_NODELIST" : "SLURM_JOB_NODELIST";
-        String slotVariable = entireAllocation || !environment.containsKey("SLURM_TASKS_PER_NODE")
-                ? "SLURM_JOB_CPUS_PER_NODE"
-                : "SLURM_TASKS_PER_NODE";
-        List<String> nodes = expandNodes(required(environment, nodeVariable), nodeVariable);
+        HostList hosts = new HostList("the Slurm allocation", names);
+        if (hetGroups(environment) == 0) {
+            addGroup(environment, "", entireAllocation, names, hosts);
+        }
+        for (int group = 0; group < hetGroups(environment); group++) {
+            addGroup(environment, HET_GROUP + group, entireAllocation, names, hosts);
+        }
+        return hosts;
+    }
+
+    /** Which component of a heterogeneous job has a host; -1 in any other job. */
+    public static int hetGroupOf(String host, Map<String, String> environment) {
+        for (int group = 0; group < hetGroups(environment); group++) {
+            if (nodesOf(environment, HET_GROUP + group).contains(host)) {
+                return group;
+            }
+        }
+        return -1;
+    }
+
+    private static int hetGroups(Map<String, String> environment) {
+        return JobLimits.number(environment.getOrDefault("SLURM_HET_SIZE", "0"), 0, JobLimits.HOSTS, "SLURM_HET_SIZE");
+    }
+
+    private static List<String> nodesOf(Map<String, String> environment, String suffix) {
+        String variable = nodeVariable(environment, suffix);
+        return expandNodes(required(environment, variable), variable);
+    }
+
+    private static String nodeVariable(Map<String, String> environment, String suffix) {
+        return (environment.containsKey("SLURM_NODELIST" + suffix) && !isInStep(environment)
+                        ? "SLURM_NODELIST"
+                        : "SLURM_JOB_NODELIST")
+                + suffix;
+    }
+
+    /** There the counts of tasks are the step's. The step of salloc's own shell has a number of ten digits, and keeps the job's. */
+    private static boolean isInStep(Map<String, String> environment) {
+        return environment.getOrDefault("SLURM_STEP_ID", "").matches("\\d{1,9}");
+    }
+
+    private static void addGroup(
+            Map<String, String> environment, String suffix, boolean entireAllocation, HostNames names, HostList hosts) {
+        boolean inStep = isInStep(environment);
+        String slotVariable = (entireAllocation || inStep || !environment.containsKey("SLURM_TASKS_PER_NODE" + suffix)
+                        ? "SLURM_JOB_CPUS_PER_NODE"
+                        : "SLURM_TASKS_PER_NODE")
+                + suffix;
+        String nodeVariable = nodeVariable(environment, suffix);
+        List<String> nodes = nodesOf(environment, suffix);
         List<Integer> slots = expandCounts(required(environment, slotVariable), slotVariable);
         if (slots.size() != nodes.size()) {
             throw new VerbenaException(
@@ -26,15 +73,14 @@ final class SlurmNodes {
                             + slots.size() + ".",
                     FIX);
         }
-        String cpusPerTask = environment.get("SLURM_CPUS_PER_TASK");
-        if (cpusPerTask != null) {
-            JobLimits.number(cpusPerTask, 1, JobLimits.RANKS, "SLURM_CPUS_PER_TASK");
-        }
-        HostList hosts = new HostList("the Slurm allocation", names);
+        String perTask = "SLURM_CPUS_PER_TASK" + suffix;
+        int cpusPerTask = JobLimits.number(environment.getOrDefault(perTask, "1"), 1, JobLimits.RANKS, perTask);
         for (int i = 0; i < nodes.size(); i++) {
-            hosts.add(names.parseExact(nodes.get(i), slots.get(i), nodeVariable));
+            hosts.add(names.parseExact(
+                    nodes.get(i),
+                    inStep && !entireAllocation ? Math.max(1, slots.get(i) / cpusPerTask) : slots.get(i),
+                    nodeVariable));
         }
-        return hosts;
     }
 
     private static String required(Map<String, String> environment, String variable) {

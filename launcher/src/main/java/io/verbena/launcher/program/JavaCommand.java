@@ -107,6 +107,28 @@ public record JavaCommand(
         return new JavaCommand(java, options, classPath, Form.OTHER, "", new ArrayList<>(rest));
     }
 
+    /** What one of the JVM's variables holds, with the content of the argument files that it may name. */
+    static List<String> optionsIn(String variable, Map<String, String> environment, Path directory) {
+        String value = environment.getOrDefault(variable, "");
+        if (!value.contains("@") || !variable.equals("JDK_JAVA_OPTIONS")) {
+            return List.of(value);
+        }
+        Deque<String> options = new ArrayDeque<>();
+        try {
+            for (String word : ShellWords.split(value, variable).reversed()) {
+                if (word.startsWith("@") && !word.startsWith("@@")) {
+                    expand(directory.resolve(word.substring(1)), options);
+                } else {
+                    options.addFirst(word);
+                }
+            }
+        } catch (VerbenaException javaMayKnowBetter) {
+            // As for any file of options that is not read here, nothing is assumed.
+            return List.of("-XX:VMOptionsFile");
+        }
+        return new ArrayList<>(options);
+    }
+
     /** The class path that the user means: as given or in {@code CLASSPATH}, then the working directory. */
     public String applicationPath(Map<String, String> environment) {
         String given = classPath != null ? classPath : environment.getOrDefault("CLASSPATH", "");

@@ -20,6 +20,8 @@ public final class RankJvm {
     private static final List<String> OPTIONS = List.of(
             "--sun-misc-unsafe-memory-access=allow",
 
+            // A flight recording adds this, and the cache serves only the modules that it was made with.
+            "--add-modules=jdk.jfr",
             // A rank that is killed would leave its counters' file in /tmp.
             "-XX:-UsePerfData",
             // The JVM's warnings would otherwise land in the program's standard output.
@@ -41,7 +43,7 @@ public final class RankJvm {
             "-XX:Flags",
             "OptionsFile",
             "ZGC",
-            "Compressed",
+            "CompressedClass",
             "Compact",
             "agent",
             "--add-",
@@ -66,7 +68,7 @@ public final class RankJvm {
             JavaCommand java, Path directory, Map<String, String> environment, Settings settings, int ranksOnHost) {
         List<String> userOptions = new ArrayList<>(java.options());
         for (String variable : Installation.JVM_VARIABLES) {
-            userOptions.add(environment.getOrDefault(variable, ""));
+            userOptions.addAll(JavaCommand.optionsIn(variable, environment, directory));
         }
         List<String> words = new ArrayList<>();
         words.add(
@@ -84,7 +86,8 @@ public final class RankJvm {
         words.addAll(OPTIONS);
         String cache = System.getProperty("verbena.rankCache");
         if (cache != null && java.java().equals(JavaCommand.JAVA)) {
-            words.addAll(cacheOptions(Path.of(cache), api, modular != null, userOptions));
+            words.addAll(cacheOptions(
+                    Path.of(cache), api, modular != null, HeapShare.isWide(settings, userOptions), userOptions));
         }
         if (userOptions.stream().noneMatch(RankJvm::mayChooseCollector)) {
             // G1 fences after a store to an old object, and so waits for the last message to reach the other core.
@@ -154,7 +157,8 @@ public final class RankJvm {
     }
 
     /** The cache for modules holds classes that are not linked, so it serves any module graph, but has no hot methods. */
-    private static List<String> cacheOptions(Path cache, Api api, boolean modular, List<String> userOptions) {
+    private static List<String> cacheOptions(
+            Path cache, Api api, boolean modular, boolean wide, List<String> userOptions) {
         List<String> judged = new ArrayList<>();
         for (String option : userOptions) {
             if (!modular || !(option.startsWith("--module-path=") || option.startsWith("--add-"))) {
@@ -164,8 +168,9 @@ public final class RankJvm {
         if (!suitsCache(judged)) {
             return List.of();
         }
-        List<String> options = new ArrayList<>(
-                List.of("-XX:AOTCache=" + cache.resolveSibling((modular ? "modules" : api.cacheName()) + ".aot")));
+        List<String> options = new ArrayList<>(List.of("-XX:AOTCache="
+                + cache.resolveSibling((modular ? "modules" : api.cacheName() + (wide ? "-wide" : "")) + ".aot")));
+        options.addAll(wide ? List.of("-XX:-UseCompressedOops") : List.of());
         options.addAll(modular ? List.of() : jitOptions(cache.resolveSibling(api.cacheName())));
         return options;
     }

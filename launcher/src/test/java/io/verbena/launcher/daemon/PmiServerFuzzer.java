@@ -2,6 +2,7 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.RmlMessage;
+import io.verbena.launcher.link.Starter;
 import io.verbena.mca.Settings;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -35,7 +36,7 @@ public final class PmiServerFuzzer {
                 StandardCharsets.US_ASCII.encode("\ncmd=finalize\n")
             });
         }
-        RmlMessage.Setup setup = new RmlMessage.Setup(0, "here", Map.of(), "", "", false, false);
+        RmlMessage.Setup setup = new RmlMessage.Setup(0, "here", Map.of(), "", "", Starter.SHELL, false);
         DaemonContext context = new DaemonContext(setup, Settings.of(Map.of()), null, message -> {
             if (message instanceof RmlMessage.Failure) {
                 // The job would end here, so the session need not wait for the rank's exit.

@@ -41,7 +41,7 @@ public final class Instance implements FailureHandler {
         context.setFailureHandler(this);
         this.context = context;
         this.exitWatch = exitWatch;
-        Pml chosen = PmlSelection.open(context);
+        Pml chosen = PmlSelection.joinAndOpen(context);
         pmlName = chosen.getClass().getPackageName().replace("io.verbena.pml.", "");
         checked = context.settings().get(DiagnosisParams.CHECK);
         profiler = context.settings().get(DiagnosisParams.PROFILE).isEmpty() ? null : new Profiler(context, chosen);
@@ -70,7 +70,7 @@ public final class Instance implements FailureHandler {
             if (wireUp.rank() == 0) {
                 StartUpCheck.run(settings);
             }
-            Instance instance = new Instance(ProcessContext.join(settings, wireUp), abort, exitWatch);
+            Instance instance = new Instance(ProcessContext.begin(settings, wireUp), abort, exitWatch);
             if (settings.get(InstanceDeclarations.REPORT_TRANSPORTS)) {
                 System.out.println("rank " + wireUp.rank() + " host "
                         + instance.context.self().card().host() + " " + instance.pml.describeTransports());
@@ -160,6 +160,7 @@ public final class Instance implements FailureHandler {
         engine.stopHelper();
         open = false;
         pml.close();
+        context.containers().close();
         context.wireUp().finish();
         uncaught.remove();
     }

@@ -3,6 +3,7 @@ package io.verbena.runtime.instance;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.HotCode;
+import io.verbena.platform.linux.LocalHost;
 import io.verbena.platform.wireup.WireUp;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.job.ProcessContext;
@@ -13,19 +14,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 
 /**
  * Picks the PML of a job: the one of highest priority that every rank is willing to run.
  *
- * <p>Hosts differ in their devices, libraries and parameter files. So in a job that spans them, each rank publishes its
- * objections, and rank 0 reads them all and publishes the choice.
+ * <p>Hosts differ in their devices, libraries and parameter files. So in a job that spans them, a rank raises its objection to a component under that component's name, and rank 0 publishes its order. Every rank then reads one value for each component, whatever the job's size.
  */
 public final class PmlSelection {
-    private static final String OFFER_KEY = "pml_offer";
-    private static final String CHOICE_KEY = "pml_choice";
-    /** An offer is the host's name, then each allowed component's name and its objection, which may be empty. */
-    private static final String SEPARATOR = "\0";
+    private static final String ORDER_KEY = "pml_order";
+    private static final String OBJECTION_KEY = "pml_not_";
 
     private final ProcessContext context;
     private final Log log;
@@ -39,11 +36,19 @@ public final class PmlSelection {
         allowed = PmlComponent.FRAMEWORK.select(context.settings());
     }
 
-    /** Agrees on a PML with the other ranks, all of which must call, and opens it. */
-    public static Pml open(ProcessContext context) {
+    /** Completes the join of a context that has {@linkplain ProcessContext#begin begun}, and agrees on a PML in the same fence. Then opens that. */
+    public static Pml joinAndOpen(ProcessContext context) {
         PmlSelection choice = new PmlSelection(context);
         choice.askComponents();
-        return choice.open(context.hosts().spansHosts() ? choice.agree() : choice.firstUnopposed());
+        boolean spansHosts = context.hosts().spansHosts();
+        if (spansHosts) {
+            choice.publish();
+        }
+        context.join();
+        if (spansHosts) {
+            choice.hearOthers();
+        }
+        return choice.open(choice.firstUnopposed());
     }
 
     private void askComponents() {
@@ -54,34 +59,41 @@ public final class PmlSelection {
         }
     }
 
-    private String agree() {
+    private void publish() {
         WireUp wireUp = context.wireUp();
-        StringJoiner offer =
-                new StringJoiner(SEPARATOR).add(context.self().card().host());
-        for (Map.Entry<String, String> objection : objections.entrySet()) {
-            offer.add(objection.getKey()).add(objection.getValue());
-        }
-        wireUp.put(OFFER_KEY, offer.toString().getBytes(StandardCharsets.UTF_8));
-        wireUp.fence();
         if (wireUp.rank() == 0) {
-            for (int rank = 1; rank < wireUp.size(); rank++) {
-                weigh(rank, new String(wireUp.get(rank, OFFER_KEY), StandardCharsets.UTF_8).split(SEPARATOR, -1));
-            }
-            wireUp.put(CHOICE_KEY, firstUnopposed().getBytes(StandardCharsets.UTF_8));
+            wireUp.put(ORDER_KEY, String.join(",", objections.keySet()).getBytes(StandardCharsets.UTF_8));
         }
-        wireUp.fence();
-        return new String(wireUp.get(0, CHOICE_KEY), StandardCharsets.UTF_8);
+        for (PmlComponent component : PmlComponent.FRAMEWORK.components()) {
+            String objection =
+                    objections.getOrDefault(component.name(), "its pml setting excludes it, or it cannot run there");
+            if (!objection.isEmpty()) {
+                wireUp.raise(
+                        OBJECTION_KEY + component.name(),
+                        ("rank " + wireUp.rank() + " on host " + LocalHost.name() + " cannot use it: " + objection)
+                                .getBytes(StandardCharsets.UTF_8));
+            }
+        }
     }
 
-    private void weigh(int rank, String[] offer) {
-        for (Map.Entry<String, String> objection : objections.entrySet()) {
-            String theirs = "its pml setting excludes it, or it is not installed";
-            for (int i = 1; i < offer.length; i += 2) {
-                theirs = offer[i].equals(objection.getKey()) ? offer[i + 1] : theirs;
+    /** Leaves the components in rank 0's order, each with any rank's objection. */
+    private void hearOthers() {
+        WireUp wireUp = context.wireUp();
+        Map<String, String> own = new LinkedHashMap<>(objections);
+        objections.clear();
+        for (String name : new String(wireUp.get(0, ORDER_KEY), StandardCharsets.UTF_8).split(",", -1)) {
+            byte[] raised = wireUp.raised(OBJECTION_KEY + name);
+            String ours = own.get(name);
+            if (ours == null && raised == null) {
+                throw new VerbenaException(
+                        "Rank 0 may choose pml " + name + ", which is not installed on host " + LocalHost.name() + ".",
+                        "Install it on every host, or exclude it: --mca pml ^" + name + ".");
             }
-            if (objection.getValue().isEmpty() && !theirs.isEmpty()) {
-                objection.setValue("rank " + rank + " on host " + offer[0] + " cannot use it: " + theirs);
-            }
+            objections.put(
+                    name,
+                    ours != null && !ours.isEmpty()
+                            ? ours
+                            : raised == null ? "" : new String(raised, StandardCharsets.UTF_8));
         }
     }
 
@@ -106,8 +118,7 @@ public final class PmlSelection {
                 continue;
             }
             String objection = objections.getOrDefault(component.name(), "");
-            String outranked =
-                    chosen != null ? name + " has a higher priority" : "another rank cannot use it, as rank 0 reports";
+            String outranked = chosen != null ? name + " has a higher priority" : "rank 0 does not allow it";
             log.log(
                     Log.COMPONENT,
                     "component " + component.name() + " passed over: " + (objection.isEmpty() ? outranked : objection));

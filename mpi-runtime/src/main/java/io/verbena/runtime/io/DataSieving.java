@@ -60,11 +60,14 @@ final class DataSieving implements Runnable, AutoCloseable {
             if (atomic) {
                 file.lock(access.write, start(), limit() - start());
             }
-            boolean locked = atomic || (access.write && file.lockToWrite(start(), limit() - start()));
+            boolean locked = atomic
+                    || (access.write
+                            ? file.lockToWrite(start(), limit() - start())
+                            : file.lockToRead(start(), limit() - start()));
             try {
                 mayMerge = view.ascends() && (!access.write || (file.rewritesGaps() && file.isReadable()));
                 if (!access.write) {
-                    access.length = view.readable(access.position, access.length, file.size());
+                    access.length = view.readable(access.position, access.length, file.sizeUnderLock());
                 }
                 for (long done = 0; done < access.length; ) {
                     done += moveNext(done);

@@ -2,12 +2,14 @@ package io.verbena.runtime.io;
 
 import io.verbena.platform.abi.Linux;
 import io.verbena.platform.linux.Libc;
+import io.verbena.platform.linux.Lustre;
 import io.verbena.platform.linux.PosixFile;
 import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.limit.ResourceLimit;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * An open file of the operating system. It needs no progress token. Its locks do not keep this process's threads
@@ -15,23 +17,32 @@ import java.lang.foreign.MemorySegment;
  */
 final class Descriptor {
 
+    /** ROMIO's ways to name a file's file system. We ask the kernel, so only {@code nfs:} makes a difference. */
+    private static final List<String> PREFIXES = List.of("ufs:", "nfs:", "lustre:");
+
     private final IoRuntime runtime;
     private final String name;
     private final boolean readable;
 
     private int number;
     private final boolean locks;
+    private final boolean nfs;
+    private final boolean writable;
     private boolean rewritesGaps;
 
     /** With {@code first}, creates the file if the mode says so. */
-    Descriptor(IoRuntime runtime, String name, AccessMode mode, boolean first, int permissions) {
+    Descriptor(IoRuntime runtime, String name, AccessMode mode, boolean first, Hints hints) {
+        int permissions = hints.permissions();
+        Hints.Stripes stripes = first && mode.has(AccessMode.CREATE) ? hints.stripes() : null;
         ResourceLimit.DESCRIPTORS.take(1, ErrorClass.IO, "cannot open " + name);
         this.runtime = runtime;
         this.name = name;
         // This keeps the opening of a named pipe from waiting, and means nothing for a file.
         int flags = Linux.O_NONBLOCK;
         if (first && mode.has(AccessMode.CREATE)) {
-            flags |= Linux.O_CREAT | (mode.has(AccessMode.EXCL) ? Linux.O_EXCL : 0);
+            flags |= Linux.O_CREAT
+                    | (mode.has(AccessMode.EXCL) ? Linux.O_EXCL : 0)
+                    | (stripes == null ? 0 : Lustre.O_LOV_DELAY_CREATE);
         }
         // Rewriting gaps reads them first, so a file that is only written is opened for both if it can be.
         int opened = PosixFile.open(
@@ -48,6 +59,23 @@ final class Descriptor {
         if (probe < 0) {
             PosixFile.close(number);
             check(probe, "open", name);
+        }
+        writable = !mode.has(AccessMode.RDONLY);
+        nfs = name.regionMatches(true, 0, "nfs:", 0, "nfs:".length())
+                || PosixFile.fileSystemType(number) == Linux.NFS_SUPER_MAGIC;
+        if (stripes != null && Lustre.holds(number)) {
+            stripe(stripes);
+        }
+    }
+
+    /** Stripes that Lustre refuses give way to the defaults, since a file with none could not be written. */
+    private void stripe(Hints.Stripes stripes) {
+        int result = Lustre.setStripes(number, stripes.size(), stripes.count(), stripes.first());
+        if (result < 0 && result != -Linux.EEXIST) {
+            runtime.instance
+                    .context()
+                    .warn("Lustre refuses the striping hints for " + name + ": " + Libc.strerror(-result) + ".");
+            Lustre.setStripes(number, 0, 0, -1);
         }
     }
 
@@ -112,7 +140,7 @@ final class Descriptor {
             throw new MpiError(
                     ErrorClass.IO,
                     "cannot lock " + name + ": " + Libc.strerror(-result) + "; atomic mode, the hint "
-                            + Hints.REWRITE_GAPS + " and writes to NFS need a file system whose locks work");
+                            + Hints.REWRITE_GAPS + " and files on NFS need a file system whose locks work");
         }
     }
 
@@ -122,12 +150,26 @@ final class Descriptor {
             return true;
         }
         // A client of NFS writes back whole pages of a file that it has not locked, over the bytes of other hosts.
-        boolean needed = rewritesGaps
-                || (locks && check(PosixFile.fileSystemType(number), "examine", name) == Linux.NFS_SUPER_MAGIC);
+        boolean needed = rewritesGaps || (locks && nfs);
         if (needed) {
             lock(true, offset, length);
         }
         return needed;
+    }
+
+    /**
+     * On NFS, locks a range that is about to be read, which makes the client drop what it has cached. Returns whether it has. A
+     * file that is only read does without where there are no locks.
+     */
+    boolean lockToRead(long offset, long length) {
+        if (!nfs || !locks || !readable) {
+            return false;
+        }
+        if (writable) {
+            lock(false, offset, length);
+            return true;
+        }
+        return PosixFile.lock(number, Linux.F_RDLCK, offset, length) == 0;
     }
 
     /** Gives up every lock. */
@@ -136,6 +178,17 @@ final class Descriptor {
     }
 
     synchronized long size() {
+        boolean locked = lockToRead(0, 1);
+        try {
+            return sizeUnderLock();
+        } finally {
+            if (locked) {
+                unlock();
+            }
+        }
+    }
+
+    long sizeUnderLock() {
         return check(PosixFile.size(number), "measure", name);
     }
 
@@ -159,11 +212,22 @@ final class Descriptor {
     /** An access that another thread starts later fails, and cannot reach a file that is given the same number. */
     synchronized void close() {
         int closing = number;
-        number = -1;
-        check(PosixFile.close(closing), "close", name);
+        try {
+            if (nfs && writable) {
+                sync();
+            }
+        } finally {
+            number = -1;
+            check(PosixFile.close(closing), "close", name);
+        }
     }
 
-    private static String checked(String name) {
+    /** Returns the path. */
+    private static String checked(String given) {
+        String name = given;
+        for (String prefix : PREFIXES) {
+            name = given.regionMatches(true, 0, prefix, 0, prefix.length()) ? given.substring(prefix.length()) : name;
+        }
         if (name.isEmpty() || name.indexOf(0) >= 0) {
             throw new MpiError(ErrorClass.BAD_FILE, "a file's name must not be empty, or hold the character 0");
         }

@@ -33,7 +33,14 @@ final class FileBlock {
 
     void read() {
         synchronized (file) {
-            file.read(image.segment(), 0, start, end - start);
+            boolean locked = file.lockToRead(start, end - start);
+            try {
+                file.read(image.segment(), 0, start, end - start);
+            } finally {
+                if (locked) {
+                    file.unlock();
+                }
+            }
         }
         for (Pieces pieces : all) {
             pieces.runs.pack(image, -start, pieces.packed, pieces.at);

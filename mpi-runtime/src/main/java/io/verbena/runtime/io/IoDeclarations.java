@@ -39,7 +39,7 @@ public final class IoDeclarations implements Declarations {
             .defaultValue(true)
             .level(5)
             .help(
-                    "Lock the range of a file that is being written. Atomic mode, the hint romio_ds_write and writes to NFS from several hosts need that.");
+                    "Lock the range of a file that is being written or, on NFS, read. Atomic mode, the hint romio_ds_write and NFS from several hosts need that.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public IoDeclarations() {}

@@ -46,7 +46,7 @@ public final class OpenFile {
         mode = new AccessMode(flags);
         given.putAll(hints);
         this.hints = Hints.of(runtime, given);
-        file = openEverywhere(this.hints.permissions());
+        file = openEverywhere();
         boolean willing = Hints.allowRewritingGaps(given) && runtime.settings.get(IoDeclarations.LOCKS);
         if (Arrays.stream(internal.allGather(willing ? 1 : 0)).sum() == internal.size()) {
             file.allowRewritingGaps();
@@ -56,13 +56,13 @@ public final class OpenFile {
     }
 
     /** Rank 0 goes first, since only one rank can create the file. No rank writes before all know its size. */
-    private Descriptor openEverywhere(int permissions) {
+    private Descriptor openEverywhere() {
         List<Descriptor> opened = new ArrayList<>();
         try {
             for (boolean first : new boolean[] {true, false}) {
                 internal.together(() -> {
                     if (first == (internal.rank() == 0)) {
-                        opened.add(new Descriptor(runtime, name, mode, first, permissions));
+                        opened.add(new Descriptor(runtime, name, mode, first, hints));
                         position =
                                 mode.has(AccessMode.APPEND) ? opened.getFirst().size() : 0;
                     }

@@ -112,7 +112,7 @@ final class WindowAllocation {
             ResourceLimit.MAPPINGS.take(1, ErrorClass.NO_MEM, "the window's memory cannot be shared");
             if (localRank == 0) {
                 String directory = settings.get(SharedFile.DIRECTORY);
-                file = SharedFile.create(settings);
+                file = internal.communicator().instance().context().containers().createSharedFile();
                 if (new java.io.File(directory).getUsableSpace() < total) {
                     throw new MpiError(
                             ErrorClass.NO_MEM,

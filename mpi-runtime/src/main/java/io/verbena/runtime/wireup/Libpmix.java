@@ -13,11 +13,14 @@ import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The client calls of libpmix. The layouts are those of {@code pmix_common.h}, unchanged since version 2. */
 final class Libpmix {
     /** As a rank: the job as a whole. */
     static final int WHOLE_JOB = -2;
+
+    private static final int ANY_RANK = -1;
 
     // pmix_proc_t is { char nspace[256]; uint32_t rank; }
     private static final int PROC_RANK = 256;
@@ -33,6 +36,7 @@ final class Libpmix {
     private static final int INFO_BYTES = INFO_VALUE + VALUE_BYTES;
 
     private static final short TYPE_BOOL = 1;
+    private static final short TYPE_STRING = 3;
     private static final short TYPE_INT = 6;
     private static final short TYPE_UINT32 = 14;
     private static final short TYPE_BYTES = 27;
@@ -75,16 +79,53 @@ final class Libpmix {
     void commitAndFence() {
         check("PMIx_Commit", library.call("PMIx_Commit"));
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment collect = arena.allocate(INFO_BYTES, 8);
-            collect.setString(0, "pmix.collect");
-            collect.set(JAVA_SHORT, INFO_VALUE, TYPE_BOOL);
-            collect.set(JAVA_BYTE, INFO_VALUE + VALUE_DATA, (byte) 1);
+            MemorySegment collect = flag("pmix.collect", arena);
             check("PMIx_Fence", library.call("PMIx_Fence", process(WHOLE_JOB, arena), 1, collect, 1));
         }
     }
 
+    private static MemorySegment flag(String key, Arena arena) {
+        MemorySegment info = arena.allocate(INFO_BYTES, 8);
+        info.setString(0, key);
+        info.set(JAVA_SHORT, INFO_VALUE, TYPE_BOOL);
+        info.set(JAVA_BYTE, INFO_VALUE + VALUE_DATA, (byte) 1);
+        return info;
+    }
+
+    /** What any rank has put under a key, or null. */
+    byte @Nullable [] findBytes(String key) {
+        MemorySegment value = find(ANY_RANK, key);
+        return value == null ? null : bytesOf(key, value);
+    }
+
+    /** A text of the job's, or null. */
+    @Nullable
+    String findText(String key) {
+        MemorySegment value = find(WHOLE_JOB, key);
+        if (value == null || value.get(JAVA_SHORT, 0) != TYPE_STRING) {
+            return null;
+        }
+        String text = RawMemory.ALL.getString(value.get(JAVA_LONG, VALUE_DATA));
+        Libc.free(value.get(JAVA_LONG, VALUE_DATA));
+        Libc.free(value.address());
+        return text;
+    }
+
+    /** Looks only at what the fences have brought, since the server would wait for a key that is missing. */
+    private @Nullable MemorySegment find(int owner, String key) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment result = arena.allocate(ADDRESS);
+            int status =
+                    (int) library.call("PMIx_Get", process(owner, arena), key, flag("pmix.optional", arena), 1, result);
+            return status != 0 ? null : RawMemory.ALL.asSlice(result.get(JAVA_LONG, 0), VALUE_BYTES);
+        }
+    }
+
     byte[] bytes(int owner, String key) {
-        MemorySegment value = value(owner, key);
+        return bytesOf(key, value(owner, key));
+    }
+
+    private static byte[] bytesOf(String key, MemorySegment value) {
         if (value.get(JAVA_SHORT, 0) != TYPE_BYTES) {
             throw unexpected(key, value);
         }

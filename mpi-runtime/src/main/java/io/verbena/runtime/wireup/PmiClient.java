@@ -8,6 +8,7 @@ import io.verbena.platform.report.RankReport;
 import io.verbena.platform.wireup.LauncherService;
 import io.verbena.platform.wireup.WireUp;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -54,6 +55,9 @@ final class PmiClient implements WireUp {
     private final int[] hosts;
     private volatile @Nullable DeathWatch deathWatch;
 
+    /** A script may run several programs in one job, and what one has raised must not reach the next. */
+    private String raisedSuffix = "";
+
     private PmiClient(PmiConnection server, Launcher launcher, int rank, int size) {
         this.server = server;
         this.launcher = launcher;
@@ -66,7 +70,9 @@ final class PmiClient implements WireUp {
         appNumber = Math.max(0, number(field("cmd=get_appnum", "appnum"), -1, Integer.MAX_VALUE));
         universeSize = Math.max(size, number(field("cmd=get_universe_size", "size"), -1, Integer.MAX_VALUE));
         String mapping = server.ask(getRequest("PMI_process_mapping")).getOrDefault("value", "");
-        int[] mapped = ProcessMapping.hosts(mapping, size);
+        int[] mapped = launcher == Launcher.SLURM && !ProcessMapping.isSlurmsRight()
+                ? null
+                : ProcessMapping.hosts(mapping, size);
         hosts = mapped != null ? mapped : exchangeHostNames();
     }
 
@@ -80,7 +86,10 @@ final class PmiClient implements WireUp {
             return new Singleton();
         }
         int size = number(answer.getOrDefault("size", ""), 1, MOST_RANKS);
-        return new PmiClient(server, Launcher.MPIRUN, number(answer.getOrDefault("rank", ""), 0, size - 1), size);
+        PmiClient client =
+                new PmiClient(server, Launcher.MPIRUN, number(answer.getOrDefault("rank", ""), 0, size - 1), size);
+        client.raisedSuffix = "-of-" + answer.get("inits");
+        return client;
     }
 
     /** Joins a job of another launcher, which has told the rank and the size in {@code PMI_RANK} and {@code PMI_SIZE}. */
@@ -151,6 +160,28 @@ final class PmiClient implements WireUp {
             return Base64.getUrlDecoder().decode(text.toString());
         } catch (IllegalArgumentException e) {
             throw malformed("a damaged value for rank " + rank + "'s " + key);
+        }
+    }
+
+    /** The pieces of different ranks' values could be mixed, so a value is cut to one piece. */
+    @Override
+    public void raise(String key, byte[] value) {
+        checked(
+                server,
+                "cmd=put kvsname=" + jobName + " key=" + key + raisedSuffix + " value="
+                        + encode(Arrays.copyOf(value, Math.min(value.length, pieceLength / 4 * 3))) + END);
+    }
+
+    @Override
+    public byte @Nullable [] raised(String key) {
+        Map<String, String> answer = server.ask(getRequest(key + raisedSuffix));
+        String value = answer.getOrDefault("rc", "0").equals("0") ? answer.get("value") : null;
+        try {
+            return value == null || !value.endsWith(END)
+                    ? null
+                    : Base64.getUrlDecoder().decode(value.substring(0, value.length() - 1));
+        } catch (IllegalArgumentException e) {
+            throw malformed("a damaged value for " + key);
         }
     }
 

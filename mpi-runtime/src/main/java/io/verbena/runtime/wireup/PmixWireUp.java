@@ -35,6 +35,16 @@ final class PmixWireUp implements WireUp {
         hosts = new int[pmix.number(Libpmix.WHOLE_JOB, "pmix.job.size")];
         universeSize = Math.max(hosts.length, pmix.number(Libpmix.WHOLE_JOB, "pmix.univ.size"));
         appNumber = pmix.number(pmix.rank(), "pmix.appnum");
+        String mapping = ProcessMapping.isSlurmsRight() ? pmix.findText("pmix.anlmap") : null;
+        int[] mapped = mapping == null ? null : ProcessMapping.hosts(mapping, hosts.length);
+        if (mapped != null) {
+            System.arraycopy(mapped, 0, hosts, 0, hosts.length);
+        } else {
+            exchangeNodes();
+        }
+    }
+
+    private void exchangeNodes() {
         // Slurm tells a rank the node of its own host's ranks only.
         put(
                 "node",
@@ -108,6 +118,16 @@ final class PmixWireUp implements WireUp {
     @Override
     public byte[] get(int rank, String key) {
         return pmix.bytes(rank, KEY_PREFIX + key);
+    }
+
+    @Override
+    public void raise(String key, byte[] value) {
+        put(key, value);
+    }
+
+    @Override
+    public byte @Nullable [] raised(String key) {
+        return pmix.findBytes(KEY_PREFIX + key);
     }
 
     @Override

@@ -11,6 +11,11 @@ final class ProcessMapping {
 
     private ProcessMapping() {}
 
+    /** Under {@code srun -m arbitrary}, Slurm gives a mapping that is not the step's. */
+    static boolean isSlurmsRight() {
+        return !System.getenv().getOrDefault("SLURM_DISTRIBUTION", "").startsWith("arbitrary");
+    }
+
     /** Returns each rank's host, numbered by first appearance, or null if the text is no mapping. Blocks repeat. */
     static int @Nullable [] hosts(String text, int size) {
         if (!text.startsWith(START)) {

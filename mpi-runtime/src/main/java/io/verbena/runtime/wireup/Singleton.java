@@ -5,6 +5,7 @@ import io.verbena.platform.wireup.WireUp;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A job of one process, started by no launcher. */
 final class Singleton implements WireUp {
@@ -51,6 +52,16 @@ final class Singleton implements WireUp {
     @Override
     public byte[] get(int rank, String key) {
         return Objects.requireNonNull(values.get(key), key).clone();
+    }
+
+    @Override
+    public void raise(String key, byte[] value) {
+        put(key, value);
+    }
+
+    @Override
+    public byte @Nullable [] raised(String key) {
+        return values.get(key);
     }
 
     @Override

@@ -209,6 +209,16 @@ final class Simulation implements AutoCloseable {
         }
 
         @Override
+        public void raise(String key, byte[] value) {
+            store.put(key, value);
+        }
+
+        @Override
+        public byte[] raised(String key) {
+            return store.get(key);
+        }
+
+        @Override
         public void warn(String message) {
             warnings.add(message);
         }

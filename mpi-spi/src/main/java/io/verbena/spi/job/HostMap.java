@@ -19,6 +19,7 @@ public final class HostMap {
     private final int localRank;
     private final int localSize;
     private final int ranksOnThisMachine;
+    private boolean loopback = true;
 
     HostMap(Settings settings, WireUp wireUp) {
         this.wireUp = wireUp;
@@ -48,7 +49,16 @@ public final class HostMap {
         return hostOf(rank) == hostOf(wireUp.rank());
     }
 
-    boolean isOnThisMachine(int rank) {
+    /** For a job whose ranks may have networks of their own. */
+    void giveUpLoopback() {
+        loopback = false;
+    }
+
+    boolean isOnLoopback(int rank) {
+        return rank == wireUp.rank() || (loopback && isOnThisMachine(rank));
+    }
+
+    private boolean isOnThisMachine(int rank) {
         return wireUp.hostOf(rank) == wireUp.hostOf(wireUp.rank());
     }
 
@@ -72,7 +82,7 @@ public final class HostMap {
 
     /** False if loopback reaches every rank, in which case nothing may listen elsewhere. */
     public boolean spansMachines() {
-        return ranksOnThisMachine < wireUp.size();
+        return ranksOnThisMachine < wireUp.size() || !loopback;
     }
 
     /** Whether this machine has more of the job's ranks than CPUs for them. A bound rank has that from its launcher. */

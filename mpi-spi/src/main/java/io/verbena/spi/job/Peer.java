@@ -47,7 +47,7 @@ public final class Peer {
     /** Whether loopback reaches it. Differs from {@link #isLocal()} only where one machine poses as several hosts. */
     public boolean isOnThisMachine() {
         return table.isOwn(job)
-                ? table.hosts().isOnThisMachine(rank)
+                ? table.hosts().isOnLoopback(rank)
                 : card().host().equals(table.self().card().host());
     }
 

@@ -35,29 +35,53 @@ public final class ProcessContext {
 
     private final Settings settings;
     private final WireUp wireUp;
-    private final PeerTable peers;
+    private final HostMap hosts;
+
+    @SuppressWarnings("NullAway.Init") // This and the next are set by the first fence.
+    private PeerTable peers;
+
+    @SuppressWarnings("NullAway.Init")
+    private Containers containers;
+
     private final Progress progress = new Progress();
     private final PerfVariables perfVariables = new PerfVariables();
     private final ScratchPool scratch;
     private @Nullable FailureHandler failureHandler;
 
-    private ProcessContext(Settings settings, WireUp wireUp, ByteBuffer identity) {
+    private ProcessContext(Settings settings, WireUp wireUp) {
         this.settings = settings;
         this.wireUp = wireUp;
-        long jobId = identity.getLong();
-        byte[] secret = new byte[Job.SECRET_BYTES];
-        identity.get(secret);
-        peers = new PeerTable(wireUp, new HostMap(settings, wireUp), jobId, secret, new BusinessCard(LocalHost.name()));
+        hosts = new HostMap(settings, wireUp);
         scratch = new ScratchPool(settings.get(SCRATCH_LIMIT));
     }
 
     /** Agrees on the job's id and secret with the other ranks, all of which must call. */
     public static ProcessContext join(Settings settings, WireUp wireUp) {
+        return begin(settings, wireUp).join();
+    }
+
+    /** The first half of a join. Until the second the context knows hosts but no peers, and what is put on the wire-up shares its fence. */
+    public static ProcessContext begin(Settings settings, WireUp wireUp) {
+        return new ProcessContext(settings, wireUp);
+    }
+
+    /** The second half. Returns this. */
+    public ProcessContext join() {
         if (wireUp.rank() == 0) {
             wireUp.put(IDENTITY_KEY, LocalHost.randomBytes(Long.BYTES + Job.SECRET_BYTES));
         }
+        Containers.announce(wireUp);
         wireUp.fence();
-        return new ProcessContext(settings, wireUp, ByteBuffer.wrap(wireUp.get(0, IDENTITY_KEY)));
+        containers = new Containers(settings, wireUp);
+        if (containers.mayBeApart()) {
+            hosts.giveUpLoopback();
+        }
+        ByteBuffer identity = ByteBuffer.wrap(wireUp.get(0, IDENTITY_KEY));
+        long jobId = identity.getLong();
+        byte[] secret = new byte[Job.SECRET_BYTES];
+        identity.get(secret);
+        peers = new PeerTable(wireUp, hosts, jobId, secret, new BusinessCard(LocalHost.name()));
+        return this;
     }
 
     /** Publishes this process's card, and waits until every rank has. */
@@ -84,7 +108,11 @@ public final class ProcessContext {
     }
 
     public HostMap hosts() {
-        return peers.hosts();
+        return hosts;
+    }
+
+    public Containers containers() {
+        return containers;
     }
 
     public Progress progress() {

@@ -15,8 +15,7 @@ public interface PmlComponent extends Component {
             "pml", PmlComponent.class, "Point-to-point messaging layers, which match messages to receives.");
 
     /**
-     * Why this component should be passed over for this job on this host, if it should. Not asked of the only one that
-     * the user allows.
+     * Why this component should be passed over for this job on this host, if it should. Not asked of the only one that the user allows. The context knows the hosts, and no peers yet.
      */
     default Optional<String> declines(ProcessContext context) {
         return Optional.empty();

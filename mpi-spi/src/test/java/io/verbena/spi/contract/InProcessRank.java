@@ -117,6 +117,16 @@ public class InProcessRank {
         }
 
         @Override
+        public void raise(String key, byte[] value) {
+            store.put(key, value);
+        }
+
+        @Override
+        public byte[] raised(String key) {
+            return store.get(key);
+        }
+
+        @Override
         public void warn(String message) {
             warnings.add(message);
         }

@@ -38,6 +38,9 @@ public final class Linux {
     public static final int O_RDWR = 2;
     public static final int O_CREAT = 0x40;
     public static final int O_EXCL = 0x80;
+    public static final int O_NOCTTY = 0x100;
+    public static final int FASYNC = 0x2000;
+
     public static final int O_NONBLOCK = 0x800;
     public static final int O_CLOEXEC = 0x80000;
     public static final int SEEK_END = 2;
@@ -60,6 +63,8 @@ public final class Linux {
     public static final int MADV_POPULATE_READ = 22;
     public static final int MADV_POPULATE_WRITE = 23;
     public static final int CAP_IPC_LOCK = 14;
+    public static final int PR_SET_PTRACER = 0x59616d61;
+
     public static final int MEMBARRIER_CMD_PRIVATE_EXPEDITED = 8;
     public static final int MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED = 16;
     public static final int SIZEOF_IOVEC = 16;
@@ -93,6 +98,16 @@ public final class Linux {
     public static final int SIZEOF_SOCKADDR_IN6 = 28;
     public static final int SOCKADDR_UN__SUN_PATH = 2;
     public static final int SIZEOF_SOCKADDR_UN = 110;
+    public static final int SCM_RIGHTS = 1;
+    public static final int MSG_CMSG_CLOEXEC = 0x40000000;
+    public static final int SIZEOF_MSGHDR = 56;
+    public static final int MSGHDR__MSG_IOV = 16;
+    public static final int MSGHDR__MSG_IOVLEN = 24;
+    public static final int MSGHDR__MSG_CONTROL = 32;
+    public static final int MSGHDR__MSG_CONTROLLEN = 40;
+    public static final int SIZEOF_CMSGHDR = 16;
+    public static final int CMSGHDR__CMSG_LEVEL = 8;
+    public static final int CMSGHDR__CMSG_TYPE = 12;
 
     public static final int POLLIN = 1;
     public static final int POLLOUT = 4;

@@ -12,6 +12,8 @@ public final class CrossMemoryAttach {
     private static final long READ = NativeCall.libc("process_vm_readv");
     private static final long WRITE = NativeCall.libc("process_vm_writev");
 
+    private static final long PR_SET_PTRACER_ANY = -1;
+
     /** Our {@code iovec}, theirs, and a word to read into. */
     private final MemorySegment scratch = Arena.ofAuto().allocate(2 * Linux.SIZEOF_IOVEC + Long.BYTES, Long.BYTES);
 
@@ -34,5 +36,11 @@ public final class CrossMemoryAttach {
     public boolean holds(int process, long theirAddress, long word) {
         long ours = scratch.address() + 2 * Linux.SIZEOF_IOVEC;
         return copy(false, process, theirAddress, ours, Long.BYTES) && RawMemory.getLong(ours) == word;
+    }
+
+    /** Under Yama's default scope only a process's ancestors may reach its memory. This lets the daemon's other descendants, or else all of the user's processes. */
+    public static void admitPeers() {
+        long daemon = Namespaces.daemon();
+        NativeLibrary.LIBC.call("prctl", Linux.PR_SET_PTRACER, daemon > 0 ? daemon : PR_SET_PTRACER_ANY, 0, 0, 0);
     }
 }

@@ -51,21 +51,27 @@ public final class NativeSocket implements AutoCloseable {
 
     /** Connects to a Unix socket, and waits while its backlog is full. */
     public static NativeSocket connectUnix(String path) throws IOException {
-        byte[] name = path.getBytes(Charset.forName(System.getProperty("native.encoding")));
-        if (Linux.SOCKADDR_UN__SUN_PATH + name.length >= Linux.SIZEOF_SOCKADDR_UN) {
-            throw new IOException("the path is too long");
-        }
-        ByteBuffer address = ByteBuffer.allocate(Linux.SIZEOF_SOCKADDR_UN)
-                .order(ByteOrder.nativeOrder())
-                .putShort(Linux.SOCKADDR__SA_FAMILY, (short) Linux.AF_UNIX)
-                .put(Linux.SOCKADDR_UN__SUN_PATH, name);
+        byte[] address = sockaddr(path);
         int socket = check(LIBC.status("socket", Linux.AF_UNIX, Linux.SOCK_STREAM | Linux.SOCK_CLOEXEC, 0));
-        int result = LIBC.status("connect", socket, address.array(), address.capacity());
+        int result = LIBC.status("connect", socket, address, address.length);
         if (result < 0) {
             PosixFile.close(socket);
             check(result);
         }
         return new NativeSocket(socket);
+    }
+
+    /** A {@code struct sockaddr_un}. */
+    static byte[] sockaddr(String path) throws IOException {
+        byte[] name = path.getBytes(Charset.forName(System.getProperty("native.encoding")));
+        if (Linux.SOCKADDR_UN__SUN_PATH + name.length >= Linux.SIZEOF_SOCKADDR_UN) {
+            throw new IOException("the path is too long");
+        }
+        return ByteBuffer.allocate(Linux.SIZEOF_SOCKADDR_UN)
+                .order(ByteOrder.nativeOrder())
+                .putShort(Linux.SOCKADDR__SA_FAMILY, (short) Linux.AF_UNIX)
+                .put(Linux.SOCKADDR_UN__SUN_PATH, name)
+                .array();
     }
 
     /** A {@code struct sockaddr_in} or {@code sockaddr_in6}, in the room of the latter. */

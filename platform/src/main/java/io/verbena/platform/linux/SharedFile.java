@@ -12,10 +12,11 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that the processes of one host share: a sparse file that has no name, so nothing is left behind however its
- * users end. Others reach it through the creator's {@code /proc/PID/fd}, which only the same user can open.
+ * users end. Others reach it through the creator's {@code /proc/PID/fd}, which only the same user can open, or from a {@link SharedFileServer}.
  *
  * <p>Touching a page that the file system cannot back is a SIGBUS, so {@link #reserve} every range before use.
  */
@@ -32,6 +33,8 @@ public final class SharedFile implements AutoCloseable {
     /** The creator's, until it closes the file; otherwise -1. */
     private int descriptor;
 
+    private @Nullable SharedFileServer server;
+
     private SharedFile(String handle, String directory, int descriptor) {
         this.handle = handle;
         this.directory = directory;
@@ -40,11 +43,14 @@ public final class SharedFile implements AutoCloseable {
 
     /** The id of the process that made it, as {@code /proc} numbers them. */
     public int creator() {
-        return Integer.parseInt(Path.of(handle).getName(1).toString());
+        return Integer.parseInt(
+                isServed()
+                        ? handle.substring(0, handle.indexOf(':'))
+                        : Path.of(handle).getName(1).toString());
     }
 
-    /** Makes an empty file, which others can attach to until it is closed. */
-    public static SharedFile create(Settings settings) {
+    /** Makes an empty file, which others can attach to until it is closed: through the server, if there is one. */
+    public static SharedFile create(Settings settings, @Nullable SharedFileServer server) {
         String directory = settings.get(DIRECTORY);
         try (Arena arena = Arena.ofConfined()) {
             String pid = Files.readSymbolicLink(Path.of("/proc/self")).toString();
@@ -56,7 +62,12 @@ public final class SharedFile implements AutoCloseable {
                 throw new IOException(Libc.strerror(-descriptor));
             }
             NativeLibrary.LIBC.call("unlink", name);
-            return new SharedFile("/proc/" + pid + "/fd/" + descriptor, directory, descriptor);
+            SharedFile file = new SharedFile(
+                    server == null ? "/proc/" + pid + "/fd/" + descriptor : pid + ":" + server.offer(descriptor),
+                    directory,
+                    descriptor);
+            file.server = server;
+            return file;
         } catch (IOException e) {
             throw new VerbenaException(
                     "cannot create shared memory in " + directory + ": " + e.getMessage(),
@@ -80,10 +91,7 @@ public final class SharedFile implements AutoCloseable {
         if (length == 0) {
             return;
         }
-        int opened = PosixFile.open(handle, Linux.O_RDWR, 0);
-        if (opened < 0) {
-            throw new SharedFileGoneException(handle, new IOException(Libc.strerror(-opened)));
-        }
+        int opened = openDescriptor();
         int error = -PosixFile.allocate(opened, offset, length);
         PosixFile.close(opened);
         if (error != 0) {
@@ -120,17 +128,43 @@ public final class SharedFile implements AutoCloseable {
     }
 
     private RandomAccessFile open() {
+        int fetched = isServed() ? openDescriptor() : -1;
         try {
-            return new RandomAccessFile(handle, "rw");
+            return new RandomAccessFile(fetched < 0 ? handle : "/proc/self/fd/" + fetched, "rw");
         } catch (IOException e) {
-            throw new SharedFileGoneException(handle, e);
+            throw gone(e);
+        } finally {
+            if (fetched >= 0) {
+                PosixFile.close(fetched);
+            }
         }
+    }
+
+    private int openDescriptor() {
+        String[] parts = handle.split(":", -1);
+        int opened = isServed() ? SharedFileServer.fetch(parts[1], parts[2]) : PosixFile.open(handle, Linux.O_RDWR, 0);
+        if (opened < 0) {
+            throw gone(new IOException(Libc.strerror(-opened)));
+        }
+        return opened;
+    }
+
+    private boolean isServed() {
+        return !handle.startsWith("/");
+    }
+
+    /** A served file's handle holds its token, which no message shows. */
+    private SharedFileGoneException gone(IOException cause) {
+        return new SharedFileGoneException(isServed() ? "a file of process " + creator() : handle, cause);
     }
 
     /** Ends attaching. What is mapped stays valid. */
     @Override
     public void close() {
         if (descriptor >= 0) {
+            if (server != null) {
+                server.withdraw(descriptor);
+            }
             PosixFile.close(descriptor);
             descriptor = -1;
         }

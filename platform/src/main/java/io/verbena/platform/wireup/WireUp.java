@@ -34,6 +34,12 @@ public interface WireUp {
     /** Reads what a rank put before a fence. Stays possible until {@link #finish()}. */
     byte[] get(int rank, String key);
 
+    /** Stores a value under a key of the whole job, which any number of ranks may do before a fence. One of the values is kept, or its start. */
+    void raise(String key, byte[] value);
+
+    /** A value that some rank has {@linkplain #raise raised}, or null if none has. It costs no more than one {@link #get}. */
+    byte @Nullable [] raised(String key);
+
     /** Asks mpirun for a service, and waits for the answer. Returns null if another launcher started this process. */
     default @Nullable List<String> ask(LauncherService service, List<String> arguments) {
         return null;

@@ -20,7 +20,7 @@ class LinuxTest {
 
     private static final String HEADERS = """
             errno.h fcntl.h poll.h stddef.h unistd.h linux/capability.h linux/magic.h linux/membarrier.h netinet/in.h
-            netinet/tcp.h sys/epoll.h sys/mman.h sys/socket.h sys/statfs.h sys/syscall.h sys/uio.h sys/un.h
+            netinet/tcp.h sys/epoll.h sys/mman.h sys/prctl.h sys/socket.h sys/statfs.h sys/syscall.h sys/uio.h sys/un.h
             """;
 
     @ParameterizedTest

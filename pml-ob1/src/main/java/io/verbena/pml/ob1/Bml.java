@@ -54,7 +54,10 @@ final class Bml {
         int local = context.hosts().localSize() > 1
                 ? open(BtlComponent.Reach.HOST, Integer.MIN_VALUE, handler)
                 : Integer.MAX_VALUE;
-        open(BtlComponent.Reach.NETWORK, context.hosts().spansHosts() ? Integer.MIN_VALUE : local, handler);
+        open(
+                BtlComponent.Reach.NETWORK,
+                context.hosts().spansHosts() || context.containers().mayBeApart() ? Integer.MIN_VALUE : local,
+                handler);
         for (BtlComponent component : closed) {
             log.log(Log.COMPONENT, "component " + component.name() + " passed over: no rank of this job needs it");
         }

@@ -3,6 +3,7 @@ package io.verbena.pml.ucx;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.Libc;
+import io.verbena.platform.linux.Namespaces;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.PmlComponent;
 import java.lang.reflect.Field;
@@ -71,10 +72,14 @@ final class UcxWorker {
     }
 
     private static UcpParams parameters(ProcessContext process) {
-        return new UcpParams()
+        UcpParams parameters = new UcpParams()
                 .requestTagFeature()
                 .setTagSenderMask(UcxTag.SENDER_MASK)
                 .setEstimatedNumEps(process.wireUp().size());
+        // These two reach a peer through its process, which a container of its own forbids. System V's memory is left.
+        return Namespaces.isIsolated() && System.getenv("UCX_TLS") == null
+                ? parameters.setConfig("TLS", "^posix,cma")
+                : parameters;
     }
 
     /** Calls come from several threads but never overlap, so UCX need take no lock. jucx has no setter for that mode. */

@@ -41,7 +41,7 @@ public final class SmRingStress {
         private int damaged;
 
         private Channel() {
-            try (SharedFile file = SharedFile.create(Settings.of(Map.of()))) {
+            try (SharedFile file = SharedFile.create(Settings.of(Map.of()), null)) {
                 SmSegmentLayout layout = new SmSegmentLayout(file.handle(), 1, SLOT_SIZE, 2, RING_SIZE);
                 file.reserve(layout.ringOffset(0), layout.ringBytes());
                 long ring = SmSegmentLayout.map(file, layout.ringOffset(0), layout.ringBytes());

@@ -17,6 +17,7 @@ import mpi.Comm;
 import mpi.Datatype;
 import mpi.Errhandler;
 import mpi.File;
+import mpi.Info;
 import mpi.MPI;
 import mpi.Request;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,32 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Opening files, their pointers, and their errors. */
 interface FileChecks {
+    @Test
+    default void aPrefixNamesTheFileSystemAndStripingHintsShapeTheMerging(@TempDir Path folder) throws Exception {
+        for (String prefix : List.of("ufs:", "NFS:", "lustre:")) {
+            Path path = World.shared(folder, "prefixed");
+            try (Info hints = new Info()) {
+                hints.set("striping_unit", "100000");
+                hints.set("striping_factor", "1");
+                try (File file = new File(
+                        MPI.COMM_WORLD,
+                        prefix + path,
+                        MPI.MODE_CREATE | MPI.MODE_RDWR | MPI.MODE_DELETE_ON_CLOSE,
+                        hints)) {
+                    file.writeAtAll(4L * World.rank(), new int[] {World.rank() + 1}, 1, MPI.INT);
+                    file.sync();
+                    assertThat(World.stored(path)[World.rank()]).isEqualTo(World.rank() + 1);
+                    assertThat(List.of(
+                                    file.getInfo().get("cb_buffer_size"),
+                                    file.getInfo().get("cb_nodes")))
+                            .containsExactly("131072", "1");
+                }
+            }
+            assertThat(path).doesNotExist();
+            MPI.COMM_WORLD.barrier();
+        }
+    }
+
     @Test
     default void everyFormOfAccessLandsWhereItsPointerSays(@TempDir Path folder) throws Exception {
         Path path = World.shared(folder, "a file.dat");

@@ -13,12 +13,23 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts it, with Slurm if asked. */
     public Cluster(boolean slurm) {
+        this(slurm ? "--slurm" : "");
+    }
+
+    public static Cluster withGridEngine() {
+        Testbed.requirePrograms("sge_qmaster", "sge_execd", "qsub");
+        return new Cluster("--grid-engine");
+    }
+
+    private Cluster(String scheduler) {
         Testbed.requireRoot();
         Testbed.requirePrograms("ip", "sshd", "ssh", "tini");
         Command command = Command.of(Testbed.ROOT.resolve("testbed/cluster").toString());
-        if (slurm) {
+        if (scheduler.equals("--slurm")) {
             Testbed.requirePrograms("slurmctld", "slurmd", "srun", "munged");
-            command.with("--slurm");
+        }
+        if (!scheduler.isEmpty()) {
+            command.with(scheduler);
         }
         bed = command.with("sh", "-c", "echo up; exec sleep 1800").start();
         bed.awaitLines(1, "up");

@@ -178,4 +178,30 @@ class InstallationTest {
             Files.copy(module.resolve("target/" + stem + ".jar"), target.resolve(stem + ".jar"));
         }
     }
+
+    @Test
+    void theBenchmarkAndTheTunerRun(@TempDir Path output) throws IOException {
+        String home = "XDG_CACHE_HOME=" + output;
+        Files.writeString(folder.resolve("site"), "#!/bin/sh\nexport " + home + " VERBENA_NO_CACHE=1\nexec \"$@\"")
+                .toFile()
+                .setExecutable(true);
+        installed(
+                        "site",
+                        installation + "/bench/tune",
+                        "--output",
+                        output + "/rules",
+                        "--collectives",
+                        "barrier",
+                        "--batch",
+                        "0",
+                        "--",
+                        "-np",
+                        "2")
+                .assertHealthy();
+        assertThat(output.resolve("rules")).isNotEmptyFile();
+        assertThat(installed("site", installation + "/bench/run", "--rounds", "1", "--only", "sm,farm", "cold")
+                        .assertHealthy()
+                        .out())
+                .contains("| farm | ");
+    }
 }

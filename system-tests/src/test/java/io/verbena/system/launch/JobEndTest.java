@@ -160,4 +160,14 @@ class JobEndTest {
                 .run()
                 .assertFailed(126, "not an executable");
     }
+
+    @Test
+    void anExitWithASignalsStatusIsNoSignal() {
+        assertThat(Command.mpirun("-np", "1", "sh", "-c", "exit 137")
+                        .run()
+                        .assertFailed(137, "exited with status 137")
+                        .err())
+                .doesNotContain("signal", "killed");
+        Command.mpirun("-np", "1", "sh", "-c", "kill -9 $$").run().assertFailed(137, "signal 9");
+    }
 }

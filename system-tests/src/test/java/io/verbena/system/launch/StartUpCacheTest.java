@@ -57,6 +57,17 @@ class StartUpCacheTest {
     void isMadeOnFirstUseAndNeverBreaksAJob() throws IOException {
         // A file in the way stops even root from writing there.
         Files.createFile(home.resolve("cache"));
+        Result crowd = Command.of(
+                        "bash", "-c", "for n in {1..8}; do \"$0\" -np 1 \"$@\" & done; wait", home + "/bin/mpirun")
+                .java(Probe.class, "ring")
+                .env("VERBENA_NO_BUILD", null)
+                .env("VERBENA_NO_CACHE", null)
+                .env("XDG_CACHE_HOME", top + "/user")
+                .env("BASH_ENV", countTraining())
+                .limit(Duration.ofMinutes(5))
+                .run();
+        assertThat(crowd.assertHealthy().outLines()).hasSize(8);
+        assertThat(top.resolve("trainings")).hasContent("once");
         assertThat(origin()).contains(FROM_CACHE);
         Path rankCache;
         try (Stream<Path> files = Files.walk(top.resolve("user"))) {
@@ -65,7 +76,10 @@ class StartUpCacheTest {
         }
         FileTime made = Files.getLastModifiedTime(rankCache);
         assertThat(origin("-XX:+UseSerialGC", "-Xmx64m")).contains(FROM_CACHE);
-        for (String unsuitable : List.of("-Xshare:off", "-XX:+UseZGC", "-Xmx40g")) {
+        for (String suitable : List.of("-Xmx40g", "-XX:StartFlightRecording=filename=" + top + "/flight.jfr")) {
+            assertThat(origin(suitable)).contains(FROM_CACHE);
+        }
+        for (String unsuitable : List.of("-Xshare:off", "-XX:+UseZGC")) {
             assertThat(origin(unsuitable)).contains(FROM_JAR);
         }
         assertThat(Files.getLastModifiedTime(rankCache)).isEqualTo(made);
@@ -80,9 +94,20 @@ class StartUpCacheTest {
                 .env("VERBENA_NO_CACHE", null)
                 .env("XDG_CACHE_HOME", top + "/user");
         assertThat(alone.run().assertHealthy().out()).contains(FROM_CACHE);
-        Files.setLastModifiedTime(home.resolve("lib/mpi-api.jar"), FileTime.fromMillis(0));
-        Files.writeString(rankCache.resolveSibling("launcher.aot"), "damaged");
+        Path jar = home.resolve("lib/mpi-api.jar");
+        FileTime built = Files.getLastModifiedTime(jar);
+        Files.setLastModifiedTime(jar, FileTime.fromMillis(0));
         assertThat(alone.run().assertHealthy().out()).contains(FROM_JAR);
+        // Only its time of change differs now, as it does between hosts.
+        Files.setLastModifiedTime(jar, built);
+        assertThat(alone.run().assertHealthy().out()).contains(FROM_CACHE);
+        Result withFile = alone.env(
+                        "JDK_JAVA_OPTIONS", "@" + Files.writeString(top.resolve("options"), "-Xshare:off\r\n"))
+                .run();
+        assertThat(withFile.status()).as("%s", withFile).isZero();
+        Files.writeString(rankCache.resolveSibling("launcher.aot"), "damaged");
+        assertThat(alone.env("JDK_JAVA_OPTIONS", null).run().assertHealthy().out())
+                .contains(FROM_JAR);
     }
 
     @Test
@@ -90,5 +115,13 @@ class StartUpCacheTest {
         Files.createFile(home.resolve("cache"));
         Files.createFile(top.resolve("user"));
         assertThat(origin()).contains(FROM_JAR);
+    }
+
+    /** Returns a file for bash to read first, whose chmod notes each cache that is finished. */
+    private String countTraining() throws IOException {
+        return Files.writeString(
+                        top.resolve("counter"),
+                        "chmod() { echo once >>'" + top + "/trainings'; command chmod \"$@\"; }")
+                .toString();
     }
 }

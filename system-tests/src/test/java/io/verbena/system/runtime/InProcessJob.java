@@ -126,6 +126,16 @@ final class InProcessJob {
         }
 
         @Override
+        public void raise(String key, byte[] value) {
+            store.put(key, value);
+        }
+
+        @Override
+        public byte[] raised(String key) {
+            return store.get(key);
+        }
+
+        @Override
         public void warn(String message) {
             System.err.println(message);
         }

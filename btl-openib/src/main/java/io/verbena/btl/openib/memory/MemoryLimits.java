@@ -7,6 +7,7 @@ import io.verbena.platform.abi.Linux;
 import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.topology.Topology;
 import io.verbena.spi.job.ProcessContext;
+import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +29,19 @@ public final class MemoryLimits {
     public MemoryLimits(ProcessContext context, Path proc) {
         this.context = context;
         String limit = ProcFs.field(proc.resolve("self/limits"), "Max locked memory");
-        boolean exempt =
-                new BigInteger(ProcFs.field(proc.resolve("self/status"), "CapEff:"), 16).testBit(Linux.CAP_IPC_LOCK);
+        boolean exempt = isInInitialUserNamespace(proc)
+                && new BigInteger(ProcFs.field(proc.resolve("self/status"), "CapEff:"), 16).testBit(Linux.CAP_IPC_LOCK);
         memlock = exempt || limit.equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(limit);
         hostMemory = Long.parseLong(ProcFs.field(proc.resolve("meminfo"), "MemTotal:")) << 10;
+    }
+
+    /** The root of a rootless container has every capability, but the kernel counts this one only outside. */
+    private static boolean isInInitialUserNamespace(Path proc) {
+        try {
+            return Files.readString(proc.resolve("self/uid_map")).strip().matches("0\\s+0\\s+4294967295");
+        } catch (IOException noUserNamespaces) {
+            return true;
+        }
     }
 
     /** The bytes that this process may lock, over all devices. */

@@ -35,7 +35,7 @@ final class SharedRegion {
     void offer(Lane lane) {
         if (lane.rank() == 0 && allowed) {
             try {
-                file = SharedFile.create(pool.settings);
+                file = pool.context.containers().createSharedFile();
                 file.reserve(0, bytes);
                 byte[] text = file.handle().getBytes(StandardCharsets.UTF_8);
                 System.arraycopy(text, 0, handle, 0, text.length);
