@@ -21,7 +21,7 @@ public final class Census {
     }
 
     /** Of this whole process. */
-    static double cpuSeconds() {
+    private static double cpuSeconds() {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
     }
 

@@ -26,7 +26,7 @@ public final class LaunchScale {
         if (kind.equals("real")) {
             real(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 64);
         } else {
-            simulated(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 4096);
+            simulated(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 16_384);
         }
     }
 
@@ -44,6 +44,7 @@ public final class LaunchScale {
         row("kB on the links of the mean host", jobs, job -> job.linkBytes().getAverage() / 1e3);
         row("kB on the links of the busiest host", jobs, job -> job.linkBytes().getMax() / 1e3);
         row("CPU ms of the mean host, with its ranks", jobs, job -> job.cpuSeconds() * 1e3 / job.hosts());
+        row("CPU µs for each rank, in all", jobs, job -> job.cpuSeconds() * 1e6 / job.ranks());
         row("kB that a rank allocates", jobs, job -> job.rankBytes() / 1e3);
     }
 

@@ -2,34 +2,40 @@ package io.verbena.bench.launch;
 
 import io.verbena.launcher.daemon.DaemonMain;
 import io.verbena.launcher.daemon.Spawner;
+import io.verbena.runtime.wireup.PmiLink;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Starts threads where a daemon asks for processes, and counts the bytes on its links to other daemons. */
 final class SimulatedHost implements Spawner {
     private final Queue<SimulatedHost> all;
-    private final Consumer<Map<String, String>> rank;
+    private final BiConsumer<PmiLink, Map<String, String>> rank;
     private final String name = UUID.randomUUID().toString();
     private final LongAdder bytes = new LongAdder();
+    private @Nullable Consumer<ByteChannel> pmiServer;
 
     /**
      * @param all where this host and those that it starts enrol
      * @param rank what a rank does, given its environment
      */
-    SimulatedHost(Queue<SimulatedHost> all, Consumer<Map<String, String>> rank) {
+    SimulatedHost(Queue<SimulatedHost> all, BiConsumer<PmiLink, Map<String, String>> rank) {
         this.all = all;
         this.rank = rank;
         all.add(this);
@@ -49,10 +55,17 @@ final class SimulatedHost implements Spawner {
         if (String.join(" ", words).contains("--daemon")) {
             return daemon();
         }
+        MemoryChannel pmi = new MemoryChannel();
+        Objects.requireNonNull(pmiServer).accept(pmi);
         return new ThreadProcess(
                 InputStream.nullInputStream(),
                 OutputStream.nullOutputStream(),
-                () -> rank.accept(builder.environment()));
+                () -> rank.accept(pmi.peer(), builder.environment()));
+    }
+
+    @Override
+    public void takePmiServer(Consumer<ByteChannel> server) {
+        pmiServer = server;
     }
 
     private Process daemon() throws IOException {

@@ -7,6 +7,7 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.SettingsLoader;
 import io.verbena.platform.wireup.WireUp;
 import io.verbena.runtime.instance.PmlSelection;
+import io.verbena.runtime.wireup.PmiLink;
 import io.verbena.runtime.wireup.WireUps;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
@@ -62,7 +63,7 @@ final class Simulation {
                 + " --mca plm_base_heartbeat_timeout 0 --mca orte_startup_timeout 0 --timeout 600";
         Simulation simulation = new Simulation();
         Queue<SimulatedHost> all = new ConcurrentLinkedQueue<>();
-        double before = Census.cpuSeconds();
+        double before = cpuSeconds();
         int status = Mpirun.run(
                 List.of((options + " --host " + names + " -np " + ranks + " false").split(" ")),
                 new SimulatedHost(all, simulation::rank));
@@ -74,25 +75,29 @@ final class Simulation {
                 hosts,
                 all.stream().mapToLong(SimulatedHost::bytes).summaryStatistics(),
                 simulation.allocated.sum(),
-                Census.cpuSeconds() - before);
+                cpuSeconds() - before);
     }
 
-    /** Ranks get platform threads: they block in libc, which would take the daemons' carriers from them. */
-    private void rank(Map<String, String> environment) {
+    private void rank(PmiLink link, Map<String, String> environment) {
         int rank = Integer.parseInt(environment.getOrDefault("OMPI_COMM_WORLD_RANK", ""));
         boolean last = Integer.toString(rank + 1).equals(environment.get("OMPI_COMM_WORLD_SIZE"));
+        if (!last) {
+            wireUp(link, environment);
+            return;
+        }
+        // Only a platform thread counts what it allocates.
         CompletableFuture.runAsync(
                         () -> {
-                            wireUp(environment);
-                            allocated.add(last ? THREADS.getCurrentThreadAllocatedBytes() : 0);
+                            wireUp(link, environment);
+                            allocated.add(THREADS.getCurrentThreadAllocatedBytes());
                         },
                         work -> Thread.ofPlatform().daemon().start(work))
                 .join();
     }
 
     /** Goes through the steps of Init and Finalize, and between them looks up the peers of a barrier. */
-    private void wireUp(Map<String, String> environment) {
-        WireUp wireUp = WireUps.connect(settings, environment);
+    private void wireUp(PmiLink link, Map<String, String> environment) {
+        WireUp wireUp = WireUps.ofDaemon(link, environment);
         ProcessContext context = ProcessContext.begin(settings, wireUp);
         Pml pml = PmlSelection.joinAndOpen(context);
         context.self().card().put(TRANSPORT, address(wireUp.rank()));
@@ -110,5 +115,13 @@ final class Simulation {
 
     private static byte[] address(int rank) {
         return ByteBuffer.allocate(ADDRESS_BYTES).putInt(rank).array();
+    }
+
+    /** Of the Java threads alone. The collector's time grows with the one heap that holds every host, as no real host's does. */
+    private static double cpuSeconds() {
+        return Arrays.stream(THREADS.getThreadCpuTime(THREADS.getAllThreadIds()))
+                        .filter(nanos -> nanos > 0)
+                        .sum()
+                / 1e9;
     }
 }

@@ -8,6 +8,7 @@ import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.NativeCall;
 import io.verbena.platform.net.LocalAddress;
+import io.verbena.platform.net.SecretProof;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
@@ -79,6 +80,7 @@ final class TcpBtl implements Btl, Poller {
 
     static Btl open(ProcessContext context, FragmentHandler handler) {
         NativeCall.prepare(NativeCall.Kind.TRANSFER);
+        SecretProof.prepare();
         TcpBtl btl = new TcpBtl(context, handler);
         btl.listenOnLoopback();
         if (context.hosts().spansMachines()) {

@@ -40,13 +40,19 @@ public final class Daemon {
     public Daemon(RmlMessage.Setup setup, Settings settings, Spawner spawner, Consumer<RmlMessage> up) {
         context = new DaemonContext(setup, settings, new ProcessReaper(settings, spawner), up);
         server = new PmiServer(context);
+        spawner.takePmiServer(server::serve);
         preloaded = new PreloadedFiles(context);
         machine = spawner.machine();
         sayReady(setup.describe());
     }
 
     /** Takes a message from above. Any thread may call. */
-    public synchronized void receive(RmlMessage message) {
+    public synchronized void receive(RmlMessage given) {
+        RmlMessage message =
+                given instanceof RmlMessage.FenceDone fence && context.setup().id() == DaemonNode.ROOT
+                        ? new RmlMessage.FenceDone(
+                                fence.job(), job(fence.job()).values().keep(fence.values()))
+                        : given;
         int addressee = message.addressee();
         if (message instanceof RmlMessage.Stop) {
             stop();
@@ -76,6 +82,8 @@ public final class Daemon {
             window.release(credit.weight());
         } else if (message instanceof RmlMessage.FenceDone fence && jobs.containsKey(fence.job())) {
             job(fence.job()).values().finishFence(fence.values());
+        } else if (message instanceof RmlMessage.Fetched block) {
+            job(block.job()).values().fetched(block.block(), block.values());
         } else if (message instanceof RmlMessage.Input input && jobs.containsKey(input.job())) {
             Threads.start("input", () -> job(input.job()).feed(input.bytes()));
         } else if (message instanceof RmlMessage.Launch launch) {
@@ -113,9 +121,22 @@ public final class Daemon {
     private void fromChild(RmlMessage message) {
         if (message instanceof RmlMessage.Fence fence) {
             job(fence.job()).values().childArrives(fence.values());
+        } else if (message instanceof RmlMessage.Fetch fetch) {
+            serve(fetch);
         } else {
             context.send(message);
         }
+    }
+
+    /** Under the lock of {@link #receive}, so that no block from before a fence follows that fence down. */
+    private synchronized void serve(RmlMessage.Fetch fetch) {
+        job(fetch.job()).values().fetch(fetch.block(), values -> {
+            for (ChildDaemon child : children) {
+                if (child.routesTo(fetch.daemon())) {
+                    child.send(new RmlMessage.Fetched(fetch.daemon(), fetch.job(), fetch.block(), values));
+                }
+            }
+        });
     }
 
     private void startChildren(List<DaemonNode> nodes) {

@@ -44,6 +44,12 @@ public final class LaunchParams implements Declarations {
             .range(1, 65_536)
             .level(5)
             .help("Most daemons that mpirun, or one daemon, starts and talks to. Larger jobs form a tree.");
+    static final Param<Integer> FULL_MODEX_LIMIT = Param.integer("pmix_base_full_modex_limit")
+            .defaultValue(256)
+            .range(0, Integer.MAX_VALUE)
+            .level(6)
+            .help(
+                    "In a job of up to this many ranks, Init brings every rank's addresses to every host. In a larger one a host fetches those that it needs.");
     static final Param<Integer> START_TIMEOUT = Param.integer("orte_startup_timeout")
             .defaultValue(60)
             .range(0, 86_400)
@@ -111,6 +117,7 @@ public final class LaunchParams implements Declarations {
                 TICKET_DIRECTORY,
                 NO_TREE,
                 RADIX,
+                FULL_MODEX_LIMIT,
                 START_TIMEOUT,
                 CONNECT_TIMEOUT,
                 SILENCE_TIMEOUT,

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +53,10 @@ final class PmiServer {
         environment.put(RankReport.INQUIRY_FILE, inquiries().toString());
     }
 
+    void serve(ByteChannel connection) {
+        Threads.start("PMI session", new PmiSession(context, connection, expected)::serve);
+    }
+
     /** A rank reads its socket only for an answer, so it is told through a file. */
     void control(ControlMessage command) {
         try {
@@ -77,7 +82,7 @@ final class PmiServer {
     private void accept() {
         try {
             while (true) {
-                Threads.start("PMI session", new PmiSession(context, listener.accept(), expected)::serve);
+                serve(listener.accept());
             }
         } catch (IOException e) {
             if (listener.isOpen()) {

@@ -8,8 +8,8 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
-import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HashMap;
@@ -24,13 +24,13 @@ final class PmiSession {
     private static final int LONGEST_VALUE = 1 << 16;
 
     private final DaemonContext context;
-    private final SocketChannel channel;
+    private final ByteChannel channel;
     private final Map<String, LocalProc> expected;
 
     /** Set from Init to Finalize. */
     private @Nullable LocalProc rank;
 
-    PmiSession(DaemonContext context, SocketChannel channel, Map<String, LocalProc> expected) {
+    PmiSession(DaemonContext context, ByteChannel channel, Map<String, LocalProc> expected) {
         this.context = context;
         this.channel = channel;
         this.expected = expected;
@@ -86,10 +86,11 @@ final class PmiSession {
                 values.put(request.getOrDefault("key", ""), request.getOrDefault("value", ""));
                 answer("cmd=put_result rc=0");
             }
-            case "get" -> {
-                String value = values.get(request.getOrDefault("key", ""));
-                answer("cmd=get_result " + (value == null ? "rc=-1 msg=no_such_key" : "rc=0 value=" + value));
-            }
+            case "get" ->
+                values.get(
+                        request.getOrDefault("key", ""),
+                        value -> answer(
+                                "cmd=get_result " + (value == null ? "rc=-1 msg=no_such_key" : "rc=0 value=" + value)));
             case "barrier_in" -> values.rankArrives(() -> answer("cmd=barrier_out"));
             case "ask" ->
                 from.job()

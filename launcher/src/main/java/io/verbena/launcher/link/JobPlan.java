@@ -2,6 +2,7 @@ package io.verbena.launcher.link;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,44 @@ public record JobPlan(int number, List<AppContext> programs, List<Proc> ranks, i
      * @param program an index into the job's programs
      * @param cpus those that it is bound to, as a list for {@code taskset}; empty if it is not
      */
-    public record Proc(int daemon, int program, String cpus) implements Serializable {}
+    public record Proc(int daemon, int program, String cpus) implements Serializable {
+        /** A record's own equals takes milliseconds to link. */
+        private boolean isLike(Proc other) {
+            return daemon == other.daemon && program == other.program && cpus.equals(other.cpus);
+        }
+    }
+
+    /** How a plan travels: equal ranks in a row go once, with their number. */
+    private record Runs(
+            int number,
+            List<AppContext> programs,
+            List<Proc> distinct,
+            List<Integer> counts,
+            int universeSize,
+            int inputRank)
+            implements Serializable {
+        private Object readResolve() {
+            List<Proc> all = new ArrayList<>();
+            for (int i = 0; i < counts.size(); i++) {
+                all.addAll(Collections.nCopies(counts.get(i), distinct.get(i)));
+            }
+            return new JobPlan(number, programs, all, universeSize, inputRank);
+        }
+    }
+
+    private Object writeReplace() {
+        List<Proc> distinct = new ArrayList<>();
+        List<Integer> counts = new ArrayList<>();
+        for (int start = 0, end = 0; start < ranks.size(); start = end) {
+            Proc first = ranks.get(start);
+            while (end < ranks.size() && first.isLike(ranks.get(end))) {
+                end++;
+            }
+            distinct.add(first);
+            counts.add(end - start);
+        }
+        return new Runs(number, programs, distinct, counts, universeSize, inputRank);
+    }
 
     public boolean readsInput(int rank) {
         return inputRank == ALL || inputRank == rank;

@@ -74,8 +74,13 @@ public sealed interface RmlMessage extends Serializable {
 
     record Launch(JobPlan plan) implements RmlMessage {}
 
-    /** All ranks are in the fence; these are the values that they have put since the last. */
+    /** All ranks are in the fence; these are the values that they have put since the last, but for those that are fetched. */
     record FenceDone(int job, Map<String, String> values) implements RmlMessage {}
+
+    /** Asks a daemon's parent for the values of a block of ranks. */
+    record Fetch(int daemon, int job, int block) implements RmlMessage {}
+
+    record Fetched(int addressee, int job, int block, Map<String, String> values) implements RmlMessage {}
 
     /** Standard input. No bytes mean its end. */
     @SuppressWarnings("ArrayRecordComponent")

@@ -111,12 +111,12 @@ final class Libpmix {
         return text;
     }
 
-    /** Looks only at what the fences have brought, since the server would wait for a key that is missing. */
+    /** Asks only this host's server, which would otherwise wait for a key that is missing. */
     private @Nullable MemorySegment find(int owner, String key) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment result = arena.allocate(ADDRESS);
-            int status =
-                    (int) library.call("PMIx_Get", process(owner, arena), key, flag("pmix.optional", arena), 1, result);
+            int status = (int)
+                    library.call("PMIx_Get", process(owner, arena), key, flag("pmix.immediate", arena), 1, result);
             return status != 0 ? null : RawMemory.ALL.asSlice(result.get(JAVA_LONG, 0), VALUE_BYTES);
         }
     }

@@ -3,7 +3,7 @@ package io.verbena.runtime.wireup;
 import java.io.IOException;
 
 /** A stream of bytes to a PMI-1 server. One thread may read while another writes; interrupts do not close it. */
-interface PmiLink {
+public interface PmiLink {
     /** Writes all of the bytes. */
     void write(byte[] bytes) throws IOException;
 

@@ -18,10 +18,13 @@ public final class WireUps {
     public static WireUp connect(Settings settings, Map<String, String> environment) {
         String socket = environment.get("VERBENA_PMI_SOCKET");
         if (socket != null) {
-            return PmiClient.ofDaemon(
-                    SocketLink.connect(socket),
-                    Objects.requireNonNull(environment.get("VERBENA_PMI_ID"), "VERBENA_PMI_ID"));
+            return ofDaemon(SocketLink.connect(socket), environment);
         }
         return DirectLaunch.connect(settings, environment);
+    }
+
+    /** Joins a job of mpirun over a link to the daemon that has given this environment. */
+    public static WireUp ofDaemon(PmiLink link, Map<String, String> environment) {
+        return PmiClient.ofDaemon(link, Objects.requireNonNull(environment.get("VERBENA_PMI_ID"), "VERBENA_PMI_ID"));
     }
 }

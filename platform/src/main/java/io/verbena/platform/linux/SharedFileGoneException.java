@@ -10,8 +10,7 @@ public final class SharedFileGoneException extends VerbenaException {
     SharedFileGoneException(String handle, IOException cause) {
         super(
                 "cannot open another rank's shared memory at " + handle + ": " + cause.getMessage(),
-                "That rank has ended, or runs as another user or in another container. For containers, use"
-                        + " --mca btl ^sm.",
+                "That rank has ended, or runs as another user. For several users, use --mca btl ^sm.",
                 cause);
     }
 }

@@ -18,6 +18,11 @@ public final class SecretProof {
 
     private SecretProof() {}
 
+    /** Loads the hash, which the two ends of a first connection would otherwise do one after the other. */
+    public static void prepare() {
+        hmac(new byte[0], new byte[0], new byte[0], 0);
+    }
+
     /**
      * Fills what remains of a buffer, at most {@link #BYTES}, with the proof of what it holds.
      *

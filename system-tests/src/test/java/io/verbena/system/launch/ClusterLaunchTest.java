@@ -311,4 +311,26 @@ class ClusterLaunchTest {
         }
         return processes;
     }
+
+    @Test
+    void aLargeJobFetchesAddressesThroughTheTreeForEachOfItsPrograms() {
+        String ring = Testbed.bin("mpijava") + " -cp " + Testbed.ROOT + "/system-tests/target/test-classes "
+                + Probe.class.getName() + " ring";
+        Result result = mpirun(
+                        "--host",
+                        "n2,n3,n4",
+                        "--mca",
+                        "routed_radix",
+                        "1",
+                        "--mca",
+                        "pmix_base_full_modex_limit",
+                        "0",
+                        "sh",
+                        "-c",
+                        ring + " && " + ring)
+                .run();
+        assertThat(result.assertHealthy().outLines())
+                .hasSize(6)
+                .containsOnly("rank 0 on n2 got 2 []", "rank 1 on n3 got 0 []", "rank 2 on n4 got 1 []");
+    }
 }

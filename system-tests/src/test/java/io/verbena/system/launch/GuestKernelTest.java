@@ -41,9 +41,11 @@ class GuestKernelTest {
 
     @Test
     void noRankReadsStaleDataOnNfs() throws IOException {
-        // With nosharecache each mount has a cache of its own, as a host has.
+        // With nosharecache each mount has a cache of its own, as a host has. The server takes both for one client, so
+        // it must not delegate.
         guest.run(List.of("bash", "-ec", """
-            mkdir /tmp/export /tmp/client0 /tmp/client1
+            echo 0 >/proc/sys/fs/leases-enable
+                mkdir /tmp/export /tmp/client0 /tmp/client1
             mount -t tmpfs tmpfs /tmp/export
             mount -t tmpfs tmpfs /var/lib/nfs
             touch /var/lib/nfs/etab; mkdir /var/lib/nfs/v4recovery
