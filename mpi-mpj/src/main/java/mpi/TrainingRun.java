@@ -19,6 +19,8 @@ final class TrainingRun {
 
     private static final class Bean implements Serializable {
         private static final long serialVersionUID = 1L;
+
+        @SuppressWarnings("unused") // Serialisation reads it.
         final double value = Math.PI;
     }
 

@@ -49,7 +49,7 @@ final class PrimitiveChecks {
             assertThat(List.of(status.source, status.tag, status.count, status.numEls, status.Get_count(types[i])))
                     .containsExactly(left, i, 3, 3, 3);
             in = Array.newInstance(element, 7);
-            world.Allreduce(arrays[i], 1, in, 2, 3, types[i], types[i] == MPI.BOOLEAN ? MPI.LAND : MPI.MAX);
+            world.Allreduce(arrays[i], 1, in, 2, 3, types[i], types[i].equals(MPI.BOOLEAN) ? MPI.LAND : MPI.MAX);
             assertThat(in).isEqualTo(expected);
         }
     }

@@ -27,7 +27,7 @@ final class MemoryChannel implements ByteChannel {
 
     /** The other end. */
     PmiLink peer() {
-        MemoryChannel other = new MemoryChannel(outgoing, incoming);
+        MemoryChannel other = new MemoryChannel(/* incoming= */ outgoing, /* outgoing= */ incoming);
         return new PmiLink() {
             @Override
             public void write(byte[] bytes) {

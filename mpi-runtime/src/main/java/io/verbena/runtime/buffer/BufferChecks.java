@@ -38,7 +38,7 @@ public final class BufferChecks {
     /** The size in bytes of any buffer, if this thread may use it so. */
     public static long sizeOf(@Nullable Object buffer, Access access) {
         if (buffer instanceof ArrayTails.OfBooleans tail) {
-            return tail.array.length - tail.offset;
+            return (long) tail.array.length - tail.offset;
         }
         return buffer instanceof boolean[] flags
                 ? flags.length

@@ -44,7 +44,7 @@ public final class ArrayTails {
     public static @Nullable Object of(Object array, int offset) {
         @Nullable Entry[] entries = table.get();
         // The golden ratio spreads the rows of a matrix, whose offsets have their low bits in common.
-        int slot = (System.identityHashCode(array) + (offset * 0x9E3779B9 >>> 22)) & (SLOTS - 1);
+        int slot = (System.identityHashCode(array) + ((offset * 0x9E3779B9) >>> 22)) & (SLOTS - 1);
         Entry entry = entries == null ? null : entries[slot];
         if (entry != null && entry.array == array && entry.offset == offset) {
             return entry.tail;
