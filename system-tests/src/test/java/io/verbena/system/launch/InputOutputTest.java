@@ -166,7 +166,7 @@ class InputOutputTest {
         Result result = Command.mpirun("-np", "1", "--wdir", "work", "--preload-files", "read,written,replaced")
                 .with("sh", "-c", """
                         echo new >>written; echo new >replaced; touch -d 2001-01-01 replaced
-                        until [ -e "$VERBENA_INQUIRY_FILE" ]; do kill -s URG $PPID; sleep 0.05; done
+                        until [ -e "$VERBENA_INQUIRY_FILE" ]; do kill -s URG $(ps -o ppid= -p $PPID); sleep 0.05; done
                         """)
                 .in(directory)
                 .run();

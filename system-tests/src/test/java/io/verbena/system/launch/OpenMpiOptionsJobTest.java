@@ -108,7 +108,7 @@ class OpenMpiOptionsJobTest {
         Result result = mpirun(
                         "-np 1 --set-env A=1 --unset-env B --prepend-env C[:] x --append-env C[,] z --report-pid pid"
                                 + " --set-cwd-to-session-dir",
-                        "echo $A ${B-unset} $C $D; echo $PPID; pwd")
+                        "echo $A ${B-unset} $C $D; echo $(ps -o ppid= -p $PPID); pwd")
                 .env("B", "2")
                 .env("C", "y")
                 .env("PRTE_MCA_odls_base_exec_agent", "env D=agent")

@@ -173,6 +173,7 @@ class SchedulersTest {
         Files.writeString(directory.resolve("nodes"), lines.replace('|', '\n'));
         Result result = cluster.onFirstHost(directory, Testbed.bin("mpirun"))
                 .with("sh", "-c", "echo $OMPI_COMM_WORLD_RANK $(hostname)")
+                .env("OMPI_MCA_plm", "rsh")
                 .env(job, "7")
                 .env(variable, "nodes")
                 .run();
