@@ -56,7 +56,7 @@ train() { # in a scratch directory
     local rank=(java "${cache_options[@]}") probe=mpi.TrainingRun
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH MPIEXEC_TIMEOUT "${!OMPI_@}" "${!SLURM_@}" \
         "${!PBS_@}" "${!LSB_@}" PE_HOSTFILE
-    printf '%s\n' 'btl = self,sm,tcp' 'mpi_posed_hosts = a,a,b,b' >training.conf
+    printf '%s\n' 'btl = self,sm' >training.conf
     export OMPI_MCA_mca_base_param_files=training.conf
     local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 240 --host localhost:4 --oversubscribe -np 1)
     echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
