@@ -20,8 +20,6 @@ final class Libpmix {
     /** As a rank: the job as a whole. */
     static final int WHOLE_JOB = -2;
 
-    private static final int ANY_RANK = -1;
-
     // pmix_proc_t is { char nspace[256]; uint32_t rank; }
     private static final int PROC_RANK = 256;
     private static final int PROC_BYTES = 260;
@@ -92,16 +90,10 @@ final class Libpmix {
         return info;
     }
 
-    /** What any rank has put under a key, or null. */
-    byte @Nullable [] findBytes(String key) {
-        MemorySegment value = find(ANY_RANK, key);
-        return value == null ? null : bytesOf(key, value);
-    }
-
     /** A text of the job's, or null. */
     @Nullable
     String findText(String key) {
-        MemorySegment value = find(WHOLE_JOB, key);
+        MemorySegment value = find(key);
         if (value == null || value.get(JAVA_SHORT, 0) != TYPE_STRING) {
             return null;
         }
@@ -112,20 +104,17 @@ final class Libpmix {
     }
 
     /** Asks only this host's server, which would otherwise wait for a key that is missing. */
-    private @Nullable MemorySegment find(int owner, String key) {
+    private @Nullable MemorySegment find(String key) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment result = arena.allocate(ADDRESS);
             int status = (int)
-                    library.call("PMIx_Get", process(owner, arena), key, flag("pmix.immediate", arena), 1, result);
+                    library.call("PMIx_Get", process(WHOLE_JOB, arena), key, flag("pmix.immediate", arena), 1, result);
             return status != 0 ? null : RawMemory.ALL.asSlice(result.get(JAVA_LONG, 0), VALUE_BYTES);
         }
     }
 
     byte[] bytes(int owner, String key) {
-        return bytesOf(key, value(owner, key));
-    }
-
-    private static byte[] bytesOf(String key, MemorySegment value) {
+        MemorySegment value = value(owner, key);
         if (value.get(JAVA_SHORT, 0) != TYPE_BYTES) {
             throw unexpected(key, value);
         }

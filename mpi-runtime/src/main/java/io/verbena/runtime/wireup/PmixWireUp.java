@@ -8,6 +8,8 @@ import io.verbena.platform.linux.LocalHost;
 import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.wireup.WireUp;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -23,10 +25,19 @@ final class PmixWireUp implements WireUp {
     /** Keeps our keys apart from the standard's, which start with "pmix". */
     private static final String KEY_PREFIX = "verbena.";
 
+    private static final String RAISED_KEY = "raised-";
+
     private final Libpmix pmix;
     private final int[] hosts;
     private final int appNumber;
     private final int universeSize;
+
+    /** What this rank has raised since the last fence: a line for each key, with its value in Base64. */
+    private final StringBuilder raising = new StringBuilder();
+
+    private final Map<String, byte[]> raised = new HashMap<>();
+    private int fences;
+    private int fencesRead;
     private volatile @Nullable DeathWatch deathWatch;
 
     /** Loads libpmix and connects to the server that the environment names. */
@@ -112,6 +123,9 @@ final class PmixWireUp implements WireUp {
 
     @Override
     public void fence() {
+        // Slurm's server finds a key only under the rank that has put it, so every rank puts a list, even an empty one.
+        put(RAISED_KEY + fences++, (raising + ".").getBytes(StandardCharsets.UTF_8));
+        raising.setLength(0);
         pmix.commitAndFence();
     }
 
@@ -122,12 +136,24 @@ final class PmixWireUp implements WireUp {
 
     @Override
     public void raise(String key, byte[] value) {
-        put(key, value);
+        raising.append(key + ' ' + Base64.getEncoder().encodeToString(value) + '\n');
     }
 
     @Override
     public byte @Nullable [] raised(String key) {
-        return pmix.findBytes(KEY_PREFIX + key);
+        for (; fencesRead < fences; fencesRead++) {
+            for (int rank = 0; rank < hosts.length; rank++) {
+                String list = new String(get(rank, RAISED_KEY + fencesRead), StandardCharsets.UTF_8);
+                for (String line : list.split("\n", -1)) {
+                    int space = line.lastIndexOf(' ');
+                    if (space >= 0) {
+                        raised.putIfAbsent(
+                                line.substring(0, space), Base64.getDecoder().decode(line.substring(space + 1)));
+                    }
+                }
+            }
+        }
+        return raised.get(key);
     }
 
     @Override

@@ -37,7 +37,7 @@ public interface WireUp {
     /** Stores a value under a key of the whole job, which any number of ranks may do before a fence. One of the values is kept, or its start. */
     void raise(String key, byte[] value);
 
-    /** A value that some rank has {@linkplain #raise raised}, or null if none has. It costs no more than one {@link #get}. */
+    /** A value that some rank has {@linkplain #raise raised}, or null if none has. It costs one {@link #get}, but under PMIx the first call costs one for each rank. */
     byte @Nullable [] raised(String key);
 
     /** Asks mpirun for a service, and waits for the answer. Returns null if another launcher started this process. */
