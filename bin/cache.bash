@@ -46,7 +46,7 @@ train_ranks() { # API NAME-OF-ITS-LISTS CACHE [OPTION OF THE RANK [OPTION OF MPI
     (run_tool "${@:5}" "${job[@]}" --api "$1" "${rank[@]}" $4 -XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 \
         -XX:C1InlineStackLimit=16 -XX:-C1Profile{Calls,VirtualCalls,InlinedCalls,Branches,Checkcasts} \
         -XX:CompileCommandFile="$2-training.commands" -XX:AOTCacheOutput="$3.aot" $probe "$2"-training.{classes,methods} \
-        : -np 3 java -cp "$lib/mpi-api.jar" $probe)
+        : -np 1 java -cp "$lib/mpi-api.jar" $probe)
 }
 
 # Runs small jobs while the JVMs record which classes they load. A JVM loads all that its cache holds, so compiling a
@@ -58,11 +58,11 @@ train() { # in a scratch directory
         "${!PBS_@}" "${!LSB_@}" PE_HOSTFILE
     printf '%s\n' 'btl = self,sm' >training.conf
     export OMPI_MCA_mca_base_param_files=training.conf
-    local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 240 --host localhost:4 --oversubscribe -np 1)
+    local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 240 --host localhost:2 --oversubscribe -np 1)
     echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
     (run_tool "${cache_options[@]}" -XX:AOTCacheOutput=source.aot "${job[@]}" Source.java) &
     (run_tool "${job[@]:1}" "${rank[@]}" -XX:-AOTClassLinking -XX:AOTCacheOutput=modules.aot -p "$lib/mpi-api.jar" \
-        -m io.verbena.mpi/$probe : -np 3 java $probe) &
+        -m io.verbena.mpi/$probe : -np 1 java $probe) &
     (run_tool io.verbena.launcher.program.HotMethods MPJ) && train_ranks mpj mpj mpj '' &&
         train_ranks mpj mpj mpj-wide -XX:-UseCompressedOops &
     (run_tool io.verbena.launcher.program.HotMethods OPENMPI) &&

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * The job of four ranks that the JVM watches to make the ranks' AOT cache, which then holds the classes that this loads and remembers
+ * The job of two ranks that the JVM watches to make the ranks' AOT cache, which then holds the classes that this loads and remembers
  * the methods that were compiled. It should use what most jobs do.
  */
 final class TrainingRun {
@@ -22,8 +22,7 @@ final class TrainingRun {
             HotTraining.compile(Path.of(arguments[0]), Path.of(arguments[1]));
         }
         MPI.Init(arguments);
-        meetOtherHost(MPI.COMM_WORLD);
-        Intracomm world = MPI.COMM_WORLD.split(MPI.COMM_WORLD.getRank() / 2, 0);
+        Intracomm world = MPI.COMM_WORLD;
         for (int count : COUNTS) {
             for (Object buffer : new Object[] {new double[count], MPI.newDoubleBuffer(count)}) {
                 exchange(world, buffer, count, MPI.DOUBLE);
@@ -54,18 +53,6 @@ final class TrainingRun {
             Prequest send = comm.sendInit(buffer, count, type, peer, 0);
             send.start();
             send.waitFor();
-        }
-    }
-
-    /** Ranks 2 and 3 pose as another host. Rank 0 calls one of them, and is called by the other. */
-    private static void meetOtherHost(Intracomm all) throws MPIException {
-        if (all.getRank() == 0) {
-            all.sSend(null, 0, MPI.INT, 2, 0);
-            all.recv(new double[COUNTS[1]], COUNTS[1], MPI.DOUBLE, 3, 0);
-        } else if (all.getRank() == 2) {
-            all.recv(null, 0, MPI.INT, 0, 0);
-        } else if (all.getRank() == 3) {
-            all.send(new double[COUNTS[1]], COUNTS[1], MPI.DOUBLE, 0, 0);
         }
     }
 

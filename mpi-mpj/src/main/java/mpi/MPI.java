@@ -195,9 +195,6 @@ public class MPI {
 
     private static final double NANOSECOND = 1e-9;
 
-    /** The rank, the job's size or file, and the device. */
-    private static final int LEADING_ARGUMENTS = 3;
-
     /** MPJ Express charges a buffered message less than we do, so a buffer that suits it gets room for this many charges more. */
     private static final int SPARE_CHARGES = 64;
 
@@ -224,7 +221,7 @@ public class MPI {
             return new String[0];
         }
         return MpjArguments.areLeading(Arrays.asList(argv))
-                ? Arrays.copyOfRange(argv, LEADING_ARGUMENTS, argv.length)
+                ? Arrays.copyOfRange(argv, MpjArguments.COUNT, argv.length)
                 : argv;
     }
 

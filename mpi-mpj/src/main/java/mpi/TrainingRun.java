@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** The job of four ranks that the JVM watches to make the AOT cache for this API. It should use what most jobs do. */
+/** The job of two ranks that the JVM watches to make the AOT cache for this API. It should use what most jobs do. */
 final class TrainingRun {
     private static final int[] COUNTS = {1, 1 << 12, 1 << 17};
 
@@ -32,8 +32,7 @@ final class TrainingRun {
             HotTraining.compile(Path.of(arguments[3]), Path.of(arguments[4]));
         }
         MPI.Init(arguments);
-        meetOtherHost(MPI.COMM_WORLD);
-        Intracomm world = Objects.requireNonNull(MPI.COMM_WORLD.Split(MPI.COMM_WORLD.Rank() / 2, 0));
+        Intracomm world = Objects.requireNonNull(MPI.COMM_WORLD.Split(0, 0));
         for (int count : COUNTS) {
             double[] values = new double[count + 1];
             exchange(world, values, count, MPI.DOUBLE);
@@ -68,20 +67,6 @@ final class TrainingRun {
         } else {
             comm.Recv(buffer, 1, count, type, MPI.ANY_SOURCE, 0).Get_count(type);
             comm.Isend(buffer, 0, count, type, peer, 0).Wait();
-        }
-    }
-
-    /** Ranks 2 and 3 pose as another host. Rank 0 calls one of them, and is called by the other. */
-    private static void meetOtherHost(Intracomm all) {
-        double[] values = new double[COUNTS[2]];
-        switch (all.Rank()) {
-            case 0 -> {
-                all.Ssend(values, 0, 1, MPI.DOUBLE, 2, 0);
-                all.Recv(values, 0, values.length, MPI.DOUBLE, 3, 0);
-            }
-            case 2 -> all.Recv(values, 0, 1, MPI.DOUBLE, 0, 0);
-            case 3 -> all.Send(values, 0, values.length, MPI.DOUBLE, 0, 0);
-            default -> {}
         }
     }
 }

@@ -4,7 +4,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Makes a process the leader of a new process group, which Java cannot do by itself.  */
+/** Makes a process the leader of a new process group, which Java cannot do by itself. */
 final class UnixProcessGroup {
     private static final String PERL = "/usr/bin/perl";
     private static final String QUIET_LOCALE = "PERL_SKIP_LOCALE_INIT";

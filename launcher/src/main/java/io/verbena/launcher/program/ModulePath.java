@@ -36,6 +36,11 @@ public final class ModulePath {
 
     /** The jars or folders of the modules that require one of ours. */
     public static List<Path> usersOfLibrary(JavaCommand java, Path directory) {
+        return users(java, directory, null);
+    }
+
+    /** Those that require an API or, with null, any module of ours. */
+    private static List<Path> users(JavaCommand java, Path directory, @Nullable Api api) {
         String path = of(java);
         if (path == null) {
             return List.of();
@@ -45,7 +50,7 @@ public final class ModulePath {
             for (ModuleReference module : ModuleFinder.of(
                             ClassPathEntries.expand(path, directory).toArray(new Path[0]))
                     .findAll()) {
-                if (requiresLibrary(module.descriptor())) {
+                if (requires(module.descriptor(), api)) {
                     users.add(Path.of(module.location().orElseThrow()));
                 }
             }
@@ -61,16 +66,7 @@ public final class ModulePath {
 
     /** Whether a module on the path requires an API. */
     static boolean requires(JavaCommand java, Path directory, Api api) {
-        for (Path user : usersOfLibrary(java, directory)) {
-            for (ModuleReference module : ModuleFinder.of(user).findAll()) {
-                for (ModuleDescriptor.Requires required : module.descriptor().requires()) {
-                    if (required.name().equals(api.module())) {
-                        return true;
-                    }
-                }
-            }
-        }
-        return false;
+        return !users(java, directory, api).isEmpty();
     }
 
     /** Returns the command with the library on its module path, or null if the class path is the place for that. */
@@ -84,9 +80,11 @@ public final class ModulePath {
         return replace(java.withOptions(options), Installation.around(Objects.requireNonNull(of(java)), api));
     }
 
-    private static boolean requiresLibrary(ModuleDescriptor module) {
+    private static boolean requires(ModuleDescriptor module, @Nullable Api api) {
         for (ModuleDescriptor.Requires required : module.requires()) {
-            if (required.name().startsWith("io.verbena.")) {
+            if (api == null
+                    ? required.name().startsWith("io.verbena.")
+                    : required.name().equals(api.module())) {
                 return true;
             }
         }

@@ -204,8 +204,7 @@ final class OpenibProc {
             waiting.clear();
         }
         // With nothing owed, the loss is reported at the next send, ours or the peer's. Our own port's failure is
-        // certain to
-        // need one.
+        // certain to need one.
         if (hasUndelivered() || (isInUse() && lostHere && !transport.isFinalizing())) {
             checkReachable();
         }
