@@ -15,11 +15,15 @@ module io.verbena.spi {
             io.verbena.pml.ob1,
             io.verbena.pml.ucx,
             io.verbena.runtime;
+    exports io.verbena.spi.rcache to
+            io.verbena.btl.openib,
+            io.verbena.pml.ucx;
 
     uses io.verbena.spi.btl.BtlComponent;
     uses io.verbena.spi.pml.PmlComponent;
 
     provides io.verbena.mca.Declarations with
             io.verbena.spi.job.JobDeclarations,
-            io.verbena.spi.pml.TransportDeclarations;
+            io.verbena.spi.pml.TransportDeclarations,
+            io.verbena.spi.rcache.RcacheParams;
 }

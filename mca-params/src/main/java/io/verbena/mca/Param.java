@@ -41,6 +41,19 @@ public final class Param<T> {
         return new Builder<>(name, NumberType.INTEGER);
     }
 
+    /** Starts to declare a boolean that can also be left to us: negative for auto, 0 for off, positive for on. */
+    public static Builder<Integer> threeWay(String name) {
+        return integer(name)
+                .defaultValue("auto")
+                .named("auto", -1)
+                .named("false", 0)
+                .named("true", 1)
+                .named("no", 0)
+                .named("yes", 1)
+                .named("disabled", 0)
+                .named("enabled", 1);
+    }
+
     /** Starts to declare a boolean. */
     public static Builder<Boolean> bool(String name) {
         return new Builder<>(name, BooleanType.INSTANCE);

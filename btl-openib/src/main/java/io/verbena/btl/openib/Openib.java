@@ -19,6 +19,7 @@ import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.rcache.RcacheParams;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -53,8 +54,8 @@ public final class Openib {
         if (need > limits.memlock()) {
             return standAside(context, ports, limits.shortage(need));
         }
-        if (settings.get(MemoryParams.LEAVE_PINNED) > 0 && settings.get(MemoryParams.LEAVE_PINNED_PIPELINE)) {
-            context.warn(MemoryParams.LEAVE_PINNED + " and " + MemoryParams.LEAVE_PINNED_PIPELINE
+        if (settings.get(RcacheParams.LEAVE_PINNED) > 0 && settings.get(RcacheParams.LEAVE_PINNED_PIPELINE)) {
+            context.warn(RcacheParams.LEAVE_PINNED + " and " + RcacheParams.LEAVE_PINNED_PIPELINE
                     + " are both on, and the first is used.");
         }
         return OpenibTransport.open(context, handler, verbs, ports, queues, limits);

@@ -1,10 +1,12 @@
 package io.verbena.platform.linux;
 
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.abi.Linux;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,6 +117,23 @@ public final class ProcFs {
     private static String read(Path file) throws IOException {
         try (InputStream in = new FileInputStream(file.toFile())) {
             return new String(in.readNBytes(Integer.MAX_VALUE), StandardCharsets.UTF_8);
+        }
+    }
+
+    /** The bytes that this process may lock, as a procfs tells; {@link Long#MAX_VALUE} if there is no limit. */
+    public static long lockableMemory(Path proc) {
+        String limit = field(proc.resolve("self/limits"), "Max locked memory");
+        boolean exempt = isInInitialUserNamespace(proc)
+                && new BigInteger(field(proc.resolve("self/status"), "CapEff:"), 16).testBit(Linux.CAP_IPC_LOCK);
+        return exempt || limit.equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(limit);
+    }
+
+    /** The root of a rootless container has every capability, but the kernel counts this one only outside. */
+    private static boolean isInInitialUserNamespace(Path proc) {
+        try {
+            return Files.readString(proc.resolve("self/uid_map")).strip().matches("0\\s+0\\s+4294967295");
+        } catch (IOException noUserNamespaces) {
+            return true;
         }
     }
 }

@@ -8,8 +8,8 @@ import java.lang.foreign.Arena;
  * A reusable {@code ucp_request_param_t}, which UCX reads only during a call.
  *
  * <pre>
- * 0      4       8         16         24         32          40      48
- * | mask | flags | request | callback | datatype | user data | reply | memory type ...
+ * 0      4       8         16         24         32          40      48            56     64
+ * | mask | flags | request | callback | datatype | user data | reply | memory type | info | memory handle
  * </pre>
  */
 final class UcpRequestParam {
@@ -18,13 +18,15 @@ final class UcpRequestParam {
     private static final int CALLBACK = 16;
     private static final int DATATYPE = 24;
     private static final int USER_DATA = 32;
+    private static final int MEMORY_HANDLE = 64;
     private static final int HAS_CALLBACK = 1 << 1;
     private static final int HAS_USER_DATA = 1 << 2;
     private static final int HAS_DATATYPE = 1 << 3;
     private static final int HAS_FLAGS = 1 << 4;
-    /** Set for a datatype of ours, whose buffer is no address to look up. The type is zero, which is host memory. */
+    /** Spares UCX from looking the buffer up, which for a datatype of ours is no address. Zero is host memory. */
     private static final int HAS_MEMORY_TYPE = 1 << 6;
 
+    private static final int HAS_MEMORY_HANDLE = 1 << 8;
     private static final int NO_IMMEDIATE_COMPLETION = 1 << 16;
 
     private final long address = Arena.global().allocate(BYTES, Long.BYTES).address();
@@ -52,6 +54,12 @@ final class UcpRequestParam {
     UcpRequestParam datatype(long datatype) {
         mask |= HAS_DATATYPE | HAS_MEMORY_TYPE;
         RawMemory.putLong(address + DATATYPE, datatype);
+        return this;
+    }
+
+    UcpRequestParam memoryHandle(long handle) {
+        mask |= HAS_MEMORY_HANDLE | HAS_MEMORY_TYPE;
+        RawMemory.putLong(address + MEMORY_HANDLE, handle);
         return this;
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Catches UCX's warnings and errors while it opens or closes. A UCX that is passed over must print nothing, and one that
+ * Catches UCX's warnings and errors while it opens, closes or tries what may fail. A UCX that is passed over must print nothing, and one that
  * fails to open says why only in its log.
  */
 final class UcxLogHandler implements AutoCloseable {
@@ -20,23 +20,24 @@ final class UcxLogHandler implements AutoCloseable {
     private static final int LINE_BYTES = 1024;
 
     private final List<String> lines = new CopyOnWriteArrayList<>();
+    private final long callback = NativeCall.callback(
+            MethodHandles.lookup(),
+            this,
+            "onLog",
+            int.class,
+            long.class,
+            int.class,
+            long.class,
+            int.class,
+            long.class,
+            long.class,
+            long.class);
 
-    UcxLogHandler() {
-        UcxLibrary.symbols()
-                .call(
-                        "ucs_log_push_handler",
-                        NativeCall.callback(
-                                MethodHandles.lookup(),
-                                this,
-                                "onLog",
-                                int.class,
-                                long.class,
-                                int.class,
-                                long.class,
-                                int.class,
-                                long.class,
-                                long.class,
-                                long.class));
+    /** Forgets the earlier lines, and catches new ones until {@link #close}. */
+    UcxLogHandler listen() {
+        lines.clear();
+        UcxLibrary.symbols().call("ucs_log_push_handler", callback);
+        return this;
     }
 
     List<String> lines() {

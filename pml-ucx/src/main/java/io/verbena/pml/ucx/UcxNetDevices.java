@@ -29,7 +29,7 @@ final class UcxNetDevices {
             String device = resource.substring(resource.indexOf('/') + 1);
             if (resource.startsWith(TCP) && !device.equals(LOOPBACK)) {
                 interfaces.add(device);
-            } else if (resource.startsWith(TCP) || device.contains(":")) {
+            } else if (resource.startsWith(TCP) || UcxSupport.isRdma(resource)) {
                 kept.add(device);
             }
         }

@@ -30,6 +30,10 @@ final class UcxParams {
             .level(5)
             .help(
                     "Sends up to this size are copied and finish at once, and receives into arrays or scattered data go through a buffer. Longer ones are packed piece by piece as UCX asks.");
+    static final Param<Long> MIN_REGISTERED = Param.size("pml_ucx_min_registered_size")
+            .defaultValue("32k")
+            .level(5)
+            .help("With mpi_leave_pinned, the buffers of shorter messages are not kept registered.");
     static final Param<Integer> MAX_QUEUED = Param.integer("pml_ucx_max_queued_sends")
             .defaultValue(256)
             .range(0, 1_000_000)
@@ -70,6 +74,7 @@ final class UcxParams {
             DEVICES,
             LIBRARY_DIR,
             COPY_LIMIT,
+            MIN_REGISTERED,
             MAX_QUEUED,
             EAGER_LIMIT,
             UNEXPECTED_LIMIT,

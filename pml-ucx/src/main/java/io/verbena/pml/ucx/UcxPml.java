@@ -22,6 +22,7 @@ final class UcxPml implements Pml, Poller {
     private final long copyLimit;
     private final UcxEndpoints endpoints;
     private final UcxRequests requests;
+    private final UcxBuffers buffers;
     private final UcxSender sender;
     private final UcpTagRecvInfo probed = new UcpTagRecvInfo();
 
@@ -32,7 +33,8 @@ final class UcxPml implements Pml, Poller {
         copyLimit = process.settings().get(UcxParams.COPY_LIMIT);
         endpoints = new UcxEndpoints(process, handle);
         requests = new UcxRequests(process, handle);
-        sender = new UcxSender(process, requests);
+        buffers = new UcxBuffers(process, worker, requests);
+        sender = new UcxSender(process, requests, buffers);
     }
 
     static Pml open(ProcessContext process, UcxWorker worker) {
@@ -103,14 +105,12 @@ final class UcxPml implements Pml, Poller {
     @Hot
     private long bufferFor(UcxRequest request, Payload into, UcpRequestParam param) {
         request.payload.set(into);
-        if (into.isContiguous() && into.memory().hasStableAddress()) {
-            return into.memory().start() + into.offset();
+        if (into.size() > copyLimit) {
+            return buffers.describe(request, param);
         }
-        if (into.size() <= copyLimit) {
-            return request.useCopy(process.scratch().take(into.size()));
-        }
-        param.datatype(requests.genericDatatype());
-        return request.id;
+        return into.isContiguous() && into.memory().hasStableAddress()
+                ? into.memory().start() + into.offset()
+                : request.useCopy(process.scratch().take(into.size()));
     }
 
     private Operation follow(UcxRequest receive, long result) {
@@ -150,6 +150,7 @@ final class UcxPml implements Pml, Poller {
         endpoints.sweep();
         sender.sweep();
         requests.sweep();
+        buffers.sweep();
         return poll();
     }
 
@@ -204,7 +205,9 @@ final class UcxPml implements Pml, Poller {
         process.progress().remove(this);
         requests.abandonAll();
         endpoints.close();
-        worker.close();
+        worker.closeWorker();
         requests.close();
+        buffers.close();
+        worker.closeContext();
     }
 }

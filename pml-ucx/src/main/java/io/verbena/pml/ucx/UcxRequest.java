@@ -4,6 +4,7 @@ import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
+import io.verbena.spi.btl.Registration;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
@@ -37,6 +38,10 @@ final class UcxRequest extends Operation {
     int source;
 
     private ScratchPool.@Nullable Block copy;
+    private @Nullable Registration registration;
+    /** Whether there is a copy or a registration to give back. */
+    private boolean borrows;
+
     private long handle;
     private boolean bufferLost;
 
@@ -54,7 +59,14 @@ final class UcxRequest extends Operation {
     /** Has UCX use this block in place of the payload, and returns its address. */
     long useCopy(ScratchPool.Block block) {
         copy = block;
+        borrows = true;
         return block.memory().start();
+    }
+
+    /** Keeps the payload registered for as long as UCX has it. */
+    void hold(Registration use) {
+        registration = use;
+        borrows = true;
     }
 
     void started(long ucxHandle) {
@@ -123,10 +135,17 @@ final class UcxRequest extends Operation {
     }
 
     @Inline
-    private void dropMemory() {
-        if (copy != null) {
-            copy.release();
-            copy = null;
+    void dropMemory() {
+        if (borrows) {
+            borrows = false;
+            if (registration != null) {
+                registration.release();
+                registration = null;
+            }
+            if (copy != null) {
+                copy.release();
+                copy = null;
+            }
         }
         payload.clear();
     }

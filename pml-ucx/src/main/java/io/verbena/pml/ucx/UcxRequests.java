@@ -249,6 +249,9 @@ final class UcxRequests {
 
     /** Call once the worker is gone. */
     void close() {
+        for (UcxRequest request : all) {
+            request.dropMemory();
+        }
         if (generic != null) {
             generic.close();
         }

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>A short one is copied, so it is done at once, whatever UCX does with it.
- *   <li>Contiguous memory with a lasting address is handed to UCX as it is.
  *   <li>Memory that the user could free is copied, since UCX cannot take back a message that it has begun.
- *   <li>Anything else goes through {@link UcxGenericDatatype}.
+ *   <li>Anything else is for {@link UcxBuffers} to describe.
  * </ul>
  */
 final class UcxSender {
     private final ProcessContext process;
     private final UcxRequests requests;
+    private final UcxBuffers buffers;
     private final long copyLimit;
     private final long eagerLimit;
     private final int maxQueued;
@@ -33,9 +33,10 @@ final class UcxSender {
     private @Nullable UcxRequest lastHeld;
     private long lastHeldAt;
 
-    UcxSender(ProcessContext process, UcxRequests requests) {
+    UcxSender(ProcessContext process, UcxRequests requests, UcxBuffers buffers) {
         this.process = process;
         this.requests = requests;
+        this.buffers = buffers;
         Settings settings = process.settings();
         eagerLimit = settings.get(UcxParams.EAGER_LIMIT);
         copyLimit = Math.min(eagerLimit, settings.get(UcxParams.COPY_LIMIT));
@@ -139,20 +140,20 @@ final class UcxSender {
     private void start(UcxRequest request, UcxEndpoint to, long tag, Payload data, boolean synchronous) {
         request.to = to;
         UcpRequestParam param = requests.paramFor(request);
-        long buffer;
-        if (data.isContiguous() && data.memory().hasStableAddress()) {
-            request.payload.set(data);
-            buffer = data.memory().start() + data.offset();
-        } else if (data.size() <= copyLimit || data.memory().mayVanish()) {
-            buffer = request.useCopy(process.scratch().take(data.size()));
+        long buffer = data.stableAddress();
+        if (buffer == 0 && (data.size() <= copyLimit || data.memory().mayVanish())) {
+            ScratchPool.Block block = process.scratch().take(data.size());
+            buffer = request.useCopy(block);
             if (!copy(data, buffer)) {
                 request.end(Outcome.BUFFER_LOST);
                 return;
             }
+            request.payload.setBytes(block.memory(), 0, data.size());
         } else {
             request.payload.set(data);
-            param.datatype(requests.genericDatatype());
-            buffer = request.id;
+        }
+        if (data.size() > copyLimit) {
+            buffer = buffers.describe(request, param);
         }
         follow(request, to, Ucp.send(to.handle, buffer, data.size(), tag, param.address(), synchronous));
     }

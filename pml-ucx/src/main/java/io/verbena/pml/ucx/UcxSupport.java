@@ -35,6 +35,11 @@ final class UcxSupport {
         return false;
     }
 
+    /** Whether a resource is on a verbs device, which alone have a port in their names. */
+    static boolean isRdma(String resource) {
+        return !resource.startsWith("tcp/") && resource.contains(":");
+    }
+
     Optional<String> whyNoTransport(List<String> resources) {
         return resources.stream().anyMatch(this::hasListedTransport)
                 ? Optional.empty()

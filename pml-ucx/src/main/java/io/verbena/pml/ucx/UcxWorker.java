@@ -6,6 +6,9 @@ import io.verbena.platform.linux.Libc;
 import io.verbena.platform.linux.Namespaces;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.PmlComponent;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -24,12 +27,16 @@ final class UcxWorker {
     private final UcpContext context;
     private final UcpWorker worker;
     private final List<String> warnings;
+    private final List<String> resources;
+    private final UcxLogHandler logHandler;
     private final Log log;
 
-    private UcxWorker(UcpContext context, UcpWorker worker, List<String> warnings, Log log) {
+    private UcxWorker(UcpContext context, UcpWorker worker, UcxLogHandler logHandler, Log log) {
         this.context = context;
         this.worker = worker;
-        this.warnings = warnings;
+        this.logHandler = logHandler;
+        warnings = List.copyOf(new LinkedHashSet<>(logHandler.lines()));
+        resources = resourcesOf(context);
         this.log = log;
     }
 
@@ -41,7 +48,7 @@ final class UcxWorker {
         log.log(Log.INFO, "ucx: loaded UCX " + library.version());
         UcpContext context = null;
         UcxLogHandler logHandler = new UcxLogHandler();
-        try (logHandler) {
+        try (var _ = logHandler.listen()) {
             context = new UcpContext(parameters(process));
             // A context opens no socket, and only it knows what UCX's variables and files come to.
             String devices = UcxNetDevices.narrowed(process, resourcesOf(context));
@@ -50,11 +57,7 @@ final class UcxWorker {
                 context = null;
                 context = new UcpContext(parameters(process).setConfig("NET_DEVICES", devices));
             }
-            return new UcxWorker(
-                    context,
-                    context.newWorker(serialized()),
-                    List.copyOf(new LinkedHashSet<>(logHandler.lines())),
-                    log);
+            return new UcxWorker(context, context.newWorker(serialized()), logHandler, log);
         } catch (VerbenaException | UcxException e) {
             if (context != null) {
                 context.close();
@@ -100,6 +103,15 @@ final class UcxWorker {
         return worker.getNativeId();
     }
 
+    /** The {@code ucp_context_h}. */
+    long context() {
+        return context.getNativeId();
+    }
+
+    UcxLogHandler logHandler() {
+        return logHandler;
+    }
+
     /** What UCX warned of as it started. */
     List<String> warnings() {
         return warnings;
@@ -114,7 +126,17 @@ final class UcxWorker {
 
     /** Each transport and device that UCX may use, as {@code tcp/eth0}. */
     List<String> resources() {
-        return resourcesOf(context);
+        return resources;
+    }
+
+    /** Whether UCX may use a verbs device, and so pins memory. */
+    boolean hasRdmaDevice() {
+        for (String resource : resources) {
+            if (UcxSupport.isRdma(resource)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static List<String> resourcesOf(UcpContext context) {
@@ -129,11 +151,29 @@ final class UcxWorker {
     }
 
     void close() {
-        // UCX objects to messages that were never received, which is the application's business.
-        try (UcxLogHandler logHandler = new UcxLogHandler()) {
-            worker.close();
-            context.close();
-            logHandler.lines().forEach(line -> log.log(Log.WARN, "ucx: " + line));
+        closeWorker();
+        closeContext();
+    }
+
+    /** After this, UCX touches no buffer. */
+    void closeWorker() {
+        closeQuietly(worker);
+    }
+
+    /** Call when no memory is mapped any more. */
+    void closeContext() {
+        closeQuietly(context);
+    }
+
+    /** UCX objects to messages that were never received, which is the application's business. */
+    private void closeQuietly(Closeable part) {
+        try (var _ = logHandler.listen()) {
+            part.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        for (String line : logHandler.lines()) {
+            log.log(Log.WARN, "ucx: " + line);
         }
     }
 }

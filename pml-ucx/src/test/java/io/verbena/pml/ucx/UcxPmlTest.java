@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -8,12 +9,16 @@ import io.verbena.spi.contract.PmlContract;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Each rank has a worker of its own on the system's UCX. */
 class UcxPmlTest extends PmlContract {
+    private static final int LONG = 100_000;
+
     @Override
     protected Pml open(ProcessContext context) {
         String version = new UcxComponent().facts(context.settings()).get("UCX version");
@@ -37,6 +42,52 @@ class UcxPmlTest extends PmlContract {
         }
         await(last);
         driveUntil(() -> sender.pml.sendNow(sender.peer(1), CONTEXT, 0, 1, payload(word)));
+    }
+
+    @Test
+    void aBufferThatIsSentAThousandTimesIsRegisteredOnce() {
+        start(Map.of("mpi_leave_pinned", "1"));
+        MemorySegment out = Arena.ofAuto().allocate(LONG);
+        MemorySegment in = Arena.ofAuto().allocate(LONG);
+        for (int round = 1; round <= 1000; round++) {
+            out.set(JAVA_INT, LONG - Integer.BYTES, round);
+            pass(out, in);
+            assertThat(in.get(JAVA_INT, LONG - Integer.BYTES)).isEqualTo(round);
+        }
+        for (Rank rank : List.of(sender, receiver)) {
+            assertThat(counter(rank, "misses")).isEqualTo(1);
+            assertThat(counter(rank, "hits")).isEqualTo(999);
+            assertThat(counter(rank, "bytes")).isEqualTo(LONG);
+        }
+    }
+
+    @Test
+    void aFreedBufferIsUnpinnedAndItsAddressIsRegisteredAnew() {
+        start(Map.of("mpi_leave_pinned", "1"));
+        MemorySegment pages = Arena.ofAuto().allocate(LONG);
+        for (int round = 1; round <= 3; round++) {
+            try (Arena arena = Arena.ofConfined()) {
+                pass(pages.reinterpret(arena, null), MemorySegment.ofArray(new byte[LONG]));
+            }
+            assertThat(counter(sender, "misses")).isEqualTo(round);
+        }
+        sender.context.progress().sweep();
+        assertThat(counter(sender, "bytes")).isZero();
+    }
+
+    private void pass(MemorySegment out, MemorySegment in) {
+        Operation receive = receive(1, in);
+        await(send(1, out));
+        await(receive);
+    }
+
+    private static long counter(Rank rank, String name) {
+        return rank.context.perfVariables().all().stream()
+                .filter(variable -> variable.name().equals("pml_ucx_rcache_" + name))
+                .findFirst()
+                .orElseThrow()
+                .reader()
+                .applyAsLong(0);
     }
 
     @Test

@@ -90,7 +90,7 @@ public final class DataParams {
             .level(6)
             .help(
                     "Longest fragment that is written into the work request itself; -1 takes it from the device defaults. It is halved until the device agrees.");
-    public static final Param<Integer> USE_EAGER_RDMA = DataParams.threeWay("btl_openib_use_eager_rdma")
+    public static final Param<Integer> USE_EAGER_RDMA = Param.threeWay("btl_openib_use_eager_rdma")
             .level(5)
             .help(
                     "Write short messages straight into a ring that the receiver polls; auto takes it from the device defaults.");
@@ -158,17 +158,4 @@ public final class DataParams {
             CQ_SIZE);
 
     private DataParams() {}
-
-    /** Starts to declare a boolean that can also be left to us: negative for auto, 0 for off, positive for on. */
-    static Param.Builder<Integer> threeWay(String name) {
-        return Param.integer(name)
-                .defaultValue("auto")
-                .named("auto", -1)
-                .named("false", 0)
-                .named("true", 1)
-                .named("no", 0)
-                .named("yes", 1)
-                .named("disabled", 0)
-                .named("enabled", 1);
-    }
 }

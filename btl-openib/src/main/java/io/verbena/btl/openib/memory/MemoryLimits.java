@@ -3,12 +3,9 @@ package io.verbena.btl.openib.memory;
 import io.verbena.btl.openib.config.MemoryParams;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.platform.abi.Linux;
 import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.topology.Topology;
 import io.verbena.spi.job.ProcessContext;
-import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -28,20 +25,8 @@ public final class MemoryLimits {
     /** Reads the limits of this process from a procfs. */
     public MemoryLimits(ProcessContext context, Path proc) {
         this.context = context;
-        String limit = ProcFs.field(proc.resolve("self/limits"), "Max locked memory");
-        boolean exempt = isInInitialUserNamespace(proc)
-                && new BigInteger(ProcFs.field(proc.resolve("self/status"), "CapEff:"), 16).testBit(Linux.CAP_IPC_LOCK);
-        memlock = exempt || limit.equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(limit);
+        memlock = ProcFs.lockableMemory(proc);
         hostMemory = Long.parseLong(ProcFs.field(proc.resolve("meminfo"), "MemTotal:")) << 10;
-    }
-
-    /** The root of a rootless container has every capability, but the kernel counts this one only outside. */
-    private static boolean isInInitialUserNamespace(Path proc) {
-        try {
-            return Files.readString(proc.resolve("self/uid_map")).strip().matches("0\\s+0\\s+4294967295");
-        } catch (IOException noUserNamespaces) {
-            return true;
-        }
     }
 
     /** The bytes that this process may lock, over all devices. */

@@ -1,4 +1,4 @@
-/** Registered memory: its limits, the cache of users' buffers, and the transport's own buffers. */
+/** Registered memory: its limits, and the registering of users' buffers and the transport's own buffers. */
 @NullMarked
 package io.verbena.btl.openib.memory;
 

@@ -1,14 +1,14 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.config.DataParams;
-import io.verbena.btl.openib.config.MemoryParams;
 import io.verbena.btl.openib.memory.RegisteredBufferPool;
-import io.verbena.btl.openib.memory.RegistrationCache;
 import io.verbena.mca.Settings;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
+import io.verbena.spi.rcache.RcacheParams;
+import io.verbena.spi.rcache.RegistrationCache;
 import java.util.ArrayDeque;
 import java.util.EnumSet;
 import java.util.Objects;
@@ -30,7 +30,7 @@ final class OpenibRdma implements Rdma {
         Settings settings = transport.context.settings();
         long copied = settings.get(DataParams.PIPELINE_SEND_LENGTH);
         long piece = settings.get(DataParams.PIPELINE_FRAG_SIZE);
-        tuning = MemoryParams.leavesPinned(settings)
+        tuning = RcacheParams.leavesPinned(settings)
                 ? new Tuning(settings.get(DataParams.MIN_DIRECT_SIZE), 0, piece, true)
                 : new Tuning(
                         Math.max(settings.get(DataParams.MIN_PIPELINE_SIZE), transport.queues.eagerLimit() + copied),
@@ -122,8 +122,9 @@ final class OpenibRdma implements Rdma {
         if (connection == null || !connection.canStartTransfer()) {
             return failIfLost(path, kind, done);
         }
-        connection.start(
-                transfer().aim(kind, key, address, done).ofRange(range.address() + offset, range.localKey(), length));
+        connection.start(transfer()
+                .aim(kind, key, address, done)
+                .ofRange(range.address() + offset, (int) range.localKey(), length));
         return true;
     }
 

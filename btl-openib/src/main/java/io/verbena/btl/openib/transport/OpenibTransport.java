@@ -2,7 +2,6 @@ package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.config.ConnectMethod;
 import io.verbena.btl.openib.config.DataParams;
-import io.verbena.btl.openib.config.MemoryParams;
 import io.verbena.btl.openib.config.PortParams;
 import io.verbena.btl.openib.config.ReceiveQueues;
 import io.verbena.btl.openib.connect.PathResolver;
@@ -26,6 +25,7 @@ import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Poller;
+import io.verbena.spi.rcache.RcacheParams;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -298,7 +298,7 @@ public final class OpenibTransport implements Poller {
         for (Hca hca : hcas) {
             hca.close();
         }
-        if (context.settings().get(MemoryParams.PRINT_STATS)) {
+        if (context.settings().get(RcacheParams.PRINT_STATS)) {
             System.err.println(Log.origin() + " rank " + context.self().rank() + " " + pinned.statistics());
         }
     }

@@ -1,6 +1,5 @@
-package io.verbena.btl.openib.memory;
+package io.verbena.spi.rcache;
 
-import io.verbena.btl.openib.verbs.Device;
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Registration;
@@ -11,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Registers users' buffers with one device, and keeps them registered for the next message.
+ * Registers users' buffers with one {@link Registrar}, and keeps them registered for the next message.
  *
  * <p>An entry is served only for the allocation that it was made from, which the JVM can tell, so nothing has to watch
  * {@code free}. Memory whose lifetime the JVM does not know is registered for each use.
@@ -20,11 +19,11 @@ public final class RegistrationCache {
     /** Entries examined for freed memory at each miss, and at each {@link #dropSomeStale()}. */
     private static final int STALE_CHECKS = 16;
 
-    final Device device;
+    final Registrar registrar;
     final long deviceLimit;
     long bytes;
 
-    private final LockedMemory pinned;
+    private final RegistrationBudget budget;
 
     /** By address, and never overlapping. */
     private final List<UserRegistration> entries = new ArrayList<>();
@@ -32,9 +31,9 @@ public final class RegistrationCache {
     private final ArrayDeque<Use> idleUses = new ArrayDeque<>();
     private int staleCursor;
 
-    public RegistrationCache(LockedMemory pinned, Device device, long deviceLimit) {
-        this.pinned = pinned;
-        this.device = device;
+    public RegistrationCache(RegistrationBudget budget, Registrar registrar, long deviceLimit) {
+        this.budget = budget;
+        this.registrar = registrar;
         this.deviceLimit = deviceLimit;
     }
 
@@ -51,7 +50,7 @@ public final class RegistrationCache {
             this.range = range;
         }
 
-        public int localKey() {
+        public long localKey() {
             return range.region.localKey();
         }
 
@@ -61,7 +60,7 @@ public final class RegistrationCache {
 
         @Override
         public long key() {
-            return Integer.toUnsignedLong(range.region.remoteKey());
+            return range.region.remoteKey();
         }
 
         @Override
@@ -76,9 +75,9 @@ public final class RegistrationCache {
             }
             if (--range.uses == 0) {
                 if (range.cached) {
-                    pinned.addIdle(range);
+                    budget.addIdle(range);
                 } else {
-                    pinned.deregister(range);
+                    budget.deregister(range);
                 }
             }
             memory = null;
@@ -95,15 +94,15 @@ public final class RegistrationCache {
         long start = memory.segment().address() + offset;
         UserRegistration range = find(memory, start, start + length, writable);
         if (range != null) {
-            pinned.hits++;
+            budget.hits++;
             if (range.uses == 0) {
-                pinned.removeIdle(range);
+                budget.removeIdle(range);
             }
         } else {
-            pinned.misses++;
+            budget.misses++;
             range = add(memory, start, start + length, writable);
             if (range == null) {
-                pinned.countRefusal();
+                budget.countRefusal();
                 return null;
             }
         }
@@ -130,7 +129,7 @@ public final class RegistrationCache {
     /** Replaces the entries that a range overlaps, growing it over those of the same allocation. */
     private @Nullable UserRegistration add(Memory memory, long start, long end, boolean writable) {
         dropSomeStale();
-        if (!pinned.caching || memory.lifetime() == Lifetime.UNKNOWN || !pinned.fitsCache(end - start)) {
+        if (!budget.caching || memory.lifetime() == Lifetime.UNKNOWN || !budget.fitsCache(end - start)) {
             return pin(memory, start, end, writable);
         }
         long wideStart = start;
@@ -143,7 +142,7 @@ public final class RegistrationCache {
             }
             drop(overlapped);
         }
-        boolean widen = wideEnd - wideStart > end - start && pinned.fitsCache(wideEnd - wideStart);
+        boolean widen = wideEnd - wideStart > end - start && budget.fitsCache(wideEnd - wideStart);
         UserRegistration range = widen ? pin(memory, wideStart, wideEnd, writable) : null;
         range = range != null ? range : pin(memory, start, end, writable);
         if (range != null) {
@@ -155,8 +154,8 @@ public final class RegistrationCache {
 
     /** Asks for writing whenever it might be allowed, so that a buffer that is sent and then received into is pinned once. */
     private @Nullable UserRegistration pin(Memory memory, long start, long end, boolean writable) {
-        UserRegistration range = memory.isReadOnly() ? null : pinned.register(this, memory, start, end, true);
-        return range != null || writable ? range : pinned.register(this, memory, start, end, false);
+        UserRegistration range = memory.isReadOnly() ? null : budget.register(this, memory, start, end, true);
+        return range != null || writable ? range : budget.register(this, memory, start, end, false);
     }
 
     /** Looks at a few entries, and gives back the pages of those whose memory has been freed. */
@@ -169,13 +168,20 @@ public final class RegistrationCache {
         }
     }
 
+    /** Deregisters every cached range, each as soon as nothing uses it. */
+    public void dropAll() {
+        while (!entries.isEmpty()) {
+            drop(entries.getLast());
+        }
+    }
+
     /** Takes an entry out of the cache, and deregisters it unless it is in use. */
     void drop(UserRegistration range) {
         entries.remove(firstEndingAfter(range.start));
         range.cached = false;
         if (range.uses == 0) {
-            pinned.removeIdle(range);
-            pinned.deregister(range);
+            budget.removeIdle(range);
+            budget.deregister(range);
         }
     }
 

@@ -1,6 +1,5 @@
-package io.verbena.btl.openib.memory;
+package io.verbena.spi.rcache;
 
-import io.verbena.btl.openib.verbs.Device;
 import io.verbena.platform.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** One registered range of a user's memory. */
 final class UserRegistration {
     final RegistrationCache cache;
-    final Device.Region region;
+    final Registrar.Pinned region;
     final long start;
     final long end;
     final boolean writable;
@@ -31,7 +30,7 @@ final class UserRegistration {
     private final WeakReference<Object> owner;
 
     UserRegistration(
-            RegistrationCache cache, Device.Region region, long start, long end, boolean writable, Memory memory) {
+            RegistrationCache cache, Registrar.Pinned region, long start, long end, boolean writable, Memory memory) {
         this.cache = cache;
         this.region = region;
         this.start = start;

@@ -1,0 +1,82 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.platform.memory.Memory;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.memory.Payload;
+import io.verbena.spi.rcache.RcacheParams;
+import io.verbena.spi.rcache.RegistrationCache;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes to UCX the data of a message that is too long to copy.
+ *
+ * <ul>
+ *   <li>Contiguous memory with a lasting address goes as it is, with a cached registration where that pays.
+ *   <li>Anything else goes through {@link UcxGenericDatatype}, and so does what cannot be registered.
+ * </ul>
+ */
+final class UcxBuffers {
+    private final ProcessContext process;
+    private final UcxWorker worker;
+    private final UcxRequests requests;
+    private @Nullable UcxPinning pinning;
+    private @Nullable RegistrationCache cache;
+
+    UcxBuffers(ProcessContext process, UcxWorker worker, UcxRequests requests) {
+        this.process = process;
+        this.worker = worker;
+        this.requests = requests;
+        if (worker.hasRdmaDevice() || process.settings().get(RcacheParams.LEAVE_PINNED) > 0) {
+            cache = pinning().cacheFor(worker);
+        }
+    }
+
+    UcxPinning pinning() {
+        if (pinning == null) {
+            pinning = new UcxPinning(process, worker);
+        }
+        return pinning;
+    }
+
+    /** Returns the buffer to pass for a request's payload, and adds what goes with it to the parameters. */
+    long describe(UcxRequest request, UcpRequestParam param) {
+        Payload data = request.payload;
+        Memory memory = data.memory();
+        if (data.isContiguous() && memory.hasStableAddress() && register(request, param)) {
+            return memory.start() + data.offset();
+        }
+        param.datatype(requests.genericDatatype());
+        return request.id;
+    }
+
+    /** Returns false if the memory is to be registered, and cannot be. */
+    private boolean register(UcxRequest request, UcpRequestParam param) {
+        Payload data = request.payload;
+        if (cache == null || !Objects.requireNonNull(pinning).wants(data.memory(), data.size())) {
+            return true;
+        }
+        RegistrationCache.Use use = cache.register(data.memory(), data.offset(), data.size(), request.to == null);
+        if (use != null) {
+            request.hold(use);
+            param.memoryHandle(use.localKey());
+        }
+        return use != null;
+    }
+
+    void sweep() {
+        if (cache != null) {
+            cache.dropSomeStale();
+        }
+    }
+
+    /** Call once the worker is gone, and before its context is. */
+    void close() {
+        if (cache != null) {
+            cache.dropAll();
+        }
+        if (pinning != null) {
+            pinning.printStatistics();
+        }
+    }
+}

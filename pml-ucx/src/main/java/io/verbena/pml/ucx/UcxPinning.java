@@ -1,0 +1,51 @@
+package io.verbena.pml.ucx;
+
+import io.verbena.mca.Log;
+import io.verbena.mca.Settings;
+import io.verbena.platform.linux.ProcFs;
+import io.verbena.platform.memory.Lifetime;
+import io.verbena.platform.memory.Memory;
+import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.rcache.RcacheParams;
+import io.verbena.spi.rcache.RegistrationBudget;
+import io.verbena.spi.rcache.RegistrationCache;
+import java.nio.file.Path;
+
+/** What this process pins through UCX: one budget, a cache for each context, and the choice of what to register. */
+final class UcxPinning {
+    private final ProcessContext process;
+    private final RegistrationBudget budget;
+    private final boolean limited;
+    private final boolean caches;
+    private final long minSize;
+
+    UcxPinning(ProcessContext process, UcxWorker worker) {
+        this.process = process;
+        Settings settings = process.settings();
+        long memlock = worker.hasRdmaDevice() ? ProcFs.lockableMemory(Path.of("/proc")) : Long.MAX_VALUE;
+        limited = memlock != Long.MAX_VALUE;
+        caches = RcacheParams.caches(settings);
+        minSize = settings.get(UcxParams.MIN_REGISTERED);
+        // UCX's own pools grow unseen, and cannot have the cache make room, so users' buffers get half of the limit.
+        budget = new RegistrationBudget(settings, memlock, limited ? memlock / 8 * 3 : 0);
+        budget.publish(process.perfVariables(), "pml_ucx");
+    }
+
+    RegistrationCache cacheFor(UcxWorker worker) {
+        return new RegistrationCache(budget, new UcxRegistrar(worker), Long.MAX_VALUE);
+    }
+
+    /**
+     * Whether to register a message's buffer before UCX sees it. That pays if the registration is kept. Under a limit
+     * it is also the only way to learn of a refusal in time, since UCX would fail the message.
+     */
+    boolean wants(Memory memory, long size) {
+        return size >= minSize && (limited || (caches && memory.lifetime() != Lifetime.UNKNOWN));
+    }
+
+    void printStatistics() {
+        if (process.settings().get(RcacheParams.PRINT_STATS)) {
+            System.err.println(Log.origin() + " rank " + process.self().rank() + " " + budget.statistics());
+        }
+    }
+}
