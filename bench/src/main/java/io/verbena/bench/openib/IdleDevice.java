@@ -5,11 +5,14 @@ import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
+import io.verbena.btl.openib.verbs.PathRecord;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.Verbs;
+import io.verbena.btl.openib.verbs.XrcDomain;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A one-port adapter that pins nothing and whose queue pairs deliver during the call. Both ranks share it. */
 final class IdleDevice implements Verbs, Device, Device.Region {
@@ -44,6 +47,21 @@ final class IdleDevice implements Verbs, Device, Device.Region {
     }
 
     @Override
+    public boolean canQueryByLid(PortInfo port) {
+        return false;
+    }
+
+    @Override
+    public PathRecord queryPath(PortInfo.Gid source, PortInfo.Gid destination, int pkey, int timeoutMillis) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public @Nullable XrcDomain openXrcDomain(int descriptor) {
+        return null;
+    }
+
+    @Override
     public DeviceInfo info() {
         PortInfo port = new PortInfo(
                 "idle0",
@@ -52,11 +70,12 @@ final class IdleDevice implements Verbs, Device, Device.Region {
                 4096,
                 100_000,
                 1 << 30,
+                false,
                 new PortInfo.Lids(1, 0, 1, 0),
                 List.of(new PortInfo.Gid(0, 1, 1, PortInfo.Protocol.INFINIBAND)),
                 List.of(0xffff),
                 List.of());
-        return new DeviceInfo("idle0", MELLANOX, 0, DEPTH, DEPTH, DEPTH, 16, false, List.of(port));
+        return new DeviceInfo("idle0", MELLANOX, 0, DEPTH, DEPTH, DEPTH, DEPTH, 16, false, List.of(port));
     }
 
     @Override

@@ -152,6 +152,17 @@ final class IdleQueuePair implements QueuePair, DatagramQueue {
     }
 
     @Override
+    public boolean storesWritesInOrder() {
+        return true;
+    }
+
+    @Override
+    public void reset() {}
+
+    @Override
+    public void close() {}
+
+    @Override
     public void halt() {}
 
     @Override

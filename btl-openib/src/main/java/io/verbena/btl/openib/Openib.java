@@ -1,6 +1,7 @@
 package io.verbena.btl.openib;
 
 import io.verbena.btl.openib.config.DataParams;
+import io.verbena.btl.openib.config.IdleParams;
 import io.verbena.btl.openib.config.MemoryParams;
 import io.verbena.btl.openib.config.QueueSpec;
 import io.verbena.btl.openib.config.ReceiveQueues;
@@ -41,9 +42,7 @@ public final class Openib {
             enableForkSupport(context, verbs);
             ports = PortSelection.choose(context, verbs);
         } catch (VerbsException e) {
-            String what =
-                    "btl openib cannot run on host " + context.self().card().host() + ": " + e.what() + ".";
-            return standAside(context, List.of(), new VerbenaException(what, e.fix(), e));
+            return standAside(context, List.of(), cannotRun(context, e));
         }
         if (ports.isEmpty()) {
             return List.of();
@@ -58,7 +57,21 @@ public final class Openib {
             context.warn(RcacheParams.LEAVE_PINNED + " and " + RcacheParams.LEAVE_PINNED_PIPELINE
                     + " are both on, and the first is used.");
         }
-        return OpenibTransport.open(context, handler, verbs, ports, queues, limits);
+        for (String notice : IdleParams.notices(settings)) {
+            context.warn(notice);
+        }
+        try {
+            return OpenibTransport.open(context, handler, verbs, ports, queues, limits);
+        } catch (VerbsException e) {
+            return standAside(context, List.of(), cannotRun(context, e));
+        }
+    }
+
+    private static VerbenaException cannotRun(ProcessContext context, VerbsException cause) {
+        return new VerbenaException(
+                "btl openib cannot run on host " + context.self().card().host() + ": " + cause.what() + ".",
+                cause.fix(),
+                cause);
     }
 
     private static void enableForkSupport(ProcessContext context, Verbs verbs) {

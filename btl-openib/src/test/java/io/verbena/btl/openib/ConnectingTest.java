@@ -126,6 +126,71 @@ class ConnectingTest extends FakeJob {
                         new QueuePair.Reliability(2048, 14, 3, 7, 2, 16));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"S", "X"})
+    void addressesAVirtualFunctionByItsGid(String kind) {
+        set("receive_queues=" + kind + ",1024,8");
+        start(fabric.host("a").hca("mlx5_0", infiniband(SUBNET).needsGlobalRoute()), withLmc("b", 0), withLmc("c", 0));
+        exchange(8);
+        assertThat(routesFrom("b")).extracting(route -> route.global() != null).containsExactly(true, false);
+    }
+
+    @Test
+    void reachesAPeerBehindARouter() {
+        set("allow_different_subnets=1");
+        fabric.routed = true;
+        start(withLmc("a", 0), fabric.host("b").hca("mlx5_0", infiniband(OTHER_SUBNET)));
+        exchange(8, 60_000);
+        assertThat(routesFrom("a"))
+                .singleElement()
+                .extracting(AddressVector::serviceLevel)
+                .isEqualTo(FakeFabric.ROUTED_LEVEL);
+    }
+
+    @Test
+    void saysWhenNoRouterJoinsTwoSubnets() {
+        set("allow_different_subnets=1");
+        start(withLmc("a", 0), fabric.host("b").hca("mlx5_0", infiniband(OTHER_SUBNET)));
+        assertThatThrownBy(() -> exchange(8))
+                .hasMessageContainingAll("could not get the route", "btl_openib_allow_different_subnets");
+    }
+
+    @Test
+    void takesAPartitionOfWhichThePortIsAFullMember() {
+        start(
+                fabric.host("a").hca("mlx5_0", infiniband(SUBNET).pkeys(0x7fff, 0, 0x8003)),
+                fabric.host("b").hca("mlx5_0", infiniband(SUBNET).pkeys(0x7fff, 0x8000, 5, 0x8003)));
+        assertThat(ranks.getFirst().to(1)).hasSize(1);
+        exchange(8);
+    }
+
+    @Test
+    void leavesTwoLimitedMembersToAnotherTransport() {
+        set("/btl=openib");
+        Rank first = start(
+                fabric.host("a").hca("mlx5_0", infiniband(SUBNET).pkeys(0x7fff)),
+                fabric.host("b").hca("mlx5_0", infiniband(SUBNET).pkeys(0x7fff)));
+        assertThat(first.to(1)).isEmpty();
+        assertThat(first.warnings).singleElement().asString().contains("pkey 0x7fff", "full member", "btl_openib_pkey");
+    }
+
+    @Test
+    void namesTheDevicesLimitOnQueuePairs() {
+        FakeHost a = fabric.host("a");
+        a.maxQueuePairs = 6;
+        start(a.hca("mlx5_0", infiniband(SUBNET)), withLmc("b", 0), withLmc("c", 0));
+        assertThatThrownBy(() -> exchange(8))
+                .hasMessageContainingAll("mlx5_0 has run out of queue pairs", "6 (max_qp)", "XRC");
+    }
+
+    @Test
+    void keepsSpareLidsAndCapsReadsAsOpenMpisParametersSay() {
+        set("enable_apm_over_lmc=2", "receive_queues=P,1024,8", "ib_max_rdma_dst_ops=4");
+        assertThat(start(withLmc("a", 2), withLmc("b", 2)).to(1)).hasSize(3);
+        exchange(8);
+        assertThat(fabric.joints).allMatch(joint -> joint.reliability().readDepth() == 4);
+    }
+
     @Test
     void outlastsLostDatagrams() {
         fabric.datagramLoss = 1;
@@ -225,6 +290,22 @@ class ConnectingTest extends FakeJob {
     }
 
     @Test
+    void getsTheServiceLevelForAnOrdinaryUser() {
+        set("ib_path_record_service_level=1", "max_lmc=0", "receive_queues=P,128,8:P,1024,8");
+        fabric.administrator = (_, _) -> 6;
+        FakeHost[] hosts = {withLmc("a", 1), withLmc("b", 1)};
+        hosts[0].privileged = false;
+        hosts[1].privileged = false;
+        start(hosts);
+        exchange(8, 1000);
+        assertThat(routesFrom("a"))
+                .singleElement()
+                .extracting(AddressVector::serviceLevel)
+                .isEqualTo(6);
+        assertThat(fabric.pathQueries).hasSize(2);
+    }
+
+    @Test
     void saysWhenNoAdministratorAnswers() {
         set("ib_path_record_service_level=1");
         startPair();
@@ -266,6 +347,24 @@ class ConnectingTest extends FakeJob {
         ranks.removeLast().modules.forEach(Btl::close);
         module.expectDisconnects();
         assertThat(module.isFlushed()).isTrue();
+    }
+
+    @Test
+    void doesNotWaitForTheRetriesToAJobThatHasFinalized() {
+        fabric.retryNanos = Long.MAX_VALUE;
+        Endpoint path = pathToAnotherJob();
+        path.peer().job().countUser(1);
+        until(() -> ranks.get(1).received.size() == 1
+                && ranks.get(1).counter("connections") == 1
+                && path.btl().isFlushed());
+        for (int count = 0; count < 100; count++) {
+            turn();
+        }
+        ranks.removeLast().modules.forEach(Btl::close);
+        assertThat(offer(ranks.getFirst(), path, 8)).isTrue();
+        path.btl().expectDisconnects();
+        until(path.btl()::isFlushed);
+        assertThat(ranks.getFirst().warnings).isEmpty();
     }
 
     @ParameterizedTest

@@ -93,6 +93,10 @@ abstract class FakeJob {
         }
     }
 
+    final long total(String counter) {
+        return ranks.stream().mapToLong(rank -> rank.counter(counter)).sum();
+    }
+
     final void turn() {
         fabric.step();
         for (Rank rank : ranks) {

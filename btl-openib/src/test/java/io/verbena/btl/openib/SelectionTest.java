@@ -89,6 +89,55 @@ class SelectionTest extends FakeJob {
     }
 
     @Test
+    void passesOverADeviceWithoutReliableConnectionsInSilence() {
+        FakeHost host = fabric.host("a").hca("efa_0", infiniband(SUBNET).maxMessage(8192));
+        host.reliableConnections = false;
+        Rank rank = start(host);
+        assertThat(rank.modules).isEmpty();
+        assertThat(rank.warnings).isEmpty();
+        assertThat(host.opened).isEmpty();
+        stop();
+        set("/btl=openib");
+        assertThat(start(host).warnings).singleElement().asString().contains("efa_0:1 makes no reliable connections");
+    }
+
+    @Test
+    void standsAsideIfNoPortCanBeOpened() {
+        FakeHost host = mixedHost("a");
+        host.datagrams = false;
+        Rank rank = start(host);
+        assertThat(rank.modules).isEmpty();
+        assertThat(rank.warnings).singleElement().asString().contains("mthca0:1 cannot be opened", "runs without it");
+        assertThat(host.opened).isEmpty();
+    }
+
+    /** The rank may run on the CPUs of node 0 alone, and only mlx5_0 is there. */
+    @ParameterizedTest
+    @CsvSource({
+        "map_by=auto, 0 2",
+        "map_by=numa, 0",
+        "map_by=name, 0 1 2",
+        "ignore_locality=1, 0 1 2",
+        "max_num_hcas=2, 0 1"
+    })
+    void takesTheNearestHcasOfEachSubnet(String setting, String hcas) {
+        write("sys/devices/system/cpu/online", "0-2047");
+        write("sys/devices/system/node/online", "0-1");
+        write("sys/devices/system/node/node0/cpulist", "0-1023");
+        write("sys/devices/system/node/node0/distance", "10 20");
+        write("sys/devices/system/node/node1/cpulist", "1024-2047");
+        for (int hca = 0; hca < 3; hca++) {
+            write("sys/class/infiniband/mlx5_" + hca + "/device/numa_node", hca == 0 ? "0" : "1");
+        }
+        set(setting, "/hwloc_base_sysfs_root=" + folder.resolve("sys"));
+        Rank rank = start(fabric.host("a")
+                .hca("mlx5_0", infiniband(SUBNET))
+                .hca("mlx5_1", infiniband(SUBNET))
+                .hca("mlx5_2", infiniband(OTHER_SUBNET)));
+        assertThat(String.join(" ", rank.ports()).replaceAll("mlx5_|:1", "")).isEqualTo(hcas);
+    }
+
+    @Test
     void isSilentWithNoDeviceUnlessAskedFor() {
         assertThat(start(fabric.host("a")).warnings).isEmpty();
         stop();
@@ -116,6 +165,8 @@ class SelectionTest extends FakeJob {
         "ipaddr_include=10.2.0.0/16, mlx5_1:1",
         "ipaddr_exclude=10.2.0.1, mlx5_0:1 mlx5_2:1",
         "allow_ib=0, mlx5_0:1 mlx5_1:1",
+        "device_type=iwarp, ''",
+        "device_type=infiniband, mlx5_0:1 mlx5_1:1 mlx5_2:1",
         "pkey=0x8005, mlx5_2:1"
     })
     void filtersByAddressProtocolAndPartition(String setting, String ports) {

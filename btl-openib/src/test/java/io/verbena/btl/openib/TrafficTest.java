@@ -32,10 +32,6 @@ class TrafficTest extends FakeJob {
                 .hca("mlx5_1", roce("10.2.0." + number));
     }
 
-    private long total(String counter) {
-        return ranks.stream().mapToLong(rank -> rank.counter(counter)).sum();
-    }
-
     private static Registration register(Endpoint path, ByteBuffer buffer) {
         return path.btl().rdma().register(Memory.of(buffer), 0, buffer.capacity(), true);
     }
@@ -44,6 +40,7 @@ class TrafficTest extends FakeJob {
     @ValueSource(
             strings = {
                 "use_eager_rdma=0",
+                "receive_queues=P,128,4:P,4096,2,1 use_message_coalescing=1 use_eager_rdma=0",
                 "use_eager_rdma=1 cpc_include=rdmacm",
                 "receive_queues=P,4096,2,1 use_eager_rdma=0",
                 "receive_queues=P,64,1,0:P,4096,3,1,1 eager_rdma_num=1",
@@ -61,6 +58,17 @@ class TrafficTest extends FakeJob {
         assertThat(total("eager_rdma_sends") > 0).isEqualTo(!pairs.contains("use_eager_rdma=0"));
         assertThat(total("inline_sends") > 0).isEqualTo(!pairs.contains("max_inline_data=0"));
         assertThat(total("paths_lost")).isZero();
+        assertThat(total("coalesced") > 0).isEqualTo(pairs.contains("coalescing"));
+    }
+
+    @Test
+    void readsNoFrameBeforeItIsWholeOnADeviceThatReordersWrites() {
+        FakeHost[] hosts = {twoPorts("a", 1), twoPorts("b", 2)};
+        hosts[0].ordersWrites = false;
+        start(hosts);
+        chatter(new Random(1), 5000);
+        assertAllArrives();
+        assertThat(ranks.get(1).counter("eager_rdma_sends")).isGreaterThan(100);
     }
 
     @Test
@@ -79,13 +87,14 @@ class TrafficTest extends FakeJob {
         assertThat(ranks.get(1).counter("eager_rdma_sends")).isZero();
     }
 
-    @Test
-    void growsASharedQueueThatRunsLow() {
-        set("receive_queues=S,1024,64,32,32,4,3", "use_eager_rdma=0");
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void growsASharedQueueThatRunsLow(boolean resize) {
+        set("receive_queues=S,1024,64,32,32,4,3", "use_eager_rdma=0", "enable_srq_resize=" + resize);
         startPair();
         chatter(new Random(1), 1000);
         assertAllArrives();
-        assertThat(total("srq_growths")).isPositive();
+        assertThat(total("srq_growths") > 0).isEqualTo(resize);
     }
 
     @Test
@@ -140,6 +149,8 @@ class TrafficTest extends FakeJob {
     @ParameterizedTest
     @CsvSource({"true, went down", "false, a cable or switch failed"})
     void endsTheJobWhenTheLastPortFails(boolean announced, String cause) {
+        // Long enough for a port's event to come first, as it does.
+        fabric.retryNanos = 20_000_000;
         FakeHost a = twoPorts("a", 1);
         start(a, twoPorts("b", 2));
         exchange(8);

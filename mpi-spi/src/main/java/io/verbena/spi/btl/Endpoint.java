@@ -29,7 +29,7 @@ public interface Endpoint {
         return null;
     }
 
-    /** False once this path has failed for good while others to the peer remain. It then refuses every offer. */
+    /** False while this path has failed and others to the peer remain. It then refuses every offer. */
     default boolean isUsable() {
         return true;
     }

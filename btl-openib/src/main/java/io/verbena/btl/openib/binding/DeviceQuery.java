@@ -21,9 +21,12 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Describes a device and its ports, from libibverbs and sysfs. */
 final class DeviceQuery {
@@ -60,6 +63,14 @@ final class DeviceQuery {
         }
     }
 
+    static boolean hasXrc(long context) {
+        try (Arena arena = Arena.ofConfined()) {
+            long attributes = allocate(arena, VerbsAbi.IbvDeviceAttr.SIZE);
+            RdmaCore.run(ibv(), "ibv_query_device", context, attributes);
+            return (i32(attributes + VerbsAbi.IbvDeviceAttr.DEVICE_CAP_FLAGS) & VerbsAbi.IBV_DEVICE_XRC) != 0;
+        }
+    }
+
     private DeviceInfo device() throws IOException {
         long attributes = allocate(arena, VerbsAbi.IbvDeviceAttr.SIZE);
         RdmaCore.run(ibv(), "ibv_query_device", context, attributes);
@@ -71,6 +82,7 @@ final class DeviceQuery {
                 name,
                 i32(attributes + VerbsAbi.IbvDeviceAttr.VENDOR_ID),
                 i32(attributes + VerbsAbi.IbvDeviceAttr.VENDOR_PART_ID),
+                i32(attributes + VerbsAbi.IbvDeviceAttr.MAX_QP),
                 i32(attributes + VerbsAbi.IbvDeviceAttr.MAX_QP_WR),
                 i32(attributes + VerbsAbi.IbvDeviceAttr.MAX_SRQ) == 0
                         ? 0
@@ -96,6 +108,7 @@ final class DeviceQuery {
                 (long) byBit(LANE_RATES, u8(attributes + VerbsAbi.IbvPortAttr.ACTIVE_SPEED))
                         * byBit(LANES, u8(attributes + VerbsAbi.IbvPortAttr.ACTIVE_WIDTH)),
                 Integer.toUnsignedLong(i32(attributes + VerbsAbi.IbvPortAttr.MAX_MSG_SZ)),
+                (u8(attributes + VerbsAbi.IbvPortAttr.FLAGS) & VerbsAbi.IBV_QPF_GRH_REQUIRED) != 0,
                 new PortInfo.Lids(
                         u16(attributes + VerbsAbi.IbvPortAttr.LID),
                         u8(attributes + VerbsAbi.IbvPortAttr.LMC),
@@ -103,7 +116,10 @@ final class DeviceQuery {
                         u8(attributes + VerbsAbi.IbvPortAttr.SM_SL)),
                 gids,
                 pkeys(port, u16(attributes + VerbsAbi.IbvPortAttr.PKEY_TBL_LEN)),
-                addresses(ethernet && !iwarp ? interfacesOfGids(port, gids) : interfacesOfPort(port, gids)));
+                addresses(
+                        iwarp
+                                ? interfacesOfMac(gids)
+                                : ethernet ? interfacesOfGids(port, gids) : interfacesOfPort(port)));
     }
 
     /** A value that is too new for the field reads as 0, and takes the table's last entry. */
@@ -157,8 +173,22 @@ final class DeviceQuery {
         return interfaces;
     }
 
-    private Set<String> interfacesOfPort(int port, List<PortInfo.Gid> gids) throws IOException {
-        Set<String> interfaces = interfacesOfGids(port, gids);
+    /** Nothing in sysfs ties an iWARP port to its interface, unless both are on one PCI device, which siw is not. */
+    private static Set<String> interfacesOfMac(List<PortInfo.Gid> gids) throws SocketException {
+        Set<String> interfaces = new TreeSet<>();
+        for (NetworkInterface candidate : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+            byte[] mac = candidate.getHardwareAddress();
+            for (PortInfo.Gid gid : gids) {
+                if (mac != null && Arrays.equals(mac, Arrays.copyOf(gid.addressBytes(), mac.length))) {
+                    interfaces.add(candidate.getName());
+                }
+            }
+        }
+        return interfaces;
+    }
+
+    private Set<String> interfacesOfPort(int port) throws IOException {
+        Set<String> interfaces = new LinkedHashSet<>();
         Path directory = sysfs.resolve("device/net");
         if (Files.isDirectory(directory)) {
             try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {

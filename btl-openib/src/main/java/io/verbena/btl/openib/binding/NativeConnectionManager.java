@@ -12,6 +12,7 @@ import static io.verbena.btl.openib.binding.VerbsStructs.u8;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.verbena.btl.openib.verbs.ConnectionManager;
+import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.linux.NativeSocket;
@@ -23,6 +24,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +37,14 @@ final class NativeConnectionManager implements ConnectionManager {
     private static final int RESOLVE_MILLIS = 30_000;
     private static final int BACKLOG = 4096;
 
-    private final NativeLibrary cm = RdmaCore.load("librdmacm.so.1", "librdmacm1 or librdmacm");
+    private final NativeLibrary cm = RdmaCore.rdmacm();
     private final long channel = RdmaCore.create(cm, "rdma_create_event_channel");
     private final long getEvent = cm.address("rdma_get_cm_event");
     private final Arena arena = Arena.ofShared();
     private final long result = allocate(arena, Long.BYTES);
     private final Map<Long, Listener> listeners = new HashMap<>();
     private final Map<Long, End> ends = new HashMap<>();
+    private final IdentityHashMap<QueuePair, Long> ids = new IdentityHashMap<>();
 
     /** What each of our requests will say, until it has been accepted. */
     private final Map<Long, byte[]> requests = new HashMap<>();
@@ -67,6 +70,7 @@ final class NativeConnectionManager implements ConnectionManager {
     public void connect(InetAddress from, InetSocketAddress to, End end, byte[] privateData) {
         long id = createId();
         ends.put(id, end);
+        ids.put(end.queuePair(), id);
         requests.put(id, privateData);
         RdmaCore.run(
                 cm,
@@ -75,6 +79,14 @@ final class NativeConnectionManager implements ConnectionManager {
                 NativeSocket.sockaddr(from, 0),
                 NativeSocket.sockaddr(to.getAddress(), to.getPort()),
                 RESOLVE_MILLIS);
+    }
+
+    @Override
+    public void release(QueuePair queuePair) {
+        Long id = ids.get(queuePair);
+        if (id != null) {
+            destroy(id);
+        }
     }
 
     private long createId() {
@@ -117,6 +129,7 @@ final class NativeConnectionManager implements ConnectionManager {
             return;
         }
         ends.put(id, reply.end());
+        ids.put(reply.end().queuePair(), id);
         makeReady(id, reply.end());
         try (Arena call = Arena.ofConfined()) {
             RdmaCore.run(cm, "rdma_accept", id, parameters(call, reply.end(), reply.privateData()));
@@ -150,12 +163,20 @@ final class NativeConnectionManager implements ConnectionManager {
     }
 
     private void end(long id, String why) {
-        requests.remove(id);
-        End end = ends.remove(id);
-        cm.call("rdma_destroy_id", id);
+        End end = destroy(id);
         if (end != null) {
             end.observer().onEnded(why);
         }
+    }
+
+    private @Nullable End destroy(long id) {
+        requests.remove(id);
+        End end = ends.remove(id);
+        if (end != null) {
+            ids.remove(end.queuePair());
+        }
+        cm.call("rdma_destroy_id", id);
+        return end;
     }
 
     private void makeReady(long id, End end) {

@@ -13,6 +13,8 @@ import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.btl.openib.verbs.XrcDomain;
 import io.verbena.platform.linux.PosixFile;
 import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
@@ -31,27 +33,34 @@ final class NativeDevice implements Device {
     final long postReceive;
     final long sendRequest;
     final long receiveChain;
+    final long context;
+    final long domain;
 
     private final Arena arena = Arena.ofShared();
 
     private final long getEvent = ibv().address("ibv_get_async_event");
     private final long registerMemory = ibv().address("ibv_reg_mr");
     private final long deregisterMemory = ibv().address("ibv_dereg_mr");
-    private final long context;
-    private final long domain;
+
     private final DeviceInfo info;
     private final long event;
-    private final List<Long> queuePairs = new ArrayList<>();
+    private final Set<Long> queuePairs = new HashSet<>();
     private final List<Long> addressHandles = new ArrayList<>();
     private final List<Long> completionQueues = new ArrayList<>();
     private final Map<Long, SharedQueue> sharedQueues = new HashMap<>();
     private final Set<Long> regions = new HashSet<>();
+    private @Nullable NativeXrcDomain xrc;
 
     NativeDevice(String name, long device) {
         NativeCall.prepare(NativeCall.Kind.CALL);
         context = RdmaCore.create(ibv(), "ibv_open_device", device);
-        info = DeviceQuery.of(name, device, context);
-        domain = RdmaCore.create(ibv(), "ibv_alloc_pd", context);
+        try {
+            info = DeviceQuery.of(name, device, context);
+            domain = RdmaCore.create(ibv(), "ibv_alloc_pd", context);
+        } catch (VerbsException e) {
+            ibv().call("ibv_close_device", context);
+            throw e;
+        }
         RdmaCore.check("fcntl", PosixFile.makeNonBlocking(i32(context + VerbsAbi.IbvContext.ASYNC_FD)));
         postSend = i64(context + VerbsAbi.IbvContext.OPS__POST_SEND);
         postReceive = i64(context + VerbsAbi.IbvContext.OPS__POST_RECV);
@@ -108,17 +117,28 @@ final class NativeDevice implements Device {
             long attributes = allocate(call, VerbsAbi.IbvSrqInitAttr.SIZE);
             put32(attributes + VerbsAbi.IbvSrqInitAttr.ATTR__MAX_WR, buffers);
             put32(attributes + VerbsAbi.IbvSrqInitAttr.ATTR__MAX_SGE, 1);
-            long pointer = RdmaCore.create(ibv(), "ibv_create_srq", domain, attributes);
-            SharedQueue queue =
-                    new NativeSharedQueue(pointer, i64(context + VerbsAbi.IbvContext.OPS__POST_SRQ_RECV), receiveChain);
-            sharedQueues.put(pointer, queue);
-            return queue;
+            return adoptSharedQueue(RdmaCore.create(ibv(), "ibv_create_srq", domain, attributes), 0);
         }
     }
 
-    private static final class NativeSharedQueue extends NativeReceiveQueue implements SharedQueue {
-        NativeSharedQueue(long pointer, long postReceive, long chain) {
+    XrcDomain.NumberedQueue adoptSharedQueue(long pointer, int number) {
+        NativeSharedQueue queue = new NativeSharedQueue(
+                pointer, i64(context + VerbsAbi.IbvContext.OPS__POST_SRQ_RECV), receiveChain, number);
+        sharedQueues.put(pointer, queue);
+        return queue;
+    }
+
+    private static final class NativeSharedQueue extends NativeReceiveQueue implements XrcDomain.NumberedQueue {
+        private final int number;
+
+        NativeSharedQueue(long pointer, long postReceive, long chain, int number) {
             super(pointer, postReceive, chain);
+            this.number = number;
+        }
+
+        @Override
+        public int number() {
+            return number;
         }
 
         @Override
@@ -133,15 +153,22 @@ final class NativeDevice implements Device {
 
     @Override
     public QueuePair createQueuePair(QueuePair.InitAttributes init) {
-        return create(init, false);
+        return create(init, VerbsAbi.IBV_QPT_RC);
     }
 
     @Override
     public DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth) {
-        return create(new QueuePair.InitAttributes(port, pkeyIndex, completions, null, depth, depth, 0), true);
+        return create(
+                new QueuePair.InitAttributes(port, pkeyIndex, completions, null, depth, depth, 0), VerbsAbi.IBV_QPT_UD);
     }
 
-    private NativeQueuePair create(QueuePair.InitAttributes init, boolean datagrams) {
+    @Override
+    public @Nullable XrcDomain openXrcDomain(int descriptor) {
+        xrc = DeviceQuery.hasXrc(context) ? new NativeXrcDomain(this, descriptor) : null;
+        return xrc;
+    }
+
+    NativeQueuePair create(QueuePair.InitAttributes init, int type) {
         try (Arena call = Arena.ofConfined()) {
             long attributes = allocate(call, VerbsAbi.IbvQpInitAttr.SIZE);
             long completions = ((NativeCompletionQueue) init.completions()).pointer;
@@ -149,19 +176,29 @@ final class NativeDevice implements Device {
             put64(attributes + VerbsAbi.IbvQpInitAttr.RECV_CQ, completions);
             if (init.shared() instanceof NativeSharedQueue shared) {
                 put64(attributes + VerbsAbi.IbvQpInitAttr.SRQ, shared.pointer);
-            } else {
+            } else if (type != VerbsAbi.IBV_QPT_XRC_SEND) {
                 put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_RECV_WR, init.receiveDepth());
                 put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_RECV_SGE, 1);
             }
             put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_SEND_WR, init.sendDepth());
             put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_SEND_SGE, 1);
             put32(attributes + VerbsAbi.IbvQpInitAttr.CAP__MAX_INLINE_DATA, init.maxInline());
-            put32(attributes + VerbsAbi.IbvQpInitAttr.QP_TYPE, datagrams ? VerbsAbi.IBV_QPT_UD : VerbsAbi.IBV_QPT_RC);
-            long pointer = RdmaCore.create(ibv(), "ibv_create_qp", domain, attributes);
-            queuePairs.add(pointer);
-            NativeQueuePair queuePair = new NativeQueuePair(this, pointer);
-            queuePair.initialize(init.port(), init.pkeyIndex(), datagrams);
+            put32(attributes + VerbsAbi.IbvQpInitAttr.QP_TYPE, type);
+            NativeQueuePair queuePair =
+                    adoptQueuePair(RdmaCore.create(ibv(), "ibv_create_qp", domain, attributes), type);
+            queuePair.initialize(init.port(), init.pkeyIndex());
             return queuePair;
+        }
+    }
+
+    NativeQueuePair adoptQueuePair(long pointer, int type) {
+        queuePairs.add(pointer);
+        return new NativeQueuePair(this, pointer, type);
+    }
+
+    void destroyQueuePair(long pointer) {
+        if (queuePairs.remove(pointer)) {
+            ibv().call("ibv_destroy_qp", pointer);
         }
     }
 
@@ -183,6 +220,7 @@ final class NativeDevice implements Device {
             ibv().call("ibv_ack_async_event", event);
             switch (type) {
                 case VerbsAbi.IBV_EVENT_PORT_ERR -> events.onPortDown(i32(element));
+                case VerbsAbi.IBV_EVENT_PORT_ACTIVE -> events.onPortUp(i32(element));
                 case VerbsAbi.IBV_EVENT_QP_FATAL, VerbsAbi.IBV_EVENT_QP_REQ_ERR, VerbsAbi.IBV_EVENT_QP_ACCESS_ERR ->
                     events.onQueuePairError(
                             i32(i64(element) + VerbsAbi.IbvQp.QP_NUM), ibv().string("ibv_event_type_str", type));
@@ -206,6 +244,9 @@ final class NativeDevice implements Device {
         }
         for (long queue : sharedQueues.keySet()) {
             ibv().call("ibv_destroy_srq", queue);
+        }
+        if (xrc != null) {
+            xrc.close();
         }
         for (long queue : completionQueues) {
             ibv().call("ibv_destroy_cq", queue);

@@ -10,12 +10,13 @@ import static io.verbena.btl.openib.binding.VerbsStructs.put8;
 
 import io.verbena.btl.openib.verbs.AddressVector;
 import io.verbena.btl.openib.verbs.DatagramQueue;
-import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.XrcDomain;
 import io.verbena.platform.jit.Hot;
 import java.lang.foreign.Arena;
+import java.util.NoSuchElementException;
 
-/** A {@code struct ibv_qp}, reliable or not. A device's queue pairs fill in one request in turn. */
-final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, DatagramQueue {
+/** A {@code struct ibv_qp}, of any type. A device's queue pairs fill in one request in turn. */
+final class NativeQueuePair extends NativeReceiveQueue implements DatagramQueue, XrcDomain.Initiator, XrcDomain.Target {
     /** The request, its buffer, and the word in which a failed request is returned. */
     static final int REQUEST_BYTES = VerbsAbi.IbvSendWr.SIZE + VerbsAbi.IbvSge.SIZE + Long.BYTES;
 
@@ -25,10 +26,14 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
     private final NativeDevice device;
     private final long postSend;
     private final long request;
+    private final int type;
+    private int port;
+    private int pkeyIndex;
 
-    NativeQueuePair(NativeDevice device, long pointer) {
+    NativeQueuePair(NativeDevice device, long pointer, int type) {
         super(pointer, device.postReceive, device.receiveChain);
         this.device = device;
+        this.type = type;
         postSend = device.postSend;
         request = device.sendRequest;
         put64(request + VerbsAbi.IbvSendWr.SG_LIST, request + VerbsAbi.IbvSendWr.SIZE);
@@ -39,7 +44,10 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
         return device.remoteAccess();
     }
 
-    void initialize(int port, int pkeyIndex, boolean datagrams) {
+    void initialize(int port, int pkeyIndex) {
+        this.port = port;
+        this.pkeyIndex = pkeyIndex;
+        boolean datagrams = type == VerbsAbi.IBV_QPT_UD;
         try (Arena arena = Arena.ofConfined()) {
             long attributes = allocate(arena, VerbsAbi.IbvQpAttr.SIZE);
             put8(attributes + VerbsAbi.IbvQpAttr.PORT_NUM, port);
@@ -60,6 +68,14 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
     }
 
     @Override
+    public void reset() {
+        try (Arena arena = Arena.ofConfined()) {
+            moveTo(VerbsAbi.IBV_QPS_RESET, allocate(arena, VerbsAbi.IbvQpAttr.SIZE), 0);
+        }
+        initialize(port, pkeyIndex);
+    }
+
+    @Override
     public int number() {
         return i32(pointer + VerbsAbi.IbvQp.QP_NUM);
     }
@@ -73,6 +89,13 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
             put32(attributes + VerbsAbi.IbvQpAttr.DEST_QP_NUM, remoteNumber);
             put32(attributes + VerbsAbi.IbvQpAttr.RQ_PSN, firstPacket);
             put32(attributes + VerbsAbi.IbvQpAttr.SQ_PSN, firstPacket);
+            // Each half of an XRC connection refuses the attributes of the other.
+            int ofResponder = type == VerbsAbi.IBV_QPT_XRC_SEND
+                    ? 0
+                    : VerbsAbi.IBV_QP_MAX_DEST_RD_ATOMIC | VerbsAbi.IBV_QP_MIN_RNR_TIMER;
+            int ofRequester = type == VerbsAbi.IBV_QPT_XRC_RECV
+                    ? 0
+                    : VerbsAbi.IBV_QP_RETRY_CNT | VerbsAbi.IBV_QP_RNR_RETRY | VerbsAbi.IBV_QP_MAX_QP_RD_ATOMIC;
             moveTo(
                     VerbsAbi.IBV_QPS_RTR,
                     attributes,
@@ -80,16 +103,8 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
                             | VerbsAbi.IBV_QP_PATH_MTU
                             | VerbsAbi.IBV_QP_DEST_QPN
                             | VerbsAbi.IBV_QP_RQ_PSN
-                            | VerbsAbi.IBV_QP_MAX_DEST_RD_ATOMIC
-                            | VerbsAbi.IBV_QP_MIN_RNR_TIMER);
-            moveTo(
-                    VerbsAbi.IBV_QPS_RTS,
-                    attributes,
-                    VerbsAbi.IBV_QP_TIMEOUT
-                            | VerbsAbi.IBV_QP_RETRY_CNT
-                            | VerbsAbi.IBV_QP_RNR_RETRY
-                            | VerbsAbi.IBV_QP_SQ_PSN
-                            | VerbsAbi.IBV_QP_MAX_QP_RD_ATOMIC);
+                            | ofResponder);
+            moveTo(VerbsAbi.IBV_QPS_RTS, attributes, VerbsAbi.IBV_QP_TIMEOUT | VerbsAbi.IBV_QP_SQ_PSN | ofRequester);
         }
     }
 
@@ -106,6 +121,25 @@ final class NativeQueuePair extends NativeReceiveQueue implements QueuePair, Dat
             // Only a device that has stopped altogether refuses this.
             ibv().call("ibv_modify_qp", pointer, attributes, VerbsAbi.IBV_QP_STATE);
         }
+    }
+
+    @Override
+    public boolean storesWritesInOrder() {
+        try {
+            return (int) ibv().call("ibv_query_qp_data_in_order", pointer, VerbsAbi.IBV_WR_RDMA_WRITE, 0) == 1;
+        } catch (NoSuchElementException olderLibrary) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        device.destroyQueuePair(pointer);
+    }
+
+    @Override
+    public void aimAtQueue(int number) {
+        put32(request + VerbsAbi.IbvSendWr.QP_TYPE__XRC__REMOTE_SRQN, number);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static io.verbena.btl.openib.binding.RdmaCore.ibv;
 
 import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.PathRecord;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.Verbs;
 import io.verbena.btl.openib.verbs.VerbsException;
@@ -57,7 +58,18 @@ public final class NativeVerbs implements Verbs {
     }
 
     @Override
+    public boolean canQueryByLid(PortInfo port) {
+        return PathRecordQuery.isAllowed(port);
+    }
+
+    @Override
     public int queryServiceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
         return PathRecordQuery.serviceLevel(port, sourceLid, destinationLid, pkey, timeoutMillis);
+    }
+
+    @Override
+    public PathRecord queryPath(PortInfo.Gid source, PortInfo.Gid destination, int pkey, int timeoutMillis) {
+        return RouteQuery.resolve(
+                RouteQuery.sockaddr(source, pkey), RouteQuery.sockaddr(destination, pkey), timeoutMillis);
     }
 }

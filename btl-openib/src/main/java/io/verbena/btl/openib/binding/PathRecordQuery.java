@@ -24,15 +24,35 @@ final class PathRecordQuery {
 
     private PathRecordQuery() {}
 
-    static int serviceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
+    static boolean isAllowed(PortInfo port) {
+        try {
+            NativeLibrary umad = load();
+            umad.call("umad_close_port", open(umad, port));
+            return true;
+        } catch (VerbsException refused) {
+            return false;
+        }
+    }
+
+    private static NativeLibrary load() {
         NativeLibrary umad = RdmaCore.load("libibumad.so.3", "libibumad3 or libibumad");
         umad.call("umad_init");
+        return umad;
+    }
+
+    private static int open(NativeLibrary umad, PortInfo port) {
         int descriptor = (int) umad.call("umad_open_port", port.device(), port.number());
         if (descriptor < 0) {
             throw new VerbsException(
                     "umad_open_port failed with error " + -descriptor,
                     "Load the ib_umad module and give this user access to /dev/infiniband/umad*.");
         }
+        return descriptor;
+    }
+
+    static int serviceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
+        NativeLibrary umad = load();
+        int descriptor = open(umad, port);
         try (Arena arena = Arena.ofConfined()) {
             int agent = (int) umad.call(
                     "umad_register", descriptor, VerbsAbi.UMAD_CLASS_SUBN_ADM, VerbsAbi.UMAD_SA_CLASS_VERSION, 0, 0);

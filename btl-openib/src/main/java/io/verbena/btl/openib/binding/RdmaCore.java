@@ -1,11 +1,15 @@
 package io.verbena.btl.openib.binding;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.platform.abi.Linux;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.linux.Libc;
 import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.memory.NativeCall;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the libraries of rdma-core, and turns their results into exceptions. */
@@ -21,6 +25,10 @@ final class RdmaCore {
             verbs = load(NativeVerbs.LIBRARY, "libibverbs1 and ibverbs-providers, or rdma-core");
         }
         return verbs;
+    }
+
+    static NativeLibrary rdmacm() {
+        return load("librdmacm.so.1", "librdmacm1 or librdmacm");
     }
 
     static NativeLibrary load(String file, String packages) {
@@ -40,6 +48,18 @@ final class RdmaCore {
             throw failure(function, (int) -pointer);
         }
         return pointer;
+    }
+
+    /** The same for a verb that the header defines inline, through its pointer in {@code struct verbs_context}. */
+    static long create(String name, long function, long context, long attributes) {
+        try (Arena call = Arena.ofConfined()) {
+            MemorySegment errno = call.allocate(JAVA_INT);
+            long pointer = NativeCall.call(function, errno, context, attributes, 0, 0, 0);
+            if (pointer == 0) {
+                throw failure(name, errno.get(JAVA_INT, 0));
+            }
+            return pointer;
+        }
     }
 
     /** Calls a function that returns 0, an error number, or -1 and errno. */

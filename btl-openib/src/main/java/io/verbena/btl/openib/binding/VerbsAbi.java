@@ -6,6 +6,7 @@ package io.verbena.btl.openib.binding;
  */
 final class VerbsAbi {
 
+    static final int AF_IB = 27;
     static final int IBV_ACCESS_LOCAL_WRITE = 1;
     static final int IBV_ACCESS_REMOTE_ATOMIC = 8;
     static final int IBV_ACCESS_REMOTE_READ = 4;
@@ -13,8 +14,10 @@ final class VerbsAbi {
 
     static final int IBV_ATOMIC_NONE = 0;
 
+    static final int IBV_DEVICE_XRC = 0x100000;
     static final int IBV_EVENT_CQ_ERR = 0;
     static final int IBV_EVENT_DEVICE_FATAL = 8;
+    static final int IBV_EVENT_PORT_ACTIVE = 9;
     static final int IBV_EVENT_PORT_ERR = 10;
     static final int IBV_EVENT_QP_ACCESS_ERR = 3;
     static final int IBV_EVENT_QP_FATAL = 1;
@@ -24,20 +27,28 @@ final class VerbsAbi {
 
     static final int IBV_LINK_LAYER_ETHERNET = 2;
 
+    static final int IBV_QPF_GRH_REQUIRED = 1;
     static final int IBV_QPS_ERR = 6;
     static final int IBV_QPS_INIT = 1;
+    static final int IBV_QPS_RESET = 0;
     static final int IBV_QPS_RTR = 2;
     static final int IBV_QPS_RTS = 3;
 
     static final int IBV_QPT_RC = 2;
     static final int IBV_QPT_UD = 4;
 
+    static final int IBV_QPT_XRC_RECV = 10;
+    static final int IBV_QPT_XRC_SEND = 9;
     static final int IBV_QP_ACCESS_FLAGS = 8;
     static final int IBV_QP_AV = 128;
     static final int IBV_QP_DEST_QPN = 0x100000;
+    static final int IBV_QP_INIT_ATTR_XRCD = 2;
     static final int IBV_QP_MAX_DEST_RD_ATOMIC = 0x20000;
     static final int IBV_QP_MAX_QP_RD_ATOMIC = 0x2000;
     static final int IBV_QP_MIN_RNR_TIMER = 0x8000;
+    static final int IBV_QP_OPEN_ATTR_NUM = 1;
+    static final int IBV_QP_OPEN_ATTR_TYPE = 8;
+    static final int IBV_QP_OPEN_ATTR_XRCD = 2;
     static final int IBV_QP_PATH_MTU = 0x100;
     static final int IBV_QP_PKEY_INDEX = 16;
     static final int IBV_QP_PORT = 32;
@@ -49,6 +60,11 @@ final class VerbsAbi {
     static final int IBV_QP_STATE = 1;
     static final int IBV_QP_TIMEOUT = 0x200;
 
+    static final int IBV_SRQT_XRC = 1;
+    static final int IBV_SRQ_INIT_ATTR_CQ = 8;
+    static final int IBV_SRQ_INIT_ATTR_PD = 2;
+    static final int IBV_SRQ_INIT_ATTR_TYPE = 1;
+    static final int IBV_SRQ_INIT_ATTR_XRCD = 4;
     static final int IBV_SRQ_LIMIT = 2;
 
     static final int IBV_TRANSPORT_IWARP = 1;
@@ -59,6 +75,8 @@ final class VerbsAbi {
     static final int IBV_WR_RDMA_WRITE = 0;
     static final int IBV_WR_SEND = 2;
 
+    static final int IBV_XRCD_INIT_ATTR_FD = 1;
+    static final int IBV_XRCD_INIT_ATTR_OFLAGS = 2;
     static final int RDMA_CM_EVENT_ADDR_CHANGE = 14;
     static final int RDMA_CM_EVENT_ADDR_RESOLVED = 0;
     static final int RDMA_CM_EVENT_CONNECT_REQUEST = 4;
@@ -79,8 +97,10 @@ final class VerbsAbi {
 
     static final class IbvAhAttr {
         static final int GRH__DGID = 0;
+        static final int GRH__FLOW_LABEL = 16;
         static final int GRH__SGID_INDEX = 20;
         static final int GRH__HOP_LIMIT = 21;
+        static final int GRH__TRAFFIC_CLASS = 22;
         static final int DLID = 24;
         static final int SL = 26;
         static final int SRC_PATH_BITS = 27;
@@ -118,7 +138,9 @@ final class VerbsAbi {
     static final class IbvDeviceAttr {
         static final int VENDOR_ID = 96;
         static final int VENDOR_PART_ID = 100;
+        static final int MAX_QP = 108;
         static final int MAX_QP_WR = 112;
+        static final int DEVICE_CAP_FLAGS = 116;
         static final int MAX_CQE = 132;
         static final int MAX_QP_RD_ATOM = 144;
         static final int MAX_QP_INIT_RD_ATOM = 156;
@@ -160,6 +182,7 @@ final class VerbsAbi {
         static final int ACTIVE_WIDTH = 43;
         static final int ACTIVE_SPEED = 44;
         static final int LINK_LAYER = 46;
+        static final int FLAGS = 47;
         static final int SIZE = 52;
 
         private IbvPortAttr() {}
@@ -208,6 +231,25 @@ final class VerbsAbi {
         private IbvQpInitAttr() {}
     }
 
+    static final class IbvQpInitAttrEx {
+        static final int QP_TYPE = 52;
+        static final int COMP_MASK = 60;
+        static final int XRCD = 72;
+        static final int SIZE = 136;
+
+        private IbvQpInitAttrEx() {}
+    }
+
+    static final class IbvQpOpenAttr {
+        static final int COMP_MASK = 0;
+        static final int QP_NUM = 4;
+        static final int XRCD = 8;
+        static final int QP_TYPE = 24;
+        static final int SIZE = 32;
+
+        private IbvQpOpenAttr() {}
+    }
+
     static final class IbvRecvWr {
         static final int WR_ID = 0;
         static final int NEXT = 8;
@@ -216,6 +258,17 @@ final class VerbsAbi {
         static final int SIZE = 32;
 
         private IbvRecvWr() {}
+    }
+
+    static final class IbvSaPathRec {
+        static final int DLID = 32;
+        static final int FLOW_LABEL = 40;
+        static final int HOP_LIMIT = 44;
+        static final int TRAFFIC_CLASS = 45;
+        static final int SL = 56;
+        static final int MTU = 58;
+
+        private IbvSaPathRec() {}
     }
 
     static final class IbvSendWr {
@@ -233,6 +286,7 @@ final class VerbsAbi {
         static final int WR__UD__REMOTE_QKEY = 52;
         static final int WR__ATOMIC__SWAP = 56;
         static final int WR__ATOMIC__RKEY = 64;
+        static final int QP_TYPE__XRC__REMOTE_SRQN = 72;
         static final int SIZE = 128;
 
         private IbvSendWr() {}
@@ -262,6 +316,19 @@ final class VerbsAbi {
         private IbvSrqInitAttr() {}
     }
 
+    static final class IbvSrqInitAttrEx {
+        static final int ATTR__MAX_WR = 8;
+        static final int ATTR__MAX_SGE = 12;
+        static final int COMP_MASK = 20;
+        static final int SRQ_TYPE = 24;
+        static final int PD = 32;
+        static final int XRCD = 40;
+        static final int CQ = 48;
+        static final int SIZE = 64;
+
+        private IbvSrqInitAttrEx() {}
+    }
+
     static final class IbvWc {
         static final int WR_ID = 0;
         static final int STATUS = 8;
@@ -270,6 +337,15 @@ final class VerbsAbi {
         static final int SIZE = 48;
 
         private IbvWc() {}
+    }
+
+    static final class IbvXrcdInitAttr {
+        static final int COMP_MASK = 0;
+        static final int FD = 4;
+        static final int OFLAGS = 8;
+        static final int SIZE = 12;
+
+        private IbvXrcdInitAttr() {}
     }
 
     static final class RdmaCmEvent {
@@ -281,6 +357,13 @@ final class VerbsAbi {
         static final int PARAM__CONN__PRIVATE_DATA_LEN = 32;
 
         private RdmaCmEvent() {}
+    }
+
+    static final class RdmaCmId {
+        static final int ROUTE__PATH_REC = 328;
+        static final int ROUTE__NUM_PATHS = 336;
+
+        private RdmaCmId() {}
     }
 
     static final class RdmaConnParam {
@@ -302,6 +385,15 @@ final class VerbsAbi {
         private RdmaEventChannel() {}
     }
 
+    static final class SockaddrIb {
+        static final int SIB_FAMILY = 0;
+        static final int SIB_PKEY = 2;
+        static final int SIB_ADDR = 8;
+        static final int SIZE = 48;
+
+        private SockaddrIb() {}
+    }
+
     static final class UmadSaPacket {
         static final int MAD_HDR__BASE_VERSION = 0;
         static final int MAD_HDR__MGMT_CLASS = 1;
@@ -315,5 +407,17 @@ final class VerbsAbi {
         static final int SIZE = 256;
 
         private UmadSaPacket() {}
+    }
+
+    /** This one grows at its start, so offsets count from its last member, the {@code struct ibv_context}. */
+    static final class VerbsContext {
+        static final int OPEN_QP = -64;
+        static final int CREATE_QP_EX = -56;
+        static final int GET_SRQ_NUM = -48;
+        static final int CREATE_SRQ_EX = -40;
+        static final int OPEN_XRCD = -32;
+        static final int CLOSE_XRCD = -24;
+
+        private VerbsContext() {}
     }
 }

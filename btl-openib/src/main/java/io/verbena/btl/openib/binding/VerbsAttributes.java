@@ -6,12 +6,11 @@ import static io.verbena.btl.openib.binding.VerbsStructs.put32;
 import static io.verbena.btl.openib.binding.VerbsStructs.put8;
 
 import io.verbena.btl.openib.verbs.AddressVector;
-import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 
 /** Fills in the attributes of queue pairs and address handles. */
 final class VerbsAttributes {
-    private static final int HOP_LIMIT = 64;
+
     private static final int MTU_UNIT = 128;
 
     private VerbsAttributes() {}
@@ -30,13 +29,16 @@ final class VerbsAttributes {
         put8(at + VerbsAbi.IbvAhAttr.SL, route.serviceLevel());
         put8(at + VerbsAbi.IbvAhAttr.SRC_PATH_BITS, route.sourceLidOffset());
         put8(at + VerbsAbi.IbvAhAttr.PORT_NUM, route.port());
-        if (route.source().protocol() != PortInfo.Protocol.INFINIBAND) {
+        AddressVector.GlobalRoute global = route.global();
+        if (global != null) {
             put8(at + VerbsAbi.IbvAhAttr.IS_GLOBAL, 1);
             bigEndian(at + VerbsAbi.IbvAhAttr.GRH__DGID, 16)
                     .putLong(route.destination().prefix())
                     .putLong(route.destination().id());
             put8(at + VerbsAbi.IbvAhAttr.GRH__SGID_INDEX, route.source().index());
-            put8(at + VerbsAbi.IbvAhAttr.GRH__HOP_LIMIT, HOP_LIMIT);
+            put8(at + VerbsAbi.IbvAhAttr.GRH__HOP_LIMIT, global.hopLimit());
+            put8(at + VerbsAbi.IbvAhAttr.GRH__TRAFFIC_CLASS, global.trafficClass());
+            put32(at + VerbsAbi.IbvAhAttr.GRH__FLOW_LABEL, global.flowLabel());
         }
     }
 

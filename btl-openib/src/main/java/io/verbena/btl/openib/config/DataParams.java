@@ -52,7 +52,7 @@ public final class DataParams {
             .defaultValue(ReceiveQueues.standard(12_288, 65_536))
             .level(4)
             .help("Receive queues with colons between: P,size,num[,low[,window[,reserve]]] for each peer, or"
-                    + " S,size,num[,low[,sends[,init[,limit]]]] shared by all. Unless set, they come from the device defaults or"
+                    + " S,size,num[,low[,sends[,init[,limit]]]] shared by all; X for S uses XRC. Unless set, they come from the device defaults or"
                     + " follow the eager limit and the send size. All ranks must have the same.");
     public static final Param<Set<Flag>> FLAGS = Param.flags("btl_openib_flags", Flag.class)
             .defaultValue(65847)
@@ -109,6 +109,14 @@ public final class DataParams {
             .range(0, 1 << 20)
             .level(6)
             .help("Most rings on one device. Every poll looks at each.");
+    public static final Param<Boolean> COALESCE = Param.bool("btl_openib_use_message_coalescing")
+            .level(6)
+            .help("Gather the short messages for which a peer has no room, and send them as one.");
+    public static final Param<Boolean> RESIZE_SRQ = Param.bool("btl_openib_enable_srq_resize")
+            .defaultValue(true)
+            .level(6)
+            .help(
+                    "Start each shared receive queue small, and let it grow. If false, it has all its buffers from the start.");
     public static final Param<Integer> FREE_LIST_NUM = Param.integer("btl_openib_free_list_num")
             .defaultValue(8)
             .range(1, 1 << 20)
@@ -151,6 +159,8 @@ public final class DataParams {
             EAGER_RDMA_THRESHOLD,
             EAGER_RDMA_NUM,
             MAX_EAGER_RDMA,
+            COALESCE,
+            RESIZE_SRQ,
             FREE_LIST_NUM,
             FREE_LIST_INC,
             FREE_LIST_MAX,

@@ -11,7 +11,15 @@ public final class PortParams {
     /** How HCAs are dealt to the ranks of a host. */
     public enum MapBy {
         NAME,
-        NUMA
+        NUMA,
+        AUTO
+    }
+
+    /** The kinds of adapter. RoCE counts as InfiniBand. */
+    public enum DeviceType {
+        INFINIBAND,
+        IWARP,
+        ALL
     }
 
     /** The sizes of packets, spelled and numbered as in libibverbs. */
@@ -76,9 +84,18 @@ public final class PortParams {
             .help(
                     "Consecutive ranks of a host that share a group of HCAs before the next group is used; -1 gives every rank the first.");
     public static final Param<MapBy> MAP_BY = Param.enumeration("btl_openib_map_by", MapBy.class)
+            .defaultValue("auto")
             .level(2)
             .help(
-                    "With numa, a bound rank keeps only the HCAs nearest its cores, before any grouping. With name, nearness plays no part.");
+                    "With numa, a bound rank keeps only the HCAs nearest its cores, before any grouping. With name, nearness plays no part."
+                            + " auto keeps the nearest on each subnet, unless btl_openib_max_num_hcas or btl_openib_ignore_locality is set.");
+    public static final Param<Boolean> IGNORE_LOCALITY = Param.bool("btl_openib_ignore_locality")
+            .level(4)
+            .help("Let a bound rank use the distant HCAs too, unless btl_openib_map_by says otherwise.");
+    public static final Param<DeviceType> DEVICE_TYPE = Param.enumeration("btl_openib_device_type", DeviceType.class)
+            .defaultValue("all")
+            .level(4)
+            .help("The only kind of adapter to use. infiniband includes RoCE.");
     public static final Param<Integer> MAX_BTLS = Param.integer("btl_openib_max_btls")
             .defaultValue(-1)
             .range(-1, 1 << 20)
@@ -90,6 +107,11 @@ public final class PortParams {
             .level(5)
             .help(
                     "LIDs to use of each InfiniBand port's 2^LMC, each of which may have its own path through the fabric; 0 means all.");
+    public static final Param<Integer> APM_OVER_LMC = Param.integer("btl_openib_enable_apm_over_lmc")
+            .range(-1, 127)
+            .level(5)
+            .help(
+                    "LIDs of each InfiniBand port, beyond its first, to which traffic can move when a path fails; -1 means all. It raises btl_openib_max_lmc.");
     public static final Param<Integer> BTLS_PER_LID = Param.integer("btl_openib_btls_per_lid")
             .defaultValue(1)
             .range(1, 64)
@@ -103,7 +125,7 @@ public final class PortParams {
                             + " and LID: btl_openib_bandwidth_mlx5_0, _mlx5_0:1 and _mlx5_0:1:12.");
     public static final Param<Boolean> ALLOW_DIFFERENT_SUBNETS = Param.bool("btl_openib_allow_different_subnets")
             .level(4)
-            .help("When two ranks have no subnet in common, pair their ports all the same.");
+            .help("When two ranks have no subnet in common, pair their ports all the same, as routers allow.");
     public static final Param<Boolean> RROCE_ENABLE = Param.bool("btl_openib_rroce_enable")
             .level(4)
             .help("Treat all RoCE ports as one subnet, for RoCE v2 that is routed between IP networks.");
@@ -145,7 +167,7 @@ public final class PortParams {
             .deprecatedSynonym("btl_openib_ib_pkey_val")
             .level(4)
             .help(
-                    "The InfiniBand partition, whose top bit is ignored; ports outside it are skipped. 0 takes each port's first.");
+                    "The InfiniBand partition, whose top bit is ignored; ports outside it are skipped. 0 takes each port's first full membership.");
     public static final Param<Mtu> MTU = Param.enumeration("btl_openib_mtu", Mtu.class)
             .deprecatedSynonym("btl_openib_ib_mtu")
             .level(5)
@@ -176,6 +198,12 @@ public final class PortParams {
             .range(1, 255)
             .level(6)
             .help("RDMA reads and atomics in flight on a connection, if both devices allow that many.");
+    public static final Param<Integer> RESPONDER_DEPTH = Param.integer("btl_openib_ib_max_rdma_dst_ops")
+            .defaultValue(255)
+            .range(1, 255)
+            .level(6)
+            .help(
+                    "Most RDMA reads and atomics that a peer may have in flight to this rank. It caps btl_openib_ib_qp_ous_rd_atom.");
     public static final Param<Integer> SERVICE_LEVEL = Param.integer("btl_openib_ib_service_level")
             .range(0, 15)
             .level(4)
@@ -201,8 +229,11 @@ public final class PortParams {
             MAX_NUM_HCAS,
             PROCS_PER_HCA,
             MAP_BY,
+            IGNORE_LOCALITY,
+            DEVICE_TYPE,
             MAX_BTLS,
             MAX_LMC,
+            APM_OVER_LMC,
             BTLS_PER_LID,
             BANDWIDTH,
             ALLOW_DIFFERENT_SUBNETS,
@@ -221,11 +252,20 @@ public final class PortParams {
             RNR_RETRY,
             MIN_RNR_TIMER,
             READ_DEPTH,
+            RESPONDER_DEPTH,
             SERVICE_LEVEL,
             PATH_RECORD_SERVICE_LEVEL,
             PATH_RECORD_TIMEOUT);
 
     private PortParams() {}
+
+    /** How long a device resends before it gives up, which is also how long a link may be down. */
+    public static long retryMillis(Settings settings) {
+        int timeout = settings.get(TIMEOUT);
+        return timeout == 0
+                ? settings.get(CONNECT_TIMEOUT)
+                : Math.ceilDiv((4096L << timeout) * (settings.get(RETRY_COUNT) + 1), 1_000_000);
+    }
 
     /** Refuses a list of what to include beside a list of what to exclude. */
     public static void checkNotBoth(Settings settings, Param<List<String>> include, Param<List<String>> exclude) {

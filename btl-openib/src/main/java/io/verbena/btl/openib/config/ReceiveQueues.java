@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
  * The receive queues of this process, and the sizes of fragments that follow from them.
  *
  * @param queues smallest buffers first
+ * @param xrc whether the shared queues were written as X
  * @param notices what is odd about them without being wrong
  */
-public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendSize, List<String> notices) {
+public record ReceiveQueues(
+        List<QueueSpec> queues, boolean xrc, int eagerLimit, int maxSendSize, List<String> notices) {
     /** A request to connect names every queue pair, in one packet of the smallest MTU. */
     public static final int MAX_QUEUES = 32;
 
@@ -49,7 +51,7 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
         eager = settings.isSet(DataParams.EAGER_LIMIT) ? eager : Math.min(eager, send);
         String text = canShare ? standard(eager, send) : "P,256,128:P," + eager + ",32:P," + send + ",16";
         ReceiveQueues read = read(settings, new Setting(DataParams.RECEIVE_QUEUES.name(), text, Source.DEFAULT));
-        return new ReceiveQueues(read.queues, read.eagerLimit, read.maxSendSize, List.of());
+        return new ReceiveQueues(read.queues, false, read.eagerLimit, read.maxSendSize, List.of());
     }
 
     /** The kinds and sizes of the queues, which two ranks must have in common to connect. */
@@ -68,7 +70,7 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
         for (String entry : setting.text().split(":", -1)) {
             if (!entry.isBlank()) {
                 Entry fields = new Entry(setting, entry.strip());
-                QueueSpec queue = fields.queue(notices);
+                QueueSpec queue = fields.queue(settings.get(DataParams.RESIZE_SRQ), notices);
                 checkPoolHolds(settings, fields, queue);
                 queues.add(queue);
                 xrc += fields.letter().equals("X") ? 1 : 0;
@@ -80,7 +82,6 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
         }
         if (xrc > 0) {
             checkXrc(settings, setting, xrc == queues.size());
-            notices.add("The X (XRC) queues in " + setting.name() + " run as shared (S) queues.");
         }
         queues.sort(Comparator.comparingInt(QueueSpec::size));
         int largest = queues.getLast().size();
@@ -96,17 +97,16 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
                     + ", so the rest is wasted.\n  Fix:   Lower that size, or raise " + DataParams.MAX_SEND_SIZE + ".");
         }
         eager = settings.isSet(DataParams.EAGER_LIMIT) ? eager : Math.min(eager, send);
-        return new ReceiveQueues(List.copyOf(queues), eager, Math.max(eager, send), notices);
+        return new ReceiveQueues(List.copyOf(queues), xrc > 0, eager, Math.max(eager, send), notices);
     }
 
     private static void checkXrc(Settings settings, Setting setting, boolean onlyXrc) {
         if (!onlyXrc) {
-            throw setting.invalid("either all X queues or none", "Write S for each X, which is how they run.");
+            throw setting.invalid("either all X queues or none", "Write X for every queue, or S for each X.");
         }
         if (settings.get(PortParams.BTLS_PER_LID) > 1) {
             throw setting.invalid(
-                    "free of X queues when " + PortParams.BTLS_PER_LID + " is over 1",
-                    "Write S for each X, which is how they run.");
+                    "free of X queues when " + PortParams.BTLS_PER_LID + " is over 1", "Write S for each X.");
         }
     }
 
@@ -148,7 +148,7 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
             return fields[0].strip().toUpperCase(Locale.ROOT);
         }
 
-        QueueSpec queue(List<String> notices) {
+        QueueSpec queue(boolean resize, List<String> notices) {
             boolean perPeer = letter().equals("P");
             if (!perPeer && !letter().equals("S") && !letter().equals("X")) {
                 throw wrong("starts with neither P, S nor X");
@@ -162,7 +162,7 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
             if (buffers <= low) {
                 throw wrong("must have more buffers (num, " + buffers + ") than its low mark (" + low + ")");
             }
-            return perPeer ? perPeer(size, buffers, low, notices) : shared(size, buffers, low);
+            return perPeer ? perPeer(size, buffers, low, notices) : shared(size, buffers, low, resize);
         }
 
         private QueueSpec perPeer(int size, int buffers, int low, List<String> notices) {
@@ -178,7 +178,7 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
                     size, buffers, low, window, field(5, "reserve", 2 * buffers / window, MAX_COUNT));
         }
 
-        private QueueSpec shared(int size, int buffers, int low) {
+        private QueueSpec shared(int size, int buffers, int low, boolean resize) {
             int sends = field(4, "sends", low / 4, MAX_COUNT);
             int initial = field(5, "init", buffers / 4, MAX_COUNT);
             int limit = field(6, "limit", (initial - initial / 4) / 4, MAX_COUNT);
@@ -186,7 +186,8 @@ public record ReceiveQueues(List<QueueSpec> queues, int eagerLimit, int maxSendS
                 throw wrong("must have no " + (initial > buffers ? "init" : "limit") + " above its num, " + buffers);
             }
             // With none of either, nothing could ever be sent.
-            return new QueueSpec.Shared(size, buffers, low, Math.max(1, sends), Math.max(1, initial), limit);
+            return new QueueSpec.Shared(
+                    size, buffers, low, Math.max(1, sends), resize ? Math.max(1, initial) : buffers, limit);
         }
 
         private int field(int index, String name, int fallback, int most) {

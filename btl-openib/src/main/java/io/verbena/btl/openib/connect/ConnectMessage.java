@@ -1,7 +1,5 @@
 package io.verbena.btl.openib.connect;
 
-import io.verbena.btl.openib.config.ReceiveQueues;
-import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.platform.net.SecretProof;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.PeerTable;
@@ -14,36 +12,39 @@ import org.jspecify.annotations.Nullable;
  * What one end of a path tells the other, in network byte order.
  *
  * <pre>
- * kind:1  path:1  queue:1  count:1  rank:4  job:8  credit buffer:8  key:4  queue pair:4 ...  proof:16
+ * kind:1  path:1  queue:1  count:1  rank:4  job:8  credit buffer:8  key:4  generation:4  number:4 ...  proof:16
  * </pre>
  *
  * @param queue for rdmacm, the queue that is being connected
- * @param queuePairs for udcm, the numbers of all the sender's
+ * @param generation see {@link ConnectableEndpoint#generation()}
+ * @param numbers for udcm, those of the sender's {@link Wiring}
  */
-record ConnectMessage(byte kind, Peer from, int path, int queue, long creditBuffer, int key, List<Integer> queuePairs) {
+record ConnectMessage(
+        byte kind, Peer from, int path, int queue, long creditBuffer, int key, int generation, List<Integer> numbers) {
     static final byte REQUEST = 1;
     static final byte REPLY = 2;
 
     /** Asks the receiver to send the requests. */
     static final byte REVERSE_REQUEST = 3;
 
-    private static final int FIXED_BYTES = 28;
+    private static final int FIXED_BYTES = 32;
     private static final int COUNT_AT = 3;
 
     /** rdmacm carries only 56 bytes in a request. */
     private static final int PROOF_BYTES = 16;
 
-    static final int MAX_BYTES = FIXED_BYTES + Integer.BYTES * ReceiveQueues.MAX_QUEUES + PROOF_BYTES;
+    static final int MAX_BYTES = FIXED_BYTES + Integer.BYTES * Wiring.MAX_NUMBERS + PROOF_BYTES;
 
-    static byte[] encode(byte kind, Peer self, ConnectableEndpoint path, int queue, List<QueuePair> queuePairs) {
-        ByteBuffer bytes = ByteBuffer.allocate(FIXED_BYTES + Integer.BYTES * queuePairs.size() + PROOF_BYTES);
-        bytes.put(kind).put((byte) path.portPair().index()).put((byte) queue).put((byte) queuePairs.size());
+    static byte[] encode(byte kind, Peer self, ConnectableEndpoint path, int queue, List<Integer> numbers) {
+        ByteBuffer bytes = ByteBuffer.allocate(FIXED_BYTES + Integer.BYTES * numbers.size() + PROOF_BYTES);
+        bytes.put(kind).put((byte) path.portPair().index()).put((byte) queue).put((byte) numbers.size());
         bytes.putInt(self.rank())
                 .putLong(self.job().id())
                 .putLong(path.creditBuffer().address)
-                .putInt(path.creditBuffer().remoteKey);
-        for (QueuePair queuePair : queuePairs) {
-            bytes.putInt(queuePair.number());
+                .putInt(path.creditBuffer().remoteKey)
+                .putInt(path.generation());
+        for (int number : numbers) {
+            bytes.putInt(number);
         }
         Peer to = path.portPair().peer();
         return SecretProof.sign(to.job().secret(), challenge(to), bytes).array();
@@ -66,11 +67,25 @@ record ConnectMessage(byte kind, Peer from, int path, int queue, long creditBuff
         Peer from = peers.find(bytes.getLong(), rank);
         long creditBuffer = bytes.getLong();
         int key = bytes.getInt();
-        List<Integer> queuePairs = new ArrayList<>();
+        int generation = bytes.getInt();
+        List<Integer> numbers = new ArrayList<>();
         while (bytes.hasRemaining()) {
-            queuePairs.add(bytes.getInt());
+            numbers.add(bytes.getInt());
         }
-        return from == null ? null : new ConnectMessage(kind, from, path, queue, creditBuffer, key, queuePairs);
+        return from == null
+                ? null
+                : new ConnectMessage(kind, from, path, queue, creditBuffer, key, generation, numbers);
+    }
+
+    /** The path that this is for; null if there is none, or if it has left this generation behind, which the peer is then told. */
+    @Nullable
+    ConnectableEndpoint pathIn(ConnectableEndpoint.Directory paths) {
+        ConnectableEndpoint found = paths.find(from, path);
+        if (found == null || found.catchUp(generation)) {
+            return found;
+        }
+        found.want();
+        return null;
     }
 
     /** A message is good for one receiver only. */

@@ -1,26 +1,30 @@
 package io.verbena.btl.openib.connect;
 
 import io.verbena.btl.openib.memory.RegisteredBuffer;
-import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.job.Peer;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One path, as those who connect it see it. */
 public interface ConnectableEndpoint {
     /** Finds the path that a request names. */
     interface Directory {
-        /** Returns null if there is no such path, or it has been given up. */
+        /** Returns null if there is no such path, or the peer has been given up. */
         @Nullable
         ConnectableEndpoint find(Peer peer, int index);
     }
 
     PortPair portPair();
 
-    /** One for each receive queue. The first call makes them. */
-    List<QueuePair> queuePairs();
+    /** Counts the connections, and the attempts at one, that either end has given up. Only ends of one generation join. */
+    int generation();
+
+    /** Moves on to the peer's generation if that is later, and returns false if it is earlier. */
+    boolean catchUp(int generation);
+
+    /** This generation's. The first call makes it. */
+    Wiring wiring();
 
     /** The memory in which the peer is to write credits. The first call makes it. */
     RegisteredBuffer creditBuffer();
@@ -36,9 +40,9 @@ public interface ConnectableEndpoint {
     /** Has {@link OpenibConnector#request} called from the next polls on. */
     void want();
 
-    /** Says that the peer has closed its end, as it does when it finalizes or dies. */
+    /** Says that a request was rejected, or that the peer has closed its end, as it also does when it finalizes or dies. */
     void onDisconnect(VerbsException cause);
 
-    /** Gives the path up. */
+    /** Gives this generation up, for a cause that may pass. */
     void lose(VerbenaException cause);
 }

@@ -2,6 +2,7 @@ package io.verbena.btl.openib.connect;
 
 import io.verbena.btl.openib.select.LocalPort;
 import io.verbena.btl.openib.select.PortAddress;
+import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.spi.job.Peer;
 
 /**
@@ -17,6 +18,20 @@ public record PortPair(
 
     int destinationLid() {
         return remote.lid() + remoteModule % remote.lids();
+    }
+
+    /** Whether both ends use XRC. */
+    public boolean usesXrc() {
+        return own.xrcDomain() != 0 && remote.xrcDomain() != 0;
+    }
+
+    boolean isInfiniband() {
+        return own.gid().protocol() == PortInfo.Protocol.INFINIBAND;
+    }
+
+    /** Whether an InfiniBand router stands between the ports, so that the peer's LID means nothing here. */
+    boolean isRouted() {
+        return isInfiniband() && own.gid().prefix() != remote.gid().prefix();
     }
 
     /** For messages: "rank 0 on host a (port mlx5_0:1) and rank 1 on host b (port mlx5_1:1)". */

@@ -2,18 +2,18 @@ package io.verbena.btl.openib.connect;
 
 import io.verbena.btl.openib.select.LocalPort;
 import io.verbena.btl.openib.select.ModulePair;
+import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.spi.job.PeerTable;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Only the rank that {@link ModulePair#precedes} makes the requests, so they never cross. The other, if it is the first
  * to want the path, sends a reverse request, with a spare queue pair, which is always rejected.
+ *
+ * <p>A request that fails, as when a listener's backlog is full, ends the path's generation, and the next has new queue
+ * pairs: iWARP cannot use the old ones again.
  */
 public final class RdmacmConnector implements OpenibConnector, ConnectionManager.Listener {
     private static final String FIX =
@@ -30,10 +33,21 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
     private final PathResolver resolver;
     private final ConnectableEndpoint.Directory paths;
     private final ConnectionManager manager;
-    private final Set<ConnectableEndpoint> requested = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final IdentityHashMap<ConnectableEndpoint, Attempt> attempts = new IdentityHashMap<>();
+    private final IdentityHashMap<LocalPort, CompletionQueue> spareCompletions = new IdentityHashMap<>();
 
-    /** For each path, the queues whose queue pairs have been accepted, here or there. */
-    private final IdentityHashMap<ConnectableEndpoint, BitSet> accepted = new IdentityHashMap<>();
+    /** How far one generation of a path has come. */
+    private static final class Attempt {
+        /** Those that rdmacm has been given. */
+        final List<QueuePair> queuePairs = new ArrayList<>();
+
+        /** The queues whose queue pairs have been accepted, here or there. */
+        final BitSet accepted = new BitSet();
+
+        /** That of the reverse request which is under way. */
+        @Nullable
+        QueuePair spare;
+    }
 
     public RdmacmConnector(
             PeerTable peers, PathResolver resolver, ConnectableEndpoint.Directory paths, ConnectionManager manager) {
@@ -50,30 +64,46 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
 
     @Override
     public void request(ConnectableEndpoint path) {
-        if (path.isJoined() || !requested.add(path)) {
+        Attempt attempt = attempt(path);
+        PortPair portPair = path.portPair();
+        if (path.isJoined() || !attempt.queuePairs.isEmpty() || attempt.spare != null) {
             return;
         }
-        PortPair portPair = path.portPair();
         if (ModulePair.precedes(peers.self(), portPair.peer())) {
-            for (int queue = 0; queue < path.queuePairs().size(); queue++) {
+            for (int queue = 0; queue < path.wiring().workQueues().size(); queue++) {
                 connect(ConnectMessage.REQUEST, path, queue, new Leg(path, queue).end());
             }
         } else {
-            LocalPort port = portPair.local();
-            QueuePair spare = port.device()
-                    .createQueuePair(new QueuePair.InitAttributes(
-                            port.info().number(),
-                            port.pkeyIndex(),
-                            port.device().createCompletionQueue(1),
-                            null,
-                            1,
-                            1,
-                            0));
+            QueuePair spare = portPair.local()
+                    .createSpareQueuePair(spareCompletions.computeIfAbsent(
+                            portPair.local(), port -> port.device().createCompletionQueue(1)));
+            attempt.spare = spare;
             connect(
                     ConnectMessage.REVERSE_REQUEST,
                     path,
                     0,
                     new ConnectionManager.End(spare, resolver.reliability(portPair, 0), -1, new ReverseRequest(path)));
+        }
+    }
+
+    private Attempt attempt(ConnectableEndpoint path) {
+        return attempts.computeIfAbsent(path, _ -> new Attempt());
+    }
+
+    @Override
+    public void forget(ConnectableEndpoint path) {
+        Attempt attempt = attempts.remove(path);
+        if (attempt != null) {
+            attempt.queuePairs.forEach(manager::release);
+            dropSpare(attempt);
+        }
+    }
+
+    private void dropSpare(Attempt attempt) {
+        if (attempt.spare != null) {
+            manager.release(attempt.spare);
+            attempt.spare.close();
+            attempt.spare = null;
         }
     }
 
@@ -93,7 +123,7 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
     @Override
     public ConnectionManager.@Nullable Reply onRequest(byte[] received) {
         ConnectMessage message = ConnectMessage.decode(received, peers);
-        ConnectableEndpoint path = message == null ? null : paths.find(message.from(), message.path());
+        ConnectableEndpoint path = message == null ? null : message.pathIn(paths);
         if (message == null || path == null) {
             return null;
         }
@@ -126,8 +156,11 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
 
         @Override
         public ConnectionManager.End end() {
+            // XRC is only for ports that use udcm.
+            QueuePair queuePair = (QueuePair) path.wiring().workQueues().get(queue);
+            attempt(path).queuePairs.add(queuePair);
             return new ConnectionManager.End(
-                    path.queuePairs().get(queue),
+                    queuePair,
                     resolver.reliability(path.portPair(), queue),
                     resolver.chosenServiceLevel(path.portPair()),
                     this);
@@ -140,12 +173,12 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
 
         /** Notes the peer's message; false if it is a repeat. */
         boolean count(ConnectMessage message) {
-            BitSet queues = accepted.computeIfAbsent(path, _ -> new BitSet());
+            BitSet queues = attempt(path).accepted;
             if (queues.get(queue)) {
                 return false;
             }
             queues.set(queue);
-            if (path.queuePairs().size() == queues.cardinality()) {
+            if (path.wiring().workQueues().size() == queues.cardinality()) {
                 path.onJoined(message.creditBuffer(), message.key());
             }
             return true;
@@ -157,7 +190,7 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
             if (message == null) {
                 path.lose(
                         new VerbsException("what answered at the peer's address does not know the job's secret", FIX));
-            } else if (count(message) && path.isJoined()) {
+            } else if (path.catchUp(message.generation()) && count(message) && path.isJoined()) {
                 path.onPeerReady();
             }
         }
@@ -168,8 +201,8 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
         }
     }
 
-    /** Devices report a rejection in different ways, so how a reverse request ends says nothing. One that is lost times out. */
-    private static final class ReverseRequest implements ConnectionManager.Observer {
+    /** Devices report a rejection in different ways, so how a reverse request ends says nothing. It is repeated until the peer's requests come. */
+    private final class ReverseRequest implements ConnectionManager.Observer {
         private final ConnectableEndpoint path;
 
         ReverseRequest(ConnectableEndpoint path) {
@@ -182,6 +215,8 @@ public final class RdmacmConnector implements OpenibConnector, ConnectionManager
         }
 
         @Override
-        public void onEnded(String event) {}
+        public void onEnded(String event) {
+            dropSpare(attempt(path));
+        }
     }
 }

@@ -8,13 +8,11 @@ import io.verbena.btl.openib.select.LocalPort;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
-import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.job.PeerTable;
 import java.lang.foreign.MemorySegment;
 import java.util.IdentityHashMap;
-import java.util.List;
 
 /**
  * udcm: connects the paths of one port by datagrams. Each step can be repeated, so a lost datagram costs a pause, and two
@@ -26,6 +24,8 @@ import java.util.List;
  * connects &lt;------------ REPLY: numbers
  *   first credits, by RDMA write ======&gt; is ready too
  * </pre>
+ *
+ * An end that is not yet joined by what it has heard, as with XRC, answers with a request of its own.
  */
 public final class UdcmConnector implements OpenibConnector {
     private static final int DEPTH = 64;
@@ -47,6 +47,9 @@ public final class UdcmConnector implements OpenibConnector {
     private long sent;
     private long completed;
 
+    /** Whether work has failed, as a send can while the link is down. The queue then takes no more. */
+    private boolean broken;
+
     public UdcmConnector(
             PeerTable peers,
             PathResolver resolver,
@@ -63,6 +66,10 @@ public final class UdcmConnector implements OpenibConnector {
         buffers = block;
         completions = port.device().createCompletionQueue(2 * DEPTH);
         queue = port.device().createDatagramQueue(port.info().number(), port.pkeyIndex(), completions, DEPTH);
+        postReceives();
+    }
+
+    private void postReceives() {
         for (int index = 0; index < DEPTH; index++) {
             queue.addReceive(index, address(index), BLOCK_SIZE, buffers.localKey);
         }
@@ -84,8 +91,9 @@ public final class UdcmConnector implements OpenibConnector {
         int count = completions.poll();
         for (int at = 0; at < count; at++) {
             long index = completions.id(at);
+            broken |= completions.status(at) != CompletionQueue.SUCCESS;
             if (index >= DEPTH) {
-                completed++;
+                completed = Math.min(sent, completed + 1);
             } else if (completions.status(at) == CompletionQueue.SUCCESS) {
                 int length = Math.max(0, completions.length(at) - DatagramQueue.HEADER);
                 byte[] received = RawMemory.ALL
@@ -94,31 +102,29 @@ public final class UdcmConnector implements OpenibConnector {
                 queue.addReceive(index, address(index), BLOCK_SIZE, buffers.localKey);
                 queue.commitReceives();
                 ConnectMessage message = ConnectMessage.decode(received, peers);
-                ConnectableEndpoint path = message == null ? null : paths.find(message.from(), message.path());
+                ConnectableEndpoint path = message == null ? null : message.pathIn(paths);
                 if (message != null && path != null) {
                     answer(message, path);
                 }
             }
+        }
+        if (broken && count == 0) {
+            broken = false;
+            completed = sent;
+            queue.reset();
+            postReceives();
         }
         return count;
     }
 
     private void answer(ConnectMessage message, ConnectableEndpoint path) {
         try {
-            if (!path.isJoined()) {
-                PortPair portPair = path.portPair();
-                List<QueuePair> own = path.queuePairs();
-                for (int index = 0; index < own.size(); index++) {
-                    own.get(index)
-                            .connect(
-                                    resolver.route(portPair),
-                                    message.queuePairs().get(index),
-                                    resolver.firstPacket(portPair),
-                                    resolver.reliability(portPair, index));
-                }
+            if (!path.isJoined() && path.wiring().join(message.numbers())) {
                 path.onJoined(message.creditBuffer(), message.key());
             }
-            if (message.kind() == ConnectMessage.REQUEST) {
+            if (!path.isJoined()) {
+                send(ConnectMessage.REQUEST, path);
+            } else if (message.kind() == ConnectMessage.REQUEST) {
                 send(ConnectMessage.REPLY, path);
             } else {
                 path.onPeerReady();
@@ -138,7 +144,8 @@ public final class UdcmConnector implements OpenibConnector {
             route = queue.resolve(resolver.route(path.portPair()));
             routes.put(path, route);
         }
-        byte[] message = ConnectMessage.encode(kind, peers.self(), path, 0, path.queuePairs());
+        byte[] message =
+                ConnectMessage.encode(kind, peers.self(), path, 0, path.wiring().numbers());
         long index = DEPTH + sent % DEPTH;
         MemorySegment.copy(message, 0, RawMemory.ALL, JAVA_BYTE, address(index), message.length);
         queue.send(

@@ -30,14 +30,14 @@ public final class RegisteredBufferPool {
     }
 
     private final RegisteredAllocator source;
-    private final int blockSize;
+    private final long blockSize;
     private final Device.Access access;
     private final Growth growth;
     private RegisteredBuffer[] free = {};
     private int freeCount;
     private long notBefore = System.nanoTime();
 
-    public RegisteredBufferPool(RegisteredAllocator source, int blockSize, Device.Access access, Growth growth) {
+    public RegisteredBufferPool(RegisteredAllocator source, long blockSize, Device.Access access, Growth growth) {
         this.source = source;
         this.blockSize = blockSize;
         this.access = access;

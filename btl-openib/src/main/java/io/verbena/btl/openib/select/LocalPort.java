@@ -3,8 +3,10 @@ package io.verbena.btl.openib.select;
 import io.verbena.btl.openib.config.ConnectMethod;
 import io.verbena.btl.openib.config.DeviceDefaults;
 import io.verbena.btl.openib.config.PortParams;
+import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.mca.Param;
 import io.verbena.mca.Settings;
 import java.net.InetAddress;
@@ -48,6 +50,16 @@ public record LocalPort(
             ofPort = settings.get(param) > 0 ? settings.get(param) : ofPort;
         }
         return Math.max(1, ofPort / modules);
+    }
+
+    public int pkey() {
+        return info.pkeys().isEmpty() ? Pkeys.DEFAULT : info.pkeys().get(pkeyIndex);
+    }
+
+    /** The smallest reliable queue pair, for one that will carry nothing. */
+    public QueuePair createSpareQueuePair(CompletionQueue completions) {
+        return device.createQueuePair(
+                new QueuePair.InitAttributes(info.number(), pkeyIndex, completions, null, 1, 1, 0));
     }
 
     LocalPort withModules(int count) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What peers are told of one port.
  *
+ * @param xrcDomain what it shares with the other ranks of its host, or 0 if it does not use XRC
  * @param lid the first of the {@code lids} that it uses
  * @param mtu in bytes
  * @param datagramQueue the queue pair that answers udcm, unless it has a listener
@@ -20,6 +21,9 @@ public record PortAddress(
         String name,
         PortInfo.Gid gid,
         long subnet,
+        int pkey,
+        boolean needsGlobalRoute,
+        long xrcDomain,
         int lid,
         int lids,
         int modules,
@@ -28,17 +32,18 @@ public record PortAddress(
         int datagramQueue,
         @Nullable InetSocketAddress listener) {
 
-    /** Whether the two ports have a protocol, a kind of address and a connection method in common. */
+    /** Whether the two ports have a protocol, a kind of address, a connection method and a partition in common. */
     boolean canTalkTo(PortAddress other) {
         return gid.protocol() == other.gid.protocol()
                 && gid.isIpv4() == other.gid.isIpv4()
-                && (listener == null) == (other.listener == null);
+                && (listener == null) == (other.listener == null)
+                && (listener != null || Pkeys.match(pkey, other.pkey));
     }
 
-    /** For messages: "mlx5_0:1, INFINIBAND, subnet fe80000000000000, udcm". */
+    /** For messages: "mlx5_0:1, INFINIBAND, subnet fe80000000000000, udcm, pkey 0xffff". */
     String describe() {
         return name + ", " + gid.protocol() + ", subnet " + Long.toHexString(subnet)
-                + (listener == null ? ", udcm" : ", rdmacm");
+                + (listener == null ? ", udcm, pkey 0x" + Integer.toHexString(pkey) : ", rdmacm");
     }
 
     void write(DataOutputStream out) throws IOException {
@@ -47,6 +52,9 @@ public record PortAddress(
         out.writeLong(gid.id());
         out.writeUTF(gid.protocol().name());
         out.writeLong(subnet);
+        out.writeChar(pkey);
+        out.writeBoolean(needsGlobalRoute);
+        out.writeLong(xrcDomain);
         out.writeChar(lid);
         out.writeChar(lids);
         out.writeChar(modules);
@@ -63,6 +71,9 @@ public record PortAddress(
         return new PortAddress(
                 in.readUTF(),
                 new PortInfo.Gid(0, in.readLong(), in.readLong(), PortInfo.Protocol.valueOf(in.readUTF())),
+                in.readLong(),
+                in.readChar(),
+                in.readBoolean(),
                 in.readLong(),
                 in.readChar(),
                 in.readChar(),

@@ -5,6 +5,7 @@ import io.verbena.btl.openib.config.DeviceDefaults;
 import io.verbena.btl.openib.config.PortParams;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.PortInfo;
+import io.verbena.btl.openib.verbs.Verbs;
 import io.verbena.mca.Settings;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -16,15 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, port by port, whether the settings let it be used and with which addresses. */
 final class PortEligibility {
-    private static final int PKEY_BITS = 0x7fff;
 
     private final Settings settings;
+    private final Verbs verbs;
     private final IpAddressFilter addresses;
     private final Set<ConnectMethod> methods;
     private final List<String> refusals = new ArrayList<>();
 
-    PortEligibility(Settings settings) {
+    PortEligibility(Settings settings, Verbs verbs) {
         this.settings = settings;
+        this.verbs = verbs;
         addresses = new IpAddressFilter(settings);
         methods = ConnectMethod.allowed(settings);
     }
@@ -51,7 +53,14 @@ final class PortEligibility {
         if (infiniband && !settings.get(PortParams.ALLOW_IB)) {
             return refuse(port, "is InfiniBand, and " + PortParams.ALLOW_IB + " is false");
         }
-        int pkeyIndex = pkeyIndex(port);
+        PortParams.DeviceType type = gid.protocol() == PortInfo.Protocol.IWARP
+                ? PortParams.DeviceType.IWARP
+                : PortParams.DeviceType.INFINIBAND;
+        if (settings.get(PortParams.DEVICE_TYPE) != type
+                && settings.get(PortParams.DEVICE_TYPE) != PortParams.DeviceType.ALL) {
+            return refuse(port, "is ruled out by " + PortParams.DEVICE_TYPE);
+        }
+        int pkeyIndex = Pkeys.indexOf(port.pkeys(), settings.get(PortParams.PKEY));
         if (pkeyIndex < 0) {
             return refuse(
                     port,
@@ -68,9 +77,7 @@ final class PortEligibility {
             return refuse(port, "has no IP address, which rdmacm needs");
         }
         // rdmacm routes to a port's first LID only.
-        int available = infiniband && datagrams ? 1 << port.lids().lmc() : 1;
-        int wanted = settings.get(PortParams.MAX_LMC);
-        int lids = wanted == 0 ? available : Math.min(wanted, available);
+        int lids = infiniband && datagrams ? lids(port) : 1;
         return new LocalPort(
                 device,
                 defaults,
@@ -131,13 +138,15 @@ final class PortEligibility {
                 : IpAddressFilter.networkOf(address.ip().getAddress(), address.prefixLength());
     }
 
-    private int pkeyIndex(PortInfo port) {
-        int pkey = settings.get(PortParams.PKEY) & PKEY_BITS;
-        if (pkey == 0) {
-            return 0;
-        }
-        int asFullMember = port.pkeys().indexOf(pkey | (PKEY_BITS + 1));
-        return asFullMember >= 0 ? asFullMember : port.pkeys().indexOf(pkey);
+    private int lids(PortInfo port) {
+        int available = 1 << port.lids().lmc();
+        int wanted = settings.get(PortParams.MAX_LMC);
+        int spare = settings.get(PortParams.APM_OVER_LMC);
+        int lids = wanted == 0 || spare < 0 ? available : Math.min(Math.max(wanted, 1 + spare), available);
+        // The service level that any user can ask for is that between first LIDs.
+        return lids > 1 && settings.get(PortParams.PATH_RECORD_SERVICE_LEVEL) > 0 && !verbs.canQueryByLid(port)
+                ? 1
+                : lids;
     }
 
     private static boolean isRoce(PortInfo.Gid gid) {

@@ -14,9 +14,11 @@ import io.verbena.platform.topology.Topology;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.job.ProcessContext;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Opens this host's devices, keeps the ports that this rank is to use, and closes the rest. */
 public final class PortSelection {
@@ -25,6 +27,9 @@ public final class PortSelection {
     private final String host;
     private final List<Device> opened = new ArrayList<>();
     private final List<String> refusals = new ArrayList<>();
+
+    /** Refusals that are nobody's fault, and so worth no warning. */
+    private final List<String> unsuited = new ArrayList<>();
 
     private PortSelection(ProcessContext context) {
         this.context = context;
@@ -46,11 +51,13 @@ public final class PortSelection {
                 refusals.add(name + " cannot be opened (" + e.what() + ". " + e.fix() + ")");
             }
         }
-        List<LocalPort> usable = usablePorts();
+        List<LocalPort> usable = usablePorts(verbs);
+        boolean onlyUnsuited = refusals.isEmpty();
+        refusals.addAll(unsuited);
         for (String refusal : refusals) {
             BtlComponent.FRAMEWORK.log(settings).log(Log.COMPONENT, "openib passed over a port: " + refusal);
         }
-        if (usable.isEmpty() && (!refusals.isEmpty() || BtlComponent.FRAMEWORK.isRequested(settings, "openib"))) {
+        if (usable.isEmpty() && (!onlyUnsuited || BtlComponent.FRAMEWORK.isRequested(settings, "openib"))) {
             context.warn(
                     "btl openib found no active port that it can use on host " + host + ": "
                             + (refusals.isEmpty() ? "libibverbs lists no device" : String.join("; ", refusals))
@@ -68,9 +75,9 @@ public final class PortSelection {
         return chosen;
     }
 
-    private List<LocalPort> usablePorts() {
+    private List<LocalPort> usablePorts(Verbs verbs) {
         PortNameFilter names = new PortNameFilter(settings);
-        PortEligibility survey = new PortEligibility(settings);
+        PortEligibility survey = new PortEligibility(settings, verbs);
         DeviceFiles files = new DeviceFiles(settings);
         for (String warning : files.warnings()) {
             context.warn(warning);
@@ -88,7 +95,7 @@ public final class PortSelection {
                     continue;
                 }
                 LocalPort local = survey.examine(device, defaults, port);
-                if (local != null) {
+                if (local != null && hasReliableConnections(local)) {
                     usable.add(local);
                 }
             }
@@ -101,17 +108,45 @@ public final class PortSelection {
         return usable;
     }
 
-    private List<LocalPort> ofThisRank(List<LocalPort> usable) {
-        Collection<String> hcas = new HashSet<>();
+    /** No attribute tells that a device, such as Amazon's EFA, has none. */
+    private boolean hasReliableConnections(LocalPort port) {
+        try {
+            port.createSpareQueuePair(port.device().createCompletionQueue(1)).close();
+            return true;
+        } catch (VerbsException e) {
+            unsuited.add(port.info().name() + " makes no reliable connections (" + e.what() + ")");
+            return false;
+        }
+    }
+
+    /** Unless told otherwise a rank stays on every subnet, or ranks on different sockets might have none in common. */
+    private Set<String> nearHcas(List<LocalPort> usable) {
+        PortParams.MapBy mapBy = settings.get(PortParams.MAP_BY);
+        boolean byDistance = mapBy == PortParams.MapBy.NUMA
+                || (mapBy == PortParams.MapBy.AUTO
+                        && !settings.get(PortParams.IGNORE_LOCALITY)
+                        && settings.get(PortParams.MAX_NUM_HCAS) == HcaMap.UNLIMITED);
+        Map<Long, Set<String>> bySubnet = new HashMap<>();
         for (LocalPort port : usable) {
-            hcas.add(port.info().device());
+            bySubnet.computeIfAbsent(mapBy == PortParams.MapBy.NUMA ? 0 : port.subnet(), _ -> new HashSet<>())
+                    .add(port.info().device());
         }
-        if (settings.get(PortParams.MAP_BY) == PortParams.MapBy.NUMA) {
-            hcas = NumaDistances.nearest(
-                    Topology.sysfs(settings), Affinity.current(settings).cpus(), hcas);
+        Set<String> near = new HashSet<>();
+        for (Set<String> hcas : bySubnet.values()) {
+            near.addAll(
+                    byDistance && hcas.size() > 1
+                            ? NumaDistances.nearest(
+                                    Topology.sysfs(settings),
+                                    Affinity.current(settings).cpus(),
+                                    hcas)
+                            : hcas);
         }
+        return near;
+    }
+
+    private List<LocalPort> ofThisRank(List<LocalPort> usable) {
         List<String> own = HcaMap.assign(
-                hcas,
+                nearHcas(usable),
                 settings.get(PortParams.MAX_NUM_HCAS),
                 settings.get(PortParams.PROCS_PER_HCA),
                 context.hosts().localRank());

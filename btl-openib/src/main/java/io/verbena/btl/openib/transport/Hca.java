@@ -4,27 +4,39 @@ import io.verbena.btl.openib.config.DataParams;
 import io.verbena.btl.openib.config.PortParams;
 import io.verbena.btl.openib.config.QueueSpec;
 import io.verbena.btl.openib.config.ReceiveQueues;
+import io.verbena.btl.openib.connect.PortPair;
+import io.verbena.btl.openib.connect.Wiring;
 import io.verbena.btl.openib.memory.LockedMemory;
 import io.verbena.btl.openib.memory.RegisteredAllocator;
 import io.verbena.btl.openib.memory.RegisteredBuffer;
 import io.verbena.btl.openib.memory.RegisteredBufferPool;
+import io.verbena.btl.openib.qp.CompletionQueues;
+import io.verbena.btl.openib.qp.QueuePairFactory;
+import io.verbena.btl.openib.qp.QueuePairTable;
+import io.verbena.btl.openib.qp.RcWiring;
+import io.verbena.btl.openib.qp.XrcDevice;
+import io.verbena.btl.openib.qp.XrcDomainFile;
 import io.verbena.btl.openib.select.LocalPort;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.CompletionStatus;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.QueuePair;
-import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.btl.openib.verbs.WorkQueue;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
+import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.rcache.RegistrationCache;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What the modules of one device share: completion queues, shared receive queues, buffers and registrations. */
 final class Hca implements Device.Events {
@@ -34,12 +46,18 @@ final class Hca implements Device.Events {
     /** A device with nothing to report for this many polls is then looked at in only some of them. */
     private static final int QUIET_POLLS = 4096;
 
-    private static final int LEAST_INLINE = 16;
+    /** Beyond this, a checksum would cost more than a ring saves. */
+    private static final int LONGEST_CHECKED_FRAGMENT = 1024;
+
+    /** Time enough for a device to report all that a halted queue pair had done. */
+    private static final long SETTLE_NANOS = 50_000_000;
 
     final Device device;
     final RegisteredAllocator memory;
     final RegistrationCache cache;
 
+    final QueuePairFactory queuePairs;
+    final QueuePairTable<SendReceiveChannel> channels = new QueuePairTable<>();
     private final OpenibTransport transport;
     private final List<QueueSpec> specs;
     private final int eagerLimit;
@@ -47,15 +65,22 @@ final class Hca implements Device.Events {
     private final RegisteredBufferPool eagerFrames;
     private final RegisteredBufferPool longFrames;
     private final RegisteredBufferPool creditBuffers;
+    private final RegisteredBufferPool plainRings;
+    private final RegisteredBufferPool checkedRings;
     private final List<RegisteredBufferPool> receivePools = new ArrayList<>();
     private final Map<Integer, SrqBuffers> sharedByQueue = new HashMap<>();
-    private final QueuePairTable channels = new QueuePairTable();
-    private CompletionQueue[] completionQueues = {};
-    private int nextCompletionQueueSize;
-    private int unreservedCompletions;
-    private int maxInline;
+
+    /** A queue pair cannot draw on these, nor XRC on the others. */
+    private final List<SrqBuffers> xrcQueues = new ArrayList<>();
+
+    private final CompletionQueues completionQueues;
+    private final ArrayDeque<Halted> halted = new ArrayDeque<>();
+    private @Nullable XrcDevice xrc;
+    private CompletionQueue[] polled = {};
     private int ringsLeft;
     private int idlePolls;
+
+    private record Halted(OpenibConnection connection, long since) {}
 
     Hca(OpenibTransport transport, LocalPort port, LockedMemory pinned, long registrationLimit) {
         this.transport = transport;
@@ -67,11 +92,11 @@ final class Hca implements Device.Events {
         eagerLimit = transport.queues.eagerLimit();
         RegisteredBufferPool.Growth growth = RegisteredBufferPool.Growth.of(settings);
         shortFrames = new RegisteredBufferPool(
-                memory, OpenibFrame.sizeInRing(SHORT_FRAGMENT), Device.Access.LOCAL_WRITE, growth);
+                memory, OpenibFrame.mostBytes(SHORT_FRAGMENT), Device.Access.LOCAL_WRITE, growth);
         eagerFrames =
-                new RegisteredBufferPool(memory, OpenibFrame.sizeInRing(eagerLimit), Device.Access.LOCAL_WRITE, growth);
+                new RegisteredBufferPool(memory, OpenibFrame.mostBytes(eagerLimit), Device.Access.LOCAL_WRITE, growth);
         longFrames = new RegisteredBufferPool(
-                memory, OpenibFrame.sizeInRing(transport.queues.maxSendSize()), Device.Access.LOCAL_WRITE, growth);
+                memory, OpenibFrame.mostBytes(transport.queues.maxSendSize()), Device.Access.LOCAL_WRITE, growth);
         creditBuffers = new RegisteredBufferPool(
                 memory,
                 OpenibConnection.creditBufferSize(specs.size()),
@@ -81,8 +106,13 @@ final class Hca implements Device.Events {
             receivePools.add(new RegisteredBufferPool(
                     memory, OpenibFrame.HEADER + spec.size(), Device.Access.LOCAL_WRITE, growth));
         }
-        nextCompletionQueueSize = settings.get(DataParams.CQ_SIZE);
-        maxInline = port.defaults().maxInline();
+        RegisteredBufferPool.Growth singly = new RegisteredBufferPool.Growth(1, 1, Integer.MAX_VALUE);
+        plainRings = new RegisteredBufferPool(
+                memory, (long) transport.ringSlots * slotSize(false), Device.Access.ALL, singly);
+        checkedRings = new RegisteredBufferPool(
+                memory, (long) transport.ringSlots * slotSize(true), Device.Access.ALL, singly);
+        queuePairs = new QueuePairFactory(transport.context, port);
+        completionQueues = new CompletionQueues(device, specs, settings.get(DataParams.CQ_SIZE));
         ringsLeft = port.defaults().eagerRdma() ? settings.get(DataParams.MAX_EAGER_RDMA) : 0;
     }
 
@@ -90,7 +120,7 @@ final class Hca implements Device.Events {
     static long startingBytes(Settings settings, ReceiveQueues queues) {
         long bytes = settings.get(DataParams.FREE_LIST_NUM)
                 * RegisteredAllocator.stride(
-                        3L * OpenibFrame.sizeInRing(0) + SHORT_FRAGMENT + queues.eagerLimit() + queues.maxSendSize());
+                        3L * OpenibFrame.mostBytes(0) + SHORT_FRAGMENT + queues.eagerLimit() + queues.maxSendSize());
         for (QueueSpec spec : queues.queues()) {
             bytes += RegisteredAllocator.stride(OpenibFrame.HEADER + spec.size())
                     * (spec instanceof QueueSpec.Shared shared ? shared.initial() : spec.buffers());
@@ -107,103 +137,126 @@ final class Hca implements Device.Events {
         return device.info().maxQueueDepth();
     }
 
-    /** What the latest queue pair was made with. */
-    int maxInline() {
-        return maxInline;
+    /** Joins the host's XRC domain; false if the device has none. */
+    boolean openXrc(XrcDomainFile file) {
+        if (xrc == null) {
+            int size = transport.context.settings().get(DataParams.CQ_SIZE);
+            xrc = XrcDevice.open(file, queuePairs, new CompletionQueues(device, specs, size), transport.resolver);
+        }
+        return xrc != null;
     }
 
     RegisteredBuffer takeCreditBuffer() {
         if (creditBuffers.peek() == null) {
             creditBuffers.reserve(1, 1);
         }
-        return creditBuffers.take();
+        RegisteredBuffer buffer = creditBuffers.take();
+        RawMemory.ALL
+                .asSlice(buffer.address, OpenibConnection.creditBufferSize(specs.size()))
+                .fill((byte) 0);
+        return buffer;
     }
 
-    /**
-     * A completion queue with room for a new connection's entries. Overflow is fatal and not every device can resize, so a
-     * full one gets a successor. Each has room for all the shared buffers, which any of its queue pairs may take.
-     */
-    CompletionQueue reserveCompletions(int entries) {
-        if (entries > unreservedCompletions) {
-            int shared = 0;
-            for (QueueSpec spec : specs) {
-                shared += spec instanceof QueueSpec.Shared ? spec.buffers() : 0;
-            }
-            int most = device.info().maxCompletions();
-            if (shared + entries > most) {
-                throw new VerbenaException(
-                        DataParams.RECEIVE_QUEUES + " needs " + (shared + entries) + " completions, but "
-                                + device.info().name() + " holds at most " + most + ".",
-                        "Ask for fewer buffers.");
-            }
-            int size = Math.clamp(nextCompletionQueueSize, shared + entries, most);
-            CompletionQueue added = device.createCompletionQueue(size);
-            completionQueues = Arrays.copyOf(completionQueues, completionQueues.length + 1);
-            completionQueues[completionQueues.length - 1] = added;
-            unreservedCompletions = size - shared;
-            nextCompletionQueueSize = 4 * size;
+    /** Makes the queue pairs of a connection, whose send queues have these depths. */
+    Wiring wire(PortPair portPair, int[] depths) {
+        Wiring wiring = portPair.usesXrc() ? wireXrc(Objects.requireNonNull(xrc), portPair) : wireRc(portPair, depths);
+        polled = completionQueues.all();
+        if (!xrcQueues.isEmpty()) {
+            polled = Arrays.copyOf(polled, polled.length + 1);
+            polled[polled.length - 1] = Objects.requireNonNull(xrc);
         }
-        unreservedCompletions -= entries;
         idlePolls = 0;
-        return completionQueues[completionQueues.length - 1];
+        return wiring;
     }
 
-    /** A device tells its inline limit only by refusing more. */
-    QueuePair createQueuePair(LocalPort port, CompletionQueue completions, int queue, int sendDepth) {
-        QueueSpec spec = specs.get(queue);
-        if (spec instanceof QueueSpec.Shared shared && !sharedByQueue.containsKey(queue)) {
-            sharedByQueue.put(queue, new SrqBuffers(device, shared, receivePools.get(queue)));
-        }
-        SrqBuffers shared = sharedByQueue.get(queue);
-        for (int inline = maxInline; ; inline = inline <= LEAST_INLINE ? 0 : inline / 2) {
-            try {
-                QueuePair made = device.createQueuePair(new QueuePair.InitAttributes(
-                        port.info().number(),
-                        port.pkeyIndex(),
-                        completions,
-                        shared == null ? null : shared.queue,
-                        sendDepth,
-                        Math.min(spec.buffers(), maxQueueDepth()),
-                        inline));
-                maxInline = inline;
-                return made;
-            } catch (VerbsException e) {
-                if (inline == 0) {
-                    throw e;
-                }
+    private Wiring wireRc(PortPair portPair, int[] depths) {
+        List<RcWiring.Shape> shapes = new ArrayList<>();
+        for (int queue = 0; queue < specs.size(); queue++) {
+            if (specs.get(queue) instanceof QueueSpec.Shared spec && !sharedByQueue.containsKey(queue)) {
+                int most = sharedDepth(spec);
+                sharedByQueue.put(
+                        queue, new SrqBuffers(device.createSharedQueue(most), most, spec, receivePools.get(queue), 0));
             }
+            SrqBuffers shared = sharedByQueue.get(queue);
+            shapes.add(
+                    shared == null
+                            ? new RcWiring.Shape(depths[queue], ownDepth(queue), null)
+                            : new RcWiring.Shape(depths[queue], 0, shared.queue));
         }
+        return new RcWiring(queuePairs, completionQueues, transport.resolver, portPair, shapes);
+    }
+
+    private Wiring wireXrc(XrcDevice domain, PortPair portPair) {
+        for (int queue = xrcQueues.size(); queue < specs.size(); queue++) {
+            QueueSpec.Shared spec = (QueueSpec.Shared) specs.get(queue);
+            int most = sharedDepth(spec);
+            xrcQueues.add(new SrqBuffers(
+                    domain.addSharedQueue(most), most, spec, receivePools.get(queue), XrcDevice.firstId(queue)));
+        }
+        return domain.wire(portPair);
+    }
+
+    private int sharedDepth(QueueSpec spec) {
+        return Math.min(spec.buffers(), device.info().maxSharedDepth());
+    }
+
+    private int ownDepth(int queue) {
+        return Math.min(specs.get(queue).buffers(), maxQueueDepth());
     }
 
     /** The buffers that a new queue pair receives into: the shared ones, or new ones of its own. */
-    ReceiveBuffers receiveBuffers(int queue, QueuePair queuePair) {
-        SrqBuffers shared = sharedByQueue.get(queue);
+    ReceiveBuffers receiveBuffers(PortPair portPair, int queue, WorkQueue queuePair) {
+        SrqBuffers shared = portPair.usesXrc() ? xrcQueues.get(queue) : sharedByQueue.get(queue);
         if (shared != null) {
             return shared.buffers;
         }
-        ReceiveBuffers own = new ReceiveBuffers(queuePair, specs.get(queue), receivePools.get(queue));
-        own.growTo(Math.min(specs.get(queue).buffers(), maxQueueDepth()));
+        ReceiveBuffers own = new ReceiveBuffers((QueuePair) queuePair, specs.get(queue), receivePools.get(queue), 0);
+        own.growTo(ownDepth(queue));
         return own;
     }
 
-    void addChannel(int queuePair, SendReceiveChannel channel) {
-        channels.put(queuePair, channel);
+    private int slotSize(boolean checked) {
+        return (int) RegisteredAllocator.stride(
+                checked
+                        ? OpenibFrame.mostBytes(Math.min(eagerLimit, LONGEST_CHECKED_FRAGMENT))
+                        : OpenibFrame.sizeInRing(eagerLimit));
     }
 
     /** Gives a busy peer a ring, if this device has one left. */
     void offerRing(OpenibConnection connection) {
-        if (ringsLeft == 0 || connection.path.isLost()) {
+        if (ringsLeft == 0 || connection.isHalted()) {
             return;
         }
-        int slotSize = (int) RegisteredAllocator.stride(OpenibFrame.sizeInRing(eagerLimit));
-        RegisteredBuffer slots = memory.allocate((long) transport.ringSlots * slotSize, Device.Access.ALL);
-        if (slots != null) {
+        boolean checked = !connection.ring.queue.queuePair.storesWritesInOrder();
+        RegisteredBufferPool pool = checked ? checkedRings : plainRings;
+        if (pool.reserve(1, 0) > 0) {
             ringsLeft--;
             transport.counters.rings++;
             connection.path.proc.post(
-                    connection.ring.open(slots, transport.ringSlots, slotSize, connection.path.index));
+                    connection.ring.open(pool.take(), transport.ringSlots, slotSize(checked), checked));
             transport.watch(connection.ring);
         }
+    }
+
+    void onRingClosed(EagerRdmaChannel ring) {
+        ringsLeft++;
+        transport.forget(ring);
+    }
+
+    void retire(OpenibConnection connection) {
+        halted.add(new Halted(connection, System.nanoTime()));
+    }
+
+    /** Frees the connections that have halted. That destroys their completions, among them frames that the peer knows to have arrived. */
+    int closeRetired(long now) {
+        int work = 0;
+        if (!halted.isEmpty() && now - halted.element().since > SETTLE_NANOS) {
+            work = poll(true);
+            while (work < CompletionQueue.BATCH && !halted.isEmpty() && now - halted.element().since > SETTLE_NANOS) {
+                halted.remove().connection.close();
+            }
+        }
+        return work;
     }
 
     @Hot(apart = true)
@@ -212,7 +265,7 @@ final class Hca implements Device.Events {
             return 0;
         }
         int work = 0;
-        for (CompletionQueue queue : completionQueues) {
+        for (CompletionQueue queue : polled) {
             int count = queue.poll();
             for (int index = 0; index < count; index++) {
                 dispatch(queue, index);
@@ -225,23 +278,32 @@ final class Hca implements Device.Events {
 
     @Inline
     private void dispatch(CompletionQueue queue, int index) {
-        SendReceiveChannel channel = Objects.requireNonNull(channels.get(queue.queuePair(index)));
+        SendReceiveChannel channel = channels.get(queue.queuePair(index));
         long id = queue.id(index);
         int status = queue.status(index);
         if (status != CompletionQueue.SUCCESS) {
-            if (!SendQueue.isSend(id)) {
-                channel.onReceiveFailed((int) id);
-            }
-            if (!channel.queue.isHalted()) {
-                // If a port has gone down, that is the cause to give.
-                device.pollEvents(this);
-                channel.connection.path.lose(CompletionStatus.explain(status));
-            }
+            onFailure(channel, id, status);
         } else if (SendQueue.isSend(id)) {
-            channel.queue.retire(id);
+            Objects.requireNonNull(channel).queue.retire(id);
             channel.connection.onRoom(channel);
         } else {
-            channel.onReceive((int) id, queue.length(index));
+            Objects.requireNonNull(channel).onReceive((int) id, queue.length(index));
+        }
+    }
+
+    /** XRC may report on a connection that has just been closed. */
+    @Cold
+    private void onFailure(@Nullable SendReceiveChannel channel, long id, int status) {
+        if (channel != null && !SendQueue.isSend(id)) {
+            channel.onReceiveFailed((int) id);
+        }
+        if (channel != null && !channel.queue.isHalted()) {
+            // If a port has gone down, that is the cause to give.
+            device.pollEvents(this);
+        }
+        if (channel != null && !channel.queue.isHalted()) {
+            OpenibEndpoint path = channel.connection.path;
+            path.proc.lose(path, CompletionStatus.explain(status), CompletionStatus.mayPass(status));
         }
     }
 
@@ -251,9 +313,17 @@ final class Hca implements Device.Events {
     }
 
     @Override
+    public void onPortUp(int port) {
+        transport.onPortUp(device.info().name() + ":" + port);
+    }
+
+    @Override
     public void onQueuePairError(int queuePair, String event) {
+        if (xrc != null) {
+            xrc.onQueuePairError(queuePair);
+        }
         SendReceiveChannel channel = channels.get(queuePair);
-        if (channel != null) {
+        if (channel != null && !channel.queue.isHalted()) {
             channel.connection.path.lose(new VerbenaException(
                     "the device reported \"" + event + "\"", "Look for the peer's own message, and in dmesg."));
         }
@@ -261,7 +331,9 @@ final class Hca implements Device.Events {
 
     @Override
     public void onSharedQueueLow(Device.SharedQueue queue) {
-        for (SrqBuffers shared : sharedByQueue.values()) {
+        List<SrqBuffers> all = new ArrayList<>(xrcQueues);
+        all.addAll(sharedByQueue.values());
+        for (SrqBuffers shared : all) {
             if (shared.queue.equals(queue)) {
                 transport.counters.sharedQueueGrowths++;
                 shared.grow();

@@ -19,11 +19,16 @@ final class OpenPort {
     final List<OpenibBtl> modules = new ArrayList<>();
     boolean down;
 
+    /** When it last came back up, if it has. */
+    @Nullable
+    Long returnedAt;
+
     /** Takes the connector that answers for the port, and where it does: at a queue pair, or else at an address. */
     OpenPort(
             Settings settings,
             LocalPort local,
             Hca hca,
+            long xrcDomain,
             OpenibConnector connector,
             int datagramQueue,
             @Nullable InetSocketAddress listener) {
@@ -34,12 +39,15 @@ final class OpenPort {
                 local.info().name(),
                 local.gid(),
                 local.subnet(),
+                local.pkey(),
+                local.info().needsGlobalRoute(),
+                xrcDomain,
                 local.info().lids().base(),
                 local.lids(),
                 local.modules(),
                 Math.min(local.defaults().mtu(), local.info().mtu()),
                 Math.min(
-                        settings.get(PortParams.READ_DEPTH),
+                        Math.min(settings.get(PortParams.READ_DEPTH), settings.get(PortParams.RESPONDER_DEPTH)),
                         local.device().info().readDepth()),
                 datagramQueue,
                 listener);

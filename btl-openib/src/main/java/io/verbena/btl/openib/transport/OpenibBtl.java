@@ -32,7 +32,7 @@ final class OpenibBtl implements Btl {
         hca = port.hca;
         Settings settings = transport.context.settings();
         bandwidth = port.local.bandwidth(settings, index);
-        if (OpenibFrame.sizeInRing(transport.queues.maxSendSize())
+        if (OpenibFrame.mostBytes(transport.queues.maxSendSize())
                 > port.local.info().maxMessage()) {
             throw new VerbenaException(
                     "Port " + port.card.name() + " of host "
@@ -53,6 +53,13 @@ final class OpenibBtl implements Btl {
 
     boolean isDown() {
         return port.down;
+    }
+
+    /** A connection that a flap has broken may say so only after the port is back. */
+    boolean hasJustReturned() {
+        return !port.down
+                && port.returnedAt != null
+                && (System.nanoTime() - port.returnedAt) / 1_000_000 < transport.retryMillis;
     }
 
     @Override

@@ -1,20 +1,20 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.config.QueueSpec;
+import io.verbena.btl.openib.connect.Wiring;
 import io.verbena.btl.openib.memory.RegisteredBuffer;
 import io.verbena.btl.openib.memory.RegisteredBufferPool;
-import io.verbena.btl.openib.verbs.CompletionQueue;
-import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.WorkQueue;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.Memory;
+import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.memory.Payload;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link OpenibEndpoint} has once it is used: a queue pair and a channel for each receive queue, a channel for rings, and a credit buffer. */
+/** One generation of an {@link OpenibEndpoint}: a queue pair and a channel for each receive queue, a channel for rings, and a credit buffer. */
 final class OpenibConnection {
     /** Beyond this many frames in flight, more would only take send buffers. */
     private static final int MOST_SENDS_TO_OWN_QUEUE = 128;
@@ -26,7 +26,8 @@ final class OpenibConnection {
     final OpenibCounters counters;
     final RegisteredBuffer creditBuffer;
     final EagerRdmaChannel ring;
-    final List<QueuePair> queuePairs = new ArrayList<>();
+    final Wiring wiring;
+    final int generation;
     long remoteCreditBuffer;
     int remoteCreditKey;
 
@@ -45,6 +46,7 @@ final class OpenibConnection {
     OpenibConnection(OpenibEndpoint path, Hca hca, int maxPiece) {
         this.path = path;
         this.hca = hca;
+        generation = path.generation();
         this.maxPiece = maxPiece;
         OpenibTransport transport = path.transport;
         counters = transport.counters;
@@ -52,7 +54,7 @@ final class OpenibConnection {
         List<QueueSpec> specs = transport.queues.queues();
         channels = new SendReceiveChannel[specs.size()];
         int[] depths = new int[channels.length];
-        int completions = 0;
+
         for (int index = 0; index < channels.length; index++) {
             QueueSpec spec = specs.get(index);
             depths[index] = Math.min(
@@ -63,13 +65,12 @@ final class OpenibConnection {
                                     : Math.min(spec.buffers(), MOST_SENDS_TO_OWN_QUEUE))
                             + (index == 0 ? transport.ringSlots : 0)
                             + (index == channels.length - 1 ? ROOM_FOR_TRANSFERS : 0));
-            completions += depths[index] + (spec instanceof QueueSpec.PerPeer ? spec.buffers() : 0);
         }
-        CompletionQueue reporting = hca.reserveCompletions(completions);
+        wiring = hca.wire(path.portPair(), depths);
         creditBuffer = hca.takeCreditBuffer();
         for (int index = 0; index < channels.length; index++) {
-            QueuePair queuePair = hca.createQueuePair(path.portPair().local(), reporting, index, depths[index]);
-            SendQueue queue = new SendQueue(path, queuePair, depths[index], hca.maxInline());
+            WorkQueue queuePair = wiring.workQueues().get(index);
+            SendQueue queue = new SendQueue(path, queuePair, depths[index], wiring.maxInline());
             channels[index] = new SendReceiveChannel(
                     this,
                     queue,
@@ -77,9 +78,8 @@ final class OpenibConnection {
                     index,
                     channels.length + 1,
                     specs.get(index),
-                    hca.receiveBuffers(index, queuePair));
-            queuePairs.add(queuePair);
-            hca.addChannel(queuePair.number(), channels[index]);
+                    hca.receiveBuffers(path.portPair(), index, queuePair));
+            hca.channels.put(queuePair.number(), channels[index]);
         }
         transferChannel = channels[channels.length - 1];
         ring = new EagerRdmaChannel(this, channels[0].queue, creditBuffer, channels.length, channels.length + 1);
@@ -92,6 +92,10 @@ final class OpenibConnection {
 
     boolean isEstablished() {
         return established;
+    }
+
+    boolean isHalted() {
+        return transferChannel.queue.isHalted();
     }
 
     /** Whether the peer has written to us over every queue pair. On iWARP, the side that accepted must not send before. */
@@ -220,5 +224,21 @@ final class OpenibConnection {
             transfers.add(unfinished);
             unfinished = null;
         }
+        hca.retire(this);
+    }
+
+    /** Frees a halted connection, once its completions have been polled. */
+    void close() {
+        if (ring.close()) {
+            hca.onRingClosed(ring);
+        }
+        for (SendReceiveChannel channel : channels) {
+            hca.channels.remove(channel.queue.queuePair.number());
+        }
+        wiring.close();
+        for (SendReceiveChannel channel : channels) {
+            channel.releaseBuffers();
+        }
+        creditBuffer.release();
     }
 }

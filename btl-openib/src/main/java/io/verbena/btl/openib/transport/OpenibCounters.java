@@ -16,6 +16,8 @@ final class OpenibCounters {
     long atomics;
     long sharedQueueGrowths;
     long pathsLost;
+    long pathsRegained;
+    long coalesced;
     long resent;
     long duplicates;
 
@@ -40,7 +42,10 @@ final class OpenibCounters {
                 "Times that a shared receive queue ran low and was given more buffers.",
                 () -> sharedQueueGrowths);
         variables.add("btl_openib_paths_lost", "Paths that were in use and failed.", () -> pathsLost);
-        variables.add("btl_openib_resent", "Fragments sent again over another path.", () -> resent);
+        variables.add(
+                "btl_openib_paths_regained", "Paths that had failed, and were connected again.", () -> pathsRegained);
+        variables.add("btl_openib_coalesced", "Fragments that were gathered to be sent with others.", () -> coalesced);
+        variables.add("btl_openib_resent", "Fragments sent again after their path had failed.", () -> resent);
         variables.add(
                 "btl_openib_duplicates",
                 "Resent fragments that had arrived already, and were dropped.",

@@ -10,6 +10,7 @@ import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.job.Peer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,6 @@ final class OpenibProcTable implements ConnectableEndpoint.Directory {
                             + ", which then beats the defaults of their devices."));
         }
         byPeer.put(peer, proc);
-        loseThoseDown(proc);
         return proc;
     }
 
@@ -77,37 +77,34 @@ final class OpenibProcTable implements ConnectableEndpoint.Directory {
         String text = "btl openib cannot join hosts "
                 + transport.context.self().card().host() + " (" + own.describePorts() + ") and "
                 + peer.card().host() + " (" + theirs.describePorts()
-                + "): no two ports share a subnet, a protocol and a connection method.";
+                + "): no two ports share a subnet, a protocol, a connection method and a partition of which one is a full member.";
         transport.log.log(Log.COMPONENT, text);
         if (BtlComponent.FRAMEWORK.isRequested(transport.context.settings(), "openib")) {
-            transport.context.warn(text + "\n  Fix:   Choose ports on one subnet. If the subnets are routed, set "
-                    + PortParams.ALLOW_DIFFERENT_SUBNETS + ".");
+            transport.context.warn(text + "\n  Fix:   Choose ports on one subnet, and a partition with "
+                    + PortParams.PKEY + ". If the subnets are routed, set " + PortParams.ALLOW_DIFFERENT_SUBNETS + ".");
         }
     }
 
     @Override
     public @Nullable ConnectableEndpoint find(Peer peer, int index) {
         List<OpenibEndpoint> paths = pathsTo(peer);
-        return index < paths.size() && !paths.get(index).isLost() ? paths.get(index) : null;
+        return index < paths.size() && !paths.get(index).proc.isGivenUp() ? paths.get(index) : null;
     }
 
-    /** Gives up every path from a port that is down. */
-    void loseThoseDown() {
+    /** Those that this rank talks to, or has tried to. */
+    List<OpenibProc> inUse() {
+        List<OpenibProc> procs = new ArrayList<>();
         for (OpenibProc proc : byPeer.values()) {
-            loseThoseDown(proc);
+            if (proc.isInUse()) {
+                procs.add(proc);
+            }
         }
+        return procs;
     }
 
-    private static void loseThoseDown(OpenibProc proc) {
-        for (OpenibEndpoint path : proc.paths()) {
-            if (path.module.isDown()) {
-                proc.lose(
-                        path,
-                        new VerbenaException(
-                                "port " + path.portPair().own().name() + " went down",
-                                "Check its cable, its switch and the subnet manager with ibstat."),
-                        false);
-            }
+    void sayGoodbye() {
+        for (OpenibProc proc : byPeer.values()) {
+            proc.sayGoodbye();
         }
     }
 
@@ -115,11 +112,7 @@ final class OpenibProcTable implements ConnectableEndpoint.Directory {
     boolean flush() {
         boolean flushed = true;
         for (OpenibProc proc : byPeer.values()) {
-            for (OpenibEndpoint path : proc.paths()) {
-                OpenibConnection connection = path.ready();
-                flushed &= connection == null || connection.flush();
-            }
-            flushed &= !proc.hasUndelivered();
+            flushed &= proc.flush();
         }
         return flushed;
     }

@@ -149,10 +149,11 @@ final class OpenibRdma implements Rdma {
 
     /** A caller that was refused would try a lost path for ever, so the transfer is taken and reported as failed. */
     private boolean failIfLost(OpenibEndpoint path, RdmaOperation.Kind kind, Completion done) {
-        if (path.isLost()) {
+        boolean hopeless = !path.isUsable() || path.proc.isUnreachable();
+        if (hopeless) {
             path.proc.failSoon(transfer().aim(kind, 0, 0, done));
         }
-        return path.isLost();
+        return hopeless;
     }
 
     private RdmaOperation transfer() {

@@ -9,6 +9,7 @@ import io.verbena.btl.openib.connect.RdmacmConnector;
 import io.verbena.btl.openib.connect.UdcmConnector;
 import io.verbena.btl.openib.memory.LockedMemory;
 import io.verbena.btl.openib.memory.MemoryLimits;
+import io.verbena.btl.openib.qp.XrcDomainFile;
 import io.verbena.btl.openib.select.LocalPort;
 import io.verbena.btl.openib.select.OpenibAddress;
 import io.verbena.btl.openib.select.PortAddress;
@@ -17,7 +18,6 @@ import io.verbena.btl.openib.verbs.Verbs;
 import io.verbena.btl.openib.verbs.VerbsException;
 import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
-import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
 import io.verbena.spi.btl.Btl;
@@ -57,6 +57,9 @@ public final class OpenibTransport implements Poller {
     final int ringThreshold;
     final int ringSlots;
     final int connectTimeoutMillis;
+    final long retryMillis;
+    final boolean coalesces;
+    final PathResolver resolver;
 
     private final LockedMemory pinned;
     private final List<OpenPort> ports = new ArrayList<>();
@@ -64,6 +67,7 @@ public final class OpenibTransport implements Poller {
     private final SequencedSet<OpenibEndpoint> connecting = new LinkedHashSet<>();
     private final SequencedSet<OpenibProc> backlogged = new LinkedHashSet<>();
     private @Nullable RdmacmConnector managedConnector;
+    private @Nullable XrcDomainFile xrcFile;
     private Hca[] hcas = {};
     private EagerRdmaChannel[] rings = {};
     private int polls;
@@ -73,7 +77,7 @@ public final class OpenibTransport implements Poller {
     private boolean closed;
 
     private OpenibTransport(
-            ProcessContext context, FragmentHandler handler, ReceiveQueues queues, LockedMemory pinned) {
+            ProcessContext context, FragmentHandler handler, Verbs verbs, ReceiveQueues queues, LockedMemory pinned) {
         this.context = context;
         this.handler = handler;
         this.queues = queues;
@@ -84,6 +88,9 @@ public final class OpenibTransport implements Poller {
         ringThreshold = settings.get(DataParams.EAGER_RDMA_THRESHOLD);
         ringSlots = settings.get(DataParams.EAGER_RDMA_NUM);
         connectTimeoutMillis = settings.get(PortParams.CONNECT_TIMEOUT);
+        retryMillis = PortParams.retryMillis(settings);
+        coalesces = settings.get(DataParams.COALESCE);
+        resolver = new PathResolver(context, verbs, queues);
         procs = new OpenibProcTable(this, ports);
     }
 
@@ -96,7 +103,11 @@ public final class OpenibTransport implements Poller {
         return devices.size() * Hca.startingBytes(settings, queues) + ports.size() * UdcmConnector.BYTES;
     }
 
-    /** Opens the ports, which come grouped by device; puts them on this rank's card; and returns their modules. */
+    /**
+     * Opens the ports, which come grouped by device; puts them on this rank's card; and returns their modules.
+     *
+     * @throws VerbsException if none can be opened, after it has closed their devices
+     */
     public static List<Btl> open(
             ProcessContext context,
             FragmentHandler handler,
@@ -106,18 +117,37 @@ public final class OpenibTransport implements Poller {
             MemoryLimits limits) {
         Settings settings = context.settings();
         OpenibTransport transport = new OpenibTransport(
-                context, handler, queues, new LockedMemory(settings, limits, startingBytes(settings, queues, ports)));
-        PathResolver resolver = new PathResolver(context, verbs, queues);
+                context,
+                handler,
+                verbs,
+                queues,
+                new LockedMemory(settings, limits, startingBytes(settings, queues, ports)));
+        List<VerbsException> failures = new ArrayList<>();
         List<Btl> modules = new ArrayList<>();
         List<PortAddress> cards = new ArrayList<>();
         for (LocalPort local : ports) {
-            OpenPort port = transport.openPort(verbs, resolver, local, transport.hcaOf(local, limits));
+            OpenPort port;
+            try {
+                port = transport.openPort(verbs, local, transport.hcaOf(local, limits));
+            } catch (VerbsException e) {
+                failures.add(
+                        new VerbsException("port " + local.info().name() + " cannot be opened: " + e.what(), e.fix()));
+                continue;
+            }
             for (int index = 0; index < local.modules(); index++) {
                 port.modules.add(new OpenibBtl(transport, port, index));
             }
             transport.ports.add(port);
             modules.addAll(port.modules);
             cards.add(port.card);
+        }
+        if (cards.isEmpty()) {
+            transport.close();
+            throw failures.getFirst();
+        }
+        for (VerbsException failure : failures) {
+            context.warn("On host " + context.self().card().host() + ", " + failure.what()
+                    + ". btl openib uses the others.\n  Fix:   " + failure.fix());
         }
         OpenibAddress card =
                 new OpenibAddress(queues.signature(), settings.get(PortParams.ALLOW_DIFFERENT_SUBNETS), cards);
@@ -127,6 +157,11 @@ public final class OpenibTransport implements Poller {
                     Log.INFO, "openib uses " + card.describePorts() + " with the queues " + queues.signature());
         }
         transport.counters.publish(context.perfVariables());
+        context.perfVariables()
+                .add(
+                        "btl_openib_queue_pairs",
+                        "Queue pairs that this rank has made for its connections, and holds.",
+                        transport::countQueuePairs);
         transport.pinned.publish(context.perfVariables());
         context.progress().add(transport);
         return modules;
@@ -141,29 +176,51 @@ public final class OpenibTransport implements Poller {
         return hcas[hcas.length - 1];
     }
 
-    private OpenPort openPort(Verbs verbs, PathResolver resolver, LocalPort local, Hca hca) {
-        try {
-            if (local.method() == ConnectMethod.UDCM) {
-                UdcmConnector connector = new UdcmConnector(context.peers(), resolver, procs, local, hca.memory);
-                datagramConnectors.add(connector);
-                return new OpenPort(context.settings(), local, hca, connector, connector.number(), null);
-            }
-            if (managedConnector == null) {
-                managedConnector = new RdmacmConnector(context.peers(), resolver, procs, verbs.openConnectionManager());
-            }
-            return new OpenPort(
-                    context.settings(),
-                    local,
-                    hca,
-                    managedConnector,
-                    0,
-                    managedConnector.listen(Objects.requireNonNull(local.ip())));
-        } catch (VerbsException e) {
-            throw new VerbenaException(
-                    "btl openib cannot open port " + local.info().name() + " of host "
-                            + context.self().card().host() + ": " + e.what() + ".",
-                    e.fix());
+    private OpenPort openPort(Verbs verbs, LocalPort local, Hca hca) {
+        long xrcDomain = queues.xrc() ? joinXrcDomain(local, hca) : 0;
+        if (local.method() == ConnectMethod.UDCM) {
+            UdcmConnector connector = new UdcmConnector(context.peers(), resolver, procs, local, hca.memory);
+            datagramConnectors.add(connector);
+            return new OpenPort(context.settings(), local, hca, xrcDomain, connector, connector.number(), null);
         }
+        if (managedConnector == null) {
+            managedConnector = new RdmacmConnector(context.peers(), resolver, procs, verbs.openConnectionManager());
+        }
+        return new OpenPort(
+                context.settings(),
+                local,
+                hca,
+                xrcDomain,
+                managedConnector,
+                0,
+                managedConnector.listen(Objects.requireNonNull(local.ip())));
+    }
+
+    /** Returns 0, after a notice, if the port must do without. */
+    private long joinXrcDomain(LocalPort local, Hca hca) {
+        String why = "XRC needs udcm";
+        if (local.method() == ConnectMethod.UDCM) {
+            try {
+                xrcFile = xrcFile == null ? new XrcDomainFile(context) : xrcFile;
+                if (hca.openXrc(xrcFile)) {
+                    return xrcFile.id();
+                }
+                why = "the device has no XRC";
+            } catch (VerbsException e) {
+                why = e.what();
+            }
+        }
+        context.warn("The X (XRC) queues in " + DataParams.RECEIVE_QUEUES + " run as shared (S) queues on "
+                + local.info().name() + ": " + why + ".");
+        return 0;
+    }
+
+    private long countQueuePairs() {
+        long count = 0;
+        for (Hca hca : hcas) {
+            count += hca.queuePairs.count();
+        }
+        return count;
     }
 
     @Override
@@ -204,14 +261,19 @@ public final class OpenibTransport implements Poller {
 
     /** Does all that is not moving messages over ready paths. */
     private int attend(boolean withEvents) {
+        int work = 0;
         if (withEvents) {
             eventsAt = System.nanoTime();
             for (Hca hca : hcas) {
                 hca.device.pollEvents(hca);
                 hca.cache.dropSomeStale();
+                work += hca.closeRetired(eventsAt);
+            }
+            if (xrcFile != null) {
+                xrcFile.unlink();
             }
         }
-        int work = managedConnector != null && (withEvents || !connecting.isEmpty()) ? managedConnector.poll() : 0;
+        work += managedConnector != null && (withEvents || !connecting.isEmpty()) ? managedConnector.poll() : 0;
         for (int index = 0; index < datagramConnectors.size(); index++) {
             work += datagramConnectors.get(index).poll();
         }
@@ -247,23 +309,50 @@ public final class OpenibTransport implements Poller {
         rings[rings.length - 1] = ring;
     }
 
-    /** A port that comes up again stays unused. */
+    void forget(EagerRdmaChannel ring) {
+        List<EagerRdmaChannel> others = new ArrayList<>(List.of(rings));
+        others.remove(ring);
+        rings = others.toArray(new EagerRdmaChannel[0]);
+    }
+
     void onPortDown(String name) {
-        boolean news = false;
+        if (!setDown(name, true)) {
+            return;
+        }
         boolean anyUp = false;
         for (OpenPort port : ports) {
-            if (port.card.name().equals(name) && !port.down) {
-                port.down = true;
-                news = true;
-            }
             anyUp |= !port.down;
         }
-        if (news) {
-            procs.loseThoseDown();
-            context.warn("Port " + name + " of host " + context.self().card().host() + " went down, and btl openib "
-                    + (anyUp ? "has moved its traffic to the other ports" : "has no other")
-                    + ".\n  Fix:   Check its cable, its switch and the subnet manager with ibstat.");
+        context.warn("Port " + name + " of host " + context.self().card().host() + " went down, and btl openib "
+                + (anyUp
+                        ? "has moved its traffic to the other ports"
+                        : "has no other. What is sent waits for it, for " + Math.ceilDiv(retryMillis, 1000)
+                                + " s at most")
+                + ".\n  Fix:   Check its cable, its switch and the subnet manager with ibstat.");
+        procs.inUse().forEach(OpenibProc::leaveDownPorts);
+    }
+
+    void onPortUp(String name) {
+        if (setDown(name, false)) {
+            context.warn("Port " + name + " of host " + context.self().card().host()
+                    + " is back, and btl openib uses it again.");
+            for (OpenibProc proc : procs.inUse()) {
+                proc.onPortUp(name);
+                proc.leaveDownPorts();
+            }
         }
+    }
+
+    /** Returns false if that is no news, or the port is not in use. */
+    private boolean setDown(String name, boolean down) {
+        for (OpenPort port : ports) {
+            if (port.card.name().equals(name) && port.down != down) {
+                port.down = down;
+                port.returnedAt = down ? null : System.nanoTime();
+                return true;
+            }
+        }
+        return false;
     }
 
     void expectDisconnects() {
@@ -292,11 +381,15 @@ public final class OpenibTransport implements Poller {
         }
         closed = true;
         context.progress().remove(this);
+        procs.sayGoodbye();
         if (managedConnector != null) {
             managedConnector.close();
         }
         for (Hca hca : hcas) {
             hca.close();
+        }
+        if (xrcFile != null) {
+            xrcFile.close();
         }
         if (context.settings().get(RcacheParams.PRINT_STATS)) {
             System.err.println(Log.origin() + " rank " + context.self().rank() + " " + pinned.statistics());

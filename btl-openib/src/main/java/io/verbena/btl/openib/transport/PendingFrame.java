@@ -28,6 +28,6 @@ record PendingFrame(long header0, long header1, int sequence, int path, Payload 
     }
 
     boolean isFragment() {
-        return sequence >= 0;
+        return OpenibFrame.carriesFragments(sequence);
     }
 }

@@ -1,7 +1,7 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.memory.RegisteredBuffer;
-import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.WorkQueue;
 import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.btl.Rdma;
 import java.util.ArrayDeque;
@@ -61,14 +61,14 @@ final class RdmaOperation {
     }
 
     /** Posts the next piece, signalled. */
-    void post(QueuePair queuePair, long id, int length) {
+    void post(WorkQueue queuePair, long id, int length) {
         long from = local;
         long to = remote;
         local += length;
         remote += length;
         unposted -= length;
         switch (kind) {
-            case PUT -> queuePair.write(id, from, length, localKey, to, remoteKey, QueuePair.SIGNALED);
+            case PUT -> queuePair.write(id, from, length, localKey, to, remoteKey, WorkQueue.SIGNALED);
             case GET -> queuePair.read(id, from, length, localKey, to, remoteKey);
             case FETCH_AND_ADD -> queuePair.fetchAndAdd(id, from, localKey, to, remoteKey, operand);
             case COMPARE_AND_SWAP -> queuePair.compareAndSwap(id, from, localKey, to, remoteKey, operand, replacement);

@@ -7,17 +7,19 @@ import io.verbena.btl.openib.verbs.ReceiveQueue;
 import io.verbena.platform.jit.Hot;
 import java.util.Arrays;
 
-/** The buffers of one receive queue. Used ones are posted again in lots. A receive's id is its buffer's index. */
+/** The buffers of one receive queue. Used ones are posted again in lots. The lower half of a receive's id is its buffer's index. */
 final class ReceiveBuffers {
     private final ReceiveQueue queue;
     private final QueueSpec spec;
     private final RegisteredBufferPool pool;
+    private final long firstId;
     private RegisteredBuffer[] blocks = {};
     private int[] used = {};
     private int usedCount;
     private int lot;
 
-    ReceiveBuffers(ReceiveQueue queue, QueueSpec spec, RegisteredBufferPool pool) {
+    ReceiveBuffers(ReceiveQueue queue, QueueSpec spec, RegisteredBufferPool pool, long firstId) {
+        this.firstId = firstId;
         this.queue = queue;
         this.spec = spec;
         this.pool = pool;
@@ -41,6 +43,13 @@ final class ReceiveBuffers {
         lot = (int) Math.max(1, (long) blocks.length * (spec.buffers() - spec.low()) / spec.buffers());
     }
 
+    /** Call once the queue has been destroyed. */
+    void release() {
+        for (RegisteredBuffer block : blocks) {
+            block.release();
+        }
+    }
+
     long address(int id) {
         return blocks[id].address;
     }
@@ -62,6 +71,6 @@ final class ReceiveBuffers {
     }
 
     private void post(int id) {
-        queue.addReceive(id, blocks[id].address, OpenibFrame.HEADER + spec.size(), blocks[id].localKey);
+        queue.addReceive(firstId + id, blocks[id].address, OpenibFrame.HEADER + spec.size(), blocks[id].localKey);
     }
 }

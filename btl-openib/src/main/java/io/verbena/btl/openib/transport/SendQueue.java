@@ -1,8 +1,8 @@
 package io.verbena.btl.openib.transport;
 
 import io.verbena.btl.openib.memory.RegisteredBuffer;
-import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.btl.openib.verbs.WorkQueue;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
 import java.util.Collection;
@@ -17,7 +17,7 @@ final class SendQueue {
     /** Marks the ids of this queue's work, whose other bits count it. A receive's id is never negative. */
     private static final long SEND_ID = Long.MIN_VALUE;
 
-    final QueuePair queuePair;
+    final WorkQueue queuePair;
 
     private final OpenibEndpoint path;
     private final OpenibCounters counters;
@@ -47,7 +47,7 @@ final class SendQueue {
         RdmaOperation ending;
     }
 
-    SendQueue(OpenibEndpoint path, QueuePair queuePair, int depth, int maxInline) {
+    SendQueue(OpenibEndpoint path, WorkQueue queuePair, int depth, int maxInline) {
         this.path = path;
         this.queuePair = queuePair;
         this.maxInline = maxInline;
@@ -85,10 +85,10 @@ final class SendQueue {
             CreditChannel channel,
             RegisteredBuffer frame,
             int length,
+            int size,
             long remoteAddress,
             int remoteKey,
             boolean signal) {
-        int size = OpenibFrame.sizeInRing(length);
         long id = keep(channel, frame, length);
         try {
             queuePair.write(
@@ -152,10 +152,10 @@ final class SendQueue {
     /** A long frame's buffer is wanted back soon, and a full queue would otherwise never hear that it has emptied. */
     @Inline
     private int flags(int size, boolean signal) {
-        int inline = size <= maxInline ? QueuePair.INLINE : 0;
+        int inline = size <= maxInline ? WorkQueue.INLINE : 0;
         if (signal || inline == 0 || posted - signalled >= signalInterval || !hasRoom()) {
             signalled = posted;
-            return inline | QueuePair.SIGNALED;
+            return inline | WorkQueue.SIGNALED;
         }
         return inline;
     }
@@ -186,7 +186,9 @@ final class SendQueue {
     boolean hasUnconfirmed() {
         for (long position = retired; position < posted; position++) {
             Work entry = at(position);
-            if (entry.ending != null || (entry.frame != null && OpenibFrame.sequence(entry.frame.address) >= 0)) {
+            if (entry.ending != null
+                    || (entry.frame != null
+                            && OpenibFrame.carriesFragments(OpenibFrame.sequence(entry.frame.address)))) {
                 return true;
             }
         }

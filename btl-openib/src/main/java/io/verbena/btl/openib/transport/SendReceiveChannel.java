@@ -74,4 +74,11 @@ final class SendReceiveChannel extends CreditChannel {
             buffers.recycle(id);
         }
     }
+
+    /** Call once the queue pair has been destroyed. */
+    void releaseBuffers() {
+        if (sharedSends == 0) {
+            buffers.release();
+        }
+    }
 }

@@ -12,11 +12,12 @@ final class SrqBuffers {
     private final QueueSpec.Shared spec;
     private final int most;
 
-    SrqBuffers(Device device, QueueSpec.Shared spec, RegisteredBufferPool pool) {
+    /** Takes a queue that holds {@code most} buffers. */
+    SrqBuffers(Device.SharedQueue queue, int most, QueueSpec.Shared spec, RegisteredBufferPool pool, long firstId) {
+        this.queue = queue;
+        this.most = most;
         this.spec = spec;
-        most = Math.min(spec.buffers(), device.info().maxSharedDepth());
-        queue = device.createSharedQueue(most);
-        buffers = new ReceiveBuffers(queue, spec, pool);
+        buffers = new ReceiveBuffers(queue, spec, pool, firstId);
         growTo(spec.initial());
     }
 

@@ -26,7 +26,8 @@ public enum CompletionStatus {
             13,
             "The peer had no receive buffer for too long. Set btl_openib_ib_rnr_retry to 7, or use per-peer (P)"
                     + " queues in btl_openib_receive_queues."),
-    IBV_WC_FATAL_ERR(19, "The device failed. Check dmesg, and the adapter's firmware.");
+    IBV_WC_FATAL_ERR(19, "The device failed. Check dmesg, and the adapter's firmware."),
+    IBV_WC_GENERAL_ERR(21, "The connection broke. Check the link with ibstat, and look in dmesg.");
 
     private final int code;
     private final String cause;
@@ -38,6 +39,11 @@ public enum CompletionStatus {
 
     public int code() {
         return code;
+    }
+
+    /** Whether a link that went down for a moment can cause a status before the device's retries have run out. */
+    public static boolean mayPass(int code) {
+        return code == IBV_WC_WR_FLUSH_ERR.code || code == IBV_WC_LOC_QP_OP_ERR.code || code == IBV_WC_GENERAL_ERR.code;
     }
 
     /** Says what a status means, and gives its likely cause as the fix. */

@@ -44,6 +44,9 @@ public interface ConnectionManager {
 
     void connect(InetAddress from, InetSocketAddress to, End end, byte[] privateData);
 
+    /** Ends a queue pair's connection, or the attempt at one, if it has either. The peer hears of it, and the observer does not. */
+    void release(QueuePair queuePair);
+
     /** Handles the events that are waiting, and returns how many. It costs a system call. */
     int poll();
 

@@ -12,4 +12,7 @@ public interface DatagramQueue extends ReceiveQueue {
 
     /** Sends one packet, signalled. */
     void send(long id, long address, int length, int localKey, long resolvedRoute, int remoteNumber);
+
+    /** Makes it usable again after work has failed. It keeps its number, and loses its receive buffers. */
+    void reset();
 }

@@ -31,6 +31,8 @@ public interface Device {
     interface Events {
         void onPortDown(int port);
 
+        void onPortUp(int port);
+
         void onQueuePairError(int queuePair, String event);
 
         void onSharedQueueLow(SharedQueue queue);
@@ -54,6 +56,10 @@ public interface Device {
 
     /** Makes an unreliable queue pair that is ready to use, and takes {@code depth} requests each way. */
     DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth);
+
+    /** Joins the domain of all who give the same file. Returns null if the device has no XRC. */
+    @Nullable
+    XrcDomain openXrcDomain(int descriptor);
 
     /** Reports the events that are waiting, without blocking. It costs a system call. */
     void pollEvents(Events events);

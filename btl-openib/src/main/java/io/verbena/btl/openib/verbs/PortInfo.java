@@ -10,6 +10,7 @@ import java.util.List;
  * @param state such as {@code ACTIVE} or {@code DOWN}
  * @param mtu in bytes
  * @param bandwidth in Mbit/s
+ * @param needsGlobalRoute whether even InfiniBand packets within a subnet go by GID, as they do to a virtual function
  * @param gids the entries of its GID table that are in use
  * @param addresses those of its network interfaces: Ethernet, VLAN or IP over InfiniBand
  */
@@ -20,6 +21,7 @@ public record PortInfo(
         int mtu,
         long bandwidth,
         long maxMessage,
+        boolean needsGlobalRoute,
         Lids lids,
         List<Gid> gids,
         List<Integer> pkeys,

@@ -56,6 +56,7 @@ class PathRecordQueryTest {
                     2048,
                     0,
                     0,
+                    false,
                     new PortInfo.Lids(source, 2, manager, 0),
                     List.of(),
                     List.of(),

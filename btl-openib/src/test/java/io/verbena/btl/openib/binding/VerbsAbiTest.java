@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.verbena.btl.openib.verbs.CompletionQueue;
 import io.verbena.btl.openib.verbs.CompletionStatus;
 import io.verbena.btl.openib.verbs.DatagramQueue;
-import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.WorkQueue;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +22,7 @@ class VerbsAbiTest {
     private static final List<String> HEADERS = List.of(
             "stddef.h",
             "infiniband/verbs.h",
+            "infiniband/ib.h",
             "infiniband/sa.h",
             "infiniband/umad_types.h",
             "infiniband/umad_sa.h",
@@ -58,13 +59,14 @@ class VerbsAbiTest {
                     + layout.getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
             for (Field field : layout.getDeclaredFields()) {
                 String member = field.getName().replace("__", ".").toLowerCase(Locale.ROOT);
-                values.put(
-                        member.equals("size") ? "sizeof(" + struct + ")" : "offsetof(" + struct + ", " + member + ")",
-                        field.getInt(null));
+                String offset = "offsetof(" + struct + ", " + member + ")";
+                String origin =
+                        layout == VerbsAbi.VerbsContext.class ? " - (int) offsetof(" + struct + ", context)" : "";
+                values.put(member.equals("size") ? "sizeof(" + struct + ")" : offset + origin, field.getInt(null));
             }
         }
-        values.put("IBV_SEND_SIGNALED", QueuePair.SIGNALED);
-        values.put("IBV_SEND_INLINE", QueuePair.INLINE);
+        values.put("IBV_SEND_SIGNALED", WorkQueue.SIGNALED);
+        values.put("IBV_SEND_INLINE", WorkQueue.INLINE);
         values.put("IBV_WC_SUCCESS", CompletionQueue.SUCCESS);
         values.put("sizeof(struct ibv_grh)", DatagramQueue.HEADER);
         values.put("IBV_MTU_256", VerbsAttributes.mtuCode(256));

@@ -62,6 +62,18 @@ class DeviceFilesTest {
         assertThat(files.of(0x15b3, 1)).isEqualTo(new DeviceDefaults(512, false, 220, false, null));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "0x119f, 4119, 4096, 220",
+        "0x1175, 9456, 4096, 0",
+        "0x1077, 29474, 4096, 0",
+        "0x1425, 0x6401, 2048, 280"
+    })
+    void knowsResoldAndOtherVendorsAdapters(int vendor, int part, int mtu, int inline) {
+        assertThat(new DeviceFiles(Settings.of(Map.of())).of(vendor, part))
+                .isEqualTo(new DeviceDefaults(mtu, true, inline, false, null));
+    }
+
     @Test
     void letsParametersBeatTheFile() throws IOException {
         assertThat(read(SITE, Map.of("btl_openib_mtu", "1k", "btl_openib_use_eager_rdma", "1"))

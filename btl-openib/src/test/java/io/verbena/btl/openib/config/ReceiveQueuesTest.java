@@ -80,7 +80,6 @@ class ReceiveQueuesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            X,128,16:X,4096,16 | run as shared
             P,128,16,8,2       | below num - low
             S,131072,16        | wasted
             """)

@@ -25,6 +25,11 @@ final class FakeCompletions implements CompletionQueue {
         waiting.add(entry);
     }
 
+    /** Destroying a queue pair takes its entries away. */
+    void purge(int queuePair) {
+        waiting.removeIf(entry -> entry.queuePair == queuePair);
+    }
+
     @Override
     public int poll() {
         batch.clear();

@@ -3,21 +3,63 @@ package io.verbena.btl.openib.fake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.btl.openib.verbs.ConnectionManager;
+import io.verbena.btl.openib.verbs.QueuePair;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** One rank's rdmacm. */
 final class FakeConnectionManager implements ConnectionManager {
     private final FakeFabric fabric;
+    private final FakeHost host;
     private final Map<InetSocketAddress, Listener> listeners = new HashMap<>();
     private final ArrayDeque<Runnable> events = new ArrayDeque<>();
 
-    FakeConnectionManager(FakeFabric fabric) {
-        this.fabric = fabric;
+    /** One end of a connection, or of an attempt at one. */
+    final class Link {
+        private final End end;
+        private Link other;
+
+        Link(End end) {
+            this.end = end;
+            assertThat(fabric.links.put(end.queuePair(), this))
+                    .as("the queue pair's earlier connection")
+                    .isNull();
+        }
+
+        private FakeQueuePair queuePair() {
+            return (FakeQueuePair) end.queuePair();
+        }
+
+        private FakeConnectionManager owner() {
+            return FakeConnectionManager.this;
+        }
+
+        private boolean isOpen() {
+            return fabric.links.get(end.queuePair()) == this;
+        }
+
+        /** On iWARP the queue pair does not outlive its connection, or the attempt. */
+        void end(String event) {
+            events.add(() -> {
+                if (isOpen()) {
+                    fabric.links.remove(end.queuePair());
+                    if (queuePair().isIwarp()) {
+                        queuePair().halt();
+                    }
+                    end.observer().onEnded("rdmacm reported RDMA_CM_EVENT_" + event);
+                }
+            });
+        }
+    }
+
+    FakeConnectionManager(FakeHost host) {
+        this.host = host;
+        fabric = host.fabric;
     }
 
     @Override
@@ -30,23 +72,48 @@ final class FakeConnectionManager implements ConnectionManager {
 
     @Override
     public void connect(InetAddress from, InetSocketAddress to, End end, byte[] privateData) {
+        Link own = new Link(end);
+        assertThat(own.queuePair().isHalted()).as("halted").isFalse();
         FakeConnectionManager other = fabric.listeners.get(to);
-        other.events.add(() -> {
-            Reply reply = other.listeners.get(to).onRequest(padded(privateData));
-            if (reply == null) {
-                events.add(() -> end.observer().onEnded("rdmacm reported RDMA_CM_EVENT_REJECTED"));
-                return;
+        if (other == null || fabric.rejections-- > 0) {
+            own.end("REJECTED");
+        } else if (own.queuePair().isCut() || other.host.isCut(to.getAddress())) {
+            own.end("UNREACHABLE");
+        } else {
+            other.events.add(() -> other.answer(own, other.listeners.get(to).onRequest(padded(privateData))));
+        }
+    }
+
+    private void answer(Link asker, Reply reply) {
+        if (reply == null) {
+            asker.end("REJECTED");
+            return;
+        }
+        Link own = new Link(reply.end());
+        own.other = asker;
+        asker.other = own;
+        own.queuePair().connect(null, asker.queuePair().number(), 0, own.end.reliability());
+        own.queuePair().mustListenFirst = own.queuePair().isIwarp();
+        byte[] answer = padded(reply.privateData());
+        asker.owner().events.add(() -> {
+            if (asker.isOpen()) {
+                asker.queuePair().connect(null, own.queuePair().number(), 0, asker.end.reliability());
+                asker.end.observer().onAccepted(answer);
+            } else {
+                own.end("REJECTED");
             }
-            End accepted = reply.end();
-            FakeQueuePair theirs = (FakeQueuePair) accepted.queuePair();
-            theirs.connect(null, end.queuePair().number(), 0, accepted.reliability());
-            theirs.mustListenFirst = theirs.isIwarp();
-            byte[] answer = padded(reply.privateData());
-            events.add(() -> {
-                end.queuePair().connect(null, theirs.number(), 0, end.reliability());
-                end.observer().onAccepted(answer);
-            });
         });
+    }
+
+    @Override
+    public void release(QueuePair queuePair) {
+        Link link = fabric.links.remove(queuePair);
+        if (link != null
+                && link.other != null
+                && !link.queuePair().isCut()
+                && !link.other.queuePair().isCut()) {
+            link.other.end("DISCONNECTED");
+        }
     }
 
     private static byte[] padded(byte[] privateData) {
@@ -66,5 +133,11 @@ final class FakeConnectionManager implements ConnectionManager {
     @Override
     public void close() {
         events.clear();
+        fabric.listeners.keySet().removeAll(listeners.keySet());
+        for (Link link : List.copyOf(fabric.links.values())) {
+            if (link.owner() == this) {
+                release(link.queuePair());
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.btl.openib.verbs.XrcDomain;
 import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -26,6 +27,7 @@ public final class FakeDevice implements Device {
     final FakeHost host;
     final ArrayDeque<Consumer<Events>> events = new ArrayDeque<>();
     private final DeviceInfo info;
+    private FakeXrcDomain xrc;
     private final Map<Integer, FakeRegion> regions = new HashMap<>();
 
     FakeDevice(FakeHost host, DeviceInfo info) {
@@ -91,16 +93,35 @@ public final class FakeDevice implements Device {
 
     @Override
     public QueuePair createQueuePair(QueuePair.InitAttributes init) {
+        return create(host.reliableConnections, FakeQueuePair.Type.RC, init);
+    }
+
+    FakeQueuePair create(boolean supported, FakeQueuePair.Type type, QueuePair.InitAttributes init) {
+        if (!supported) {
+            throw new VerbsException("ibv_create_qp failed: Operation not supported", "");
+        }
         if (init.maxInline() > MAX_INLINE) {
             throw new VerbsException("ibv_create_qp failed: Invalid argument", "");
         }
-        return new FakeQueuePair(this, init);
+        if (info.maxQueuePairs() < host.fabric.queuePairs.size()
+                && host.fabric.queuePairsOf(host) >= info.maxQueuePairs()) {
+            throw new VerbsException("ibv_create_qp failed: Cannot allocate memory", "");
+        }
+        return new FakeQueuePair(this, type, init);
     }
 
     @Override
     public DatagramQueue createDatagramQueue(int port, int pkeyIndex, CompletionQueue completions, int depth) {
-        return new FakeQueuePair(
-                this, new QueuePair.InitAttributes(port, pkeyIndex, completions, null, depth, depth, 0));
+        return create(
+                host.datagrams,
+                FakeQueuePair.Type.UD,
+                new QueuePair.InitAttributes(port, pkeyIndex, completions, null, depth, depth, 0));
+    }
+
+    @Override
+    public XrcDomain openXrcDomain(int descriptor) {
+        xrc = host.xrc ? new FakeXrcDomain(this, descriptor) : null;
+        return xrc;
     }
 
     @Override
@@ -112,7 +133,16 @@ public final class FakeDevice implements Device {
 
     @Override
     public void close() {
-        host.fabric.queuePairs.values().removeIf(queuePair -> queuePair.device == this);
+        if (xrc != null) {
+            xrc.close();
+        }
+        for (FakeQueuePair queuePair : List.copyOf(host.fabric.queuePairs.values())) {
+            if (queuePair.device == this && queuePair.type != FakeQueuePair.Type.XRC_RECV) {
+                // The device takes microseconds for what is posted, and the kernel far longer to destroy a queue pair.
+                queuePair.sendNext();
+                queuePair.close();
+            }
+        }
         assertThat(host.opened.remove(this))
                 .as("a device that is closed was open")
                 .isTrue();

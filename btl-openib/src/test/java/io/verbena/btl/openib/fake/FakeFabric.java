@@ -3,12 +3,14 @@ package io.verbena.btl.openib.fake;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.verbena.btl.openib.verbs.AddressVector;
+import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.QueuePair;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,12 @@ import java.util.function.IntBinaryOperator;
  * {@link AssertionError} for any use of verbs that a real device would punish.
  */
 public final class FakeFabric {
+    /** The LID of the router on every subnet, and the service level and the MTU of the paths through it. */
+    public static final int ROUTER_LID = 77;
+
+    public static final int ROUTED_LEVEL = 9;
+    public static final int ROUTED_MTU = 2048;
+
     /** Every reliable connection that was made, by its own end. */
     public final List<Joint> joints = new ArrayList<>();
     /** Every question to the subnet administrator, as "source>destination". */
@@ -28,12 +36,23 @@ public final class FakeFabric {
     public IntBinaryOperator administrator;
 
     public double datagramLoss;
+
+    /** Whether a router joins the InfiniBand subnets. */
+    public boolean routed;
+
+    /** How long a queue pair resends to a port that does not answer. */
+    public long retryNanos;
+
+    /** How many of the next requests rdmacm rejects, as when a listener's backlog is full. */
+    public int rejections;
     /** Bits to flip in the next message or write. A message also takes this length, if its buffer holds that. */
     public byte[] damage;
 
     final Random random;
     final Map<Integer, FakeQueuePair> queuePairs = new LinkedHashMap<>();
     final Map<InetSocketAddress, FakeConnectionManager> listeners = new HashMap<>();
+    final IdentityHashMap<QueuePair, FakeConnectionManager.Link> links = new IdentityHashMap<>();
+    final List<PortInfo> ports = new ArrayList<>();
     private int lastNumber;
 
     /** The route is null for a connection that rdmacm made. */
@@ -59,6 +78,13 @@ public final class FakeFabric {
                 queuePair.step();
             }
         }
+    }
+
+    /** The queue pairs of connections that a host's devices hold. */
+    public long queuePairsOf(FakeHost host) {
+        return queuePairs.values().stream()
+                .filter(queuePair -> queuePair.device.host == host && queuePair.type != FakeQueuePair.Type.UD)
+                .count();
     }
 
     /** What arrives of these bytes; if they are damaged, from {@code least} to {@code most} of them. */

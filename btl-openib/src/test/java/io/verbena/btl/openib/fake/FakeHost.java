@@ -1,11 +1,14 @@
 package io.verbena.btl.openib.fake;
 
+import io.verbena.btl.openib.verbs.AddressVector;
 import io.verbena.btl.openib.verbs.ConnectionManager;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.DeviceInfo;
+import io.verbena.btl.openib.verbs.PathRecord;
 import io.verbena.btl.openib.verbs.PortInfo;
 import io.verbena.btl.openib.verbs.Verbs;
 import io.verbena.btl.openib.verbs.VerbsException;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,12 +25,31 @@ public final class FakeHost implements Verbs {
 
     public boolean loadable = true;
     public boolean forkSupport = true;
+    public boolean reliableConnections = true;
+    public boolean datagrams = true;
+    public boolean xrc = true;
+
+    /** Whether the user may open the umad devices. */
+    public boolean privileged = true;
+
+    /** If false, the lines of a write land in any order, and over several steps. */
+    public boolean ordersWrites = true;
+
+    /** Whether a port that is down fails its queue pairs at once, as Soft-RoCE and iWARP do, instead of resending. */
+    public boolean failsAtOnce;
+
+    /** Set before the adapters are added. */
+    public int maxQueuePairs = 1 << 18;
     /** The bytes that the kernel pins for one open device. */
     public long pinLimit = Long.MAX_VALUE;
 
     final FakeFabric fabric;
     final String name;
     final Map<String, FakePort> ports = new HashMap<>();
+
+    /** The shared queues of each XRC domain, by number. A domain is a device's name and an inode. */
+    final Map<Object, Map<Integer, FakeReceives>> xrcDomains = new HashMap<>();
+
     private final Map<String, DeviceInfo> devices = new LinkedHashMap<>();
 
     FakeHost(FakeFabric fabric, String name) {
@@ -40,8 +62,11 @@ public final class FakeHost implements Verbs {
         for (FakePort port : itsPorts) {
             infos.add(port.describe(device, infos.size() + 1, fabric.nextNumber()));
             ports.put(infos.getLast().name(), port);
+            fabric.ports.add(infos.getLast());
         }
-        devices.put(device, new DeviceInfo(device, MELLANOX, PART, 16_384, 16_384, 1 << 20, 16, true, infos));
+        devices.put(
+                device,
+                new DeviceInfo(device, MELLANOX, PART, maxQueuePairs, 16_384, 16_384, 1 << 20, 16, true, infos));
         return this;
     }
 
@@ -59,6 +84,24 @@ public final class FakeHost implements Verbs {
         for (FakeDevice open : opened) {
             if (announced && open.info().name().equals(device)) {
                 open.events.add(events -> events.onPortDown(port));
+            }
+        }
+    }
+
+    boolean isCut(InetAddress ip) {
+        return devices.values().stream()
+                .flatMap(device -> device.ports().stream())
+                .anyMatch(port -> ports.get(port.name()).cut
+                        && port.addresses().stream()
+                                .anyMatch(address -> address.ip().equals(ip)));
+    }
+
+    /** Plugs the cable in again. */
+    public void mend(String device, int port) {
+        ports.get(device + ":" + port).cut = false;
+        for (FakeDevice open : opened) {
+            if (open.info().name().equals(device)) {
+                open.events.add(events -> events.onPortUp(port));
             }
         }
     }
@@ -84,11 +127,51 @@ public final class FakeHost implements Verbs {
 
     @Override
     public ConnectionManager openConnectionManager() {
-        return new FakeConnectionManager(fabric);
+        return new FakeConnectionManager(this);
+    }
+
+    @Override
+    public boolean canQueryByLid(PortInfo port) {
+        return privileged;
     }
 
     @Override
     public int queryServiceLevel(PortInfo port, int sourceLid, int destinationLid, int pkey, int timeoutMillis) {
+        if (!privileged) {
+            throw new VerbsException("umad_open_port failed with error 13", "Be root.");
+        }
+        return serviceLevel(sourceLid, destinationLid);
+    }
+
+    @Override
+    public PathRecord queryPath(PortInfo.Gid source, PortInfo.Gid destination, int pkey, int timeoutMillis) {
+        if (source.prefix() == destination.prefix()) {
+            return new PathRecord(
+                    lidOf(destination),
+                    serviceLevel(lidOf(source), lidOf(destination)),
+                    4096,
+                    new AddressVector.GlobalRoute(0, 0, 0));
+        }
+        if (!fabric.routed) {
+            throw new VerbsException("the subnet administrator gave no path", "Check it.");
+        }
+        return new PathRecord(
+                FakeFabric.ROUTER_LID,
+                FakeFabric.ROUTED_LEVEL,
+                FakeFabric.ROUTED_MTU,
+                new AddressVector.GlobalRoute(255, 0, 0));
+    }
+
+    private int lidOf(PortInfo.Gid gid) {
+        return fabric.ports.stream()
+                .filter(port -> port.gids().getFirst().id() == gid.id())
+                .findAny()
+                .orElseThrow()
+                .lids()
+                .base();
+    }
+
+    private int serviceLevel(int sourceLid, int destinationLid) {
         fabric.pathQueries.add(sourceLid + ">" + destinationLid);
         if (fabric.administrator == null) {
             throw new VerbsException("the subnet administrator gave no answer", "Start one.");

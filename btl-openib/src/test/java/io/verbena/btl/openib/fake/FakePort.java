@@ -16,6 +16,7 @@ public final class FakePort {
     private final List<String> addresses;
     private String state = "ACTIVE";
     private int lmc;
+    private boolean needsGlobalRoute;
     private int mtu = 4096;
     private long maxMessage = 1 << 30;
     private List<Integer> pkeys = List.of(0xffff);
@@ -59,6 +60,12 @@ public final class FakePort {
         return this;
     }
 
+    /** As a virtual function's port is. */
+    public FakePort needsGlobalRoute() {
+        needsGlobalRoute = true;
+        return this;
+    }
+
     public FakePort pkeys(Integer... table) {
         pkeys = List.of(table);
         return this;
@@ -89,9 +96,10 @@ public final class FakePort {
                 mtu,
                 100_000,
                 maxMessage,
+                needsGlobalRoute,
                 new PortInfo.Lids(unique << 7, lmc, 1, 0),
                 gids,
-                pkeys,
+                protocol == PortInfo.Protocol.IWARP ? List.of() : pkeys,
                 ips);
     }
 

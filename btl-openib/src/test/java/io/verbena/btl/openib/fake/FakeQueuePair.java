@@ -10,21 +10,39 @@ import io.verbena.btl.openib.verbs.CompletionStatus;
 import io.verbena.btl.openib.verbs.DatagramQueue;
 import io.verbena.btl.openib.verbs.Device;
 import io.verbena.btl.openib.verbs.PortInfo;
-import io.verbena.btl.openib.verbs.QueuePair;
+import io.verbena.btl.openib.verbs.VerbsException;
+import io.verbena.btl.openib.verbs.XrcDomain;
 import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** A queue pair. Work is carried out in one step and acknowledged in a later one, so a cut can fall between the two. */
-final class FakeQueuePair implements QueuePair, DatagramQueue {
+final class FakeQueuePair implements XrcDomain.Initiator, DatagramQueue {
+    enum Type {
+        RC,
+        UD,
+        XRC_SEND,
+        XRC_RECV
+    }
+
     private static final int ENDLESS = 7;
+    private static final int LINE = 16;
 
     final FakeDevice device;
+    final Type type;
+
+    /** For an XRC target, the shared queues that it reaches, and how many ranks have it open. */
+    Map<Integer, FakeReceives> domain;
+
+    int handles;
     /** On iWARP, the side that accepted must hear from the other before it sends. */
     boolean mustListenFirst;
 
@@ -43,11 +61,15 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     private long reclaimed;
     private boolean halted;
 
-    /** {@code attempt} is false if the receiver was not ready. */
-    private record Work(long id, long position, boolean signalled, Predicate<FakeQueuePair> attempt) {}
+    private int aimedQueue;
+    private long silentSince;
 
-    FakeQueuePair(FakeDevice device, InitAttributes init) {
+    /** {@code attempt} takes the receiving queue, and is false if that was not ready or the work is only partly done. */
+    private record Work(long id, long position, boolean signalled, int queue, Predicate<FakeReceives> attempt) {}
+
+    FakeQueuePair(FakeDevice device, Type type, InitAttributes init) {
         this.device = device;
+        this.type = type;
         this.init = init;
         fabric = device.host.fabric;
         port = device.info().ports().get(init.port() - 1);
@@ -60,26 +82,56 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         if (unsent.isEmpty() && unacknowledged.isEmpty()) {
             return;
         }
-        FakeQueuePair peer = fabric.queuePairs.get(remote);
-        if (!reaches(peer, route)) {
-            fail(CompletionStatus.IBV_WC_RETRY_EXC_ERR);
+        if (isCut() && device.host.failsAtOnce) {
+            fail(CompletionStatus.IBV_WC_LOC_QP_OP_ERR);
+        } else if (!reaches(peer(), route)) {
+            silentSince = silentSince == 0 ? System.nanoTime() : silentSince;
+            if (System.nanoTime() - silentSince >= fabric.retryNanos) {
+                fail(CompletionStatus.IBV_WC_RETRY_EXC_ERR);
+            }
         } else if (!unacknowledged.isEmpty() && (unsent.isEmpty() || fabric.random.nextBoolean())) {
+            silentSince = 0;
             Work done = unacknowledged.remove();
             if (done.signalled) {
                 complete(done, CompletionQueue.SUCCESS);
             }
-        } else if (peer.remote == number && unsent.element().attempt.test(peer)) {
+        } else {
+            sendNext();
+        }
+    }
+
+    void sendNext() {
+        FakeQueuePair peer = peer();
+        if (unsent.isEmpty() || !reaches(peer, route) || peer.remote != number) {
+            return;
+        }
+        assertThat(peer.type).as("the peer's type").isEqualTo(type == Type.RC ? Type.RC : Type.XRC_RECV);
+        FakeReceives queue = type == Type.RC ? peer.receives : peer.domain.get(unsent.element().queue);
+        if (queue == null) {
+            peer.halt();
+            unacknowledged.forEach(work -> complete(work, CompletionQueue.SUCCESS));
+            unacknowledged.clear();
+            fail(CompletionStatus.IBV_WC_REM_INV_REQ_ERR);
+        } else if (unsent.element().attempt.test(queue)) {
             assertThat(peer.reliability.mtu()).as("the two ends' MTU").isEqualTo(reliability.mtu());
             peer.mustListenFirst = false;
             unacknowledged.add(unsent.remove());
         }
     }
 
+    private FakeQueuePair peer() {
+        return fabric.queuePairs.get(remote);
+    }
+
+    boolean isHalted() {
+        return halted;
+    }
+
     boolean isIwarp() {
         return port.gids().getFirst().protocol() == PortInfo.Protocol.IWARP;
     }
 
-    private boolean isCut() {
+    boolean isCut() {
         return device.host.ports.get(port.name()).cut;
     }
 
@@ -90,15 +142,42 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         if (way == null) {
             return true;
         }
+        if (((pkey() ^ peer.pkey()) & 0x7fff) != 0 || ((pkey() | peer.pkey()) & 0x8000) == 0) {
+            return false;
+        }
         if (way.source().protocol() != PortInfo.Protocol.INFINIBAND) {
             return peer.port.gids().stream()
                     .anyMatch(gid -> gid.id() == way.destination().id()
                             && gid.protocol() == way.source().protocol());
         }
         PortInfo.Lids lids = peer.port.lids();
-        return way.source().prefix() == peer.port.gids().getFirst().prefix()
+        PortInfo.Gid gid = peer.port.gids().getFirst();
+        boolean byGid = way.global() != null
+                && way.destination().prefix() == gid.prefix()
+                && way.destination().id() == gid.id();
+        if (way.source().prefix() != gid.prefix()) {
+            return fabric.routed
+                    && byGid
+                    && way.global().hopLimit() > 1
+                    && way.destinationLid() == FakeFabric.ROUTER_LID
+                    && (reliability == null || reliability.mtu() <= FakeFabric.ROUTED_MTU);
+        }
+        return (byGid || !peer.port.needsGlobalRoute())
                 && way.sourceLidOffset() >> port.lids().lmc() == 0
                 && (way.destinationLid() - lids.base()) >> lids.lmc() == 0;
+    }
+
+    private int pkey() {
+        return port.pkeys().get(init.pkeyIndex());
+    }
+
+    /** The kernel's check of an address vector. */
+    private void check(AddressVector way) {
+        if (way != null
+                && way.global() == null
+                && (port.needsGlobalRoute() || way.source().protocol() != PortInfo.Protocol.INFINIBAND)) {
+            throw new VerbsException("the address vector was refused: Invalid argument", "");
+        }
     }
 
     private void fail(CompletionStatus first) {
@@ -120,7 +199,8 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         ((FakeCompletions) init.completions()).add(entry);
     }
 
-    private void post(long id, int length, int flags, Predicate<FakeQueuePair> attempt) {
+    private void post(long id, int length, int flags, Predicate<FakeReceives> attempt) {
+        assertThat(fabric.queuePairs.get(number)).isSameAs(this);
         if (reliability == null
                 || mustListenFirst
                 || length > port.maxMessage()
@@ -128,7 +208,7 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
             throw new AssertionError(
                     "a request of " + length + " bytes came too early, is too long, or found the queue full");
         }
-        unsent.add(new Work(id, posted, (flags & SIGNALED) != 0, attempt));
+        unsent.add(new Work(id, posted, (flags & SIGNALED) != 0, aimedQueue, attempt));
         if (halted) {
             fail(CompletionStatus.IBV_WC_WR_FLUSH_ERR);
         }
@@ -149,13 +229,14 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
         return device.range(key, address, length, Device.Access.LOCAL_WRITE, Device.Access.ALL);
     }
 
-    private boolean receive(MemorySegment sent, int offset) {
-        FakeReceives.Posted buffer = receives.take();
+    private boolean receive(FakeReceives queue, MemorySegment sent, int offset) {
+        FakeReceives.Posted buffer = queue.take();
         if (buffer != null) {
             MemorySegment message = fabric.carry(sent, 0, buffer.bytes().byteSize() - offset);
             buffer.bytes().asSlice(offset).copyFrom(message);
-            report(new FakeCompletions.Entry(
-                    buffer.id(), CompletionQueue.SUCCESS, number, offset + (int) message.byteSize(), () -> {}));
+            (type == Type.XRC_RECV ? queue.completions : (FakeCompletions) init.completions())
+                    .add(new FakeCompletions.Entry(
+                            buffer.id(), CompletionQueue.SUCCESS, number, offset + (int) message.byteSize(), () -> {}));
         }
         return buffer != null;
     }
@@ -168,6 +249,9 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     @Override
     public void connect(AddressVector way, int remoteNumber, int firstPacket, Reliability resolver) {
         assertThat(resolver.mtu()).as("MTU").isLessThanOrEqualTo(port.mtu());
+        assertThat(reliability).as("an earlier connection").isNull();
+        assertThat(halted).as("halted").isFalse();
+        check(way);
         route = way;
         remote = remoteNumber;
         reliability = resolver;
@@ -177,8 +261,8 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     @Override
     public void send(long id, long address, int length, int localKey, int flags) {
         Supplier<MemorySegment> source = source(address, length, localKey, flags);
-        post(id, length, flags, peer -> {
-            boolean taken = peer.receive(source.get(), 0);
+        post(id, length, flags, queue -> {
+            boolean taken = peer().receive(queue, source.get(), 0);
             if (!taken && (reliability.rnrRetries() != ENDLESS || isIwarp())) {
                 throw new AssertionError("a message was sent without a credit");
             }
@@ -189,19 +273,31 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     @Override
     public void write(long id, long address, int length, int localKey, long remoteAddress, int remoteKey, int flags) {
         Supplier<MemorySegment> source = source(address, length, localKey, flags);
-        post(id, length, flags, peer -> {
-            peer.device
-                    .range(-remoteKey, remoteAddress, length, Device.Access.ALL)
-                    .copyFrom(fabric.carry(source.get(), length, length));
-            return true;
+        List<Integer> linesLeft = new ArrayList<>();
+        post(id, length, flags, queue -> {
+            MemorySegment into = queue.device.range(-remoteKey, remoteAddress, length, Device.Access.ALL);
+            // A credit buffer's entry is one line.
+            if (queue.device.host.ordersWrites || length <= LINE) {
+                into.copyFrom(fabric.carry(source.get(), length, length));
+                return true;
+            }
+            if (linesLeft.isEmpty()) {
+                IntStream.iterate(0, at -> at < length, at -> at + LINE).forEach(linesLeft::add);
+                Collections.shuffle(linesLeft, fabric.random);
+            }
+            for (int lines = 1 + fabric.random.nextInt(linesLeft.size()); lines > 0; lines--) {
+                int at = linesLeft.removeLast();
+                MemorySegment.copy(source.get(), at, into, at, Math.min(LINE, length - at));
+            }
+            return linesLeft.isEmpty();
         });
     }
 
     @Override
     public void read(long id, long address, int length, int localKey, long remoteAddress, int remoteKey) {
-        post(id, length, SIGNALED, peer -> {
+        post(id, length, SIGNALED, queue -> {
             target(address, length, localKey)
-                    .copyFrom(peer.device.range(
+                    .copyFrom(queue.device.range(
                             -remoteKey, remoteAddress, length, Device.Access.ALL, Device.Access.REMOTE_READ));
             return true;
         });
@@ -220,8 +316,8 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
 
     private void update(
             long id, long address, int localKey, long remoteAddress, int remoteKey, LongUnaryOperator change) {
-        post(id, Long.BYTES, SIGNALED, peer -> {
-            MemorySegment word = peer.device.range(-remoteKey, remoteAddress, Long.BYTES, Device.Access.ALL);
+        post(id, Long.BYTES, SIGNALED, queue -> {
+            MemorySegment word = queue.device.range(-remoteKey, remoteAddress, Long.BYTES, Device.Access.ALL);
             target(address, Long.BYTES, localKey).copyFrom(word);
             word.set(JAVA_LONG, 0, change.applyAsLong(word.get(JAVA_LONG, 0)));
             return true;
@@ -231,6 +327,33 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     @Override
     public void halt() {
         fail(CompletionStatus.IBV_WC_WR_FLUSH_ERR);
+    }
+
+    @Override
+    public void aimAtQueue(int queue) {
+        aimedQueue = queue;
+    }
+
+    @Override
+    public boolean storesWritesInOrder() {
+        return reliability != null && device.host.ordersWrites;
+    }
+
+    @Override
+    public void reset() {
+        halted = false;
+        receives.clear();
+    }
+
+    @Override
+    public void close() {
+        assertThat(fabric.queuePairs.remove(number))
+                .as("a queue pair that is destroyed")
+                .isNotNull();
+        assertThat(fabric.links).as("rdmacm's connections").doesNotContainKey(this);
+        if (init.completions() instanceof FakeCompletions completions) {
+            completions.purge(number);
+        }
     }
 
     @Override
@@ -246,6 +369,7 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     @Override
     public long resolve(AddressVector way) {
         assertThat(isIwarp()).as("iWARP has no datagrams").isFalse();
+        check(way);
         resolved.add(way);
         return resolved.size() - 1L;
     }
@@ -253,9 +377,14 @@ final class FakeQueuePair implements QueuePair, DatagramQueue {
     @Override
     public void send(long id, long address, int length, int localKey, long resolvedRoute, int remoteNumber) {
         FakeQueuePair peer = fabric.queuePairs.get(remoteNumber);
-        if (reaches(peer, resolved.get((int) resolvedRoute)) && fabric.random.nextDouble() >= fabric.datagramLoss) {
-            peer.receive(source(address, length, localKey, 0).get(), HEADER);
+        halted |= isCut() && device.host.failsAtOnce;
+        if (!halted
+                && reaches(peer, resolved.get((int) resolvedRoute))
+                && fabric.random.nextDouble() >= fabric.datagramLoss) {
+            peer.receive(peer.receives, source(address, length, localKey, 0).get(), HEADER);
         }
-        complete(new Work(id, 0, true, null), CompletionQueue.SUCCESS);
+        complete(
+                new Work(id, 0, true, 0, null),
+                halted ? CompletionStatus.IBV_WC_LOC_QP_OP_ERR.code() : CompletionQueue.SUCCESS);
     }
 }

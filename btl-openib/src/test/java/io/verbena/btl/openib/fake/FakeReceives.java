@@ -1,16 +1,22 @@
 package io.verbena.btl.openib.fake;
 
 import io.verbena.btl.openib.verbs.Device;
+import io.verbena.btl.openib.verbs.XrcDomain;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The receive buffers of one queue pair, or shared ones. */
-final class FakeReceives implements Device.SharedQueue {
+final class FakeReceives implements XrcDomain.NumberedQueue {
     record Posted(long id, MemorySegment bytes) {}
 
-    private final FakeDevice device;
+    final FakeDevice device;
+
+    /** For a queue of an XRC domain, where it reports. */
+    FakeCompletions completions;
+
+    private final int number;
     private final int depth;
     private final List<Posted> added = new ArrayList<>();
     private final ArrayDeque<Posted> posted = new ArrayDeque<>();
@@ -19,6 +25,7 @@ final class FakeReceives implements Device.SharedQueue {
     FakeReceives(FakeDevice device, int depth) {
         this.device = device;
         this.depth = depth;
+        number = device.host.fabric.nextNumber();
     }
 
     /** Null if there is none. */
@@ -29,6 +36,16 @@ final class FakeReceives implements Device.SharedQueue {
             device.events.add(events -> events.onSharedQueueLow(this));
         }
         return next;
+    }
+
+    /** Drops the buffers. */
+    void clear() {
+        posted.clear();
+    }
+
+    @Override
+    public int number() {
+        return number;
     }
 
     @Override
