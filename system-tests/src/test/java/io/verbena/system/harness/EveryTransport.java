@@ -15,6 +15,10 @@ import java.util.stream.Stream;
 public final class EveryTransport implements Launches {
     private static final String CURRENT = "verbena.transport";
 
+    static {
+        GuestCache.putJarsFirst();
+    }
+
     private static List<Launch> table() {
         return List.of(
                 row("sm").mca("pml", "ob1").mca("btl", "self,sm"),
@@ -35,13 +39,17 @@ public final class EveryTransport implements Launches {
     private static List<Launch> guestTable() {
         return List.of(
                 inGuest("openib").mca("pml", "ob1").mca("btl", "self,openib").mca("btl_openib_if_include", "rxe0,rxe1"),
+                inGuest("openib-iwarp")
+                        .mca("pml", "ob1")
+                        .mca("btl", "self,openib")
+                        .environment("RDMA_GUEST_DEVICES", "siw0"),
                 inGuest("ucx-verbs")
                         .mca("pml", "ucx")
                         .environment("UCX_TLS", "rc_verbs,ud_verbs,self")
                         .environment("UCX_NET_DEVICES", "rxe0:1")
                         .environment("UCX_UD_ETH_DGID_CHECK", "n")
                         .requiring(() -> {
-                            Guest.require();
+                            requireGuest();
                             UcxBed.requireSystem();
                         }));
     }
@@ -80,12 +88,18 @@ public final class EveryTransport implements Launches {
                 .environment("RDMA_GUEST_TIMEOUT", "7200")
                 .environment("RDMA_GUEST_MEM", "3G")
                 .mca("mpi_helper_interval_us", "100000")
-                .requiring(Guest::require)
+                .requiring(EveryTransport::requireGuest)
                 .slowerBy(10)
                 .threadMultiple()
                 .sharedBetweenClasses();
         Guest.JVM_OPTIONS.forEach(launch::jvmOption);
-        return launch;
+        GuestCache.JVM_OPTIONS.forEach(launch::jvmOption);
+        return launch.jvmOption("-XX:AOTMode=on").jvmOption("-XX:AOTCache=" + GuestCache.FILE);
+    }
+
+    private static void requireGuest() {
+        Guest.require();
+        GuestCache.make();
     }
 
     /** Without the optimizing compiler, which takes more of a short job's time than it gives back. */

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The machine of {@code testbed/rdma-guest}, with its four Soft-RoCE devices, kept up for many commands. */
+/** The machine of {@code testbed/rdma-guest}, kept up for many commands. */
 public final class Guest implements AutoCloseable {
     static final String SCRIPT = Testbed.ROOT.resolve("testbed/rdma-guest").toString();
 
@@ -35,12 +35,18 @@ public final class Guest implements AutoCloseable {
     private final Running bed;
     private int scripts;
 
-    /** Boots it. It may write to this folder alone. */
+    /** Boots it with four Soft-RoCE devices. It may write to this folder alone. */
     public Guest(Path folder) {
+        this(folder, "rxe0 rxe1 rxe2 rxe3");
+    }
+
+    /** The same with these devices, of which one whose name starts with siw is iWARP. */
+    public Guest(Path folder, String devices) {
         require();
         this.folder = folder;
         bed = Command.of(SCRIPT, "bash", "-c", SERVER)
                 .env("RDMA_GUEST_TIMEOUT", "3600")
+                .env("RDMA_GUEST_DEVICES", devices)
                 .in(folder)
                 .limit(LIMIT)
                 .start();
@@ -48,7 +54,8 @@ public final class Guest implements AutoCloseable {
 
     static void require() {
         Testbed.require(System.getProperty("os.arch").equals("amd64"), "the RDMA guest needs an x86-64 host");
-        Testbed.requirePrograms("qemu-system-x86_64", "busybox", "cpio", "depmod", "rdma", "apt-get");
+        Testbed.requirePrograms(
+                "qemu-system-x86_64", "busybox", "cpio", "depmod", "rdma", "apt-get", "gcc", "make", "xz");
         Testbed.require(Files.exists(Path.of("/etc/libibverbs.d/rxe.driver")), "ibverbs-providers is not installed");
     }
 

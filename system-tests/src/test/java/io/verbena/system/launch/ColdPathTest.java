@@ -142,7 +142,8 @@ class ColdPathTest {
     @ParameterizedTest
     @CsvSource({"sm, 150", "tcp, 170", "ucx, 150"})
     void aShortSendAndReceiveEnterFewMethods(String transport, int most) throws IOException {
-        // A wait that only spins enters the same methods however busy the machine is.
+        // A wait that only spins, and never meets the helper thread, enters the same methods however busy the machine
+        // is.
         Command spinning = mpirun(transport)
                 .with(
                         "--mca",
@@ -153,7 +154,10 @@ class ColdPathTest {
                         "1g",
                         "--mca",
                         "mpi_yield_when_idle",
-                        "0");
+                        "0",
+                        "--mca",
+                        "mpi_helper_interval_us",
+                        "1000000");
         assertThat(methodsIn(logOf(
                         spinning,
                         "ping-pong",

@@ -26,7 +26,7 @@ class OpenibTest {
 
     @BeforeAll
     static void boot() {
-        guest = new Guest(folder);
+        guest = new Guest(folder, "rxe0 rxe1 rxe2 rxe3 siw4");
     }
 
     @AfterAll
@@ -39,7 +39,7 @@ class OpenibTest {
     /** Takes a shell's words that come before mpirun, settings as name=value, and scenes. */
     private static Result job(String prefix, String settings, String scenes) throws IOException {
         List<String> words = new ArrayList<>(List.of(
-                "bash", "-c", "for n in 0 1 2 3; do /bin/ip link set rd$n up; done; " + prefix + " \"$@\"", "bash"));
+                "bash", "-c", "for n in 0 1 2 3 4; do /bin/ip link set rd$n up; done; " + prefix + " \"$@\"", "bash"));
         words.addAll(List.of(
                 Testbed.bin("mpirun"), "-np", "2", "--timeout", "800", "--report-transports", "--mca", "pml", "ob1"));
         for (String setting : settings.split(" ", -1)) {
@@ -65,28 +65,37 @@ class OpenibTest {
                 .orElseThrow(() -> new AssertionError("no " + name + " in " + result));
     }
 
+    private static void assertOutlastedAFlap(Result result, String port) {
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(result.err().lines())
+                .isNotEmpty()
+                .allMatch(
+                        line -> line.matches(".*Port " + port + " of host localhost (went down|is back).*|  Fix: .*"));
+    }
+
     /** Without this capability the limit binds root too. */
     private static String withMemlock(int kibibytes) {
         return "ulimit -l " + kibibytes + "; setpriv --bounding-set -ipc_lock";
     }
 
     @Test
-    void movesDataOverTwoPortsThenOneAndEndsWithTheLast() throws IOException {
+    void movesDataOverTwoPortsThenOneThenTwoAndEndsWithTheLast() throws IOException {
         Result result = job(
                 "",
-                "btl=self,openib btl_openib_max_num_hcas=2 btl_openib_map_num_procs_per_hca=1 btl_openib_want_fork_support=1 btl_openib_if_exclude=rxe10",
-                "short long reuse same-address garbage fork one-port-down last-port-down");
+                "btl=self,openib btl_openib_max_num_hcas=2 btl_openib_map_num_procs_per_hca=1 btl_openib_want_fork_support=1 btl_openib_if_exclude=rxe10 btl_openib_ib_timeout=18",
+                "short long reuse same-address garbage fork one-port-down port-back all-ports-down");
         result.assertFailed(
                 1,
                 "names rxe10",
                 "Port rxe0:1 of host localhost went down",
+                "Port rxe0:1 of host localhost is back",
                 "rank 0 on host localhost (port rxe1:1)",
                 "rank 1 on host localhost (port rxe3:1)",
                 "No other path");
         assertThat(result.outLines())
                 .as("%s", result)
                 .contains("one-port-down=done")
-                .doesNotContain("last-port-down=done");
+                .doesNotContain("all-ports-down=done");
         assertThat(result.out())
                 .contains(
                         "rank 0 host localhost pml ob1 btl self,openib ports rxe0:1,rxe1:1\n",
@@ -100,20 +109,36 @@ class OpenibTest {
         assertThat(seen(result, "misses on reuse")).as("once for each device").isBetween(1L, 2L);
         assertThat(seen(result, "hits on reuse")).isGreaterThanOrEqualTo(8);
         assertThat(seen(result, "paths lost")).isEqualTo(1);
+        assertThat(seen(result, "packets on the port that is back")).isGreaterThan(MIB / 2 / 4096);
     }
 
     @Test
-    void pipelinesOverRdmacmAndPerPeerQueuesWithinASmallMemlock() throws IOException {
+    void pipelinesOverRdmacmAndPerPeerQueuesWithinASmallMemlockAndOutlastsAFlap() throws IOException {
         Result result = job(
                 withMemlock(8192),
                 "btl=self,openib btl_openib_if_include=rxe0:1 btl_openib_cpc_include=rdmacm btl_openib_receive_queues=P,128,16:P,65536,8 mpi_leave_pinned=0 btl_openib_use_eager_rdma=0",
-                "short long fork");
-        assertThat(result.assertHealthy().outLines())
-                .contains("rank 0 host localhost pml ob1 btl self,openib ports rxe0:1", "fork=done");
+                "short long fork flap");
+        assertOutlastedAFlap(result, "rxe0:1");
+        assertThat(result.outLines())
+                .contains("rank 0 host localhost pml ob1 btl self,openib ports rxe0:1", "fork=done", "flap=done");
         assertThat(seen(result, "ring sends")).isZero();
         assertThat(seen(result, "put")).isBetween(MIB, 8 * MIB);
         assertThat(seen(result, "registrations")).isGreaterThanOrEqualTo(7);
         assertThat(seen(result, "left pinned")).isZero();
         assertThat(seen(result, "packets on rxe1")).isZero();
+    }
+
+    /** iWARP drops its connections with the link. */
+    @Test
+    void connectsAgainAfterAFlapOfTheOnlyIwarpPort() throws IOException {
+        Result result = job(
+                "",
+                "btl=self,openib btl_openib_device_type=iwarp btl_openib_use_message_coalescing=1",
+                "long flap-iwarp");
+        assertOutlastedAFlap(result, "siw4:1");
+        assertThat(result.outLines())
+                .contains("rank 0 host localhost pml ob1 btl self,openib ports siw4:1", "flap-iwarp=done");
+        assertThat(seen(result, "put")).isGreaterThan(8 * MIB);
+        assertThat(seen(result, "paths regained")).isPositive();
     }
 }

@@ -51,8 +51,12 @@ final class Scenes {
             case "same-address" -> sameAddress();
             case "garbage" -> garbage();
             case "fork" -> fork();
-            case "one-port-down" -> portDown("rd0");
-            case "last-port-down" -> portDown("rd1");
+            case "one-port-down" -> portDown(false, "rd0");
+            case "port-back" -> portBack();
+            case "all-ports-down" -> portDown(false, "rd0", "rd1");
+            case "flap" -> portDown(true, "rd0");
+            case "flap-iwarp" -> portDown(true, "rd4");
+
             default -> throw new IllegalArgumentException(scene);
         }
         world.barrier();
@@ -123,7 +127,7 @@ final class Scenes {
     }
 
     /** The receives all have one tag, so a message that is lost, repeated or out of turn has the wrong contents. */
-    private void portDown(String link) throws Exception {
+    private void portDown(boolean briefly, String... links) throws Exception {
         for (int round = 0; round < 3; round++) {
             List<ByteBuffer> buffers = new ArrayList<>();
             Request[] requests = new Request[24];
@@ -132,8 +136,12 @@ final class Scenes {
                 buffers.add(MPI.newByteBuffer(index % 6 == 0 ? MIB / 4 : Long.BYTES << index % 12));
                 requests[index] = start(buffers.getLast());
             }
-            if (sender && round == 1) {
+            for (String link : sender && round == 1 ? links : new String[0]) {
                 run("/bin/ip", "link", "set", link, "down");
+                if (briefly) {
+                    Request.testAll(requests);
+                    run("/bin/ip", "link", "set", link, "up");
+                }
             }
             Request.waitAll(requests);
             for (ByteBuffer buffer : buffers) {
@@ -142,6 +150,19 @@ final class Scenes {
             world.barrier();
         }
         show("paths lost", counter("paths_lost"));
+        show("paths regained", counter("paths_regained"));
+    }
+
+    private void portBack() throws Exception {
+        if (sender) {
+            run("/bin/ip", "link", "set", "rd0", "up");
+            while (counter("paths_regained") == 0) {
+                world.iProbe(1, 1);
+            }
+        }
+        long before = packets("rxe0");
+        pass(MPI.newByteBuffer(2 * MIB));
+        show("packets on the port that is back", packets("rxe0") - before);
     }
 
     private static MemorySegment view(Object buffer) {
