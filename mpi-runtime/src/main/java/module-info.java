@@ -87,5 +87,6 @@ module io.verbena.runtime {
     provides io.verbena.runtime.osc.OscComponent with
             io.verbena.runtime.osc.OscComponent.Sm,
             io.verbena.runtime.osc.OscComponent.DeviceRdma,
+            io.verbena.runtime.osc.OscComponent.Ucx,
             io.verbena.runtime.osc.OscComponent.Pt2pt;
 }

@@ -21,20 +21,21 @@ final class DirectPath {
         } else if (access.kind == RmaProtocol.GET && access.contiguous) {
             access.result.unpack(0, window, region.origin() + access.start(), access.bytes);
         } else {
-            runInPieces(access, region);
+            runPieces(access, region, 0, access.bytes);
         }
     }
 
-    private void runInPieces(RmaAccess access, Region region) {
+    /** Does {@code bytes} of an access, from a position that cuts no element. */
+    void runPieces(RmaAccess access, Region region, long from, long bytes) {
         Memory window = region.memory();
         long origin = region.origin() + access.origin;
-        long step = Math.min(access.bytes, access.pieceSize(runtime.pieceSize));
+        long step = Math.min(bytes, access.pieceSize(runtime.pieceSize));
         long old = access.dataSize(step);
         ScratchPool.Block block = runtime.scratch.take(old + step);
         Memory work = block.memory();
         try {
-            for (long position = 0; position < access.bytes; position += step) {
-                long length = Math.min(step, access.bytes - position);
+            for (long position = from; position < from + bytes; position += step) {
+                long length = Math.min(step, from + bytes - position);
                 if (old > 0) {
                     access.data.pack(position, work, 0, access.dataSize(length));
                 }

@@ -32,6 +32,7 @@ public final class Epochs {
     private final Targets targets;
     private final MessagePath messages;
     private final RmaServer server;
+    private final @Nullable AtomicLocks atomicLocks;
     private final boolean noLocks;
     private final Payload nothing = new Payload();
     /** Those that have been reached by messages or RDMA since all were last completed. */
@@ -52,6 +53,7 @@ public final class Epochs {
             Targets targets,
             MessagePath messages,
             RmaServer server,
+            @Nullable AtomicLocks atomicLocks,
             boolean noLocks) {
         this.engine = engine;
         this.internal = internal;
@@ -59,6 +61,7 @@ public final class Epochs {
         this.targets = targets;
         this.messages = messages;
         this.server = server;
+        this.atomicLocks = atomicLocks;
         this.noLocks = noLocks;
     }
 
@@ -178,6 +181,10 @@ public final class Epochs {
         if (hold != Hold.SHARED && hold != Hold.EXCLUSIVE) {
             return;
         }
+        if (atomicLocks != null) {
+            target.admission = atomicLocks.acquire(target, AtomicLocks.EPOCH, hold == Hold.EXCLUSIVE);
+            return;
+        }
         if (target.region == null) {
             target.admission = comm.receive(RmaProtocol.STREAM, target.rank, RmaProtocol.GRANT_TAG, nothing);
             messages.synchronize(target, hold == Hold.EXCLUSIVE ? RmaProtocol.LOCK_EXCLUSIVE : RmaProtocol.LOCK_SHARED);
@@ -220,7 +227,11 @@ public final class Epochs {
         Hold hold = target.hold;
         boolean exclusive = hold == Hold.EXCLUSIVE;
         if (hold == Hold.SHARED || exclusive) {
-            if (target.region == null) {
+            if (atomicLocks != null) {
+                drain(target, true);
+                touch(target);
+                atomicLocks.release(target, AtomicLocks.EPOCH, exclusive);
+            } else if (target.region == null) {
                 // Gets and RDMA puts may still be using the memory.
                 awaitPieces(target);
                 touch(target);
@@ -287,15 +298,20 @@ public final class Epochs {
     }
 
     private @Nullable MpiError settle(Target target, boolean remotely) {
-        if (target.region == null) {
-            // An RDMA put that fails is sent again as a message, which then needs confirming too.
-            for (int round = 0; round < 2; round++) {
-                askToConfirm(target, remotely);
-                awaitPieces(target);
-            }
+        if (target.region == null || atomicLocks != null) {
+            drain(target, remotely);
         }
         VarHandle.fullFence();
         return target.takeFailure();
+    }
+
+    /** Waits for the accesses to a rank, and leaves their failures to be reported. */
+    void drain(Target target, boolean remotely) {
+        // An RDMA put that fails is sent again as a message, which then needs confirming too.
+        for (int round = 0; round < 2; round++) {
+            askToConfirm(target, remotely);
+            awaitPieces(target);
+        }
     }
 
     private @Nullable MpiError settleAll(boolean remotely) {

@@ -8,7 +8,6 @@ import java.util.List;
 /** One way to reach a window's memory. Each target is reached by the best of the selected ways that fits it. */
 public abstract class OscComponent implements Component {
     static final String SM = "sm";
-    static final String RDMA = "rdma";
 
     private final String name;
     private final int priority;
@@ -45,7 +44,15 @@ public abstract class OscComponent implements Component {
     public static final class DeviceRdma extends OscComponent {
         /** Called by {@link java.util.ServiceLoader}. */
         public DeviceRdma() {
-            super(RDMA, 50);
+            super("rdma", 50);
+        }
+    }
+
+    /** Puts, gets and atomic operations that UCX carries out, under pml ucx. */
+    public static final class Ucx extends OscComponent {
+        /** Called by {@link java.util.ServiceLoader}. */
+        public Ucx() {
+            super("ucx", 60);
         }
     }
 
@@ -54,11 +61,6 @@ public abstract class OscComponent implements Component {
         /** Called by {@link java.util.ServiceLoader}. */
         public Pt2pt() {
             super("pt2pt", 10);
-        }
-
-        @Override
-        public List<String> synonyms() {
-            return List.of("ucx");
         }
     }
 }

@@ -22,6 +22,11 @@ public final class OscDeclarations implements Declarations {
             .level(6)
             .help("Pieces under way to one target, above which a one-sided call waits for some to finish.");
 
+    static final Param<Boolean> ATOMIC_LOCKS = Param.bool("osc_base_atomic_locks")
+            .defaultValue(true)
+            .level(5)
+            .help("Where UCX has atomic operations, take locks by them, and do the accumulates of passive epochs at the origin. Turned off, the target does both, which is quicker for many short accumulates if it is in MPI to answer.");
+
     /** Called by {@link java.util.ServiceLoader}. */
     public OscDeclarations() {}
 
@@ -32,6 +37,6 @@ public final class OscDeclarations implements Declarations {
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(PIECE_SIZE, MAX_PENDING);
+        return List.of(PIECE_SIZE, MAX_PENDING, ATOMIC_LOCKS);
     }
 }

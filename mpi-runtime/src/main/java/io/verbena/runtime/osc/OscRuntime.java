@@ -20,8 +20,10 @@ public final class OscRuntime {
     final int maxPending;
     final boolean sharesMemory;
     final boolean usesRdma;
+    final boolean usesAtomics;
     final Operation completed = new CompletedOperation(Outcome.OK);
     long rdmaBytes;
+    long atomics;
     long messageBytes;
 
     public OscRuntime(Instance instance) {
@@ -36,9 +38,11 @@ public final class OscRuntime {
             selected.add(component.name());
         }
         sharesMemory = selected.contains(OscComponent.SM);
-        usesRdma = selected.contains(OscComponent.RDMA);
+        usesRdma = selected.contains(instance.pml().oscComponent());
+        usesAtomics = settings.get(OscDeclarations.ATOMIC_LOCKS);
         PerfVariables counters = instance.context().perfVariables();
         counters.add("osc_rdma_bytes", "Bytes that this process has put and got by RDMA.", () -> rdmaBytes);
+        counters.add("osc_rdma_atomics", "Atomic operations by which this process has taken and released locks.", () -> atomics);
         counters.add(
                 "osc_pt2pt_bytes", "Bytes of windows that this process has accessed by messages.", () -> messageBytes);
     }

@@ -1,5 +1,6 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.spi.pml.RemoteWindow;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.comm.InternalComm;
@@ -23,86 +24,30 @@ import org.jspecify.annotations.Nullable;
  * the device cannot use goes through registered scratch memory, a piece at a time.
  */
 final class RdmaPath {
-    private static final int FIELDS = 3;
-
     private final OscRuntime runtime;
     private final MessagePath messages;
-    private final IdentityHashMap<Rdma, Optional<Registration>> exposed = new IdentityHashMap<>();
     private final ArrayDeque<Piece> idle = new ArrayDeque<>();
-    private final Map<Integer, Route> routes = new HashMap<>();
-
-    /** The way to one target's memory. */
-    record Route(Endpoint endpoint, Rdma rdma, long key, long address) {}
 
     RdmaPath(OscRuntime runtime, MessagePath messages) {
         this.runtime = runtime;
         this.messages = messages;
     }
 
-    /** Collective. Registers this process's part with the device that each peer reaches it through, and swaps keys. */
-    void connect(InternalComm internal, Region own, IntPredicate isDirect) {
-        long[] offers = new long[FIELDS * internal.size()];
-        Map<Integer, Endpoint> endpoints = new HashMap<>();
-        for (int rank = 0; rank < internal.size(); rank++) {
-            Endpoint endpoint = !runtime.usesRdma || isDirect.test(rank)
-                    ? null
-                    : runtime.instance
-                            .pml()
-                            .rdmaEndpoint(internal.communicator().peer(rank));
-            Rdma rdma = endpoint == null ? null : endpoint.btl().rdma();
-            if (endpoint != null && rdma != null && rdma.has(Rdma.Capability.OFFLOADED)) {
-                endpoints.put(rank, endpoint);
-                Optional<Registration> registration = exposed.computeIfAbsent(rdma, device -> expose(device, own));
-                if (registration.isPresent()) {
-                    offers[FIELDS * rank] = 1;
-                    offers[FIELDS * rank + 1] = registration.get().key();
-                    offers[FIELDS * rank + 2] = registration.get().address();
-                }
-            }
-        }
-        if (Arrays.stream(internal.allGather(endpoints.size())).sum() == 0) {
-            return;
-        }
-        long[] keys = internal.allToAll(offers);
-        endpoints.forEach((rank, endpoint) -> {
-            if (keys[FIELDS * rank] != 0) {
-                routes.put(
-                        rank,
-                        new Route(
-                                endpoint,
-                                Objects.requireNonNull(endpoint.btl().rdma()),
-                                keys[FIELDS * rank + 1],
-                                keys[FIELDS * rank + 2]));
-            }
-        });
-    }
-
-    private static Optional<Registration> expose(Rdma rdma, Region own) {
-        return own.size() > 0 && rdma.accepts(own.memory())
-                ? Optional.ofNullable(rdma.register(own.memory(), own.origin(), own.size(), true))
-                : Optional.empty();
-    }
-
-    @Nullable
-    Route routeTo(int rank) {
-        return routes.get(rank);
-    }
-
     /** Starts an access if it is of a kind that the device does, and else returns false. */
     boolean start(RmaAccess access, Target target) {
-        Route route = target.route;
+        RemoteWindow route = target.route;
         boolean put = access.kind == RmaProtocol.PUT;
         if (route == null
                 || !access.contiguous
                 || (!put && access.kind != RmaProtocol.GET)
-                || !route.rdma.has(put ? Rdma.Capability.PUT : Rdma.Capability.GET)) {
+                || !route.has(put ? Rdma.Capability.PUT : Rdma.Capability.GET)) {
             return false;
         }
         Payload local = put ? access.data : access.result;
         // Registering a short buffer costs more than copying it.
         Registration inPlace =
-                access.bytes > RmaProtocol.INLINE && local.isContiguous() && route.rdma.accepts(local.memory())
-                        ? route.rdma.register(local.memory(), local.offset(), access.bytes, !put)
+                access.bytes > RmaProtocol.INLINE && local.isContiguous()
+                        ? route.register(local.memory(), local.offset(), access.bytes, !put)
                         : null;
         long step = inPlace != null ? access.bytes : runtime.pieceSize;
         for (long position = 0; position < access.bytes; position += step) {
@@ -112,12 +57,6 @@ final class RdmaPath {
             piece.start(route, inPlace);
         }
         return true;
-    }
-
-    void close() {
-        for (Optional<Registration> registration : exposed.values()) {
-            registration.ifPresent(Registration::release);
-        }
     }
 
     private final class Piece implements Rdma.Completion {
@@ -146,11 +85,11 @@ final class RdmaPath {
             }
         }
 
-        void start(Route route, @Nullable Registration inPlace) {
+        void start(RemoteWindow route, @Nullable Registration inPlace) {
             Target to = Objects.requireNonNull(target);
             Registration local;
             try {
-                local = inPlace != null ? inPlace : registerCopy(route.rdma);
+                local = inPlace != null ? inPlace : registerCopy(route);
             } catch (BufferLostException e) {
                 end();
                 throw e;
@@ -164,24 +103,22 @@ final class RdmaPath {
         }
 
         /** Returns false while the device is busy. */
-        private boolean tryPost(Target to, Route route, Registration local) {
-            if (to.route == null || !route.endpoint.isUsable()) {
+        private boolean tryPost(Target to, RemoteWindow route, Registration local) {
+            if (to.route == null || !route.isUsable()) {
                 finish(false);
                 return true;
             }
-            long address = route.address + access.origin + position;
-            return access.kind == RmaProtocol.PUT
-                    ? route.rdma.put(route.endpoint, local, 0, route.key, address, length, this)
-                    : route.rdma.get(route.endpoint, local, 0, route.key, address, length, this);
+            long offset = access.origin + position;
+            return access.kind == RmaProtocol.PUT ? route.put(local, offset, length, this) : route.get(local, offset, length, this);
         }
 
-        private @Nullable Registration registerCopy(Rdma rdma) {
+        private @Nullable Registration registerCopy(RemoteWindow route) {
             bounce = runtime.scratch.take(length);
             Memory memory = bounce.memory();
             if (access.kind == RmaProtocol.PUT) {
                 access.data.pack(position, memory, 0, length);
             }
-            return rdma.accepts(memory) ? rdma.register(memory, 0, memory.size(), true) : null;
+            return route.register(memory, 0, memory.size(), true);
         }
 
         @Override

@@ -34,16 +34,18 @@ public final class RmaCalls {
     private final DirectPath direct;
     private final MessagePath messages;
     private final RdmaPath rdma;
+    private final @Nullable AtomicPath atomic;
     private final UserBuffers buffers;
     private @Nullable Call idle;
 
-    RmaCalls(OscRuntime runtime, Targets targets, Epochs epochs, MessagePath messages, RdmaPath rdma) {
+    RmaCalls(OscRuntime runtime, Targets targets, Epochs epochs, MessagePath messages, RdmaPath rdma, @Nullable AtomicPath atomic) {
         this.runtime = runtime;
         this.targets = targets;
         this.epochs = epochs;
         this.direct = new DirectPath(runtime);
         this.messages = messages;
         this.rdma = rdma;
+        this.atomic = atomic;
         this.buffers = runtime.instance.buffers();
     }
 
@@ -225,7 +227,9 @@ public final class RmaCalls {
             checkTypes(to);
             epochs.admit(to);
             Operation operation = null;
-            if (to.region != null) {
+            if (atomic != null && AtomicPath.serves(access, to)) {
+                atomic.run(access, to);
+            } else if (to.region != null) {
                 direct.run(access, to.region);
             } else {
                 operation = startRemotely(to, request);

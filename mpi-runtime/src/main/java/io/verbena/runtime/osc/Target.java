@@ -1,5 +1,6 @@
 package io.verbena.runtime.osc;
 
+import io.verbena.spi.pml.RemoteWindow;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.progress.Awaitable;
 import io.verbena.spi.progress.Epilogue;
@@ -29,11 +30,14 @@ final class Target implements Epilogue {
     /** The memory, if this process can load and store it. */
     final @Nullable Region region;
 
-    RdmaPath.@Nullable Route route;
+    /** Null if no device puts to it or gets from it. */
+    @Nullable
+    RemoteWindow route;
+
     Hold hold = Hold.NONE;
     /** Whether it is in the group of the current {@code start}. */
     boolean started;
-    /** The receive of its post or its lock grant, which accesses wait for. */
+    /** The receive of its post or the taking of its lock, which accesses wait for. */
     @Nullable
     Operation admission;
     /** Pieces that are not complete at this end. */
@@ -42,6 +46,9 @@ final class Target implements Epilogue {
     boolean unconfirmed;
     /** Whether it is in the list of those that a window-wide flush looks at. */
     boolean listed;
+
+    /** Whether a thread is in an accumulate of the {@link AtomicPath}. */
+    boolean updating;
 
     private @Nullable MpiError failure;
 

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * One process's share in a window. Use with the progress token held.
  *
  * <pre>
- * Accesses --+-- DirectPath   the target's memory is mapped here
+ * Accesses --+-- AtomicPath   locks are atomic operations, and it is an accumulate in a passive epoch
+ *            +-- DirectPath   the target's memory is mapped here
  *            +-- RdmaPath     a device reaches it, and the access is a put or get of one run
  *            +-- MessagePath  otherwise: the target's Server does it
  * </pre>
@@ -58,7 +59,7 @@ public final class Window {
     private final byte[] kinds;
     private final ExposedMemory exposure;
     private final RmaServer server;
-    private final RdmaPath rdma;
+    private final Routes routes;
     private final Epochs epochs;
     private final RmaCalls accesses;
     private final RmaFastPath fastPath;
@@ -102,13 +103,16 @@ public final class Window {
         exposure = own == null ? new ExposedMemory() : new ExposedMemory(own);
         server = new RmaServer(runtime, internal.communicator(), exposure);
         MessagePath messages = new MessagePath(runtime, internal.communicator());
-        rdma = new RdmaPath(runtime, messages);
+        RdmaPath rdma = new RdmaPath(runtime, messages);
+        routes = new Routes(internal);
         if (own != null) {
-            rdma.connect(internal, own, rank -> regionOf(rank) != null);
+            routes.connect(runtime, own, sizes, rank -> regionOf(rank) != null);
         }
         Targets targets = new Targets(group(), this::newTarget);
-        epochs = new Epochs(runtime.engine, internal, targets, messages, server, isSet(hints, "no_locks"));
-        accesses = new RmaCalls(runtime, targets, epochs, messages, rdma);
+        AtomicLocks locks = routes.areAtomic() ? new AtomicLocks(runtime, routes) : null;
+        epochs = new Epochs(runtime.engine, internal, targets, messages, server, locks, isSet(hints, "no_locks"));
+        AtomicPath atomic = locks == null ? null : new AtomicPath(runtime, locks, epochs, rdma, messages);
+        accesses = new RmaCalls(runtime, targets, epochs, messages, rdma, atomic);
         fastPath = new RmaFastPath(targets, epochs);
     }
 
@@ -140,7 +144,7 @@ public final class Window {
     private Target newTarget(int rank) {
         Target target = new Target(
                 rank, sizes[rank], units[rank], Byte.toUnsignedInt(kinds[rank]), regionOf(rank), runtime.maxPending);
-        target.route = rdma.routeTo(rank);
+        target.route = routes.forData(rank);
         return target;
     }
 
@@ -227,7 +231,7 @@ public final class Window {
     public void free() {
         MpiError failure = epochs.close();
         server.close();
-        rdma.close();
+        routes.close();
         internal.close();
         if (allocation != null) {
             allocation.free();

@@ -1,8 +1,9 @@
 package io.verbena.runtime.profile;
 
+import io.verbena.spi.pml.Exposure;
+import io.verbena.platform.memory.Memory;
 import io.verbena.platform.report.RankProfile;
 import io.verbena.platform.report.RankState;
-import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
@@ -125,8 +126,13 @@ final class CountingPml implements Pml {
     }
 
     @Override
-    public @Nullable Endpoint rdmaEndpoint(Peer peer) {
-        return pml.rdmaEndpoint(peer);
+    public String oscComponent() {
+        return pml.oscComponent();
+    }
+
+    @Override
+    public @Nullable Exposure expose(Memory memory, long offset, long length) {
+        return pml.expose(memory, offset, length);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.verbena.spi.pml;
 
-import io.verbena.spi.btl.Btl;
-import io.verbena.spi.btl.Endpoint;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
@@ -92,8 +91,14 @@ public interface Pml {
         return describeTransports();
     }
 
-    /** An endpoint to the peer whose module has {@link Btl#rdma()}, for windows; null if there is none. */
-    default @Nullable Endpoint rdmaEndpoint(Peer peer) {
+    /** The name of the {@code osc} component that must be selected for windows to {@link #expose} their memory. */
+    default String oscComponent() {
+        return "rdma";
+    }
+
+    /** Opens a window's memory to the peers' puts and gets. Null if this PML has no device to do them. */
+    @SuppressWarnings("exports") // Raw memory is for our own components.
+    default @Nullable Exposure expose(Memory memory, long offset, long length) {
         return null;
     }
 

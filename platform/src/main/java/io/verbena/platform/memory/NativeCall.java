@@ -70,6 +70,12 @@ public final class NativeCall {
                 link(Linker.Option.captureCallState("errno"), JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG);
     }
 
+    /** On x86-64 a seventh argument goes on the stack, which a bare handle cannot do. */
+    private static final class Wide {
+        static final MethodHandle HANDLE = Linker.nativeLinker()
+                .downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    }
+
     /** A way to call that a message may take. */
     public enum Kind {
         CALL,
@@ -114,6 +120,15 @@ public final class NativeCall {
             return BareHandles.AVAILABLE
                     ? (long) Full.HANDLE.invokeExact(function, a, b, c, d, e, f)
                     : (long) Full.HANDLE.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /** Calls a function of seven parameters. */
+    public static long call(long function, long a, long b, long c, long d, long e, long f, long g) {
+        try {
+            return (long) Wide.HANDLE.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f, g);
         } catch (Throwable thrown) {
             throw unchecked(thrown);
         }

@@ -1,5 +1,8 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.spi.pml.Exposure;
+import io.verbena.platform.memory.Memory;
+import io.verbena.spi.btl.Rdma;
 import io.verbena.platform.jit.Hot;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
@@ -123,10 +126,11 @@ final class Ob1Pml implements Pml {
     }
 
     @Override
-    public @Nullable Endpoint rdmaEndpoint(Peer peer) {
-        for (Endpoint endpoint : bml.to(peer).endpoints) {
-            if (endpoint.btl().rdma() != null && endpoint.isUsable()) {
-                return endpoint;
+    public @Nullable Exposure expose(Memory memory, long offset, long length) {
+        for (Btl module : bml.modules()) {
+            Rdma rdma = module.rdma();
+            if (rdma != null && rdma.has(Rdma.Capability.OFFLOADED)) {
+                return new Ob1Exposure(bml, memory, offset, length);
             }
         }
         return null;

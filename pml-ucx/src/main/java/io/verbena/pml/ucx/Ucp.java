@@ -81,6 +81,21 @@ final class Ucp {
         NativeCall.call(free, request, 0, 0, 0, 0, 0);
     }
 
+    /** Whether an operation has ended, given what its function returned. */
+    static boolean hasEnded(long result) {
+        return result <= 0 || status(result) != IN_PROGRESS;
+    }
+
+    /** Returns the status of an operation that has ended, and frees its request. */
+    static long collect(long result) {
+        if (result <= 0) {
+            return result;
+        }
+        byte status = status(result);
+        free(result);
+        return status;
+    }
+
     static String describe(long status) {
         return UcxLibrary.symbols().string("ucs_status_string", status);
     }

@@ -18,16 +18,21 @@ final class UcpRequestParam {
     private static final int CALLBACK = 16;
     private static final int DATATYPE = 24;
     private static final int USER_DATA = 32;
+    private static final int REPLY = 40;
     private static final int MEMORY_HANDLE = 64;
     private static final int HAS_CALLBACK = 1 << 1;
     private static final int HAS_USER_DATA = 1 << 2;
     private static final int HAS_DATATYPE = 1 << 3;
     private static final int HAS_FLAGS = 1 << 4;
+    private static final int HAS_REPLY = 1 << 5;
     /** Spares UCX from looking the buffer up, which for a datatype of ours is no address. Zero is host memory. */
     private static final int HAS_MEMORY_TYPE = 1 << 6;
 
     private static final int HAS_MEMORY_HANDLE = 1 << 8;
     private static final int NO_IMMEDIATE_COMPLETION = 1 << 16;
+
+    /** {@code ucp_dt_make_contig(8)}. */
+    private static final long WORD = Long.BYTES << 3;
 
     private final long address = Arena.global().allocate(BYTES, Long.BYTES).address();
     private int mask;
@@ -61,6 +66,13 @@ final class UcpRequestParam {
         mask |= HAS_MEMORY_HANDLE | HAS_MEMORY_TYPE;
         RawMemory.putLong(address + MEMORY_HANDLE, handle);
         return this;
+    }
+
+    /** For an atomic operation on 64 bits, which stores what it finds at an address. */
+    UcpRequestParam word(long reply) {
+        mask |= HAS_REPLY;
+        RawMemory.putLong(address + REPLY, reply);
+        return datatype(WORD);
     }
 
     UcpRequestParam flags(int flags) {

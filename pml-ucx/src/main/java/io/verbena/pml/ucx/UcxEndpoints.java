@@ -22,26 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes each endpoint on first use, hears of its failure, and closes it.
- *
- * <p>This does without jucx, whose error handler looks its classes up by the calling frame, and so cannot run inside our
- * call of {@code ucp_worker_progress}.
  */
 final class UcxEndpoints {
     static final String CARD_KEY = "pml_ucx";
 
-    /** The first fields of {@code ucp_ep_params_t}: address, error mode and error handler. */
-    private static final long PARAMETER_FIELDS = 0b111;
-
-    private static final int PARAMETER_WORDS = 64;
-    private static final int FORCE = 1;
-    private static final long CLOSE_NANOS = 2_000_000_000L;
     private static final long FINALIZE_GRACE_NANOS = 10_000_000_000L;
-    private static final Pattern LANE = Pattern.compile("lane\\[\\d+]: +\\d+:(\\S+/\\S+)\\.\\d+ ");
 
     private record Failure(int peerId, byte status) {}
 
     private final ProcessContext process;
-    private final long worker;
+    private final UcxWorker worker;
     private final boolean watchPeers;
     private final long unexpectedLimit;
     private final long errorHandler;
@@ -55,14 +45,14 @@ final class UcxEndpoints {
     private @Nullable VerbenaException lostWhileFinalizing;
     private long lostAt;
 
-    UcxEndpoints(ProcessContext process, long worker) {
+    UcxEndpoints(ProcessContext process, UcxWorker worker) {
         this.process = process;
         this.worker = worker;
         watchPeers = process.settings().get(UcxParams.PEER_FAILURE);
         unexpectedLimit = process.settings().get(UcxParams.UNEXPECTED_LIMIT);
         errorHandler = NativeCall.callback(
                 MethodHandles.lookup(), this, "onError", void.class, long.class, long.class, byte.class);
-        control = new UcxControlMessages(process, worker);
+        control = new UcxControlMessages(process, worker.handle());
     }
 
     int count() {
@@ -96,36 +86,19 @@ final class UcxEndpoints {
 
     /** Returns 0 if UCX cannot reach the peer. */
     private long createEndpoint(Peer peer, byte[] address) {
-        try (Arena arena = Arena.ofConfined()) {
-            long[] fields = {
-                PARAMETER_FIELDS,
-                arena.allocateFrom(JAVA_BYTE, address).address(),
-                isWatched(peer) ? 1 : 0,
-                errorHandler,
-                peer.id()
-            };
-            MemorySegment handle = arena.allocate(JAVA_LONG);
-            long status = (byte) UcxLibrary.symbols()
-                    .call(
-                            "ucp_ep_create",
-                            worker,
-                            arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, PARAMETER_WORDS)),
-                            handle);
-            if (status != Ucp.OK) {
-                process.peerLost(
-                        peer,
-                        new VerbenaException(
-                                process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(status)
-                                        + "\".",
-                                "Allow a transport that joins the two in UCX_TLS, UCX_NET_DEVICES and btl_tcp_if_include, or use --mca pml ob1. A job on one host needs -x UCX_NET_DEVICES=all to meet another host over TCP."));
-                return 0;
-            }
-            return handle.get(JAVA_LONG, 0);
+        long result = worker.connect(address, isWatched(peer), errorHandler, peer.id());
+        if (result < 0) {
+            process.peerLost(
+                    peer,
+                    new VerbenaException(
+                            process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(result) + "\".",
+                            "Allow a transport that joins the two in UCX_TLS, UCX_NET_DEVICES and btl_tcp_if_include, or use --mca pml ob1. A job on one host needs -x UCX_NET_DEVICES=all to meet another host over TCP."));
         }
+        return Math.max(result, 0);
     }
 
     /** UCX gives up its single copy within a host for a watched peer, so one that the launcher watches is not. */
-    private boolean isWatched(Peer peer) {
+    boolean isWatched(Peer peer) {
         boolean launcherWatches =
                 peer.isLocal() && !peer.isOfOtherJob() && process.wireUp().endsJobWhenARankDies();
         return watchPeers && !peer.isSelf() && !launcherWatches;
@@ -136,10 +109,7 @@ final class UcxEndpoints {
         if (to(peer).failed) {
             return List.of();
         }
-        return LANE.matcher(Libc.printout(UcxLibrary.symbols(), "ucp_ep_print_info", to(peer).handle))
-                .results()
-                .map(lane -> lane.group(1))
-                .toList();
+        return UcxLane.of(to(peer).handle).stream().map(UcxLane::resource).toList();
     }
 
     /** A {@code ucp_err_handler_cb_t}. UCX may call it from a thread of its own. */
@@ -196,7 +166,7 @@ final class UcxEndpoints {
         UcxEndpoint endpoint = to(peer);
         endpoint.fail();
         if (open.remove(endpoint)) {
-            forceShut(endpoint, System.nanoTime() + CLOSE_NANOS);
+            forceShut(endpoint, UcxWorker.closingDeadline());
         }
     }
 
@@ -209,27 +179,20 @@ final class UcxEndpoints {
             }
         }
         flush = UcxLibrary.symbols()
-                .call("ucp_worker_flush_nbx", worker, param.reset().address());
+                .call("ucp_worker_flush_nbx", worker.handle(), param.reset().address());
     }
 
     boolean isFlushed() {
-        flush = freeIfEnded(flush);
+        if (Ucp.hasEnded(flush)) {
+            Ucp.collect(flush);
+            flush = Ucp.DONE;
+        }
         return flush == Ucp.DONE;
-    }
-
-    private static long freeIfEnded(long request) {
-        if (request > 0 && Ucp.status(request) == Ucp.IN_PROGRESS) {
-            return request;
-        }
-        if (request > 0) {
-            Ucp.free(request);
-        }
-        return Ucp.DONE;
     }
 
     /** Everything has been flushed, and peers may be gone already, so this waits for none of them. */
     void close() {
-        long deadline = System.nanoTime() + CLOSE_NANOS;
+        long deadline = UcxWorker.closingDeadline();
         for (UcxEndpoint endpoint : open) {
             forceShut(endpoint, deadline);
         }
@@ -238,14 +201,7 @@ final class UcxEndpoints {
     /** UCX forces only a watched endpoint shut. The others go with the worker. */
     private void forceShut(UcxEndpoint endpoint, long deadline) {
         if (isWatched(endpoint.peer)) {
-            long request = UcxLibrary.symbols()
-                    .call(
-                            "ucp_ep_close_nbx",
-                            endpoint.handle,
-                            param.reset().flags(FORCE).address());
-            while (freeIfEnded(request) != Ucp.DONE && deadline - System.nanoTime() > 0) {
-                Ucp.progress(worker);
-            }
+            worker.forceShut(endpoint.handle, deadline);
         }
     }
 }

@@ -77,6 +77,13 @@ final class UcxLibrary {
         return symbols.string("ucp_get_version_string");
     }
 
+    /** Valid after {@link #load}. */
+    static boolean isAtLeast(int major, int minor) {
+        String[] parts = symbols().string("ucp_get_version_string").split("\\.", -1);
+        int ours = Integer.parseInt(parts[0]);
+        return ours > major || (ours == major && Integer.parseInt(parts[1]) >= minor);
+    }
+
     /** Loads jucx's own library, which binds to the UCX that is loaded already. */
     void loadJucx() {
         try {

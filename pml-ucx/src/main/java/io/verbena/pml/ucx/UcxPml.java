@@ -1,5 +1,7 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.pml.Exposure;
+import io.verbena.platform.memory.Memory;
 import io.verbena.platform.jit.Hot;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -25,13 +27,15 @@ final class UcxPml implements Pml, Poller {
     private final UcxBuffers buffers;
     private final UcxSender sender;
     private final UcpTagRecvInfo probed = new UcpTagRecvInfo();
+    private @Nullable UcxWindows windows;
+    private boolean triedWindows;
 
     private UcxPml(ProcessContext process, UcxWorker worker) {
         this.process = process;
         this.worker = worker;
         handle = worker.handle();
         copyLimit = process.settings().get(UcxParams.COPY_LIMIT);
-        endpoints = new UcxEndpoints(process, handle);
+        endpoints = new UcxEndpoints(process, worker);
         requests = new UcxRequests(process, handle);
         buffers = new UcxBuffers(process, worker, requests);
         sender = new UcxSender(process, requests, buffers);
@@ -165,6 +169,20 @@ final class UcxPml implements Pml, Poller {
         requests.failReceives(context, source, outcome);
     }
 
+    @Override
+    public String oscComponent() {
+        return "ucx";
+    }
+
+    @Override
+    public @Nullable Exposure expose(Memory memory, long offset, long length) {
+        if (!triedWindows) {
+            triedWindows = true;
+            windows = UcxWindows.open(process, worker, endpoints, buffers);
+        }
+        return windows == null ? null : windows.expose(memory, offset, length);
+    }
+
     /** The worker's address, which is on the card already, serves any job. */
     @Override
     public void prepareForOtherJobs(boolean onOtherMachines) {}
@@ -205,6 +223,9 @@ final class UcxPml implements Pml, Poller {
         process.progress().remove(this);
         requests.abandonAll();
         endpoints.close();
+        if (windows != null) {
+            windows.close();
+        }
         worker.closeWorker();
         requests.close();
         buffers.close();

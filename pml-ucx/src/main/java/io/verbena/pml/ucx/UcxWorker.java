@@ -1,5 +1,12 @@
 package io.verbena.pml.ucx;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Set;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.Libc;
@@ -20,9 +27,16 @@ import org.openucx.jucx.ucp.UcpParams;
 import org.openucx.jucx.ucp.UcpWorker;
 import org.openucx.jucx.ucp.UcpWorkerParams;
 
-/** This process's UCX context and worker, which jucx makes and frees. */
+/** A UCX context and its worker, which jucx makes and frees. */
 final class UcxWorker {
     private static final int THREAD_MODE_SERIALIZED = 1;
+
+    /** The first fields of {@code ucp_ep_params_t}: address, error mode and error handler. */
+    private static final long ENDPOINT_FIELDS = 0b111;
+
+    private static final int ENDPOINT_WORDS = 64;
+    private static final int FORCE = 1;
+    private static final long CLOSE_NANOS = 2_000_000_000L;
 
     private final UcpContext context;
     private final UcpWorker worker;
@@ -30,6 +44,7 @@ final class UcxWorker {
     private final List<String> resources;
     private final UcxLogHandler logHandler;
     private final Log log;
+    private final UcpRequestParam param = new UcpRequestParam();
 
     private UcxWorker(UcpContext context, UcpWorker worker, UcxLogHandler logHandler, Log log) {
         this.context = context;
@@ -46,16 +61,34 @@ final class UcxWorker {
         library.loadJucx();
         Log log = PmlComponent.FRAMEWORK.log(process.settings());
         log.log(Log.INFO, "ucx: loaded UCX " + library.version());
+        return open(process, parameters(process), new UcxLogHandler(), log);
+    }
+
+    /** Opens another, for one-sided operations. It has this one's transports but TCP, on which UCX only emulates them. */
+    UcxWorker openForWindows(ProcessContext process) {
+        Set<String> transports = new LinkedHashSet<>();
+        for (String resource : resources) {
+            transports.add(resource.substring(0, resource.indexOf('/')));
+        }
+        transports.remove("tcp");
+        UcpParams parameters = new UcpParams()
+                .requestRmaFeature()
+                .requestAtomic64BitFeature()
+                .setEstimatedNumEps(process.wireUp().size())
+                .setConfig("TLS", String.join(",", transports));
+        return open(process, parameters, logHandler, log);
+    }
+
+    private static UcxWorker open(ProcessContext process, UcpParams parameters, UcxLogHandler logHandler, Log log) {
         UcpContext context = null;
-        UcxLogHandler logHandler = new UcxLogHandler();
         try (var _ = logHandler.listen()) {
-            context = new UcpContext(parameters(process));
+            context = new UcpContext(parameters);
             // A context opens no socket, and only it knows what UCX's variables and files come to.
             String devices = UcxNetDevices.narrowed(process, resourcesOf(context));
             if (devices != null) {
                 context.close();
                 context = null;
-                context = new UcpContext(parameters(process).setConfig("NET_DEVICES", devices));
+                context = new UcpContext(parameters.setConfig("NET_DEVICES", devices));
             }
             return new UcxWorker(context, context.newWorker(serialized()), logHandler, log);
         } catch (VerbenaException | UcxException e) {
@@ -68,7 +101,7 @@ final class UcxWorker {
             List<String> reasons = new ArrayList<>(logHandler.lines());
             reasons.add(String.valueOf(e.getMessage()));
             throw new VerbenaException(
-                    "UCX " + library.version() + " cannot start: " + String.join("; ", reasons) + ".",
+                    "UCX " + UcxLibrary.load(process.settings()).version() + " cannot start: " + String.join("; ", reasons) + ".",
                     "Check UCX_TLS and UCX_NET_DEVICES against ucx_info -d, and the limit of ulimit -l. Or use --mca pml ob1.",
                     e);
         }
@@ -110,6 +143,38 @@ final class UcxWorker {
 
     UcxLogHandler logHandler() {
         return logHandler;
+    }
+
+    /**
+     * Returns a {@code ucp_ep_h}, or a negative status. This does without jucx, whose error handler looks its classes up
+     * by the calling frame, and so cannot run inside our call of {@code ucp_worker_progress}.
+     */
+    long connect(byte[] address, boolean watched, long errorHandler, long argument) {
+        try (Arena arena = Arena.ofConfined()) {
+            long[] fields = {
+                ENDPOINT_FIELDS, arena.allocateFrom(JAVA_BYTE, address).address(), watched ? 1 : 0, errorHandler, argument
+            };
+            MemorySegment endpoint = arena.allocate(JAVA_LONG);
+            long status = (byte) UcxLibrary.symbols()
+                    .call("ucp_ep_create", handle(), arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, ENDPOINT_WORDS)), endpoint);
+            return status == Ucp.OK ? endpoint.get(JAVA_LONG, 0) : status;
+        }
+    }
+
+    /** Until when to wait for endpoints that begin to close now. */
+    static long closingDeadline() {
+        return System.nanoTime() + CLOSE_NANOS;
+    }
+
+    /** Closes a watched endpoint, without waiting for its peer. */
+    void forceShut(long endpoint, long deadline) {
+        long request = UcxLibrary.symbols().call("ucp_ep_close_nbx", endpoint, param.reset().flags(FORCE).address());
+        while (!Ucp.hasEnded(request) && deadline - System.nanoTime() > 0) {
+            Ucp.progress(handle());
+        }
+        if (request > 0) {
+            Ucp.free(request);
+        }
     }
 
     /** What UCX warned of as it started. */

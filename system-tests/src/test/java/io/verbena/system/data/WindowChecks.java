@@ -123,7 +123,7 @@ interface WindowChecks {
 
     @Test
     default void eachTargetIsReachedByTheBestPath() throws MPIException {
-        String row = EveryTransport.current();
+        boolean offloaded = List.of("openib", "ucx-verbs", "ucx-rma").contains(EveryTransport.current());
         int target = World.neighbour(2);
         for (Exposed.Kind kind : List.of(Exposed.Kind.DIRECT, Exposed.Kind.ALLOCATED)) {
             try (Exposed part = Exposed.of(kind, 4000)) {
@@ -138,9 +138,9 @@ interface WindowChecks {
                     ranksHere = host.getSize();
                 }
                 long remote = kind == Exposed.Kind.ALLOCATED && ranksHere == World.SIZE ? 0 : 16_000;
-                assertThat(World.counter("osc_rdma_bytes") - byRdma).isEqualTo(row.contains("openib") ? remote : 0);
+                assertThat(World.counter("osc_rdma_bytes") - byRdma).isEqualTo(offloaded ? remote : 0);
                 assertThat(World.counter("osc_pt2pt_bytes") - byMessages)
-                        .isEqualTo(row.contains("openib") ? 0 : remote);
+                        .isEqualTo(offloaded ? 0 : remote);
             }
         }
     }

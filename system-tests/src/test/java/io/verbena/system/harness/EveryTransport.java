@@ -46,6 +46,18 @@ public final class EveryTransport implements Launches {
                         }));
     }
 
+    /** For the classes that name it. UCX keeps its single copy, and so puts and gets, only for peers that it does not watch. */
+    private static Launch ucxRma() {
+        return quickRow("ucx-rma")
+                .mca("pml", "ucx")
+                .mca("mpi_posed_hosts", "a,a,b,b")
+                .mca("pml_ucx_detect_peer_failure", "0")
+                .mca("mpi_leave_pinned", "1")
+                .environment("UCX_TLS", "sm,self")
+                .mca("pml_ucx_library_dir", UcxBed.CURRENT.toString())
+                .requiring(UcxBed::requireCurrent);
+    }
+
     /** In a rank, the name of the row that it runs on. */
     public static String current() {
         return System.getProperty(CURRENT, "");
@@ -59,6 +71,9 @@ public final class EveryTransport implements Launches {
         if (only != null || !chosen.isEmpty() || testClass.isAnnotationPresent(AlsoInGuest.class)) {
             rows.addAll(guestTable());
         }
+        if (only != null || !chosen.isEmpty()) {
+            rows.add(ucxRma());
+        }
         keep(rows, only == null ? List.of() : List.of(only.value()));
         keep(rows, chosen.isEmpty() ? List.of() : List.of(chosen.split(",", -1)));
         return rows;
@@ -67,7 +82,7 @@ public final class EveryTransport implements Launches {
     private static void keep(List<Launch> rows, List<String> names) {
         assertThat(names)
                 .as("transports")
-                .isSubsetOf(Stream.concat(table().stream(), guestTable().stream())
+                .isSubsetOf(Stream.of(table(), guestTable(), List.of(ucxRma())).flatMap(List::stream)
                         .map(Launch::name)
                         .toList());
         rows.removeIf(row -> !names.isEmpty() && !names.contains(row.name()));
