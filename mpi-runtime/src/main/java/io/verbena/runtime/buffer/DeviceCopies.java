@@ -23,6 +23,11 @@ record DeviceCopies(DeviceMemory device, Memory buffer) implements MemoryCopier 
         move(true, at, from, fromOffset, length);
     }
 
+    @Override
+    public boolean isOfGpu() {
+        return true;
+    }
+
     private void move(boolean toDevice, long at, Memory host, long hostOffset, long length) {
         Objects.checkFromIndexSize(hostOffset, length, host.size());
         if (!buffer.scope().isAlive()) {

@@ -81,7 +81,7 @@ public final class PointToPoint {
             if (comm.outlookFor(to) != Outcome.OK) {
                 return new CompletedOperation(comm.outlookFor(to));
             }
-            copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
+            copy = buffers.openFor(pml, payload, buffer, count, layout, Access.READ, blocking);
         }
         if (!comm.sendNow(STREAM, to, tag, payload)) {
             return started(comm.send(STREAM, to, tag, payload, false), copy);
@@ -111,7 +111,7 @@ public final class PointToPoint {
             return new CompletedOperation(comm.outlookFor(to));
         }
         if (mode == SendMode.SYNCHRONOUS) {
-            StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
+            StagedCopy copy = buffers.openFor(pml, payload, buffer, count, layout, Access.READ, blocking);
             return started(comm.send(STREAM, to, tag, payload, true), copy);
         }
         buffers.check(buffer, count, layout, Access.READ);
@@ -138,7 +138,7 @@ public final class PointToPoint {
             if (outlookOfReceive(from, tag) != Outcome.OK) {
                 return new CompletedOperation(comm.outlookFor(from));
             }
-            copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
+            copy = buffers.openFor(pml, payload, buffer, count, layout, Access.WRITE, blocking);
         }
         return started(comm.receive(STREAM, from, tag, payload), copy);
     }
@@ -149,7 +149,7 @@ public final class PointToPoint {
         if (claimed instanceof CompletedOperation) {
             return completed;
         }
-        StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
+        StagedCopy copy = buffers.openFor(pml, payload, buffer, count, layout, Access.WRITE, blocking);
         return started(pml.receiveClaimed(claimed, payload), copy);
     }
 

@@ -126,6 +126,11 @@ final class CountingPml implements Pml {
     }
 
     @Override
+    public boolean takesGpuMemory() {
+        return pml.takesGpuMemory();
+    }
+
+    @Override
     public String oscComponent() {
         return pml.oscComponent();
     }

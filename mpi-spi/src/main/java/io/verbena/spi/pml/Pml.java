@@ -51,6 +51,11 @@ public interface Pml {
         return true;
     }
 
+    /** Whether a contiguous payload that is {@linkplain Memory#isOnGpu() on a GPU} is better passed than staged. */
+    default boolean takesGpuMemory() {
+        return false;
+    }
+
     /** Posts a receive. It writes no byte beyond the message's length or the payload's size. */
     Operation receive(int context, int source, int tag, Payload into);
 

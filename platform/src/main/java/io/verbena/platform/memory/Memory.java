@@ -214,6 +214,11 @@ public final class Memory {
         return copier != null;
     }
 
+    /** Whether {@link #start()} is an address on a CUDA device. */
+    public boolean isOnGpu() {
+        return copier != null && copier.isOfGpu();
+    }
+
     /** The bytes as they are stored, accessible from any thread. */
     public MemorySegment segment() {
         MemorySegment made = segment;

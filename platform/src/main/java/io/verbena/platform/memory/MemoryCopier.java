@@ -8,4 +8,9 @@ public interface MemoryCopier {
     void read(long at, Memory to, long toOffset, long length);
 
     void write(long at, Memory from, long fromOffset, long length);
+
+    /** Whether the memory's addresses are those of a CUDA device. */
+    default boolean isOfGpu() {
+        return false;
+    }
 }

@@ -13,19 +13,23 @@ import java.lang.foreign.Arena;
  * </pre>
  */
 final class UcpRequestParam {
+    // Values of ucs_memory_type_t.
+    static final int HOST = 0;
+    static final int CUDA = 1;
+
     private static final int BYTES = 128;
     private static final int FLAGS = 4;
     private static final int CALLBACK = 16;
     private static final int DATATYPE = 24;
     private static final int USER_DATA = 32;
     private static final int REPLY = 40;
+    private static final int MEMORY_TYPE = 48;
     private static final int MEMORY_HANDLE = 64;
     private static final int HAS_CALLBACK = 1 << 1;
     private static final int HAS_USER_DATA = 1 << 2;
     private static final int HAS_DATATYPE = 1 << 3;
     private static final int HAS_FLAGS = 1 << 4;
     private static final int HAS_REPLY = 1 << 5;
-    /** Spares UCX from looking the buffer up, which for a datatype of ours is no address. Zero is host memory. */
     private static final int HAS_MEMORY_TYPE = 1 << 6;
 
     private static final int HAS_MEMORY_HANDLE = 1 << 8;
@@ -57,14 +61,21 @@ final class UcpRequestParam {
     }
 
     UcpRequestParam datatype(long datatype) {
-        mask |= HAS_DATATYPE | HAS_MEMORY_TYPE;
+        mask |= HAS_DATATYPE;
         RawMemory.putLong(address + DATATYPE, datatype);
-        return this;
+        return memoryType(HOST);
     }
 
     UcpRequestParam memoryHandle(long handle) {
-        mask |= HAS_MEMORY_HANDLE | HAS_MEMORY_TYPE;
+        mask |= HAS_MEMORY_HANDLE;
         RawMemory.putLong(address + MEMORY_HANDLE, handle);
+        return memoryType(HOST);
+    }
+
+    /** Spares UCX from looking the buffer up, which for a datatype of ours is no address. */
+    UcpRequestParam memoryType(int type) {
+        mask |= HAS_MEMORY_TYPE;
+        RawMemory.putInt(address + MEMORY_TYPE, type);
         return this;
     }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Contiguous memory with a lasting address goes as it is, with a cached registration where that pays.
+ *   <li>A GPU's goes as it is, with its memory type.
  *   <li>Anything else goes through {@link UcxGenericDatatype}, and so does what cannot be registered.
  * </ul>
  */
@@ -22,6 +23,7 @@ final class UcxBuffers {
     private final UcxRequests requests;
     private @Nullable UcxPinning pinning;
     private @Nullable RegistrationCache cache;
+    private @Nullable Boolean takesGpuMemory;
 
     UcxBuffers(ProcessContext process, UcxWorker worker, UcxRequests requests) {
         this.process = process;
@@ -39,10 +41,22 @@ final class UcxBuffers {
         return pinning;
     }
 
+    /** Before 1.19, UCX needs a CUDA context to be current in whichever thread drives it, which may be any. */
+    boolean takesGpuMemory() {
+        if (takesGpuMemory == null) {
+            takesGpuMemory = process.settings().get(UcxParams.GPU_DIRECT) && UcxLibrary.isAtLeast(1, 19) && worker.supports(UcpRequestParam.CUDA);
+        }
+        return takesGpuMemory;
+    }
+
     /** Returns the buffer to pass for a request's payload, and adds what goes with it to the parameters. */
     long describe(UcxRequest request, UcpRequestParam param) {
         Payload data = request.payload;
         Memory memory = data.memory();
+        if (data.isContiguous() && memory.isOnGpu() && !memory.mayVanish() && takesGpuMemory()) {
+            param.memoryType(UcpRequestParam.CUDA);
+            return memory.start() + data.offset();
+        }
         if (data.isContiguous() && memory.hasStableAddress() && register(request, param)) {
             return memory.start() + data.offset();
         }

@@ -34,6 +34,10 @@ final class UcxParams {
             .defaultValue("32k")
             .level(5)
             .help("With mpi_leave_pinned, the buffers of shorter messages are not kept registered.");
+    static final Param<Boolean> GPU_DIRECT = Param.bool("pml_ucx_gpu_direct")
+            .defaultValue(true)
+            .level(5)
+            .help("With mpi_cuda_support, pass long messages in GPU memory to a UCX that is built for CUDA. Turned off, they are staged through host memory.");
     static final Param<Integer> MAX_QUEUED = Param.integer("pml_ucx_max_queued_sends")
             .defaultValue(256)
             .range(0, 1_000_000)
@@ -75,6 +79,7 @@ final class UcxParams {
             LIBRARY_DIR,
             COPY_LIMIT,
             MIN_REGISTERED,
+            GPU_DIRECT,
             MAX_QUEUED,
             EAGER_LIMIT,
             UNEXPECTED_LIMIT,

@@ -66,6 +66,11 @@ final class UcxPml implements Pml, Poller {
     }
 
     @Override
+    public boolean takesGpuMemory() {
+        return buffers.takesGpuMemory();
+    }
+
+    @Override
     public int maxTag() {
         return UcxTag.MAX_TAG;
     }

@@ -35,6 +35,12 @@ final class UcxWorker {
     private static final long ENDPOINT_FIELDS = 0b111;
 
     private static final int ENDPOINT_WORDS = 64;
+
+    // Of ucp_context_attr_t.
+    private static final int ATTRIBUTE_WORDS = 32;
+    private static final long ASK_MEMORY_TYPES = 1 << 2;
+    private static final int MEMORY_TYPES_WORD = 3;
+
     private static final int FORCE = 1;
     private static final long CLOSE_NANOS = 2_000_000_000L;
 
@@ -139,6 +145,16 @@ final class UcxWorker {
     /** The {@code ucp_context_h}. */
     long context() {
         return context.getNativeId();
+    }
+
+    /** Whether UCX can move memory of a {@code ucs_memory_type_t} on this host. */
+    boolean supports(int memoryType) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment attributes = arena.allocate(JAVA_LONG, ATTRIBUTE_WORDS);
+            attributes.setAtIndex(JAVA_LONG, 0, ASK_MEMORY_TYPES);
+            return (byte) UcxLibrary.symbols().call("ucp_context_query", context(), attributes) == Ucp.OK
+                    && (attributes.getAtIndex(JAVA_LONG, MEMORY_TYPES_WORD) >> memoryType & 1) != 0;
+        }
     }
 
     UcxLogHandler logHandler() {

@@ -4,6 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.system.harness.UcxBed;
+import java.util.Random;
+import java.util.stream.IntStream;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
@@ -30,19 +33,25 @@ import mpi.ext.GpuSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The staging of device buffers, on a fake CUDA driver. */
+/** Device buffers, on a fake CUDA driver. */
 class GpuBuffersTest {
-    @Test
-    void reducesDeviceBuffers(@TempDir Path folder) throws IOException {
+    private static final int LONG = 25_000;
+
+    @TempDir
+    private Path folder;
+
+    private String compile(String source, String library, String... options) throws IOException {
         Testbed.requirePrograms("gcc");
-        Path source = folder.resolve("fake-cuda.c");
-        try (InputStream in = GpuBuffersTest.class.getResourceAsStream("/fake-cuda.c")) {
-            Files.copy(in, source);
+        try (InputStream in = GpuBuffersTest.class.getResourceAsStream("/" + source)) {
+            Files.copy(in, folder.resolve(source));
         }
-        String driver = folder.resolve("libcuda.so.1").toString();
-        Command.of("gcc", "-shared", "-fPIC", "-o", driver, source.toString())
-                .run()
-                .assertHealthy();
+        Command.of("gcc", "-shared", "-fPIC", "-o", library, source).with(options).in(folder).run().assertHealthy();
+        return folder.resolve(library).toString();
+    }
+
+    @Test
+    void reducesDeviceBuffers() throws IOException {
+        String driver = compile("fake-cuda.c", "libcuda.so.1");
 
         Result result = Command.mpirun("-np", "2", "--mca", "mpi_cuda_support", "1", "-x", "LD_LIBRARY_PATH=" + folder)
                 .java(Program.class, driver, folder.resolve("data").toString())
@@ -58,6 +67,29 @@ class GpuBuffersTest {
                         "0 everywhere [2, 20, 200] [2, 0, 20] [3, 30, 300] [1, 10, 100]",
                         "1 everywhere [1, 10, 100] [1, 0, 10] [3, 30, 300] [2, 20, 200]",
                         "1 interleaved [1, 2, 1, 2] [1, 2, 1, 2]");
+    }
+
+    /** Rank 0's UCX seems built for CUDA. Rank 1's finds no device, so its buffers are staged. */
+    @Test
+    void passesLongRunsToAUcxThatTakesThem() throws IOException {
+        UcxBed.requireCurrent();
+        String driver = compile("fake-cuda.c", "fake-cuda.so");
+        compile("cuda-aware-ucx.c", "libucp.so.0", "-I" + UcxBed.CURRENT.resolveSibling("include"), "-Wl,-soname,cuda-aware-ucx,--no-as-needed,-rpath," + UcxBed.CURRENT, UcxBed.CURRENT + "/libucp.so.0", driver);
+
+        Result result = Command.mpirun("--mca", "pml", "ucx", "--mca", "mpi_cuda_support", "1", "--mca", "coll_cuda_library", driver)
+                .env("UCX_TLS", "sm,self")
+                .with("-np", "1", "-x", "OMPI_MCA_pml_ucx_library_dir=" + folder)
+                .java(Program.class, driver)
+                .with(":", "-np", "1", "-x", "OMPI_MCA_pml_ucx_library_dir=" + UcxBed.CURRENT)
+                .java(Program.class, driver)
+                .run();
+
+        assertThat(result.assertHealthy().outLines())
+                .containsExactlyInAnyOrder(
+                        "UCX sends 100000 bytes of CUDA memory",
+                        "UCX receives 100000 bytes of CUDA memory",
+                        "0 long true short true gaps true overrun true",
+                        "1 long true short true gaps true overrun true");
     }
 
     @Test
@@ -97,7 +129,9 @@ class GpuBuffersTest {
                 System.err.println("GpuSupport.inCollectives() is " + GpuSupport.inCollectives());
             }
             MPI.COMM_WORLD.allReduce(MPI.newIntBuffer(1), 1, MPI.INT, MPI.SUM);
-            if (args.length > 0) {
+            if (args.length == 1) {
+                new Program(args[0]).exchange(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank());
+            } else if (args.length > 1) {
                 new Program(args[0]).run(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank(), args[1]);
             }
             MPI.Finalize();
@@ -130,6 +164,31 @@ class GpuBuffersTest {
                 comm.allReduce(sparse.reinterpret(4000), 1000, MPI.INT, MPI.SUM);
             } catch (MPIException e) {
                 System.out.println(rank + (e.getErrorClass() == MPI.ERR_BUFFER ? " overrun refused" : " " + e));
+            }
+        }
+
+        private void exchange(Intracomm comm, int rank) throws Throwable {
+            int peer = 1 - rank;
+            int[] theirs = new Random(peer).ints(LONG).toArray();
+            MemorySegment out = onDevice(new Random(rank).ints(LONG).toArray());
+            MemorySegment in = onDevice(new int[LONG]);
+            comm.sendRecv(out, LONG, MPI.INT, peer, 0, in, LONG, MPI.INT, peer, 0);
+            String line = rank + " long " + Arrays.equals(behind(in).toArray(JAVA_INT), theirs);
+
+            comm.sendRecv(out.asSlice(4), 1, MPI.INT, peer, 0, in, 1, MPI.INT, peer, 0);
+            line += " short " + (behind(in).get(JAVA_INT, 0) == theirs[1]);
+
+            Datatype even = Datatype.createVector(LONG / 2, 1, 2, MPI.INT);
+            even.commit();
+            comm.sendRecv(out.asSlice(4), 1, even, peer, 0, in, 1, even, peer, 0);
+            int[] seen = behind(in).toArray(JAVA_INT);
+            line += " gaps " + IntStream.range(0, LONG).allMatch(i -> seen[i] == theirs[i | 1]);
+
+            comm.setErrhandler(MPI.ERRORS_RETURN);
+            try {
+                comm.send(in.reinterpret(8L * LONG), 2 * LONG, MPI.INT, peer, 0);
+            } catch (MPIException e) {
+                System.out.println(line + " overrun " + (e.getErrorClass() == MPI.ERR_BUFFER));
             }
         }
 

@@ -3,6 +3,8 @@ package io.verbena.runtime.coll.cuda;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.memory.NativeCall;
@@ -28,14 +30,18 @@ final class CudaDriver implements CollComponent.Provider, DeviceMemory {
     private static final int ERROR_INVALID_CONTEXT = 201;
     private static final int ATTRIBUTE_CONTEXT = 1;
     private static final int ATTRIBUTE_MEMORY_TYPE = 2;
+    private static final int ATTRIBUTE_DEVICE_ORDINAL = 9;
     private static final int MEMORY_TYPE_DEVICE = 2;
 
     private final long pointerAttribute;
     private final long pushContext;
     private final long popContext;
+    private final long deviceOfOrdinal;
+    private final long retainPrimaryContext;
     private final long toHost;
     private final long toDevice;
     private final long synchronizeStream;
+    private final Map<Integer, Long> primaryContexts = new HashMap<>();
     private final MemorySegment result = Arena.ofAuto().allocate(JAVA_LONG);
 
     CudaDriver(String library) {
@@ -44,6 +50,8 @@ final class CudaDriver implements CollComponent.Provider, DeviceMemory {
             pointerAttribute = symbols.address("cuPointerGetAttribute");
             pushContext = symbols.address("cuCtxPushCurrent_v2");
             popContext = symbols.address("cuCtxPopCurrent_v2");
+            deviceOfOrdinal = symbols.address("cuDeviceGet");
+            retainPrimaryContext = symbols.address("cuDevicePrimaryCtxRetain");
             toHost = symbols.address("cuMemcpyDtoH_v2");
             toDevice = symbols.address("cuMemcpyHtoD_v2");
             synchronizeStream = symbols.address("cuStreamSynchronize");
@@ -78,40 +86,47 @@ final class CudaDriver implements CollComponent.Provider, DeviceMemory {
 
     @Override
     public void copyToHost(long deviceAddress, long hostAddress, long bytes) {
-        boolean entered = enterContextOf(deviceAddress);
+        enterContextOf(deviceAddress);
         try {
             check(call(toHost, hostAddress, deviceAddress, bytes), "cuMemcpyDtoH");
         } finally {
-            leaveContext(entered);
+            leaveContext();
         }
     }
 
     @Override
     public void copyToDevice(long hostAddress, long deviceAddress, long bytes) {
-        boolean entered = enterContextOf(deviceAddress);
+        enterContextOf(deviceAddress);
         try {
             check(call(toDevice, deviceAddress, hostAddress, bytes), "cuMemcpyHtoD");
             // From pageable memory the copy may return before the data has reached the device.
             check(call(synchronizeStream, 0, 0, 0), "cuStreamSynchronize");
         } finally {
-            leaveContext(entered);
+            leaveContext();
         }
     }
 
-    /** Memory from a pool, or mapped by the virtual-memory calls, belongs to no context. */
-    private boolean enterContextOf(long address) {
+    private void enterContextOf(long address) {
         check(attribute(ATTRIBUTE_CONTEXT, address), "cuPointerGetAttribute");
         long context = result.get(JAVA_LONG, 0);
-        if (context != 0) {
-            check(call(pushContext, context, 0, 0), "cuCtxPushCurrent");
-        }
-        return context != 0;
+        check(call(pushContext, context != 0 ? context : primaryContextOf(address), 0, 0), "cuCtxPushCurrent");
     }
 
-    private void leaveContext(boolean entered) {
-        if (entered) {
-            check(call(popContext, result.address(), 0, 0), "cuCtxPopCurrent");
-        }
+    /**
+     * Memory from a pool, or mapped by the virtual-memory calls, belongs to a device but to no context. The device's
+     * primary context is kept, since the last release would destroy it.
+     */
+    private long primaryContextOf(long address) {
+        check(attribute(ATTRIBUTE_DEVICE_ORDINAL, address), "cuPointerGetAttribute");
+        return primaryContexts.computeIfAbsent(result.get(JAVA_INT, 0), ordinal -> {
+            check(call(deviceOfOrdinal, result.address(), ordinal, 0), "cuDeviceGet");
+            check(call(retainPrimaryContext, result.address(), result.get(JAVA_INT, 0), 0), "cuDevicePrimaryCtxRetain");
+            return result.get(JAVA_LONG, 0);
+        });
+    }
+
+    private void leaveContext() {
+        check(call(popContext, result.address(), 0, 0), "cuCtxPopCurrent");
     }
 
     private int attribute(int attribute, long address) {
