@@ -1,8 +1,5 @@
 package io.verbena.runtime.buffer;
 
-import io.verbena.spi.pml.Pml;
-import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import io.verbena.mca.Settings;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.memory.ArrayTails;
@@ -12,7 +9,10 @@ import io.verbena.platform.memory.Primitives;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.spi.memory.Layout;
 import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.Pml;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,15 +124,25 @@ public final class UserBuffers {
     /** Like {@link #open}, but leaves one run of a device's memory in place if the PML takes it. */
     @Cold
     public @Nullable StagedCopy openFor(
-            Pml pml, Payload payload, @Nullable Object buffer, long count, Layout layout, Access access, boolean blocking) {
-        if (buffer instanceof MemorySegment && pml.takesGpuMemory() && count * layout.size() > 0 && layout.isContiguous(count)) {
+            Pml pml,
+            Payload payload,
+            @Nullable Object buffer,
+            long count,
+            Layout layout,
+            Access access,
+            boolean blocking) {
+        if (buffer instanceof MemorySegment
+                && pml.takesGpuMemory()
+                && count * layout.size() > 0
+                && layout.isContiguous(count)) {
             Memory memory = memoryOf(buffer, access);
             // A PML cannot bear the loss of the buffer, or an end beyond the device's allocation, as a copy does.
             if (memory.isOnGpu()
                     && BufferChecks.fits(memory.size(), 0, count, layout)
                     && !memory.mayVanish()
                     && (blocking || memory.lifetime() != Lifetime.CONFINED)
-                    && Objects.requireNonNull(device).holds(memory.start() + BufferChecks.highest(0, count, layout) - 1)) {
+                    && Objects.requireNonNull(device)
+                            .holds(memory.start() + BufferChecks.highest(0, count, layout) - 1)) {
                 payload.set(memory, 0, count, layout);
                 return null;
             }

@@ -131,6 +131,16 @@ public final class Communicator {
         failOperations(remote.group().rankOf(member.id()), Outcome.PROC_FAILED);
     }
 
+    /** Call after starting a receive of a message that has arrived, since only a part may have if its sender is lost. */
+    public void failReceivesFromTheLost() {
+        for (int id = lost == null ? -1 : lost.nextSetBit(0); lost != null && id >= 0; id = lost.nextSetBit(id + 1)) {
+            int source = remote.group().rankOf(id);
+            if (source != ProcessGroup.UNDEFINED) {
+                pml.failReceives(context + POINT_TO_POINT, source, Outcome.PROC_FAILED);
+            }
+        }
+    }
+
     private void failOperations(int source, Outcome outcome) {
         soundRanks = -1;
         collectives().abortCalls();

@@ -91,7 +91,9 @@ final class AtomicLocks {
                 at.fail(new MpiError(ErrorClass.PROC_FAILED, "the lock of rank " + at.rank + " cannot be reached"));
             }
             boolean seized = previous >= EXCLUSIVE;
-            if (!succeeded || step == Step.LEAVE || (step == Step.SEIZE ? previous == 0 : step == Step.JOIN && !seized)) {
+            if (!succeeded
+                    || step == Step.LEAVE
+                    || (step == Step.SEIZE ? previous == 0 : step == Step.JOIN && !seized)) {
                 at.pending -= step == Step.LEAVE ? 1 : 0;
                 VarHandle.fullFence();
                 complete(Outcome.OK);

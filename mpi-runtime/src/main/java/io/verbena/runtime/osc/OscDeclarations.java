@@ -25,7 +25,8 @@ public final class OscDeclarations implements Declarations {
     static final Param<Boolean> ATOMIC_LOCKS = Param.bool("osc_base_atomic_locks")
             .defaultValue(true)
             .level(5)
-            .help("Where UCX has atomic operations, take locks by them, and do the accumulates of passive epochs at the origin. Turned off, the target does both, which is quicker for many short accumulates if it is in MPI to answer.");
+            .help(
+                    "Where UCX has atomic operations, take locks by them, and do the accumulates of passive epochs at the origin. Turned off, the target does both, which is quicker for many short accumulates if it is in MPI to answer.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public OscDeclarations() {}

@@ -42,7 +42,10 @@ public final class OscRuntime {
         usesAtomics = settings.get(OscDeclarations.ATOMIC_LOCKS);
         PerfVariables counters = instance.context().perfVariables();
         counters.add("osc_rdma_bytes", "Bytes that this process has put and got by RDMA.", () -> rdmaBytes);
-        counters.add("osc_rdma_atomics", "Atomic operations by which this process has taken and released locks.", () -> atomics);
+        counters.add(
+                "osc_rdma_atomics",
+                "Atomic operations by which this process has taken and released locks.",
+                () -> atomics);
         counters.add(
                 "osc_pt2pt_bytes", "Bytes of windows that this process has accessed by messages.", () -> messageBytes);
     }

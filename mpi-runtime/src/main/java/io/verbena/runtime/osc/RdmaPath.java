@@ -1,22 +1,14 @@
 package io.verbena.runtime.osc;
 
-import io.verbena.spi.pml.RemoteWindow;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
-import io.verbena.runtime.comm.InternalComm;
-import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.btl.Registration;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
+import io.verbena.spi.pml.RemoteWindow;
 import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,10 +37,9 @@ final class RdmaPath {
         }
         Payload local = put ? access.data : access.result;
         // Registering a short buffer costs more than copying it.
-        Registration inPlace =
-                access.bytes > RmaProtocol.INLINE && local.isContiguous()
-                        ? route.register(local.memory(), local.offset(), access.bytes, !put)
-                        : null;
+        Registration inPlace = access.bytes > RmaProtocol.INLINE && local.isContiguous()
+                ? route.register(local.memory(), local.offset(), access.bytes, !put)
+                : null;
         long step = inPlace != null ? access.bytes : runtime.pieceSize;
         for (long position = 0; position < access.bytes; position += step) {
             runtime.engine.await(target.hasRoom);
@@ -109,7 +100,9 @@ final class RdmaPath {
                 return true;
             }
             long offset = access.origin + position;
-            return access.kind == RmaProtocol.PUT ? route.put(local, offset, length, this) : route.get(local, offset, length, this);
+            return access.kind == RmaProtocol.PUT
+                    ? route.put(local, offset, length, this)
+                    : route.get(local, offset, length, this);
         }
 
         private @Nullable Registration registerCopy(RemoteWindow route) {

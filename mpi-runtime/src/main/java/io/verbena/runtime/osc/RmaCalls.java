@@ -38,7 +38,13 @@ public final class RmaCalls {
     private final UserBuffers buffers;
     private @Nullable Call idle;
 
-    RmaCalls(OscRuntime runtime, Targets targets, Epochs epochs, MessagePath messages, RdmaPath rdma, @Nullable AtomicPath atomic) {
+    RmaCalls(
+            OscRuntime runtime,
+            Targets targets,
+            Epochs epochs,
+            MessagePath messages,
+            RdmaPath rdma,
+            @Nullable AtomicPath atomic) {
         this.runtime = runtime;
         this.targets = targets;
         this.epochs = epochs;

@@ -1,7 +1,7 @@
 package io.verbena.runtime.osc;
 
-import io.verbena.spi.pml.RemoteWindow;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.pml.RemoteWindow;
 import io.verbena.spi.progress.Awaitable;
 import io.verbena.spi.progress.Epilogue;
 import io.verbena.spi.progress.Operation;

@@ -139,6 +139,9 @@ public final class PointToPoint {
                 return new CompletedOperation(comm.outlookFor(from));
             }
             copy = buffers.openFor(pml, payload, buffer, count, layout, Access.WRITE, blocking);
+            if (comm.outlookFor(from) != Outcome.OK) {
+                return startedOnArrived(comm.receive(STREAM, from, tag, payload), copy);
+            }
         }
         return started(comm.receive(STREAM, from, tag, payload), copy);
     }
@@ -150,7 +153,14 @@ public final class PointToPoint {
             return completed;
         }
         StagedCopy copy = buffers.openFor(pml, payload, buffer, count, layout, Access.WRITE, blocking);
-        return started(pml.receiveClaimed(claimed, payload), copy);
+        return startedOnArrived(pml.receiveClaimed(claimed, payload), copy);
+    }
+
+    @Cold
+    private Operation startedOnArrived(Operation receive, @Nullable StagedCopy copy) {
+        started(receive, copy);
+        comm.failReceivesFromTheLost();
+        return receive;
     }
 
     /** Waits for a blocking receive, which must then be concluded. An interrupt withdraws one that has not matched, and throws. */

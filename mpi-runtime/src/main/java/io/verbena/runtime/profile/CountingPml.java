@@ -1,12 +1,12 @@
 package io.verbena.runtime.profile;
 
-import io.verbena.spi.pml.Exposure;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.report.RankProfile;
 import io.verbena.platform.report.RankState;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;

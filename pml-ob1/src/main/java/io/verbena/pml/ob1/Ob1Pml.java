@@ -1,17 +1,17 @@
 package io.verbena.pml.ob1;
 
-import io.verbena.spi.pml.Exposure;
-import io.verbena.platform.memory.Memory;
-import io.verbena.spi.btl.Rdma;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;

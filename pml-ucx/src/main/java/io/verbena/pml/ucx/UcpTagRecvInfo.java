@@ -13,7 +13,7 @@ final class UcpTagRecvInfo implements Envelope {
     private final long address = Arena.global().allocate(JAVA_LONG, 2).address();
 
     /** A message that UCX has taken out of matching. */
-    record Claimed(long handle, int source, int tag, long bytes) implements Envelope {}
+    record Claimed(long handle, int context, int source, int tag, long bytes) implements Envelope {}
 
     long address() {
         return address;

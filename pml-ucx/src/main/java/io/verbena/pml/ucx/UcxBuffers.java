@@ -5,7 +5,6 @@ import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.rcache.RcacheParams;
 import io.verbena.spi.rcache.RegistrationCache;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,9 @@ final class UcxBuffers {
         this.process = process;
         this.worker = worker;
         this.requests = requests;
-        if (worker.hasRdmaDevice() || process.settings().get(RcacheParams.LEAVE_PINNED) > 0) {
+        if (worker.hasRdmaDevice()
+                || process.settings().get(RcacheParams.LEAVE_PINNED) > 0
+                || UcxPinning.forbidsBareBuffers(process.settings())) {
             cache = pinning().cacheFor(worker);
         }
     }
@@ -44,7 +45,10 @@ final class UcxBuffers {
     /** Before 1.19, UCX needs a CUDA context to be current in whichever thread drives it, which may be any. */
     boolean takesGpuMemory() {
         if (takesGpuMemory == null) {
-            takesGpuMemory = process.settings().get(UcxParams.GPU_DIRECT) && UcxLibrary.isAtLeast(1, 19) && worker.supports(UcpRequestParam.CUDA);
+            takesGpuMemory = process.settings().get(UcxParams.GPU_DIRECT)
+                    && UcxLibrary.isAtLeast(1, 19)
+                    && !UcxPinning.forbidsBareBuffers(process.settings())
+                    && worker.supports(UcpRequestParam.CUDA);
         }
         return takesGpuMemory;
     }
@@ -64,11 +68,15 @@ final class UcxBuffers {
         return request.id;
     }
 
-    /** Returns false if the memory is to be registered, and cannot be. */
+    /** Returns false if UCX is not to have the address. */
     private boolean register(UcxRequest request, UcpRequestParam param) {
         Payload data = request.payload;
-        if (cache == null || !Objects.requireNonNull(pinning).wants(data.memory(), data.size())) {
+        if (cache == null) {
             return true;
+        }
+        UcxPinning.Way way = pinning().wayFor(data.memory(), data.size());
+        if (way != UcxPinning.Way.REGISTERED) {
+            return way == UcxPinning.Way.BARE;
         }
         RegistrationCache.Use use = cache.register(data.memory(), data.offset(), data.size(), request.to == null);
         if (use != null) {

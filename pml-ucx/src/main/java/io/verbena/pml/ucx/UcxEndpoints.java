@@ -1,23 +1,15 @@
 package io.verbena.pml.ucx;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
-import io.verbena.platform.linux.Libc;
 import io.verbena.platform.memory.NativeCall;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +83,8 @@ final class UcxEndpoints {
             process.peerLost(
                     peer,
                     new VerbenaException(
-                            process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(result) + "\".",
+                            process.self() + " cannot connect to " + peer + ": UCX says \"" + Ucp.describe(result)
+                                    + "\".",
                             "Allow a transport that joins the two in UCX_TLS, UCX_NET_DEVICES and btl_tcp_if_include, or use --mca pml ob1. A job on one host needs -x UCX_NET_DEVICES=all to meet another host over TCP."));
         }
         return Math.max(result, 0);

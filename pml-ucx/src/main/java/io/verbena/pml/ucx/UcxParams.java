@@ -37,7 +37,8 @@ final class UcxParams {
     static final Param<Boolean> GPU_DIRECT = Param.bool("pml_ucx_gpu_direct")
             .defaultValue(true)
             .level(5)
-            .help("With mpi_cuda_support, pass long messages in GPU memory to a UCX that is built for CUDA. Turned off, they are staged through host memory.");
+            .help(
+                    "With mpi_cuda_support, pass long messages in GPU memory to a UCX that is built for CUDA. Turned off, they are staged through host memory.");
     static final Param<Integer> MAX_QUEUED = Param.integer("pml_ucx_max_queued_sends")
             .defaultValue(256)
             .range(0, 1_000_000)
@@ -71,6 +72,12 @@ final class UcxParams {
             .level(5)
             .help(
                     "Have UCX watch for dead peers, other than those on this host whose death the launcher reports. Turned off, it may use transports that cannot, and only the launcher notices a death. It must be the same in every rank.");
+    static final Param<Integer> WILDCARD_PATIENCE = Param.integer("pml_ucx_wildcard_patience_ms")
+            .defaultValue(3000)
+            .range(0, 3_600_000)
+            .level(8)
+            .help(
+                    "After a peer has been lost, how long UCX may move nothing before a half-received message from any source is taken to be that peer's, and fails.");
 
     static final List<Param<?>> ALL = List.of(
             PRIORITY,
@@ -85,7 +92,8 @@ final class UcxParams {
             UNEXPECTED_LIMIT,
             HELD_WARNING,
             POLLED_REQUESTS,
-            PEER_FAILURE);
+            PEER_FAILURE,
+            WILDCARD_PATIENCE);
 
     private UcxParams() {}
 }

@@ -17,6 +17,7 @@ final class UcxPinning {
     private final RegistrationBudget budget;
     private final boolean limited;
     private final boolean caches;
+    private final boolean neverBare;
     private final long minSize;
 
     UcxPinning(ProcessContext process, UcxWorker worker) {
@@ -25,6 +26,7 @@ final class UcxPinning {
         long memlock = worker.hasRdmaDevice() ? ProcFs.lockableMemory(Path.of("/proc")) : Long.MAX_VALUE;
         limited = memlock != Long.MAX_VALUE;
         caches = RcacheParams.caches(settings);
+        neverBare = forbidsBareBuffers(settings);
         minSize = settings.get(UcxParams.MIN_REGISTERED);
         // UCX's own pools grow unseen, and cannot have the cache make room, so users' buffers get half of the limit.
         budget = new RegistrationBudget(settings, memlock, limited ? memlock / 8 * 3 : 0);
@@ -35,12 +37,32 @@ final class UcxPinning {
         return new RegistrationCache(budget, new UcxRegistrar(worker), Long.MAX_VALUE);
     }
 
+    /** How a contiguous buffer is to reach UCX. */
+    enum Way {
+        /** As a bare address, which UCX registers if it needs to. */
+        BARE,
+        REGISTERED,
+        PACKED
+    }
+
     /**
-     * Whether to register a message's buffer before UCX sees it. That pays if the registration is kept. Under a limit
-     * it is also the only way to learn of a refusal in time, since UCX would fail the message.
+     * UCX 1.16 to 1.21 crash if a watched peer fails while it holds the key to a buffer that UCX has registered: they look
+     * for their own cache, which does not exist without memory hooks.
      */
-    boolean wants(Memory memory, long size) {
-        return size >= minSize && (limited || (caches && memory.lifetime() != Lifetime.UNKNOWN));
+    static boolean forbidsBareBuffers(Settings settings) {
+        return settings.get(UcxParams.PEER_FAILURE) && UcxLibrary.isAtLeast(1, 16) && !UcxLibrary.isAtLeast(1, 22);
+    }
+
+    /**
+     * Registering first pays if the registration is kept. Under a limit it is also the only way to learn of a refusal in
+     * time, since UCX would fail the message.
+     */
+    Way wayFor(Memory memory, long size) {
+        boolean kept = caches && memory.lifetime() != Lifetime.UNKNOWN;
+        if (neverBare) {
+            return kept || size >= minSize ? Way.REGISTERED : Way.PACKED;
+        }
+        return size >= minSize && (limited || kept) ? Way.REGISTERED : Way.BARE;
     }
 
     void printStatistics() {

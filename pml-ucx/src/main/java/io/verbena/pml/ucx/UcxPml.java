@@ -1,12 +1,12 @@
 package io.verbena.pml.ucx;
 
-import io.verbena.spi.pml.Exposure;
-import io.verbena.platform.memory.Memory;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -102,13 +102,12 @@ final class UcxPml implements Pml, Poller {
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
         UcxRequest request = requests.take();
-        request.context = -1;
+        UcpTagRecvInfo.Claimed claimed = (UcpTagRecvInfo.Claimed) message;
+        request.context = claimed.context();
+        request.source = claimed.source();
         UcpRequestParam param = requests.paramFor(request).alwaysRequest();
         long buffer = bufferFor(request, into, param);
-        return follow(
-                request,
-                Ucp.receiveMessage(
-                        handle, buffer, into.size(), ((UcpTagRecvInfo.Claimed) message).handle(), param.address()));
+        return follow(request, Ucp.receiveMessage(handle, buffer, into.size(), claimed.handle(), param.address()));
     }
 
     @Hot
@@ -143,7 +142,9 @@ final class UcxPml implements Pml, Poller {
     public @Nullable Envelope claim(int context, int source, int tag) {
         long message =
                 Ucp.probe(handle, UcxTag.of(context, source, tag), UcxTag.mask(source, tag), true, probed.address());
-        return message == 0 ? null : new UcpTagRecvInfo.Claimed(message, probed.source(), probed.tag(), probed.bytes());
+        return message == 0
+                ? null
+                : new UcpTagRecvInfo.Claimed(message, context, probed.source(), probed.tag(), probed.bytes());
     }
 
     @Override
@@ -166,7 +167,7 @@ final class UcxPml implements Pml, Poller {
     @Override
     public void failPeer(Peer peer) {
         endpoints.fail(peer);
-        requests.failSends();
+        requests.failOperations();
     }
 
     @Override

@@ -66,7 +66,9 @@ final class UcxRegistrar implements Registrar {
             if ((byte) UcxLibrary.symbols().call("ucp_rkey_pack", worker.context(), handle, buffer, size) != Ucp.OK) {
                 return new byte[0];
             }
-            byte[] key = RawMemory.ALL.asSlice(buffer.get(JAVA_LONG, 0), size.get(JAVA_LONG, 0)).toArray(JAVA_BYTE);
+            byte[] key = RawMemory.ALL
+                    .asSlice(buffer.get(JAVA_LONG, 0), size.get(JAVA_LONG, 0))
+                    .toArray(JAVA_BYTE);
             UcxLibrary.symbols().call("ucp_rkey_buffer_release", buffer.get(JAVA_LONG, 0));
             return key;
         }

@@ -99,6 +99,9 @@ final class UcxRequest extends Operation {
         byte status = to == null ? Ucp.testReceive(handle, info.address()) : Ucp.status(handle);
         abandon();
         if (orphaned) {
+            if (to == null && source == Pml.ANY && status == Ucp.OK) {
+                throw owner.failMisjudged();
+            }
             dropMemory();
         } else if (to != null) {
             end(to.outcomeOf(status));

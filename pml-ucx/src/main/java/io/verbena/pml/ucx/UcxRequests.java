@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * outside UCX.
  */
 final class UcxRequests {
+    /** The report of a loss may itself use up the grace, and takes some more polls to come back as {@link Pml#failPeer}. */
+    private static final int SWEEPS_TO_HEAR = 4;
+
     private final ProcessContext process;
     private final long worker;
     private final UcpRequestParam param = new UcpRequestParam();
@@ -37,9 +40,12 @@ final class UcxRequests {
     private int testedCount;
     private int queued;
     private boolean anyPeerFailed;
+    private int overdueSweeps;
     private long brokenAt;
     private long brokenStatus;
     private @Nullable UcxGenericDatatype generic;
+    private @Nullable UcxSuspects suspects;
+    private int events;
 
     UcxRequests(ProcessContext process, long worker) {
         NativeCall.prepare(NativeCall.Kind.CALL);
@@ -129,6 +135,7 @@ final class UcxRequests {
     @Hot
     int pollBackground() {
         int work = Ucp.progress(worker);
+        events += work;
         for (; !endedInBackground.isEmpty(); work++) {
             UcxRequest request = endedInBackground.remove();
             if (request.background == UcxRequest.Background.QUEUED) {
@@ -175,6 +182,10 @@ final class UcxRequests {
      * once a peer is reported as lost.
      */
     void holdBroken(UcxRequest receive, long status) {
+        if (anyPeerFailed) {
+            receive.end(Outcome.PROC_FAILED);
+            return;
+        }
         if (broken.isEmpty()) {
             brokenAt = System.nanoTime();
             brokenStatus = status;
@@ -182,22 +193,23 @@ final class UcxRequests {
         broken.add(receive);
     }
 
-    /** Fails the broken receives if a peer has been lost, and ends the job if none is for too long. */
+    /** Ends the job if receives are broken, and no peer is lost for too long. */
     void sweep() {
-        while (anyPeerFailed && !broken.isEmpty()) {
-            broken.remove().end(Outcome.PROC_FAILED);
-        }
         if (!broken.isEmpty()
-                && System.nanoTime() - brokenAt > process.settings().get(ProcessContext.PEER_LOSS_GRACE) * 1_000_000L) {
+                && System.nanoTime() - brokenAt > process.settings().get(ProcessContext.PEER_LOSS_GRACE) * 1_000_000L
+                && ++overdueSweeps > SWEEPS_TO_HEAR) {
             throw process.fail(new VerbenaException(
                     process.self() + " could not receive a message: UCX says \"" + Ucp.describe(brokenStatus) + "\".",
                     "See whether the sender has ended, and whether the network between the hosts is up."));
         }
     }
 
-    /** Fails the sends to the peers that have been lost. */
-    void failSends() {
+    /** Fails the sends to the peers that have been lost, and the broken receives. */
+    void failOperations() {
         anyPeerFailed = true;
+        while (!broken.isEmpty()) {
+            broken.remove().end(Outcome.PROC_FAILED);
+        }
         poll();
         for (UcxRequest request : List.copyOf(all)) {
             if (request.isWithUcx() && request.to != null && request.to.failed) {
@@ -219,14 +231,30 @@ final class UcxRequests {
             if (request.uses() == use) {
                 request.withdraw(outcome);
             }
-            if (request.uses() == use
-                    && request.isWithUcx()
-                    && source != Pml.ANY
-                    && request.source == source
-                    && outcome == Outcome.PROC_FAILED) {
+            if (request.uses() != use || !request.isWithUcx() || source == Pml.ANY || outcome != Outcome.PROC_FAILED) {
+                return;
+            }
+            if (request.source == source) {
                 request.orphan();
+            } else {
+                suspects().add(request);
             }
         });
+    }
+
+    private UcxSuspects suspects() {
+        if (suspects == null) {
+            suspects = new UcxSuspects(process, () -> events);
+        }
+        return suspects;
+    }
+
+    /** Ends the job, for a wildcard receive that has been failed although its sender was alive. */
+    Error failMisjudged() {
+        return process.fail(new VerbenaException(
+                process.self()
+                        + " has lost a message: its sender paused in the middle just as another peer was lost, and the receive was failed for that peer's.",
+                "Raise " + UcxParams.WILDCARD_PATIENCE + ", or name the source in the receive."));
     }
 
     /** Nothing may be thrown into C, so the job ends here. */

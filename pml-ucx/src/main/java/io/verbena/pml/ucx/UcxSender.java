@@ -120,7 +120,8 @@ final class UcxSender {
     private Outcome sendSample(UcxEndpoint to, long tag, Payload data) {
         UcxRequest sample = requests.take();
         sample.release();
-        long address = sample.useCopy(process.scratch().take(data.size()));
+        ScratchPool.Block block = process.scratch().take(data.size());
+        long address = sample.useCopy(block);
         if (!copy(data, address)) {
             sample.end(Outcome.BUFFER_LOST);
             return Outcome.BUFFER_LOST;
@@ -128,8 +129,10 @@ final class UcxSender {
         sample.to = to;
         sample.background = UcxRequest.Background.SAMPLE;
         to.flowControl.sampleSent();
-        long result = Ucp.send(
-                to.handle, address, data.size(), tag, requests.paramFor(sample).address(), true);
+        UcpRequestParam param = requests.paramFor(sample);
+        sample.payload.setBytes(block.memory(), 0, data.size());
+        long buffer = data.size() > copyLimit ? buffers.describe(sample, param) : address;
+        long result = Ucp.send(to.handle, buffer, data.size(), tag, param.address(), true);
         if (result <= 0) {
             to.flowControl.sampleReceived();
         }

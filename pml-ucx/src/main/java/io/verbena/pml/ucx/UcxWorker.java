@@ -3,10 +3,6 @@ package io.verbena.pml.ucx;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.Set;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.Libc;
@@ -16,11 +12,15 @@ import io.verbena.spi.pml.PmlComponent;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.openucx.jucx.UcxException;
 import org.openucx.jucx.ucp.UcpContext;
 import org.openucx.jucx.ucp.UcpParams;
@@ -107,7 +107,8 @@ final class UcxWorker {
             List<String> reasons = new ArrayList<>(logHandler.lines());
             reasons.add(String.valueOf(e.getMessage()));
             throw new VerbenaException(
-                    "UCX " + UcxLibrary.load(process.settings()).version() + " cannot start: " + String.join("; ", reasons) + ".",
+                    "UCX " + UcxLibrary.load(process.settings()).version() + " cannot start: "
+                            + String.join("; ", reasons) + ".",
                     "Check UCX_TLS and UCX_NET_DEVICES against ucx_info -d, and the limit of ulimit -l. Or use --mca pml ob1.",
                     e);
         }
@@ -168,11 +169,19 @@ final class UcxWorker {
     long connect(byte[] address, boolean watched, long errorHandler, long argument) {
         try (Arena arena = Arena.ofConfined()) {
             long[] fields = {
-                ENDPOINT_FIELDS, arena.allocateFrom(JAVA_BYTE, address).address(), watched ? 1 : 0, errorHandler, argument
+                ENDPOINT_FIELDS,
+                arena.allocateFrom(JAVA_BYTE, address).address(),
+                watched ? 1 : 0,
+                errorHandler,
+                argument
             };
             MemorySegment endpoint = arena.allocate(JAVA_LONG);
             long status = (byte) UcxLibrary.symbols()
-                    .call("ucp_ep_create", handle(), arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, ENDPOINT_WORDS)), endpoint);
+                    .call(
+                            "ucp_ep_create",
+                            handle(),
+                            arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, ENDPOINT_WORDS)),
+                            endpoint);
             return status == Ucp.OK ? endpoint.get(JAVA_LONG, 0) : status;
         }
     }
@@ -184,7 +193,8 @@ final class UcxWorker {
 
     /** Closes a watched endpoint, without waiting for its peer. */
     void forceShut(long endpoint, long deadline) {
-        long request = UcxLibrary.symbols().call("ucp_ep_close_nbx", endpoint, param.reset().flags(FORCE).address());
+        long request = UcxLibrary.symbols()
+                .call("ucp_ep_close_nbx", endpoint, param.reset().flags(FORCE).address());
         while (!Ucp.hasEnded(request) && deadline - System.nanoTime() > 0) {
             Ucp.progress(handle());
         }

@@ -4,12 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.system.harness.UcxBed;
-import java.util.Random;
-import java.util.stream.IntStream;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
+import io.verbena.system.harness.UcxBed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
@@ -21,6 +19,8 @@ import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.File;
@@ -45,7 +45,11 @@ class GpuBuffersTest {
         try (InputStream in = GpuBuffersTest.class.getResourceAsStream("/" + source)) {
             Files.copy(in, folder.resolve(source));
         }
-        Command.of("gcc", "-shared", "-fPIC", "-o", library, source).with(options).in(folder).run().assertHealthy();
+        Command.of("gcc", "-shared", "-fPIC", "-o", library, source)
+                .with(options)
+                .in(folder)
+                .run()
+                .assertHealthy();
         return folder.resolve(library).toString();
     }
 
@@ -74,9 +78,16 @@ class GpuBuffersTest {
     void passesLongRunsToAUcxThatTakesThem() throws IOException {
         UcxBed.requireCurrent();
         String driver = compile("fake-cuda.c", "fake-cuda.so");
-        compile("cuda-aware-ucx.c", "libucp.so.0", "-I" + UcxBed.CURRENT.resolveSibling("include"), "-Wl,-soname,cuda-aware-ucx,--no-as-needed,-rpath," + UcxBed.CURRENT, UcxBed.CURRENT + "/libucp.so.0", driver);
+        compile(
+                "cuda-aware-ucx.c",
+                "libucp.so.0",
+                "-I" + UcxBed.CURRENT.resolveSibling("include"),
+                "-Wl,-soname,cuda-aware-ucx,--no-as-needed,-rpath," + UcxBed.CURRENT,
+                UcxBed.CURRENT + "/libucp.so.0",
+                driver);
 
-        Result result = Command.mpirun("--mca", "pml", "ucx", "--mca", "mpi_cuda_support", "1", "--mca", "coll_cuda_library", driver)
+        Result result = Command.mpirun(
+                        "--mca", "pml", "ucx", "--mca", "mpi_cuda_support", "1", "--mca", "coll_cuda_library", driver)
                 .env("UCX_TLS", "sm,self")
                 .with("-np", "1", "-x", "OMPI_MCA_pml_ucx_library_dir=" + folder)
                 .java(Program.class, driver)

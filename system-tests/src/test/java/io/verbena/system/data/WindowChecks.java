@@ -139,8 +139,7 @@ interface WindowChecks {
                 }
                 long remote = kind == Exposed.Kind.ALLOCATED && ranksHere == World.SIZE ? 0 : 16_000;
                 assertThat(World.counter("osc_rdma_bytes") - byRdma).isEqualTo(offloaded ? remote : 0);
-                assertThat(World.counter("osc_pt2pt_bytes") - byMessages)
-                        .isEqualTo(offloaded ? 0 : remote);
+                assertThat(World.counter("osc_pt2pt_bytes") - byMessages).isEqualTo(offloaded ? 0 : remote);
             }
         }
     }

@@ -82,7 +82,8 @@ public final class EveryTransport implements Launches {
     private static void keep(List<Launch> rows, List<String> names) {
         assertThat(names)
                 .as("transports")
-                .isSubsetOf(Stream.of(table(), guestTable(), List.of(ucxRma())).flatMap(List::stream)
+                .isSubsetOf(Stream.of(table(), guestTable(), List.of(ucxRma()))
+                        .flatMap(List::stream)
                         .map(Launch::name)
                         .toList());
         rows.removeIf(row -> !names.isEmpty() && !names.contains(row.name()));

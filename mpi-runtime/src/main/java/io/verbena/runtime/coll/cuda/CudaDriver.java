@@ -3,8 +3,6 @@ package io.verbena.runtime.coll.cuda;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.memory.NativeCall;
@@ -16,6 +14,8 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
