@@ -27,6 +27,7 @@ final class Ucp {
     private static long testReceive;
     private static long cancel;
     private static long free;
+    private static long flush;
 
     private Ucp() {}
 
@@ -42,6 +43,7 @@ final class Ucp {
         testReceive = ucp.address("ucp_tag_recv_request_test");
         cancel = ucp.address("ucp_request_cancel");
         free = ucp.address("ucp_request_free");
+        flush = ucp.address("ucp_ep_flush_nbx");
     }
 
     static int progress(long worker) {
@@ -79,6 +81,10 @@ final class Ucp {
 
     static void free(long request) {
         NativeCall.call(free, request, 0, 0, 0, 0, 0);
+    }
+
+    static long flush(long endpoint, long param) {
+        return NativeCall.call(flush, endpoint, param, 0, 0, 0, 0);
     }
 
     /** Whether an operation has ended, given what its function returned. */

@@ -10,7 +10,6 @@ final class UcpOneSided {
     private static final long PUT = UcxLibrary.symbols().address("ucp_put_nbx");
     private static final long GET = UcxLibrary.symbols().address("ucp_get_nbx");
     private static final long ATOMIC = UcxLibrary.symbols().address("ucp_atomic_op_nbx");
-    private static final long FLUSH = UcxLibrary.symbols().address("ucp_ep_flush_nbx");
 
     private UcpOneSided() {}
 
@@ -20,9 +19,5 @@ final class UcpOneSided {
 
     static long atomic(long endpoint, int operation, long operand, long address, long key, long param) {
         return NativeCall.call(ATOMIC, endpoint, operation, operand, 1, address, key, param);
-    }
-
-    static long flush(long endpoint, long param) {
-        return NativeCall.call(FLUSH, endpoint, param, 0, 0, 0, 0);
     }
 }

@@ -143,7 +143,7 @@ final class UcxChannel {
             flushing = unflushed.size();
             flush = hasFailed()
                     ? failure
-                    : UcpOneSided.flush(endpoint, windows.param.reset().address());
+                    : Ucp.flush(endpoint, windows.param.reset().address());
         }
         if (flushing > 0 && Ucp.hasEnded(flush)) {
             for (boolean succeeded = collect(flush); flushing > 0; flushing--, work++) {

@@ -14,6 +14,9 @@ final class UcxEndpoint {
     /** Whether the peer has been lost, after which the handle is not to be used. */
     boolean failed;
 
+    /** Whether UCX has found the peer gone, and it had a right to go. */
+    boolean hungUp;
+
     private final UcxEndpoints owner;
 
     UcxEndpoint(UcxEndpoints owner, Peer peer, long handle, UcxFlowControl flowControl) {

@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import java.util.ArrayDeque;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.NativeCall;
@@ -31,9 +32,9 @@ final class UcxEndpoints {
     private final UcxControlMessages control;
     private final List<UcxEndpoint> open = new ArrayList<>();
     private final Queue<Failure> failures = new ConcurrentLinkedQueue<>();
+    private final Queue<UcxFarewell> farewells = new ArrayDeque<>();
     private volatile boolean anyFailure;
     private boolean finalizing;
-    private long flush;
     private @Nullable VerbenaException lostWhileFinalizing;
     private long lostAt;
 
@@ -134,6 +135,9 @@ final class UcxEndpoints {
     /** Reports a peer as lost and returns true, unless it had a right to go. */
     boolean lose(Peer peer, long status) {
         if (peer.isOfOtherJob() && (finalizing || !peer.job().isInUse() || control.hasDisconnected(peer))) {
+            if (peer.pmlState() instanceof UcxEndpoint endpoint) {
+                endpoint.hungUp = true;
+            }
             return false;
         }
         VerbenaException cause = new VerbenaException(
@@ -167,20 +171,18 @@ final class UcxEndpoints {
         sweep();
         finalizing = true;
         for (UcxEndpoint endpoint : open) {
-            if (endpoint.peer.isOfOtherJob() && !control.hasDisconnected(endpoint.peer)) {
-                control.sendDisconnect(endpoint);
-            }
+            farewells.add(new UcxFarewell(endpoint, control, param));
         }
-        flush = UcxLibrary.symbols()
-                .call("ucp_worker_flush_nbx", worker.handle(), param.reset().address());
     }
 
     boolean isFlushed() {
-        if (Ucp.hasEnded(flush)) {
-            Ucp.collect(flush);
-            flush = Ucp.DONE;
+        for (int left = farewells.size(); left > 0; left--) {
+            UcxFarewell farewell = farewells.remove();
+            if (!farewell.isOver()) {
+                farewells.add(farewell);
+            }
         }
-        return flush == Ucp.DONE;
+        return farewells.isEmpty();
     }
 
     /** Everything has been flushed, and peers may be gone already, so this waits for none of them. */

@@ -2,8 +2,11 @@ package io.verbena.pml.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.verbena.spi.contract.InProcessRank;
+import io.verbena.spi.progress.Outcome;
 import io.verbena.platform.linux.Libc;
 import io.verbena.spi.contract.PmlContract;
 import io.verbena.spi.job.ProcessContext;
@@ -18,6 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Each rank has a worker of its own on the system's UCX. */
 class UcxPmlTest extends PmlContract {
     private static final int LONG = 100_000;
+    private static final int HUGE = 16 << 20;
 
     @Override
     protected Pml open(ProcessContext context) {
@@ -82,12 +86,40 @@ class UcxPmlTest extends PmlContract {
     }
 
     private static long counter(Rank rank, String name) {
-        return rank.context.perfVariables().all().stream()
-                .filter(variable -> variable.name().equals("pml_ucx_rcache_" + name))
-                .findFirst()
-                .orElseThrow()
-                .reader()
-                .applyAsLong(0);
+        return rank.perfVariable("pml_ucx_rcache_" + name);
+    }
+
+    @Test
+    void aWildcardReceiveFailsIfItsMessageStopsHalfwayWhenAPeerIsLost() {
+        start(Map.of("pml_ucx_wildcard_patience_ms", "50"));
+        pass(MemorySegment.ofArray(new byte[1]), MemorySegment.ofArray(new byte[1]));
+        Operation receive = receive(1, MemorySegment.ofArray(new byte[HUGE]));
+        Operation send = send(1, MemorySegment.ofArray(new byte[HUGE]));
+        for (int turn = 0; turn < 3; turn++) {
+            receiver.context.progress().sweep();
+            sender.context.progress().sweep();
+        }
+        receiver.pml.failReceives(CONTEXT, SOURCE, Outcome.PROC_FAILED);
+        assertThat(receive.isDone()).isFalse();
+        InProcessRank.driveUntil(receive::isDone, receiver.context.progress()::sweep);
+        assertThat(receive.outcome()).isEqualTo(Outcome.PROC_FAILED);
+
+        // The sender was alive after all.
+        assertThatThrownBy(() -> driveUntil(() -> false))
+                .hasMessageContainingAll("has lost a message", "pml_ucx_wildcard_patience_ms");
+        await(send);
+    }
+
+    @Test
+    void finalizingWaitsForNoPeerThatWasLostWithItsQueueFull() {
+        start(Map.of());
+        pass(MemorySegment.ofArray(new byte[1]), MemorySegment.ofArray(new byte[1]));
+        for (int sent = 0; sent < 1000; sent++) {
+            send(1, MemorySegment.ofArray(new byte[8])).release();
+        }
+        sender.pml.failPeer(sender.peer(1));
+        sender.pml.expectDisconnects();
+        assertThat(sender.pml.isFlushed()).isTrue();
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.system.harness.StandIn;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
@@ -40,22 +41,9 @@ class GpuBuffersTest {
     @TempDir
     private Path folder;
 
-    private String compile(String source, String library, String... options) throws IOException {
-        Testbed.requirePrograms("gcc");
-        try (InputStream in = GpuBuffersTest.class.getResourceAsStream("/" + source)) {
-            Files.copy(in, folder.resolve(source));
-        }
-        Command.of("gcc", "-shared", "-fPIC", "-o", library, source)
-                .with(options)
-                .in(folder)
-                .run()
-                .assertHealthy();
-        return folder.resolve(library).toString();
-    }
-
     @Test
     void reducesDeviceBuffers() throws IOException {
-        String driver = compile("fake-cuda.c", "libcuda.so.1");
+        String driver = StandIn.build("fake-cuda.c", folder.resolve("libcuda.so.1"));
 
         Result result = Command.mpirun("-np", "2", "--mca", "mpi_cuda_support", "1", "-x", "LD_LIBRARY_PATH=" + folder)
                 .java(Program.class, driver, folder.resolve("data").toString())
@@ -76,15 +64,8 @@ class GpuBuffersTest {
     /** Rank 0's UCX seems built for CUDA. Rank 1's finds no device, so its buffers are staged. */
     @Test
     void passesLongRunsToAUcxThatTakesThem() throws IOException {
-        UcxBed.requireCurrent();
-        String driver = compile("fake-cuda.c", "fake-cuda.so");
-        compile(
-                "cuda-aware-ucx.c",
-                "libucp.so.0",
-                "-I" + UcxBed.CURRENT.resolveSibling("include"),
-                "-Wl,-soname,cuda-aware-ucx,--no-as-needed,-rpath," + UcxBed.CURRENT,
-                UcxBed.CURRENT + "/libucp.so.0",
-                driver);
+        String driver = StandIn.build("fake-cuda.c", folder.resolve("fake-cuda.so"));
+        StandIn.beforeUcx("cuda-aware-ucx.c", folder, driver);
 
         Result result = Command.mpirun(
                         "--mca", "pml", "ucx", "--mca", "mpi_cuda_support", "1", "--mca", "coll_cuda_library", driver)

@@ -2,6 +2,10 @@ package io.verbena.system.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.system.harness.StandIn;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
@@ -96,6 +100,17 @@ class PmlSelectionTest {
         assertThat(result.assertHealthy().out())
                 .contains("passed with UCX " + UcxBed.CURRENT)
                 .containsPattern("(sysv|posix)/memory");
+    }
+
+    @Test
+    void aUcxThatCrashesOnItsOwnRegistrationsIsGivenOurs(@TempDir Path folder) throws IOException {
+        StandIn.beforeUcx("ucx-1.18.c", folder);
+        Result result = mpirun().with("-np", "2", "--mca", "pml", "ucx", "--mca", "pml_ucx_library_dir", folder.toString())
+                .with("--mca", "pml_base_verbose", "40")
+                .java(Traffic.class)
+                .run();
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(result.err()).contains("loaded UCX 1.18.1");
     }
 
     @Test
