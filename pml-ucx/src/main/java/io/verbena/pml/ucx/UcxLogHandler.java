@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.spi.job.ProcessContext;
 import io.verbena.platform.linux.Libc;
 import io.verbena.platform.memory.NativeCall;
 import java.lang.foreign.Arena;
@@ -19,6 +20,10 @@ final class UcxLogHandler implements AutoCloseable {
     private static final int CONTINUE = 1;
     private static final int LINE_BYTES = 1024;
 
+    /** More complaints in one call mean a loop inside UCX, which nothing can end but the end of the job. */
+    private static final int MOST_LINES = 1000;
+
+    private final ProcessContext process;
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final long callback = NativeCall.callback(
             MethodHandles.lookup(),
@@ -32,6 +37,10 @@ final class UcxLogHandler implements AutoCloseable {
             long.class,
             long.class,
             long.class);
+
+    UcxLogHandler(ProcessContext process) {
+        this.process = process;
+    }
 
     /** Forgets the earlier lines, and catches new ones until {@link #close}. */
     UcxLogHandler listen() {
@@ -48,6 +57,9 @@ final class UcxLogHandler implements AutoCloseable {
     int onLog(long file, int line, long function, int level, long component, long format, long arguments) {
         if (level != LEVEL_ERROR && level != LEVEL_WARN) {
             return CONTINUE;
+        }
+        if (lines.size() == MOST_LINES) {
+            throw process.fail(UcxMemlock.stuck(lines.getFirst()));
         }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(LINE_BYTES);

@@ -34,6 +34,11 @@ final class UcxParams {
             .defaultValue("32k")
             .level(5)
             .help("With mpi_leave_pinned, the buffers of shorter messages are not kept registered.");
+    static final Param<Long> MIN_MEMLOCK = Param.size("pml_ucx_min_memlock")
+            .defaultValue("128m")
+            .range("0", "1024g")
+            .level(5)
+            .help("The locked memory that a UCX worker is taken to need on an RDMA device. Under a lower ulimit -l, UCX is passed over. Lower it only with UCX's own queue lengths.");
     static final Param<Boolean> GPU_DIRECT = Param.bool("pml_ucx_gpu_direct")
             .defaultValue(true)
             .level(5)
@@ -86,6 +91,7 @@ final class UcxParams {
             LIBRARY_DIR,
             COPY_LIMIT,
             MIN_REGISTERED,
+            MIN_MEMLOCK,
             GPU_DIRECT,
             MAX_QUEUED,
             EAGER_LIMIT,

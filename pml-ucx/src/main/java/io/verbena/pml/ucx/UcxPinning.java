@@ -23,13 +23,12 @@ final class UcxPinning {
     UcxPinning(ProcessContext process, UcxWorker worker) {
         this.process = process;
         Settings settings = process.settings();
-        long memlock = worker.hasRdmaDevice() ? ProcFs.lockableMemory(Path.of("/proc")) : Long.MAX_VALUE;
-        limited = memlock != Long.MAX_VALUE;
+        UcxMemlock memlock = worker.hasRdmaDevice() ? UcxMemlock.ofThisProcess(settings) : new UcxMemlock(Long.MAX_VALUE, 0);
+        limited = memlock.isLimited();
         caches = RcacheParams.caches(settings);
         neverBare = forbidsBareBuffers(settings);
         minSize = settings.get(UcxParams.MIN_REGISTERED);
-        // UCX's own pools grow unseen, and cannot have the cache make room, so users' buffers get half of the limit.
-        budget = new RegistrationBudget(settings, memlock, limited ? memlock / 8 * 3 : 0);
+        budget = new RegistrationBudget(settings, memlock.limit(), memlock.reserve());
         budget.publish(process.perfVariables(), "pml_ucx");
     }
 

@@ -67,7 +67,7 @@ final class UcxWorker {
         library.loadJucx();
         Log log = PmlComponent.FRAMEWORK.log(process.settings());
         log.log(Log.INFO, "ucx: loaded UCX " + library.version());
-        return open(process, parameters(process), new UcxLogHandler(), log);
+        return open(process, parameters(process), 1, new UcxLogHandler(process), log);
     }
 
     /** Opens another, for one-sided operations. It has this one's transports but TCP, on which UCX only emulates them. */
@@ -82,15 +82,20 @@ final class UcxWorker {
                 .requestAtomic64BitFeature()
                 .setEstimatedNumEps(process.wireUp().size())
                 .setConfig("TLS", String.join(",", transports));
-        return open(process, parameters, logHandler, log);
+        return open(process, parameters, 2, logHandler, log);
     }
 
-    private static UcxWorker open(ProcessContext process, UcpParams parameters, UcxLogHandler logHandler, Log log) {
+    /** With this one, the process will have so many workers. */
+    private static UcxWorker open(ProcessContext process, UcpParams parameters, int workers, UcxLogHandler logHandler, Log log) {
         UcpContext context = null;
         try (var _ = logHandler.listen()) {
             context = new UcpContext(parameters);
             // A context opens no socket, and only it knows what UCX's variables and files come to.
-            String devices = UcxNetDevices.narrowed(process, resourcesOf(context));
+            List<String> resources = resourcesOf(context);
+            if (hasRdmaDevice(resources)) {
+                UcxMemlock.ofThisProcess(process.settings()).check(workers);
+            }
+            String devices = UcxNetDevices.narrowed(process, resources);
             if (devices != null) {
                 context.close();
                 context = null;
@@ -222,6 +227,10 @@ final class UcxWorker {
 
     /** Whether UCX may use a verbs device, and so pins memory. */
     boolean hasRdmaDevice() {
+        return hasRdmaDevice(resources);
+    }
+
+    private static boolean hasRdmaDevice(List<String> resources) {
         for (String resource : resources) {
             if (UcxSupport.isRdma(resource)) {
                 return true;
