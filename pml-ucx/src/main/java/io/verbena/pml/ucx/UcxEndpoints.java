@@ -1,15 +1,16 @@
 package io.verbena.pml.ucx;
 
-import java.util.ArrayDeque;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.NativeCall;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import java.lang.invoke.MethodHandles;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -167,11 +168,11 @@ final class UcxEndpoints {
         }
     }
 
-    void startFlush() {
+    void startFlush(Set<UcxEndpoint> withBacklog) {
         sweep();
         finalizing = true;
         for (UcxEndpoint endpoint : open) {
-            farewells.add(new UcxFarewell(endpoint, control, param));
+            farewells.add(new UcxFarewell(endpoint, withBacklog.contains(endpoint), control, param));
         }
     }
 

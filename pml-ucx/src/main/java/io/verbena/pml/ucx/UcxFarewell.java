@@ -2,18 +2,21 @@ package io.verbena.pml.ucx;
 
 /**
  * Finalize's business with one endpoint: its messages are flushed, and then a process of another job is told that this
- * one goes. Nothing is owed to a peer that has gone first, and UCX can take half a minute to give up on it, or never does.
+ * one goes. Nothing is owed to a peer that has gone first, and UCX can take a minute to give up on it, or never does.
  */
 final class UcxFarewell {
     private final UcxEndpoint endpoint;
     private final UcxControlMessages control;
     private final UcpRequestParam param;
+    private final boolean backlog;
     private long flush;
     private boolean told;
-    private long deadline;
+    private long deadline = UcxWorker.closingDeadline();
 
-    UcxFarewell(UcxEndpoint endpoint, UcxControlMessages control, UcpRequestParam param) {
+    /** With a backlog, UCX still holds sends to the peer. */
+    UcxFarewell(UcxEndpoint endpoint, boolean backlog, UcxControlMessages control, UcpRequestParam param) {
         this.endpoint = endpoint;
+        this.backlog = backlog;
         this.control = control;
         this.param = param;
         flush = hasPeerGone() ? Ucp.DONE : startFlush();
@@ -31,7 +34,12 @@ final class UcxFarewell {
 
     /** Moves on, and returns true once there is no more to wait for. Do not call again then. */
     boolean isOver() {
-        boolean givenUp = hasPeerGone() || (told && System.nanoTime() - deadline > 0);
+        // A job that has had its messages and been disconnected from may have been killed since.
+        boolean owed = !told
+                && (backlog
+                        || !endpoint.peer.isOfOtherJob()
+                        || endpoint.peer.job().isInUse());
+        boolean givenUp = hasPeerGone() || (!owed && System.nanoTime() - deadline > 0);
         if (!givenUp && !Ucp.hasEnded(flush)) {
             return false;
         }

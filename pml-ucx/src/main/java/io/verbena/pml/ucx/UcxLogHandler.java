@@ -1,8 +1,8 @@
 package io.verbena.pml.ucx;
 
-import io.verbena.spi.job.ProcessContext;
 import io.verbena.platform.linux.Libc;
 import io.verbena.platform.memory.NativeCall;
+import io.verbena.spi.job.ProcessContext;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;

@@ -38,7 +38,8 @@ final class UcxParams {
             .defaultValue("128m")
             .range("0", "1024g")
             .level(5)
-            .help("The locked memory that a UCX worker is taken to need on an RDMA device. Under a lower ulimit -l, UCX is passed over. Lower it only with UCX's own queue lengths.");
+            .help(
+                    "The locked memory that a UCX worker is taken to need on an RDMA device. Under a lower ulimit -l, UCX is passed over. Lower it only with UCX's own queue lengths.");
     static final Param<Boolean> GPU_DIRECT = Param.bool("pml_ucx_gpu_direct")
             .defaultValue(true)
             .level(5)

@@ -2,14 +2,12 @@ package io.verbena.pml.ucx;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
-import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.rcache.RcacheParams;
 import io.verbena.spi.rcache.RegistrationBudget;
 import io.verbena.spi.rcache.RegistrationCache;
-import java.nio.file.Path;
 
 /** What this process pins through UCX: one budget, a cache for each context, and the choice of what to register. */
 final class UcxPinning {
@@ -23,7 +21,8 @@ final class UcxPinning {
     UcxPinning(ProcessContext process, UcxWorker worker) {
         this.process = process;
         Settings settings = process.settings();
-        UcxMemlock memlock = worker.hasRdmaDevice() ? UcxMemlock.ofThisProcess(settings) : new UcxMemlock(Long.MAX_VALUE, 0);
+        UcxMemlock memlock =
+                worker.hasRdmaDevice() ? UcxMemlock.ofThisProcess(settings) : new UcxMemlock(Long.MAX_VALUE, 0);
         limited = memlock.isLimited();
         caches = RcacheParams.caches(settings);
         neverBare = forbidsBareBuffers(settings);

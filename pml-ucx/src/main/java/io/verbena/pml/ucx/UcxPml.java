@@ -216,7 +216,7 @@ final class UcxPml implements Pml, Poller {
 
     @Override
     public void expectDisconnects() {
-        endpoints.startFlush();
+        endpoints.startFlush(requests.endpointsWithSends());
     }
 
     @Override

@@ -10,10 +10,12 @@ import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -263,6 +265,17 @@ final class UcxRequests {
                 process.self() + " failed while UCX was moving a message: " + cause + ".",
                 "If it ran out of memory or stack, give the JVM more (-Xmx, -Xss).",
                 cause));
+    }
+
+    /** The endpoints to which sends have not ended. */
+    Set<UcxEndpoint> endpointsWithSends() {
+        Set<UcxEndpoint> endpoints = new HashSet<>();
+        for (UcxRequest request : all) {
+            if (request.to != null && request.isWithUcx() && !request.hasEnded()) {
+                endpoints.add(request.to);
+            }
+        }
+        return endpoints;
     }
 
     /** Gives up whatever the application left unfinished. */

@@ -86,7 +86,8 @@ final class UcxWorker {
     }
 
     /** With this one, the process will have so many workers. */
-    private static UcxWorker open(ProcessContext process, UcpParams parameters, int workers, UcxLogHandler logHandler, Log log) {
+    private static UcxWorker open(
+            ProcessContext process, UcpParams parameters, int workers, UcxLogHandler logHandler, Log log) {
         UcpContext context = null;
         try (var _ = logHandler.listen()) {
             context = new UcpContext(parameters);

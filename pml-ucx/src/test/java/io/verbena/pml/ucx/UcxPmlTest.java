@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.verbena.spi.contract.InProcessRank;
-import io.verbena.spi.progress.Outcome;
 import io.verbena.platform.linux.Libc;
+import io.verbena.spi.contract.InProcessRank;
 import io.verbena.spi.contract.PmlContract;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
+import io.verbena.spi.progress.Outcome;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -8,4 +8,4 @@ import io.verbena.system.harness.EveryTransport;
 @MpiTest(ranks = 4, threadMultiple = true, launches = EveryTransport.class)
 @AlsoInGuest
 class CoreApiTest
-        implements MessageChecks, RequestChecks, MistakeChecks, CommunicatorChecks, TopologyChecks, JvmChecks, UcxVerbsChecks {}
+        implements MessageChecks, RequestChecks, MistakeChecks, CommunicatorChecks, TopologyChecks, JvmChecks {}

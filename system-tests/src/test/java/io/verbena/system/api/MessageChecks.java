@@ -9,8 +9,11 @@ import static io.verbena.system.api.World.isSender;
 import static io.verbena.system.api.World.partner;
 import static io.verbena.system.api.World.sizes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.verbena.system.harness.EveryTransport;
 import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,6 +29,7 @@ import mpi.MPIException;
 import mpi.Message;
 import mpi.Request;
 import mpi.Status;
+import mpi.tool.Tool;
 import org.junit.jupiter.api.Test;
 
 /** Sends, receives and probes. Ranks work in pairs. */
@@ -298,5 +302,18 @@ interface MessageChecks {
                 worker.get();
             }
         }
+    }
+
+    @Test
+    default void ucxRegistersAReusedBufferOnceOnAnRdmaDevice() throws MPIException {
+        assumeTrue(EveryTransport.current().equals("ucx-verbs"), "it needs UCX on an RDMA device");
+        int size = 40_000;
+        int partner = partner(MPI.COMM_WORLD);
+        ByteBuffer buffer = MPI.newByteBuffer(size);
+        long misses = Tool.performanceVariable("pml_ucx_rcache_misses").read();
+        for (int round = 0; round < 3; round++) {
+            MPI.COMM_WORLD.sendRecv(buffer, size, MPI.BYTE, partner, 0, new byte[size], size, MPI.BYTE, partner, 0);
+        }
+        assertThat(Tool.performanceVariable("pml_ucx_rcache_misses").read()).isEqualTo(misses + 1);
     }
 }

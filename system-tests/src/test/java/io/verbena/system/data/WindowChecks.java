@@ -5,8 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.verbena.system.harness.EveryTransport;
+import io.verbena.system.harness.Stopped;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -121,9 +124,37 @@ interface WindowChecks {
         }
     }
 
+    private static boolean isOffloaded() {
+        return List.of("openib", "ucx-verbs", "ucx-rma").contains(EveryTransport.current());
+    }
+
+    @Test
+    default void aTargetThatHasGrantedItsLockMayBeStopped() throws MPIException, IOException {
+        assumeTrue(isOffloaded(), "messages need the target");
+        long[] pid = {ProcessHandle.current().pid()};
+        int[] data = World.ints(10_000, 1);
+        int[] seen = new int[data.length];
+        try (Exposed part = Exposed.of(Exposed.Kind.DIRECT, data.length)) {
+            Win win = part.win();
+            MPI.COMM_WORLD.bcast(pid, 1, MPI.LONG, 1);
+            if (World.rank() == 0) {
+                win.lock(MPI.LOCK_EXCLUSIVE, 1, 0);
+                try (Stopped target = new Stopped(pid[0], 60)) {
+                    win.put(data, data.length, MPI.INT, 1, 0, data.length, MPI.INT);
+                    win.flush(1);
+                    win.get(seen, data.length, MPI.INT, 1, 0, data.length, MPI.INT);
+                    win.flush(1);
+                    assertThat(target.isStill()).isTrue();
+                }
+                win.unlock(1);
+                assertThat(seen).isEqualTo(data);
+            }
+        }
+    }
+
     @Test
     default void eachTargetIsReachedByTheBestPath() throws MPIException {
-        boolean offloaded = List.of("openib", "ucx-verbs", "ucx-rma").contains(EveryTransport.current());
+        boolean offloaded = isOffloaded();
         int target = World.neighbour(2);
         for (Exposed.Kind kind : List.of(Exposed.Kind.DIRECT, Exposed.Kind.ALLOCATED)) {
             try (Exposed part = Exposed.of(kind, 4000)) {

@@ -2,16 +2,16 @@ package io.verbena.system.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.system.harness.StandIn;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
+import io.verbena.system.harness.StandIn;
 import io.verbena.system.harness.Testbed;
 import io.verbena.system.harness.UcxBed;
+import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Which PML a job gets, and what it says about it. */
 class PmlSelectionTest {
@@ -105,7 +105,8 @@ class PmlSelectionTest {
     @Test
     void aUcxThatCrashesOnItsOwnRegistrationsIsGivenOurs(@TempDir Path folder) throws IOException {
         StandIn.beforeUcx("ucx-1.18.c", folder);
-        Result result = mpirun().with("-np", "2", "--mca", "pml", "ucx", "--mca", "pml_ucx_library_dir", folder.toString())
+        Result result = mpirun().with(
+                        "-np", "2", "--mca", "pml", "ucx", "--mca", "pml_ucx_library_dir", folder.toString())
                 .with("--mca", "pml_base_verbose", "40")
                 .java(Traffic.class)
                 .run();
