@@ -81,7 +81,7 @@ public final class PointToPoint {
             if (comm.outlookFor(to) != Outcome.OK) {
                 return new CompletedOperation(comm.outlookFor(to));
             }
-            copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
+            copy = buffers.openFor(pml, payload, buffer, count, layout, Access.READ, blocking);
         }
         if (!comm.sendNow(STREAM, to, tag, payload)) {
             return started(comm.send(STREAM, to, tag, payload, false), copy);
@@ -111,7 +111,7 @@ public final class PointToPoint {
             return new CompletedOperation(comm.outlookFor(to));
         }
         if (mode == SendMode.SYNCHRONOUS) {
-            StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.READ, blocking);
+            StagedCopy copy = buffers.openFor(pml, payload, buffer, count, layout, Access.READ, blocking);
             return started(comm.send(STREAM, to, tag, payload, true), copy);
         }
         buffers.check(buffer, count, layout, Access.READ);
@@ -138,7 +138,10 @@ public final class PointToPoint {
             if (outlookOfReceive(from, tag) != Outcome.OK) {
                 return new CompletedOperation(comm.outlookFor(from));
             }
-            copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
+            copy = buffers.openFor(pml, payload, buffer, count, layout, Access.WRITE, blocking);
+            if (comm.outlookFor(from) != Outcome.OK) {
+                return startedOnArrived(comm.receive(STREAM, from, tag, payload), copy);
+            }
         }
         return started(comm.receive(STREAM, from, tag, payload), copy);
     }
@@ -149,8 +152,15 @@ public final class PointToPoint {
         if (claimed instanceof CompletedOperation) {
             return completed;
         }
-        StagedCopy copy = buffers.open(payload, buffer, count, layout, Access.WRITE, blocking);
-        return started(pml.receiveClaimed(claimed, payload), copy);
+        StagedCopy copy = buffers.openFor(pml, payload, buffer, count, layout, Access.WRITE, blocking);
+        return startedOnArrived(pml.receiveClaimed(claimed, payload), copy);
+    }
+
+    @Cold
+    private Operation startedOnArrived(Operation receive, @Nullable StagedCopy copy) {
+        started(receive, copy);
+        comm.failReceivesFromTheLost();
+        return receive;
     }
 
     /** Waits for a blocking receive, which must then be concluded. An interrupt withdraws one that has not matched, and throws. */

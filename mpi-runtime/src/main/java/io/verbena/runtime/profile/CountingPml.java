@@ -1,11 +1,12 @@
 package io.verbena.runtime.profile;
 
+import io.verbena.platform.memory.Memory;
 import io.verbena.platform.report.RankProfile;
 import io.verbena.platform.report.RankState;
-import io.verbena.spi.btl.Endpoint;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -125,8 +126,18 @@ final class CountingPml implements Pml {
     }
 
     @Override
-    public @Nullable Endpoint rdmaEndpoint(Peer peer) {
-        return pml.rdmaEndpoint(peer);
+    public boolean takesGpuMemory() {
+        return pml.takesGpuMemory();
+    }
+
+    @Override
+    public String oscComponent() {
+        return pml.oscComponent();
+    }
+
+    @Override
+    public @Nullable Exposure expose(Memory memory, long offset, long length) {
+        return pml.expose(memory, offset, length);
     }
 
     @Override

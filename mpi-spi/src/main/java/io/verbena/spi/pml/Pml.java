@@ -1,7 +1,6 @@
 package io.verbena.spi.pml;
 
-import io.verbena.spi.btl.Btl;
-import io.verbena.spi.btl.Endpoint;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
@@ -52,6 +51,11 @@ public interface Pml {
         return true;
     }
 
+    /** Whether a contiguous payload that is {@linkplain Memory#isOnGpu() on a GPU} is better passed than staged. */
+    default boolean takesGpuMemory() {
+        return false;
+    }
+
     /** Posts a receive. It writes no byte beyond the message's length or the payload's size. */
     Operation receive(int context, int source, int tag, Payload into);
 
@@ -92,8 +96,14 @@ public interface Pml {
         return describeTransports();
     }
 
-    /** An endpoint to the peer whose module has {@link Btl#rdma()}, for windows; null if there is none. */
-    default @Nullable Endpoint rdmaEndpoint(Peer peer) {
+    /** The name of the {@code osc} component that must be selected for windows to {@link #expose} their memory. */
+    default String oscComponent() {
+        return "rdma";
+    }
+
+    /** Opens a window's memory to the peers' puts and gets. Null if this PML has no device to do them. */
+    @SuppressWarnings("exports") // Raw memory is for our own components.
+    default @Nullable Exposure expose(Memory memory, long offset, long length) {
         return null;
     }
 

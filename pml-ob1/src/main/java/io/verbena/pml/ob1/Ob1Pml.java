@@ -1,14 +1,17 @@
 package io.verbena.pml.ob1;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.btl.Btl;
 import io.verbena.spi.btl.BtlComponent;
 import io.verbena.spi.btl.Endpoint;
+import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -123,10 +126,11 @@ final class Ob1Pml implements Pml {
     }
 
     @Override
-    public @Nullable Endpoint rdmaEndpoint(Peer peer) {
-        for (Endpoint endpoint : bml.to(peer).endpoints) {
-            if (endpoint.btl().rdma() != null && endpoint.isUsable()) {
-                return endpoint;
+    public @Nullable Exposure expose(Memory memory, long offset, long length) {
+        for (Btl module : bml.modules()) {
+            Rdma rdma = module.rdma();
+            if (rdma != null && rdma.has(Rdma.Capability.OFFLOADED)) {
+                return new Ob1Exposure(bml, memory, offset, length);
             }
         }
         return null;

@@ -27,6 +27,7 @@ final class Ucp {
     private static long testReceive;
     private static long cancel;
     private static long free;
+    private static long flush;
 
     private Ucp() {}
 
@@ -42,6 +43,7 @@ final class Ucp {
         testReceive = ucp.address("ucp_tag_recv_request_test");
         cancel = ucp.address("ucp_request_cancel");
         free = ucp.address("ucp_request_free");
+        flush = ucp.address("ucp_ep_flush_nbx");
     }
 
     static int progress(long worker) {
@@ -79,6 +81,25 @@ final class Ucp {
 
     static void free(long request) {
         NativeCall.call(free, request, 0, 0, 0, 0, 0);
+    }
+
+    static long flush(long endpoint, long param) {
+        return NativeCall.call(flush, endpoint, param, 0, 0, 0, 0);
+    }
+
+    /** Whether an operation has ended, given what its function returned. */
+    static boolean hasEnded(long result) {
+        return result <= 0 || status(result) != IN_PROGRESS;
+    }
+
+    /** Returns the status of an operation that has ended, and frees its request. */
+    static long collect(long result) {
+        if (result <= 0) {
+            return result;
+        }
+        byte status = status(result);
+        free(result);
+        return status;
     }
 
     static String describe(long status) {

@@ -2,14 +2,12 @@ package io.verbena.pml.ucx;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.Settings;
-import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.rcache.RcacheParams;
 import io.verbena.spi.rcache.RegistrationBudget;
 import io.verbena.spi.rcache.RegistrationCache;
-import java.nio.file.Path;
 
 /** What this process pins through UCX: one budget, a cache for each context, and the choice of what to register. */
 final class UcxPinning {
@@ -17,17 +15,19 @@ final class UcxPinning {
     private final RegistrationBudget budget;
     private final boolean limited;
     private final boolean caches;
+    private final boolean neverBare;
     private final long minSize;
 
     UcxPinning(ProcessContext process, UcxWorker worker) {
         this.process = process;
         Settings settings = process.settings();
-        long memlock = worker.hasRdmaDevice() ? ProcFs.lockableMemory(Path.of("/proc")) : Long.MAX_VALUE;
-        limited = memlock != Long.MAX_VALUE;
+        UcxMemlock memlock =
+                worker.hasRdmaDevice() ? UcxMemlock.ofThisProcess(settings) : new UcxMemlock(Long.MAX_VALUE, 0);
+        limited = memlock.isLimited();
         caches = RcacheParams.caches(settings);
+        neverBare = forbidsBareBuffers(settings);
         minSize = settings.get(UcxParams.MIN_REGISTERED);
-        // UCX's own pools grow unseen, and cannot have the cache make room, so users' buffers get half of the limit.
-        budget = new RegistrationBudget(settings, memlock, limited ? memlock / 8 * 3 : 0);
+        budget = new RegistrationBudget(settings, memlock.limit(), memlock.reserve());
         budget.publish(process.perfVariables(), "pml_ucx");
     }
 
@@ -35,12 +35,32 @@ final class UcxPinning {
         return new RegistrationCache(budget, new UcxRegistrar(worker), Long.MAX_VALUE);
     }
 
+    /** How a contiguous buffer is to reach UCX. */
+    enum Way {
+        /** As a bare address, which UCX registers if it needs to. */
+        BARE,
+        REGISTERED,
+        PACKED
+    }
+
     /**
-     * Whether to register a message's buffer before UCX sees it. That pays if the registration is kept. Under a limit
-     * it is also the only way to learn of a refusal in time, since UCX would fail the message.
+     * UCX 1.16 to 1.21 crash if a watched peer fails while it holds the key to a buffer that UCX has registered: they look
+     * for their own cache, which does not exist without memory hooks.
      */
-    boolean wants(Memory memory, long size) {
-        return size >= minSize && (limited || (caches && memory.lifetime() != Lifetime.UNKNOWN));
+    static boolean forbidsBareBuffers(Settings settings) {
+        return settings.get(UcxParams.PEER_FAILURE) && UcxLibrary.isAtLeast(1, 16) && !UcxLibrary.isAtLeast(1, 22);
+    }
+
+    /**
+     * Registering first pays if the registration is kept. Under a limit it is also the only way to learn of a refusal in
+     * time, since UCX would fail the message.
+     */
+    Way wayFor(Memory memory, long size) {
+        boolean kept = caches && memory.lifetime() != Lifetime.UNKNOWN;
+        if (neverBare) {
+            return kept || size >= minSize ? Way.REGISTERED : Way.PACKED;
+        }
+        return size >= minSize && (limited || kept) ? Way.REGISTERED : Way.BARE;
     }
 
     void printStatistics() {

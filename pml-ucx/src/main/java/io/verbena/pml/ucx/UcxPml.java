@@ -1,10 +1,12 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
+import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -25,13 +27,15 @@ final class UcxPml implements Pml, Poller {
     private final UcxBuffers buffers;
     private final UcxSender sender;
     private final UcpTagRecvInfo probed = new UcpTagRecvInfo();
+    private @Nullable UcxWindows windows;
+    private boolean triedWindows;
 
     private UcxPml(ProcessContext process, UcxWorker worker) {
         this.process = process;
         this.worker = worker;
         handle = worker.handle();
         copyLimit = process.settings().get(UcxParams.COPY_LIMIT);
-        endpoints = new UcxEndpoints(process, handle);
+        endpoints = new UcxEndpoints(process, worker);
         requests = new UcxRequests(process, handle);
         buffers = new UcxBuffers(process, worker, requests);
         sender = new UcxSender(process, requests, buffers);
@@ -59,6 +63,11 @@ final class UcxPml implements Pml, Poller {
     @Override
     public boolean cancelsSends() {
         return false;
+    }
+
+    @Override
+    public boolean takesGpuMemory() {
+        return buffers.takesGpuMemory();
     }
 
     @Override
@@ -93,13 +102,12 @@ final class UcxPml implements Pml, Poller {
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
         UcxRequest request = requests.take();
-        request.context = -1;
+        UcpTagRecvInfo.Claimed claimed = (UcpTagRecvInfo.Claimed) message;
+        request.context = claimed.context();
+        request.source = claimed.source();
         UcpRequestParam param = requests.paramFor(request).alwaysRequest();
         long buffer = bufferFor(request, into, param);
-        return follow(
-                request,
-                Ucp.receiveMessage(
-                        handle, buffer, into.size(), ((UcpTagRecvInfo.Claimed) message).handle(), param.address()));
+        return follow(request, Ucp.receiveMessage(handle, buffer, into.size(), claimed.handle(), param.address()));
     }
 
     @Hot
@@ -134,7 +142,9 @@ final class UcxPml implements Pml, Poller {
     public @Nullable Envelope claim(int context, int source, int tag) {
         long message =
                 Ucp.probe(handle, UcxTag.of(context, source, tag), UcxTag.mask(source, tag), true, probed.address());
-        return message == 0 ? null : new UcpTagRecvInfo.Claimed(message, probed.source(), probed.tag(), probed.bytes());
+        return message == 0
+                ? null
+                : new UcpTagRecvInfo.Claimed(message, context, probed.source(), probed.tag(), probed.bytes());
     }
 
     @Override
@@ -157,12 +167,26 @@ final class UcxPml implements Pml, Poller {
     @Override
     public void failPeer(Peer peer) {
         endpoints.fail(peer);
-        requests.failSends();
+        requests.failOperations();
     }
 
     @Override
     public void failReceives(int context, int source, Outcome outcome) {
         requests.failReceives(context, source, outcome);
+    }
+
+    @Override
+    public String oscComponent() {
+        return "ucx";
+    }
+
+    @Override
+    public @Nullable Exposure expose(Memory memory, long offset, long length) {
+        if (!triedWindows) {
+            triedWindows = true;
+            windows = UcxWindows.open(process, worker, endpoints, buffers);
+        }
+        return windows == null ? null : windows.expose(memory, offset, length);
     }
 
     /** The worker's address, which is on the card already, serves any job. */
@@ -192,7 +216,7 @@ final class UcxPml implements Pml, Poller {
 
     @Override
     public void expectDisconnects() {
-        endpoints.startFlush();
+        endpoints.startFlush(requests.endpointsWithSends());
     }
 
     @Override
@@ -205,6 +229,9 @@ final class UcxPml implements Pml, Poller {
         process.progress().remove(this);
         requests.abandonAll();
         endpoints.close();
+        if (windows != null) {
+            windows.close();
+        }
         worker.closeWorker();
         requests.close();
         buffers.close();

@@ -1,5 +1,8 @@
 package io.verbena.pml.ucx;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.Libc;
@@ -9,20 +12,37 @@ import io.verbena.spi.pml.PmlComponent;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.openucx.jucx.UcxException;
 import org.openucx.jucx.ucp.UcpContext;
 import org.openucx.jucx.ucp.UcpParams;
 import org.openucx.jucx.ucp.UcpWorker;
 import org.openucx.jucx.ucp.UcpWorkerParams;
 
-/** This process's UCX context and worker, which jucx makes and frees. */
+/** A UCX context and its worker, which jucx makes and frees. */
 final class UcxWorker {
     private static final int THREAD_MODE_SERIALIZED = 1;
+
+    /** The first fields of {@code ucp_ep_params_t}: address, error mode and error handler. */
+    private static final long ENDPOINT_FIELDS = 0b111;
+
+    private static final int ENDPOINT_WORDS = 64;
+
+    // Of ucp_context_attr_t.
+    private static final int ATTRIBUTE_WORDS = 32;
+    private static final long ASK_MEMORY_TYPES = 1 << 2;
+    private static final int MEMORY_TYPES_WORD = 3;
+
+    private static final int FORCE = 1;
+    private static final long CLOSE_NANOS = 2_000_000_000L;
 
     private final UcpContext context;
     private final UcpWorker worker;
@@ -30,6 +50,7 @@ final class UcxWorker {
     private final List<String> resources;
     private final UcxLogHandler logHandler;
     private final Log log;
+    private final UcpRequestParam param = new UcpRequestParam();
 
     private UcxWorker(UcpContext context, UcpWorker worker, UcxLogHandler logHandler, Log log) {
         this.context = context;
@@ -46,16 +67,40 @@ final class UcxWorker {
         library.loadJucx();
         Log log = PmlComponent.FRAMEWORK.log(process.settings());
         log.log(Log.INFO, "ucx: loaded UCX " + library.version());
+        return open(process, parameters(process), 1, new UcxLogHandler(process), log);
+    }
+
+    /** Opens another, for one-sided operations. It has this one's transports but TCP, on which UCX only emulates them. */
+    UcxWorker openForWindows(ProcessContext process) {
+        Set<String> transports = new LinkedHashSet<>();
+        for (String resource : resources) {
+            transports.add(resource.substring(0, resource.indexOf('/')));
+        }
+        transports.remove("tcp");
+        UcpParams parameters = new UcpParams()
+                .requestRmaFeature()
+                .requestAtomic64BitFeature()
+                .setEstimatedNumEps(process.wireUp().size())
+                .setConfig("TLS", String.join(",", transports));
+        return open(process, parameters, 2, logHandler, log);
+    }
+
+    /** With this one, the process will have so many workers. */
+    private static UcxWorker open(
+            ProcessContext process, UcpParams parameters, int workers, UcxLogHandler logHandler, Log log) {
         UcpContext context = null;
-        UcxLogHandler logHandler = new UcxLogHandler();
         try (var _ = logHandler.listen()) {
-            context = new UcpContext(parameters(process));
+            context = new UcpContext(parameters);
             // A context opens no socket, and only it knows what UCX's variables and files come to.
-            String devices = UcxNetDevices.narrowed(process, resourcesOf(context));
+            List<String> resources = resourcesOf(context);
+            if (hasRdmaDevice(resources)) {
+                UcxMemlock.ofThisProcess(process.settings()).check(workers);
+            }
+            String devices = UcxNetDevices.narrowed(process, resources);
             if (devices != null) {
                 context.close();
                 context = null;
-                context = new UcpContext(parameters(process).setConfig("NET_DEVICES", devices));
+                context = new UcpContext(parameters.setConfig("NET_DEVICES", devices));
             }
             return new UcxWorker(context, context.newWorker(serialized()), logHandler, log);
         } catch (VerbenaException | UcxException e) {
@@ -68,7 +113,8 @@ final class UcxWorker {
             List<String> reasons = new ArrayList<>(logHandler.lines());
             reasons.add(String.valueOf(e.getMessage()));
             throw new VerbenaException(
-                    "UCX " + library.version() + " cannot start: " + String.join("; ", reasons) + ".",
+                    "UCX " + UcxLibrary.load(process.settings()).version() + " cannot start: "
+                            + String.join("; ", reasons) + ".",
                     "Check UCX_TLS and UCX_NET_DEVICES against ucx_info -d, and the limit of ulimit -l. Or use --mca pml ob1.",
                     e);
         }
@@ -108,8 +154,59 @@ final class UcxWorker {
         return context.getNativeId();
     }
 
+    /** Whether UCX can move memory of a {@code ucs_memory_type_t} on this host. */
+    boolean supports(int memoryType) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment attributes = arena.allocate(JAVA_LONG, ATTRIBUTE_WORDS);
+            attributes.setAtIndex(JAVA_LONG, 0, ASK_MEMORY_TYPES);
+            return (byte) UcxLibrary.symbols().call("ucp_context_query", context(), attributes) == Ucp.OK
+                    && (attributes.getAtIndex(JAVA_LONG, MEMORY_TYPES_WORD) >> memoryType & 1) != 0;
+        }
+    }
+
     UcxLogHandler logHandler() {
         return logHandler;
+    }
+
+    /**
+     * Returns a {@code ucp_ep_h}, or a negative status. This does without jucx, whose error handler looks its classes up
+     * by the calling frame, and so cannot run inside our call of {@code ucp_worker_progress}.
+     */
+    long connect(byte[] address, boolean watched, long errorHandler, long argument) {
+        try (Arena arena = Arena.ofConfined()) {
+            long[] fields = {
+                ENDPOINT_FIELDS,
+                arena.allocateFrom(JAVA_BYTE, address).address(),
+                watched ? 1 : 0,
+                errorHandler,
+                argument
+            };
+            MemorySegment endpoint = arena.allocate(JAVA_LONG);
+            long status = (byte) UcxLibrary.symbols()
+                    .call(
+                            "ucp_ep_create",
+                            handle(),
+                            arena.allocateFrom(JAVA_LONG, Arrays.copyOf(fields, ENDPOINT_WORDS)),
+                            endpoint);
+            return status == Ucp.OK ? endpoint.get(JAVA_LONG, 0) : status;
+        }
+    }
+
+    /** Until when to wait for endpoints that begin to close now. */
+    static long closingDeadline() {
+        return System.nanoTime() + CLOSE_NANOS;
+    }
+
+    /** Closes a watched endpoint, without waiting for its peer. */
+    void forceShut(long endpoint, long deadline) {
+        long request = UcxLibrary.symbols()
+                .call("ucp_ep_close_nbx", endpoint, param.reset().flags(FORCE).address());
+        while (!Ucp.hasEnded(request) && deadline - System.nanoTime() > 0) {
+            Ucp.progress(handle());
+        }
+        if (request > 0) {
+            Ucp.free(request);
+        }
     }
 
     /** What UCX warned of as it started. */
@@ -131,6 +228,10 @@ final class UcxWorker {
 
     /** Whether UCX may use a verbs device, and so pins memory. */
     boolean hasRdmaDevice() {
+        return hasRdmaDevice(resources);
+    }
+
+    private static boolean hasRdmaDevice(List<String> resources) {
         for (String resource : resources) {
             if (UcxSupport.isRdma(resource)) {
                 return true;

@@ -6,18 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
-import io.verbena.system.harness.Testbed;
+import io.verbena.system.harness.StandIn;
+import io.verbena.system.harness.UcxBed;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.File;
@@ -30,19 +31,16 @@ import mpi.ext.GpuSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The staging of device buffers, on a fake CUDA driver. */
+/** Device buffers, on a fake CUDA driver. */
 class GpuBuffersTest {
+    private static final int LONG = 25_000;
+
+    @TempDir
+    private Path folder;
+
     @Test
-    void reducesDeviceBuffers(@TempDir Path folder) throws IOException {
-        Testbed.requirePrograms("gcc");
-        Path source = folder.resolve("fake-cuda.c");
-        try (InputStream in = GpuBuffersTest.class.getResourceAsStream("/fake-cuda.c")) {
-            Files.copy(in, source);
-        }
-        String driver = folder.resolve("libcuda.so.1").toString();
-        Command.of("gcc", "-shared", "-fPIC", "-o", driver, source.toString())
-                .run()
-                .assertHealthy();
+    void reducesDeviceBuffers() throws IOException {
+        String driver = StandIn.build("fake-cuda.c", folder.resolve("libcuda.so.1"));
 
         Result result = Command.mpirun("-np", "2", "--mca", "mpi_cuda_support", "1", "-x", "LD_LIBRARY_PATH=" + folder)
                 .java(Program.class, driver, folder.resolve("data").toString())
@@ -58,6 +56,29 @@ class GpuBuffersTest {
                         "0 everywhere [2, 20, 200] [2, 0, 20] [3, 30, 300] [1, 10, 100]",
                         "1 everywhere [1, 10, 100] [1, 0, 10] [3, 30, 300] [2, 20, 200]",
                         "1 interleaved [1, 2, 1, 2] [1, 2, 1, 2]");
+    }
+
+    /** Rank 0's UCX seems built for CUDA. Rank 1's finds no device, so its buffers are staged. */
+    @Test
+    void passesLongRunsToAUcxThatTakesThem() throws IOException {
+        String driver = StandIn.build("fake-cuda.c", folder.resolve("fake-cuda.so"));
+        StandIn.beforeUcx("cuda-aware-ucx.c", folder, driver);
+
+        Result result = Command.mpirun(
+                        "--mca", "pml", "ucx", "--mca", "mpi_cuda_support", "1", "--mca", "coll_cuda_library", driver)
+                .env("UCX_TLS", "sm,self")
+                .with("-np", "1", "-x", "OMPI_MCA_pml_ucx_library_dir=" + folder)
+                .java(Program.class, driver)
+                .with(":", "-np", "1", "-x", "OMPI_MCA_pml_ucx_library_dir=" + UcxBed.CURRENT)
+                .java(Program.class, driver)
+                .run();
+
+        assertThat(result.assertHealthy().outLines())
+                .containsExactlyInAnyOrder(
+                        "UCX sends 100000 bytes of CUDA memory",
+                        "UCX receives 100000 bytes of CUDA memory",
+                        "0 long true short true gaps true overrun true",
+                        "1 long true short true gaps true overrun true");
     }
 
     @Test
@@ -97,7 +118,9 @@ class GpuBuffersTest {
                 System.err.println("GpuSupport.inCollectives() is " + GpuSupport.inCollectives());
             }
             MPI.COMM_WORLD.allReduce(MPI.newIntBuffer(1), 1, MPI.INT, MPI.SUM);
-            if (args.length > 0) {
+            if (args.length == 1) {
+                new Program(args[0]).exchange(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank());
+            } else if (args.length > 1) {
                 new Program(args[0]).run(MPI.COMM_WORLD, MPI.COMM_WORLD.getRank(), args[1]);
             }
             MPI.Finalize();
@@ -130,6 +153,31 @@ class GpuBuffersTest {
                 comm.allReduce(sparse.reinterpret(4000), 1000, MPI.INT, MPI.SUM);
             } catch (MPIException e) {
                 System.out.println(rank + (e.getErrorClass() == MPI.ERR_BUFFER ? " overrun refused" : " " + e));
+            }
+        }
+
+        private void exchange(Intracomm comm, int rank) throws Throwable {
+            int peer = 1 - rank;
+            int[] theirs = new Random(peer).ints(LONG).toArray();
+            MemorySegment out = onDevice(new Random(rank).ints(LONG).toArray());
+            MemorySegment in = onDevice(new int[LONG]);
+            comm.sendRecv(out, LONG, MPI.INT, peer, 0, in, LONG, MPI.INT, peer, 0);
+            String line = rank + " long " + Arrays.equals(behind(in).toArray(JAVA_INT), theirs);
+
+            comm.sendRecv(out.asSlice(4), 1, MPI.INT, peer, 0, in, 1, MPI.INT, peer, 0);
+            line += " short " + (behind(in).get(JAVA_INT, 0) == theirs[1]);
+
+            Datatype even = Datatype.createVector(LONG / 2, 1, 2, MPI.INT);
+            even.commit();
+            comm.sendRecv(out.asSlice(4), 1, even, peer, 0, in, 1, even, peer, 0);
+            int[] seen = behind(in).toArray(JAVA_INT);
+            line += " gaps " + IntStream.range(0, LONG).allMatch(i -> seen[i] == theirs[i | 1]);
+
+            comm.setErrhandler(MPI.ERRORS_RETURN);
+            try {
+                comm.send(in.reinterpret(8L * LONG), 2 * LONG, MPI.INT, peer, 0);
+            } catch (MPIException e) {
+                System.out.println(line + " overrun " + (e.getErrorClass() == MPI.ERR_BUFFER));
             }
         }
 
