@@ -123,7 +123,81 @@ public class Comm implements Freeable, Cloneable {
         });
     }
 
-    /** Returns the request of the {@link #iDup()} that made this communicator; null if none did. */
+    /**
+     * Makes every call on this communicator that involves another process fail with {@code ERR_REVOKED}, here at once and soon
+     * for every member, but for {@link #agree} and {@link #shrink}. It is not collective. Needs {@code mpirun --with-ft ulfm}, as do those.
+     */
+    public final void revoke() throws MPIException {
+        run(live -> live.faults().revoke());
+    }
+
+    /** Tells whether this process knows the communicator to be revoked. */
+    public final boolean isRevoked() throws MPIException {
+        return call(live -> live.faults().isRevoked());
+    }
+
+    /** Returns the members that this process knows to be lost. A later result starts with an earlier one. */
+    public final Group getFailed() throws MPIException {
+        return call(live -> new Group(live.faults().failed()));
+    }
+
+    /**
+     * Acknowledges the first {@code count} of {@link #getFailed()}, or as many as there are, and returns how many are acknowledged
+     * in all. Those no longer fail a receive from {@code ANY_SOURCE}, nor {@link #agree} once every member has acknowledged them.
+     */
+    public final int ackFailed(int count) throws MPIException {
+        return call(live -> live.faults().acknowledge(count));
+    }
+
+    /**
+     * Collective. Returns to every survivor the same bitwise AND of the members' flags; on an intercommunicator, of the other
+     * side's. If a member is lost and some survivor has not acknowledged that, they all get {@code ERR_PROC_FAILED} instead.
+     */
+    public final int agree(int flag) throws MPIException {
+        int[] agreed = {flag};
+        iAgree(agreed).finishUninterruptibly();
+        return agreed[0];
+    }
+
+    /** Starts an {@link #agree} on {@code flag[0]}. Completing the request stores the result there, even if it fails. */
+    public final Request iAgree(int[] flag) throws MPIException {
+        return call(live -> {
+            if (Arguments.given(flag, "the flag").length == 0) {
+                throw new MpiError(ErrorClass.ARG, "the flag's array is empty");
+            }
+            return newRequest(live.faults().startAgree(flag[0], agreed -> flag[0] = agreed));
+        });
+    }
+
+    /**
+     * Collective. Returns a communicator of the survivors, in their old order and with no topology, whoever is lost meanwhile. It
+     * is a null one if the other side of an intercommunicator has no survivor.
+     */
+    public Comm shrink() throws MPIException {
+        Comm survivors = iShrink();
+        Objects.requireNonNull(survivors.request).finishUninterruptibly();
+        survivors.request = null;
+        return survivors;
+    }
+
+    /** Starts a {@link #shrink}. The result can be used once its {@link #getRequest()} is complete. */
+    public Comm iShrink() throws MPIException {
+        return call(live -> {
+            Comm survivors = child(live.isInter() ? new Intercomm() : new Intracomm(), null);
+            survivors.forming = true;
+            survivors.absence = "is not ready; wait for its getRequest()";
+            survivors.request = newRequest(live.faults().startShrink(made -> {
+                survivors.forming = false;
+                survivors.absence = "is null";
+                if (made != null) {
+                    survivors.bind(made);
+                }
+            }));
+            return survivors;
+        });
+    }
+
+    /** Returns the request of the {@link #iDup()} or {@link #iShrink()} that made this communicator; null if none did. */
     public @Nullable Request getRequest() {
         return request;
     }

@@ -48,6 +48,16 @@ public final class Intercomm extends Comm {
     }
 
     @Override
+    public Intercomm shrink() throws MPIException {
+        return (Intercomm) super.shrink();
+    }
+
+    @Override
+    public Intercomm iShrink() throws MPIException {
+        return (Intercomm) super.iShrink();
+    }
+
+    @Override
     public Intercomm iDup() throws MPIException {
         return (Intercomm) super.iDup();
     }

@@ -37,6 +37,16 @@ public class Intracomm extends Comm {
     }
 
     @Override
+    public Intracomm shrink() throws MPIException {
+        return (Intracomm) super.shrink();
+    }
+
+    @Override
+    public Intracomm iShrink() throws MPIException {
+        return (Intracomm) super.iShrink();
+    }
+
+    @Override
     public Intracomm iDup() throws MPIException {
         return (Intracomm) super.iDup();
     }

@@ -179,6 +179,12 @@ public sealed interface MpiErrorClasses permits MPI {
     /** Error class: a process that the call needs has been lost. */
     int ERR_PROC_FAILED = 75;
 
+    /** Error class: a receive from any source is still posted, but a process that could have sent to it has been lost. */
+    int ERR_PROC_FAILED_PENDING = 76;
+
+    /** Error class: the communicator has been revoked. */
+    int ERR_REVOKED = 77;
+
     /** Error class: no predefined one is above this. */
     int ERR_LASTCODE = 92;
 

@@ -3,6 +3,7 @@ package mpi;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.MpiRuntime;
+import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.RequestWaits;
 import io.verbena.runtime.p2p.Requests;
@@ -267,7 +268,12 @@ public class Request implements Freeable {
         if (done != null) {
             Requests.checkThread(done);
             operation = null;
-            runtime.requests.conclude(done);
+            try {
+                runtime.requests.conclude(done);
+            } catch (MpiError e) {
+                operation = e.errorClass() == ErrorClass.PROC_FAILED_PENDING ? done : null;
+                throw e;
+            }
         }
     }
 

@@ -66,6 +66,10 @@ public final class CommHandle {
         return objects;
     }
 
+    public FaultCalls faults() {
+        return new FaultCalls(runtime, comm);
+    }
+
     public ObjectCollectives objectCollectives() {
         return new ObjectCollectives(this, runtime.objectCodec());
     }

@@ -156,7 +156,8 @@ public final class MpiRuntime {
         instance.finish(() -> {
             MpiError error = communicators.failures().unreported();
             error = error != null ? error : communicators.collectives().strays().lastError();
-            if (error != null) {
+            // A fault leaves losses and strays behind as a matter of course.
+            if (error != null && !instance.isFaultTolerant()) {
                 handler.accept(error);
             }
         });

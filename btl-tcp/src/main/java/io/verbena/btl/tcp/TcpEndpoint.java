@@ -203,7 +203,9 @@ final class TcpEndpoint implements Endpoint, Rdma.Completion {
         } else if (!gone && !peer.isOfOtherJob()) {
             // Either the job is over and we are about to close too, or the peer waits for a message that cannot come.
             btl.loop().after(FINALIZE_GRACE, () -> {
-                throw btl.context().fail(cause);
+                if (!lost) {
+                    throw btl.context().fail(cause);
+                }
             });
         }
         depart();

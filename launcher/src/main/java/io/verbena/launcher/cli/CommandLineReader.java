@@ -238,6 +238,18 @@ public final class CommandLineReader {
         if (job.has(MpirunFlag.DEBUG_RANK)) {
             number(job, MpirunFlag.DEBUG_RANK);
         }
+        String tolerance = job.value(MpirunFlag.WITH_FT);
+        if (tolerance != null && !named.contains(DiagnosisParams.FAULT_TOLERANT.name())) {
+            loader.mca(
+                    DiagnosisParams.FAULT_TOLERANT.name(),
+                    switch (tolerance.toLowerCase(Locale.ROOT)) {
+                        case "ulfm", "mpi", "yes", "true", "1" -> "true";
+                        case "no", "false", "0" -> "false";
+                        default ->
+                            throw new VerbenaException(
+                                    "--with-ft \"" + tolerance + "\" is not understood.", "Write --with-ft ulfm.");
+                    });
+        }
         SHORTHANDS.forEach((flag, name) -> {
             if (job.has(flag) && !named.contains(name)) {
                 loader.mca(

@@ -7,6 +7,7 @@ import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.VerbenaVersion;
+import io.verbena.platform.report.DiagnosisParams;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.Objects;
@@ -140,7 +142,9 @@ final class ChildDaemon implements DaemonLink.Listener {
 
     @Override
     public boolean outlastsSilence(int seconds) {
-        if (stopping || !context.setup().starter().isScheduler()) {
+        if (stopping
+                || !context.setup().starter().isScheduler()
+                || context.settings().get(DiagnosisParams.FAULT_TOLERANT)) {
             return false;
         }
         context.send(
@@ -274,8 +278,13 @@ final class ChildDaemon implements DaemonLink.Listener {
 
     private void fail(String what, String fix) {
         if (!stopping || link != null) {
+            RmlMessage.Failure failure =
+                    new RmlMessage.Failure(1, Objects.requireNonNull(new VerbenaException(what, fix).getMessage()));
             context.send(
-                    new RmlMessage.Failure(1, Objects.requireNonNull(new VerbenaException(what, fix).getMessage())));
+                    link == null
+                            ? failure
+                            : new RmlMessage.DaemonsLost(
+                                    new ArrayList<>(ids.stream().boxed().toList()), failure));
         }
         abandon();
     }

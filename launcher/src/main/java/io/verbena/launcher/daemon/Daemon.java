@@ -7,9 +7,9 @@ import io.verbena.launcher.link.Threads;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.topology.Topology;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -100,6 +100,11 @@ public final class Daemon {
             if (control.command() == ControlMessage.INQUIRE) {
                 jobs.values().forEach(job -> job.ranks().forEach(LocalProc::answerIfOutsideMpi));
             }
+        } else if (message instanceof RmlMessage.Notice news) {
+            if (news.notice().kind() == FaultNotice.Kind.LOST && jobs.containsKey(news.job())) {
+                job(news.job()).lose(news.notice().rank());
+            }
+            server.tell(news.notice());
         } else if (message instanceof RmlMessage.Describe) {
             sayReady(true);
         } else if (message instanceof RmlMessage.Signal signal) {
@@ -120,7 +125,11 @@ public final class Daemon {
 
     private void fromChild(RmlMessage message) {
         if (message instanceof RmlMessage.Fence fence) {
-            job(fence.job()).values().childArrives(fence.values());
+            for (ChildDaemon child : children) {
+                if (child.routesTo(fence.daemon())) {
+                    job(fence.job()).values().childArrives(child, fence.values());
+                }
+            }
         } else if (message instanceof RmlMessage.Fetch fetch) {
             serve(fetch);
         } else {
@@ -152,15 +161,7 @@ public final class Daemon {
     }
 
     private void launch(JobPlan plan) {
-        BitSet used = new BitSet();
-        for (JobPlan.Proc proc : plan.ranks()) {
-            used.set(proc.daemon());
-        }
-        int childrenWithRanks = 0;
-        for (ChildDaemon child : children) {
-            childrenWithRanks += used.stream().anyMatch(child::routesTo) ? 1 : 0;
-        }
-        LocalJob job = new LocalJob(context, window, plan, childrenWithRanks);
+        LocalJob job = new LocalJob(context, window, plan, children);
         jobs.put(plan.number(), job);
         Threads.start("launch", () -> job.start(server, preloaded));
     }

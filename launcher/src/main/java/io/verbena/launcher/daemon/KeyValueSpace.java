@@ -4,10 +4,13 @@ import io.verbena.launcher.link.DaemonNode;
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.RmlMessage;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +29,7 @@ final class KeyValueSpace {
 
     private final DaemonContext context;
     private final int job;
-    private final int parties;
+    private final Set<Object> parties;
     private final boolean onDemand;
 
     /** What this host and those below it have put, and the common values. */
@@ -39,13 +42,13 @@ final class KeyValueSpace {
     private Map<String, String> fresh = new HashMap<>();
     private Map<String, String> passedUp = Map.of();
     private final List<Runnable> waiting = new ArrayList<>();
-    private int arrived;
+    private final Set<Object> arrived = new HashSet<>();
 
     /** The parties to a fence are this host's ranks, and the child daemons below which the job has any. */
-    KeyValueSpace(DaemonContext context, JobPlan plan, int parties) {
+    KeyValueSpace(DaemonContext context, JobPlan plan, Collection<Object> parties) {
         this.context = context;
         this.job = plan.number();
-        this.parties = parties;
+        this.parties = new HashSet<>(parties);
         onDemand = plan.ranks().size() > context.settings().get(LaunchParams.FULL_MODEX_LIMIT);
         values.put("PMI_process_mapping", plan.processMapping());
     }
@@ -81,14 +84,21 @@ final class KeyValueSpace {
         Objects.requireNonNull(fetching.remove(block)).forEach(answer -> answer.accept(itsValues));
     }
 
-    synchronized void rankArrives(Runnable release) {
+    synchronized void rankArrives(LocalProc rank, Runnable release) {
         waiting.add(release);
-        arrive();
+        arrive(rank);
     }
 
-    synchronized void childArrives(Map<String, String> itsValues) {
+    synchronized void childArrives(ChildDaemon child, Map<String, String> itsValues) {
         fresh.putAll(itsValues);
-        arrive();
+        arrive(child);
+    }
+
+    /** No fence waits any longer for a rank that has been lost, or for a child whose ranks all have. */
+    synchronized void excuse(Object party) {
+        parties.remove(party);
+        arrived.remove(party);
+        passUpIfComplete();
     }
 
     /** At the root, keeps the values of a fence that are to be fetched, and returns those that go down. */
@@ -117,12 +127,19 @@ final class KeyValueSpace {
         waiting.clear();
     }
 
-    private void arrive() {
-        if (++arrived == parties) {
-            context.send(new RmlMessage.Fence(job, fresh));
+    private void arrive(Object party) {
+        if (parties.contains(party)) {
+            arrived.add(party);
+            passUpIfComplete();
+        }
+    }
+
+    private void passUpIfComplete() {
+        if (!arrived.isEmpty() && arrived.size() == parties.size()) {
+            context.send(new RmlMessage.Fence(context.setup().id(), job, fresh));
             passedUp = fresh;
             fresh = new HashMap<>();
-            arrived = 0;
+            arrived.clear();
         }
     }
 

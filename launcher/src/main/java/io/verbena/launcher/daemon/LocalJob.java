@@ -6,6 +6,8 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.platform.wireup.LauncherService;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +27,12 @@ final class LocalJob {
     private final CountDownLatch started = new CountDownLatch(1);
     private volatile boolean stopping;
 
-    LocalJob(DaemonContext context, OutputWindow window, JobPlan plan, int childrenWithRanks) {
+    /** How many ranks each child daemon has, with those below it, that have not been lost. */
+    private final Map<ChildDaemon, Integer> below = new HashMap<>();
+
+    private final BitSet lost = new BitSet();
+
+    LocalJob(DaemonContext context, OutputWindow window, JobPlan plan, List<ChildDaemon> children) {
         this.context = context;
         this.plan = plan;
         for (int rank = 0; rank < plan.ranks().size(); rank++) {
@@ -33,7 +40,46 @@ final class LocalJob {
                 ranks.add(new LocalProc(context, window, this, rank));
             }
         }
-        values = new KeyValueSpace(context, plan, ranks.size() + childrenWithRanks);
+        int daemons = 0;
+        for (JobPlan.Proc proc : plan.ranks()) {
+            daemons = Math.max(daemons, proc.daemon() + 1);
+        }
+        int[] onDaemon = new int[daemons];
+        for (JobPlan.Proc proc : plan.ranks()) {
+            onDaemon[proc.daemon()]++;
+        }
+        for (ChildDaemon child : children) {
+            int count = 0;
+            for (int daemon = 0; daemon < onDaemon.length; daemon++) {
+                count += child.routesTo(daemon) ? onDaemon[daemon] : 0;
+            }
+            if (count > 0) {
+                below.put(child, count);
+            }
+        }
+        List<Object> parties = new ArrayList<>(ranks);
+        parties.addAll(below.keySet());
+        values = new KeyValueSpace(context, plan, parties);
+    }
+
+    /** Goes on without a rank. One of this host is killed, in case it is only the others who cannot reach it. */
+    void lose(int number) {
+        if (lost.get(number)) {
+            return;
+        }
+        lost.set(number);
+        for (LocalProc rank : ranks) {
+            if (rank.number() == number) {
+                rank.kill();
+                values.excuse(rank);
+            }
+        }
+        for (Map.Entry<ChildDaemon, Integer> child : below.entrySet()) {
+            if (child.getKey().routesTo(plan.ranks().get(number).daemon())
+                    && child.setValue(child.getValue() - 1) == 1) {
+                values.excuse(child.getKey());
+            }
+        }
     }
 
     JobPlan plan() {

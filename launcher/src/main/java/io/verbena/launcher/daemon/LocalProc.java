@@ -32,6 +32,7 @@ final class LocalProc {
     private @Nullable Thread watcher;
     private volatile @Nullable Thread session;
     private volatile boolean inMpi;
+    private volatile boolean killed;
 
     /** The process that has called Init last: the rank itself, or a program of its script. */
     private volatile long mpiProcess;
@@ -107,8 +108,22 @@ final class LocalProc {
     /** Its PMI connection broke before Finalize. If the process lives on, it is a script whose program has died. */
     void connectionLost() throws InterruptedException {
         if (!exited.await(LINGER.toMillis(), TimeUnit.MILLISECONDS)) {
-            context.send(
-                    new RmlMessage.Failure(1, "the program of " + this + " ended without calling MPI.Finalize()."));
+            context.send(lost(
+                    new RmlMessage.Failure(1, "the program of " + this + " ended without calling MPI.Finalize().")));
+        }
+    }
+
+    RmlMessage lost(RmlMessage.Failure failure) {
+        return new RmlMessage.RankLost(job.plan().number(), number, failure);
+    }
+
+    /** Ends it at once, for a job that goes on without it. */
+    void kill() {
+        killed = true;
+        inMpi = false;
+        Process started = started();
+        if (started != null && exited.getCount() > 0) {
+            context.reaper().end(started);
         }
     }
 
@@ -181,23 +196,26 @@ final class LocalProc {
     private RmlMessage exitMessage(int status, int signal) {
         if (signal > 0 && signal <= SIGNALS.size()) {
             String name = SIGNALS.get(signal - 1);
-            return new RmlMessage.Failure(
+            return lost(new RmlMessage.Failure(
                     status,
                     this + " ended on signal " + signal + " (SIG" + name + "), status " + status + "."
                             + (name.equals("KILL")
                                     ? " If nobody killed it, the host may have run out of memory."
-                                    : ""));
+                                    : "")));
         }
         if (status != 0) {
-            if (inMpi || context.settings().get(LaunchParams.ABORT_ON_NON_ZERO)) {
-                return new RmlMessage.Failure(status, this + " exited with status " + status + ".");
+            if (inMpi || killed || context.settings().get(LaunchParams.ABORT_ON_NON_ZERO)) {
+                RmlMessage.Failure failure =
+                        new RmlMessage.Failure(status, this + " exited with status " + status + ".");
+                // After Finalize, a status is the program's verdict and no fault.
+                return inMpi || killed ? lost(failure) : failure;
             }
             context.send(
                     new RmlMessage.Warning(toString(), "it exited with status " + status + ", and the job goes on."));
         }
         return inMpi
-                ? new RmlMessage.Failure(1, this + " exited without calling MPI.Finalize().")
-                : new RmlMessage.Exited(job.plan().number(), toString(), inits.get());
+                ? lost(new RmlMessage.Failure(1, this + " exited without calling MPI.Finalize()."))
+                : new RmlMessage.Exited(job.plan().number(), number, toString(), inits.get());
     }
 
     private void pump(Process started, boolean error) throws InterruptedException {

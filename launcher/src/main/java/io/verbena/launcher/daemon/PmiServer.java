@@ -5,6 +5,7 @@ import io.verbena.launcher.link.Threads;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.Namespaces;
 import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,6 +65,19 @@ final class PmiServer {
         } catch (IOException e) {
             context.send(
                     new RmlMessage.Warning(context.setup().host(), "the ranks cannot be asked where they are: " + e));
+        }
+    }
+
+    void tell(FaultNotice notice) {
+        try {
+            Files.writeString(
+                    path.resolveSibling(FaultNotice.FILE),
+                    notice.encode() + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            context.fail(new VerbenaException(
+                    "the ranks cannot be told of a fault: " + e, "Make room in " + path.getParent() + ".", e));
         }
     }
 

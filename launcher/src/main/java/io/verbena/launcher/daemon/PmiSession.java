@@ -2,6 +2,7 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.RmlMessage;
+import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
 import io.verbena.platform.wireup.LauncherService;
 import java.io.BufferedReader;
@@ -91,7 +92,7 @@ final class PmiSession {
                         request.getOrDefault("key", ""),
                         value -> answer(
                                 "cmd=get_result " + (value == null ? "rc=-1 msg=no_such_key" : "rc=0 value=" + value)));
-            case "barrier_in" -> values.rankArrives(() -> answer("cmd=barrier_out"));
+            case "barrier_in" -> values.rankArrives(from, () -> answer("cmd=barrier_out"));
             case "ask" ->
                 from.job()
                         .ask(
@@ -103,10 +104,15 @@ final class PmiSession {
                 context.send(new RmlMessage.Reported(
                         plan.number(), from.number(), RankReport.decode(request.getOrDefault("value", ""))));
             case "warn" -> context.send(new RmlMessage.Warning(from.toString(), message(request)));
-            case "abort" ->
-                context.send(new RmlMessage.Failure(
+            case "announce" ->
+                context.send(new RmlMessage.Announced(
+                        plan.number(), from.number(), FaultNotice.decode(request.getOrDefault("value", ""))));
+            case "abort" -> {
+                RmlMessage.Failure failure = new RmlMessage.Failure(
                         exitStatus(Integer.parseInt(request.getOrDefault("exitcode", "1"))),
-                        from + ": " + message(request)));
+                        from + ": " + message(request));
+                context.send(request.containsKey("alone") ? from.lost(failure) : failure);
+            }
             case "finalize" -> {
                 from.leaveMpi();
                 rank = null;

@@ -47,6 +47,7 @@ public enum MpirunFlag {
             "SECONDS",
             "After this long, show where each rank is and end the job, with status 110. SIGURG shows it at any time."),
     CHECK("check", "", "Report ranks that disagree on a collective, and requests left at Finalize."),
+    WITH_FT("with-ft", "ulfm|no", "Let the job outlive its ranks, whose loss the program then handles."),
     PROFILE("profile", "FILE.html", "Write a page on the job's traffic and its time in MPI."),
     DEBUG_RANK("debug-rank", "RANK", "Have one rank wait for a debugger on its host's loopback."),
     REPORT_TRANSPORTS("report-transports", "", "Have each rank show its host and transports."),

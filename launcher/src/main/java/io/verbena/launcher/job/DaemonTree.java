@@ -7,6 +7,7 @@ import io.verbena.launcher.link.Starter;
 import io.verbena.launcher.placement.HostEntry;
 import io.verbena.launcher.placement.Scheduler;
 import io.verbena.mca.Settings;
+import io.verbena.platform.report.DiagnosisParams;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,8 +29,10 @@ final class DaemonTree {
     /** Gives each host that has none a daemon, and returns those that mpirun must start itself. */
     List<DaemonNode> grow(List<HostEntry> hosts, Settings settings, Starter starter) {
         // An srun inside a step would pass on the signals that the step gets, and its own ranks would get them twice.
-        boolean flat =
-                settings.get(LaunchParams.NO_TREE) || (starter == Starter.SRUN && !settings.isSet(LaunchParams.RADIX));
+        // A daemon that is lost takes those below it along.
+        boolean flat = settings.get(LaunchParams.NO_TREE)
+                || ((starter == Starter.SRUN || settings.get(DiagnosisParams.FAULT_TOLERANT))
+                        && !settings.isSet(LaunchParams.RADIX));
         int known = remote.size();
         for (HostEntry host : hosts) {
             if (!host.local() && !ids.containsKey(host.name())) {

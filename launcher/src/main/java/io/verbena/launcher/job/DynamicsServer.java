@@ -7,7 +7,6 @@ import io.verbena.launcher.link.DaemonNode;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.placement.AppPlacement;
 import io.verbena.launcher.placement.HostEntry;
-import io.verbena.launcher.placement.PlacedRank;
 import io.verbena.launcher.placement.Placement;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.wireup.LauncherService;
@@ -16,9 +15,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 
 /** Answers what ranks ask of mpirun: it keeps the names that they publish, and has the jobs that they spawn started. */
 final class DynamicsServer {
+    private static final int FULL = 1 << 24;
+
     /** Starts a job, and returns its number. */
     interface Starter {
         int start(Placement placement, List<AppContext> programs) throws InterruptedException;
@@ -31,6 +33,7 @@ final class DynamicsServer {
     private final Map<String, String> environment;
     private final Map<Integer, JobState> jobs;
     private final Starter starter;
+    private final IntPredicate isDaemonLost;
     private final Map<String, Publication> names = new HashMap<>();
 
     /**
@@ -42,7 +45,9 @@ final class DynamicsServer {
             Preloader preloader,
             Map<String, String> environment,
             Map<Integer, JobState> jobs,
+            IntPredicate isDaemonLost,
             Starter starter) {
+        this.isDaemonLost = isDaemonLost;
         this.first = first;
         this.preloader = preloader;
         this.environment = environment;
@@ -100,13 +105,17 @@ final class DynamicsServer {
         }
     }
 
-    /** A job holds all of its slots until its last rank has exited. */
+    /** A job holds the slots of all but its lost ranks until its last rank has exited. A lost host has no slot free. */
     private Map<String, Integer> ranksByHost() {
         Map<String, Integer> counts = new HashMap<>();
         for (JobState job : jobs.values()) {
-            for (PlacedRank rank :
-                    job.isOver() ? List.<PlacedRank>of() : job.map().ranks()) {
-                counts.merge(rank.host().name(), 1, Integer::sum);
+            for (int rank = 0; rank < job.size(); rank++) {
+                String host = job.map().ranks().get(rank).host().name();
+                if (isDaemonLost.test(job.daemonOf(rank))) {
+                    counts.put(host, FULL);
+                } else if (!job.isOver() && !job.isLost(rank)) {
+                    counts.merge(host, 1, Integer::sum);
+                }
             }
         }
         return counts;

@@ -99,13 +99,19 @@ final class JobDiagnostics {
         }
     }
 
+    void lost(RankId rank) {
+        if (deadlocks != null) {
+            deadlocks.hinted(rank, false);
+        }
+    }
+
     /** Call when a rank has reported or exited. */
     void review(Map<Integer, JobState> jobs) {
         if (deadlocks != null) {
             Map<Integer, Integer> running = new HashMap<>();
             jobs.forEach((number, job) -> {
                 if (!job.isOver()) {
-                    running.put(number, job.size());
+                    running.put(number, job.survivors());
                 }
             });
             deadlocks.review(running);

@@ -5,6 +5,7 @@ import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.placement.JobMap;
 import io.verbena.mca.VerbenaException;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** How far one job has come. */
@@ -13,6 +14,15 @@ final class JobState {
     private final JobMap map;
     private int running;
     private int mostInits;
+    private final BitSet ended = new BitSet();
+    private final BitSet lost = new BitSet();
+
+    /** The id by which its ranks know it, once they have asked to outlive one another. */
+    @Nullable
+    Long id;
+
+    /** Whether they have also passed Init's last fence, before which no rank can be spared. */
+    boolean outlivesRanks;
 
     /** Of the ranks that have exited, the first of those that called Init least often. */
     private RmlMessage.@Nullable Exited earliest;
@@ -48,10 +58,37 @@ final class JobState {
     }
 
     void exited(RmlMessage.Exited exit) {
+        if (ended.get(exit.rank())) {
+            return;
+        }
+        ended.set(exit.rank());
         running--;
         if (earliest == null || exit.inits() < earliest.inits()) {
             earliest = exit;
         }
+    }
+
+    int daemonOf(int rank) {
+        return plan.ranks().get(rank).daemon();
+    }
+
+    boolean hasEnded(int rank) {
+        return ended.get(rank);
+    }
+
+    boolean isLost(int rank) {
+        return lost.get(rank);
+    }
+
+    /** How many have not been lost. */
+    int survivors() {
+        return size() - lost.cardinality();
+    }
+
+    void lose(int rank) {
+        running--;
+        ended.set(rank);
+        lost.set(rank);
     }
 
     /** The failure of a job whose ranks wait in Init for one that has gone; otherwise null. */

@@ -31,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -77,9 +78,11 @@ public final class JobStateMachine {
     private Starter starter = Starter.SHELL;
     private @Nullable SignalForwarder signals;
     private @Nullable StdinForwarder input;
+    private @Nullable JobFaults faults;
     private RmlMessage.@Nullable Failure failure;
     private int stored;
     private boolean stopped;
+    private boolean stopping;
     private volatile boolean interrupted;
 
     /** Takes mpirun's environment, and what starts the processes of its host. */
@@ -162,6 +165,7 @@ public final class JobStateMachine {
                 preloader,
                 ranksEnvironment,
                 jobs,
+                daemon -> lostDaemons().get(daemon),
                 (spawn, spawned) -> start(spawned, prepareHosts(spawn, mapAtOnce(spawn), preloader), JobPlan.NONE));
     }
 
@@ -187,11 +191,14 @@ public final class JobStateMachine {
             throws InterruptedException {
         send(new RmlMessage.StartDaemons(
                 DaemonNode.ROOT, tree.grow(map == null ? placement.hosts() : map.hosts(), settings, starter)));
-        await(() -> topologies.size() == tree.size());
+        await(this::allDaemonsAreReady);
+        if (faults != null) {
+            faults.tellNewDaemons();
+        }
         if (map == null && topologies.containsValue("")) {
             topologies.clear();
             send(new RmlMessage.Describe());
-            await(() -> topologies.size() == tree.size());
+            await(this::allDaemonsAreReady);
         }
         JobMap mapped = map != null
                 ? map
@@ -199,15 +206,37 @@ public final class JobStateMachine {
         preloader.send(tree.size(), piece -> {
             stored = piece.firstDaemon();
             send(piece);
-            await(() -> stored == tree.size());
+            await(() ->
+                    stored + lostDaemons().get(piece.firstDaemon(), tree.size()).cardinality() >= tree.size());
         });
         return mapped;
+    }
+
+    private boolean allDaemonsAreReady() {
+        return topologies.size() + lostDaemons().cardinality() >= tree.size();
+    }
+
+    private BitSet lostDaemons() {
+        return faults == null ? new BitSet() : faults.lostDaemons();
+    }
+
+    /** Only a job that asks for it pays for it. */
+    private JobFaults faults() {
+        if (faults == null) {
+            faults =
+                    new JobFaults(jobs, this::send, text -> iof.say("mpirun: " + text + "\n", true), diagnostics::lost);
+        }
+        return faults;
     }
 
     /** Returns the job's number. */
     private int start(List<AppContext> programs, JobMap map, int inputRank) {
         List<JobPlan.Proc> procs = new ArrayList<>();
         for (PlacedRank rank : map.ranks()) {
+            if (faults != null && lostDaemons().get(tree.idOf(rank.host()))) {
+                throw new VerbenaException(
+                        "host " + rank.host().name() + " has been lost.", "Name another with the hint host.");
+            }
             procs.add(new JobPlan.Proc(
                     tree.idOf(rank.host()), rank.app(), rank.cpus().toString()));
         }
@@ -304,6 +333,7 @@ public final class JobStateMachine {
         } else if (message instanceof RmlMessage.Stored) {
             stored++;
         } else if (message instanceof RmlMessage.Fence fence) {
+            job(fence.job()).outlivesRanks = job(fence.job()).id != null;
             send(new RmlMessage.FenceDone(fence.job(), fence.values()));
         } else if (message instanceof RmlMessage.Registered registered) {
             job(registered.job()).registered(registered.inits());
@@ -323,6 +353,19 @@ public final class JobStateMachine {
             signals.forwardOnce(signal.name());
         } else if (message instanceof RmlMessage.Warning warning) {
             warn(warning.source() + ": ", warning.text());
+        } else if (message instanceof RmlMessage.Announced announced && !stopping) {
+            faults().take(announced);
+        } else if (message instanceof RmlMessage.RankLost loss) {
+            // While everything is being stopped for a failure, the ranks' ends are no news.
+            if (faults == null || failure != null || !faults.outlive(loss)) {
+                fail(loss.failure());
+            }
+            diagnostics.review(jobs);
+        } else if (message instanceof RmlMessage.DaemonsLost loss) {
+            if (faults == null || failure != null || !faults.outlive(loss)) {
+                fail(loss.failure());
+            }
+            loss.ids().forEach(topologies::remove);
         } else if (message instanceof RmlMessage.Failure cause) {
             fail(cause);
         } else if (message instanceof RmlMessage.Stopped) {
@@ -348,6 +391,8 @@ public final class JobStateMachine {
     }
 
     private int finish() throws InterruptedException {
+        stopping = true;
+        failure = failure == null && faults != null ? faults.verdict() : failure;
         if (input != null) {
             input.stop();
         }

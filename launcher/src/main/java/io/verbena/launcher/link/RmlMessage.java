@@ -1,6 +1,7 @@
 package io.verbena.launcher.link;
 
 import io.verbena.platform.report.ControlMessage;
+import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
 import io.verbena.platform.wireup.LauncherService;
 import java.io.Serializable;
@@ -112,7 +113,7 @@ public sealed interface RmlMessage extends Serializable {
     record Registered(int job, int inits) implements RmlMessage {}
 
     /** The ranks of the sender and of all daemons below it are in the fence. */
-    record Fence(int job, Map<String, String> values) implements RmlMessage {}
+    record Fence(int daemon, int job, Map<String, String> values) implements RmlMessage {}
 
     /** What a rank wrote. No bytes mean the end of that stream. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -130,7 +131,19 @@ public sealed interface RmlMessage extends Serializable {
     record Warning(String source, String text) implements RmlMessage {}
 
     /** A rank has ended without a failure of its own. */
-    record Exited(int job, String who, int inits) implements RmlMessage {}
+    record Exited(int job, int rank, String who, int inits) implements RmlMessage {}
+
+    /** A rank has failed. That ends the job, unless it is to outlive its ranks. */
+    record RankLost(int job, int rank, Failure failure) implements RmlMessage {}
+
+    /** The same for a daemon, and those below it. */
+    record DaemonsLost(List<Integer> ids, Failure failure) implements RmlMessage {}
+
+    /** From a rank. */
+    record Announced(int job, int rank, FaultNotice notice) implements RmlMessage {}
+
+    /** For every rank. If it is of a loss, {@code job} is mpirun's number for the lost rank's. */
+    record Notice(int job, FaultNotice notice) implements RmlMessage {}
 
     /** Everything must end, and mpirun exit with this status. */
     record Failure(int status, String text) implements RmlMessage {}

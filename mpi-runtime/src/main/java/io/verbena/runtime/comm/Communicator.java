@@ -12,7 +12,11 @@ import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import io.verbena.spi.progress.Purpose;
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,8 +59,13 @@ public final class Communicator {
     private ErrorPolicy errorPolicy = ErrorPolicy.FATAL;
     private boolean revoked;
 
-    /** The ids of the members that have been lost; null while there is none. */
-    private @Nullable BitSet lost;
+    /** The ids of the members that have been lost, in the order in which that became known. */
+    private List<Integer> lost = List.of();
+
+    /** How many of them the application has acknowledged. */
+    private int acknowledged;
+
+    private @Nullable Set<WildcardReceive> wildcards;
 
     private String name = "";
     private @Nullable CollectiveCheck check;
@@ -120,38 +129,117 @@ public final class Communicator {
 
     /** Fails, in this process, every receive that has not matched, and all later operations. */
     public void revoke() {
-        revoked = true;
-        failOperations(Pml.ANY, Outcome.REVOKED);
+        if (!revoked) {
+            revoked = true;
+            failOperations(Pml.ANY, Outcome.REVOKED);
+        }
+    }
+
+    public boolean isRevoked() {
+        return revoked;
+    }
+
+    /** Null unless the job is fault-tolerant. */
+    public @Nullable Recovery recovery() {
+        return communicators.recovery();
     }
 
     /** Fails the collectives, and the receives that could match a member that has been lost. */
     void lose(Peer member) {
-        lost = lost == null ? new BitSet() : lost;
-        lost.set(member.id());
-        failOperations(remote.group().rankOf(member.id()), Outcome.PROC_FAILED);
+        if (!lost.contains(member.id())) {
+            lost = new ArrayList<>(lost);
+            lost.add(member.id());
+            failOperations(isDead(POINT_TO_POINT) ? Pml.ANY : remote.group().rankOf(member.id()), Outcome.PROC_FAILED);
+            reviewWildcards();
+        }
+    }
+
+    /** The ids of the members that are known to be lost. A later list starts with an earlier one. */
+    public List<Integer> failed() {
+        return lost;
+    }
+
+    List<Integer> acknowledged() {
+        return lost.subList(0, acknowledged);
+    }
+
+    /** Lets receives from any source go on in spite of the first so many losses, and returns how many that now are. */
+    public int acknowledge(int count) {
+        acknowledged = Math.clamp(count, acknowledged, lost.size());
+        reviewWildcards();
+        return acknowledged;
+    }
+
+    /** Whether no message on a stream will be received any more. A window or a file fails as a whole. */
+    boolean isDead(int stream) {
+        return revoked
+                || (!lost.isEmpty()
+                        && (stream == COLLECTIVE || stream == SET_UP || errorPolicy == ErrorPolicy.NO_RECOVERY));
+    }
+
+    /** A window or a file posts its receives without asking for the outlook. */
+    void failLateReceives() {
+        if (errorPolicy == ErrorPolicy.NO_RECOVERY && !lost.isEmpty()) {
+            pml.failReceives(context + POINT_TO_POINT, Pml.ANY, Outcome.PROC_FAILED);
+        }
     }
 
     /** Call after starting a receive of a message that has arrived, since only a part may have if its sender is lost. */
     public void failReceivesFromTheLost() {
-        for (int id = lost == null ? -1 : lost.nextSetBit(0); lost != null && id >= 0; id = lost.nextSetBit(id + 1)) {
+        for (int id : lost) {
             int source = remote.group().rankOf(id);
             if (source != ProcessGroup.UNDEFINED) {
-                pml.failReceives(context + POINT_TO_POINT, source, Outcome.PROC_FAILED);
+                failReceivesFrom(source, Outcome.PROC_FAILED);
             }
+        }
+    }
+
+    private void failReceivesFrom(int source, Outcome outcome) {
+        boolean spared = source != Pml.ANY
+                && wildcards != null
+                && !wildcards.isEmpty()
+                && (outlookFor(Pml.ANY) == Outcome.OK || !wildcards.stream().allMatch(WildcardReceive::failsWithALoss));
+        if (spared) {
+            pml.failReceivesNaming(context + POINT_TO_POINT, source, outcome);
+        } else {
+            pml.failReceives(context + POINT_TO_POINT, source, outcome);
         }
     }
 
     private void failOperations(int source, Outcome outcome) {
         soundRanks = -1;
         collectives().abortCalls();
-        for (int stream : new int[] {POINT_TO_POINT, COLLECTIVE, SET_UP, OBJECTS}) {
-            if (source != ProcessGroup.UNDEFINED) {
-                pml.failReceives(context + stream, source, outcome);
-            }
-            if (stream != POINT_TO_POINT) {
-                pml.failReceives(context + stream, Pml.ANY, outcome);
-            }
+        if (source != ProcessGroup.UNDEFINED) {
+            failReceivesFrom(source, outcome);
+            pml.failReceives(context + OBJECTS, source, outcome);
         }
+        pml.failReceives(context + COLLECTIVE, Pml.ANY, outcome);
+        pml.failReceives(context + SET_UP, Pml.ANY, outcome);
+        Recovery recovery = recovery();
+        if (recovery != null) {
+            recovery.onFailed(this);
+        }
+    }
+
+    Set<WildcardReceive> wildcards() {
+        if (wildcards == null) {
+            wildcards = new LinkedHashSet<>();
+        }
+        return wildcards;
+    }
+
+    void reviewWildcards() {
+        if (wildcards != null) {
+            List.copyOf(wildcards).forEach(WildcardReceive::review);
+        }
+    }
+
+    /** Posts the application's receive from any source, in a fault-tolerant job. */
+    public Operation receiveFromAny(int tag, Payload into) {
+        if (outlookFor(Pml.ANY) != Outcome.OK) {
+            Objects.requireNonNull(recovery()).reviewSoon(this);
+        }
+        return new WildcardReceive(this, receive(POINT_TO_POINT, Pml.ANY, tag, into));
     }
 
     /** How a new operation with a rank, or with {@link Pml#ANY}, is bound to end. */
@@ -159,16 +247,15 @@ public final class Communicator {
         if (revoked) {
             return Outcome.REVOKED;
         }
-        boolean needsLost = lost != null
+        boolean needsLost = !lost.isEmpty()
                 && (rank == Pml.ANY
-                        ? lost.stream().anyMatch(remote.group()::contains)
-                        : lost.get(remote.group().peerId(rank)));
+                        ? lost.stream().skip(acknowledged).anyMatch(remote.group()::contains)
+                        : lost.contains(remote.group().peerId(rank)));
         return needsLost ? Outcome.PROC_FAILED : Outcome.OK;
     }
 
     /** Why no call that needs all members can succeed; null while it can. */
-    @Nullable
-    MpiError failure() {
+    public @Nullable MpiError failure() {
         return soundRanks >= 0
                 ? null
                 : communicators.failures.errorFor(revoked ? Outcome.REVOKED : Outcome.PROC_FAILED);

@@ -19,6 +19,7 @@ public final class Communicators {
     private final Map<Integer, Communicator> live = new LinkedHashMap<>();
     private final Communicator world;
     private final Communicator self;
+    private @Nullable Recovery recovery;
 
     public Communicators(Instance instance) {
         this.instance = instance;
@@ -28,6 +29,15 @@ public final class Communicators {
         // Every process starts with an empty pool, so these two blocks are the same everywhere.
         world = assemble(new CommGroup(ProcessGroup.range(0, peers.ownJob().size()), reserve()), null);
         self = assemble(new CommGroup(ProcessGroup.range(peers.self().id(), 1), reserve()), null);
+        if (instance.isFaultTolerant()) {
+            recovery = new Recovery(this);
+            recovery.start();
+        }
+    }
+
+    /** Null unless the job is fault-tolerant. */
+    public @Nullable Recovery recovery() {
+        return recovery;
     }
 
     public Communicator world() {
@@ -52,6 +62,9 @@ public final class Communicators {
         if (context >= 0) {
             collectives.strays().emptyBeforeReuse(context + Communicator.COLLECTIVE);
         }
+        if (context >= 0 && recovery != null) {
+            recovery.onReserved(context);
+        }
         return context;
     }
 
@@ -68,6 +81,10 @@ public final class Communicators {
         Communicator communicator = new Communicator(this, local, remote);
         countJobs(communicator, 1);
         live.put(communicator.context(Communicator.POINT_TO_POINT), communicator);
+        failures.applyTo(communicator);
+        if (recovery != null) {
+            recovery.onMade(communicator);
+        }
         return communicator;
     }
 
@@ -106,6 +123,9 @@ public final class Communicators {
     /** Gives back a block that was reserved in vain. */
     void release(int context) {
         contexts.release(context);
+        if (recovery != null) {
+            recovery.onReleased(context);
+        }
     }
 
     private void countJobs(Communicator communicator, int change) {

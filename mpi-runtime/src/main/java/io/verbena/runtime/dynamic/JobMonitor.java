@@ -2,6 +2,7 @@ package io.verbena.runtime.dynamic;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.Recovery;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.Peer;
 import java.io.IOException;
@@ -24,7 +25,8 @@ final class JobMonitor {
     /** Takes over the line on which an intercommunicator was made. */
     void watch(PortConnection line, Communicator made) {
         Peer other = made.peer(0);
-        if (!other.isOfOtherJob()) {
+        Recovery recovery = made.recovery();
+        if (!other.isOfOtherJob() || (recovery != null && recovery.watches(other))) {
             // If a side holds ranks of several jobs, the other leader may be watching all the same.
             part(line);
             return;

@@ -63,6 +63,7 @@ public enum ErrorClass {
     RMA_FLAVOR(70, "wrong kind of window"),
     RMA_SHARED(71, "memory cannot be shared"),
     PROC_FAILED(75, "a process has failed"),
+    PROC_FAILED_PENDING(76, "a process that could have sent to a pending receive has failed"),
     REVOKED(77, "the communicator has been revoked");
 
     /** No predefined class is above this, and every class that an application adds is. */

@@ -4,6 +4,7 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.StartUpCheck;
 import io.verbena.platform.report.DiagnosisParams;
+import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.wireup.WireUp;
 import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.profile.Profiler;
@@ -26,6 +27,7 @@ public final class Instance implements FailureHandler {
     private final Pml pml;
     private final String pmlName;
     private final boolean checked;
+    private final boolean faultTolerant;
     private final @Nullable Profiler profiler;
     private final UncaughtExceptions uncaught;
     private final JobAbort abort;
@@ -46,6 +48,7 @@ public final class Instance implements FailureHandler {
         checked = context.settings().get(DiagnosisParams.CHECK);
         profiler = context.settings().get(DiagnosisParams.PROFILE).isEmpty() ? null : new Profiler(context, chosen);
         pml = profiler == null ? chosen : profiler.countingPml();
+        faultTolerant = context.settings().get(DiagnosisParams.FAULT_TOLERANT) && askToOutliveRanks();
         context.exchangeCards();
         engine = new ProgressEngine(context);
         if (profiler != null) {
@@ -82,6 +85,22 @@ public final class Instance implements FailureHandler {
         } catch (VerbenaException e) {
             throw abort.run(1, Objects.requireNonNull(e.getMessage()));
         }
+    }
+
+    /** mpirun lets ranks be lost from the next fence on. */
+    private boolean askToOutliveRanks() {
+        WireUp wireUp = context.wireUp();
+        if (wireUp.rank() == 0 && wireUp.outlivesRanks()) {
+            wireUp.announce(FaultNotice.watched(context.self().job().id()));
+        } else if (wireUp.rank() == 0) {
+            context.warn(DiagnosisParams.FAULT_TOLERANT
+                    + " has no effect: only a job that mpirun starts can outlive a rank.");
+        }
+        return wireUp.outlivesRanks();
+    }
+
+    public boolean isFaultTolerant() {
+        return faultTolerant;
     }
 
     /** False once it has finished. */
@@ -189,6 +208,11 @@ public final class Instance implements FailureHandler {
     @Override
     public Error abort(int status, String message) {
         return abort.run(status, message);
+    }
+
+    @Override
+    public Error abortAlone(int status, String message) {
+        return abort.run(status, message, true);
     }
 
     /**

@@ -7,10 +7,19 @@ import java.util.function.IntConsumer;
 record JobAbort(WireUp wireUp, IntConsumer exit) {
     /** Write {@code throw abort.run(...)}, since the owner may let this process live on. */
     Error run(int status, String message) {
+        return run(status, message, false);
+    }
+
+    /** With {@code alone}, a fault-tolerant job goes on without this rank. */
+    Error run(int status, String message, boolean alone) {
         try {
             System.out.flush();
             System.err.flush();
-            wireUp.abort(status, message);
+            if (alone) {
+                wireUp.abortAlone(status, message);
+            } else {
+                wireUp.abort(status, message);
+            }
         } finally {
             exit.accept(status);
         }

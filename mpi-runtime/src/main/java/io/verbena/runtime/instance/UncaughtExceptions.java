@@ -85,7 +85,7 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
                 message = "uncaught exception in thread \"" + thread.getName() + "\": "
                         + trace.toString().stripTrailing();
             } finally {
-                wireUp.abort(1, message);
+                wireUp.abortAlone(1, message);
             }
         } finally {
             exit.accept(1);

@@ -3,6 +3,7 @@ package io.verbena.runtime.io;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.InternalComm;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
@@ -50,6 +51,10 @@ final class SharedPointer implements Operation.Listener {
         send(0, ASK_TAG, bytes);
         runtime.engine.await(receive);
         receive.release();
+        MpiError failure = comm.failure();
+        if (failure != null) {
+            throw failure;
+        }
         return answer[0];
     }
 
@@ -84,7 +89,7 @@ final class SharedPointer implements Operation.Listener {
             if (done.outcome() == Outcome.OK) {
                 send(done.source(), ANSWER_TAG, add(asked[0]));
             }
-            next = closing ? null : listen();
+            next = closing || done.outcome() == Outcome.PROC_FAILED ? null : listen();
             done.release();
         }
         listening = next;

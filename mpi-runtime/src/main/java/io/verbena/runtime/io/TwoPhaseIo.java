@@ -5,6 +5,7 @@ import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.datatype.StridedRuns;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Outcomes;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
@@ -135,9 +136,12 @@ final class TwoPhaseIo {
 
     private void run() {
         for (long done = 0; done < end - start; done += aggregators * blockSize) {
-            runRound(start + done);
-            blocks.forEach(ScratchPool.Block::release);
-            blocks.clear();
+            try {
+                runRound(start + done);
+            } finally {
+                blocks.forEach(ScratchPool.Block::release);
+                blocks.clear();
+            }
         }
     }
 
@@ -252,6 +256,11 @@ final class TwoPhaseIo {
             message.release();
         }
         messages.clear();
+        // What has not arrived must be neither decoded nor written.
+        MpiError lost = internal.communicator().failure();
+        if (lost != null) {
+            throw lost;
+        }
     }
 
     private Memory take(long bytes) {

@@ -92,6 +92,7 @@ final class AtomicLocks {
             }
             boolean seized = previous >= EXCLUSIVE;
             if (!succeeded
+                    || routes.haveFailed()
                     || step == Step.LEAVE
                     || (step == Step.SEIZE ? previous == 0 : step == Step.JOIN && !seized)) {
                 at.pending -= step == Step.LEAVE ? 1 : 0;

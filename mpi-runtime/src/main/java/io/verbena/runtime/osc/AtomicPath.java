@@ -1,9 +1,9 @@
 package io.verbena.runtime.osc;
 
 import io.verbena.platform.memory.ScratchPool;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.osc.Target.Hold;
-import io.verbena.spi.progress.Operation;
 
 /**
  * Carries out the accumulates of passive epochs where there are {@link AtomicLocks}: it takes the target's lock, gets
@@ -44,9 +44,12 @@ final class AtomicPath {
         target.updating = true;
         boolean contested = target.hold != Hold.EXCLUSIVE;
         if (contested) {
-            Operation acquisition = locks.acquire(target, AtomicLocks.UPDATE, true);
-            runtime.engine.await(acquisition);
-            acquisition.release();
+            try {
+                epochs.awaitLock(locks.acquire(target, AtomicLocks.UPDATE, true));
+            } catch (MpiError lost) {
+                target.updating = false;
+                throw lost;
+            }
         }
         try {
             update(access, target);

@@ -6,6 +6,7 @@ import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.osc.Target.Hold;
+import io.verbena.runtime.progress.FailureScope;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
@@ -35,6 +36,7 @@ public final class Epochs {
     private final @Nullable AtomicLocks atomicLocks;
     private final boolean noLocks;
     private final Payload nothing = new Payload();
+    private final FailureScope scope;
     /** Those that have been reached by messages or RDMA since all were last completed. */
     private final List<Target> touched = new ArrayList<>();
 
@@ -58,6 +60,7 @@ public final class Epochs {
         this.engine = engine;
         this.internal = internal;
         this.comm = internal.communicator();
+        scope = comm::failure;
         this.targets = targets;
         this.messages = messages;
         this.server = server;
@@ -106,6 +109,7 @@ public final class Epochs {
             awaited.removeLast().release();
         }
         completions = null;
+        raise(null);
         VarHandle.fullFence();
         return true;
     }
@@ -199,7 +203,8 @@ public final class Epochs {
         WindowLock lock = target.region.lock();
         boolean exclusive = hold == Hold.EXCLUSIVE;
         if (!lock.tryLock(exclusive)) {
-            engine.await(() -> lock.tryLock(exclusive));
+            engine.await(() -> lock.tryLock(exclusive), scope, false, ProgressEngine.FOREVER);
+            raise(null);
         }
     }
 
@@ -224,7 +229,8 @@ public final class Epochs {
     }
 
     private void release(Target target) {
-        Hold hold = target.hold;
+        // After a loss it is not known whether the lock was got.
+        Hold hold = comm.soundRanks < 0 ? Hold.NONE : target.hold;
         boolean exclusive = hold == Hold.EXCLUSIVE;
         if (hold == Hold.SHARED || exclusive) {
             if (atomicLocks != null) {
@@ -286,8 +292,16 @@ public final class Epochs {
             acquire(target, Hold.SHARED);
         }
         if (target.admission != null) {
-            engine.await(target.admitted);
+            engine.await(target.admitted, scope, false, ProgressEngine.FOREVER);
+            raise(null);
         }
+    }
+
+    /** Waits for one of the {@link AtomicLocks}, which a lost member may hold. */
+    void awaitLock(Operation acquisition) {
+        engine.await(acquisition, scope, false, ProgressEngine.FOREVER);
+        acquisition.release();
+        raise(null);
     }
 
     void touch(Target target) {
@@ -352,16 +366,21 @@ public final class Epochs {
     }
 
     void checkIdle() {
+        if (comm.soundRanks < 0) {
+            return;
+        }
         checkNoAccessEpoch();
         require(completions == null, "an epoch from post is open; call waitFor first");
     }
 
     private void checkNoAccessEpoch() {
+        raise(null);
         require(started == null, "an epoch from start is open; call complete first");
         require(locks == 0 && !lockedAll, "this process holds a lock on the window; unlock it first");
     }
 
     private void checkLockable(int assertion) {
+        raise(null);
         checkAssertion(assertion, NOCHECK, "a lock");
         require(!noLocks, "the window was made with the hint no_locks");
     }
@@ -383,7 +402,9 @@ public final class Epochs {
         return new MpiError(ErrorClass.RMA_SYNC, detail);
     }
 
-    private static void raise(@Nullable MpiError failure) {
+    /** Once a member is lost, no synchronization succeeds: it may have held a lock, or been in the middle of an access. */
+    private void raise(@Nullable MpiError own) {
+        MpiError failure = comm.soundRanks < 0 ? comm.failure() : own;
         if (failure != null) {
             throw failure;
         }

@@ -6,6 +6,7 @@ import io.verbena.platform.memory.ScratchPool;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
@@ -81,7 +82,7 @@ final class RmaServer implements Operation.Listener {
     }
 
     private @Nullable Operation step(Operation done) {
-        if (done.outcome() == Outcome.CANCELLED) {
+        if (done.outcome() == Outcome.CANCELLED || done.outcome() == Outcome.PROC_FAILED || comm.soundRanks < 0) {
             return null;
         }
         if (stage == Stage.REQUEST) {
@@ -218,7 +219,7 @@ final class RmaServer implements Operation.Listener {
                 PredefinedOp op = kind == RmaProtocol.COMPARE_AND_SWAP ? null : RmaProtocol.op(header);
                 region.update(op, RmaProtocol.element(header), runs, work, 0, dataSize, kind != RmaProtocol.ACCUMULATE);
             }
-        } catch (IllegalStateException arenaClosed) {
+        } catch (IllegalStateException | MpiError arenaClosedOrLockLost) {
             block.release();
             return false;
         }

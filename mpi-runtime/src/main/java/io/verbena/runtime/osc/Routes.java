@@ -107,6 +107,11 @@ final class Routes {
         return atomic;
     }
 
+    /** Whether a member of the window has been lost. */
+    boolean haveFailed() {
+        return internal.communicator().soundRanks < 0;
+    }
+
     void close() {
         if (exposure != null) {
             exposure.close();

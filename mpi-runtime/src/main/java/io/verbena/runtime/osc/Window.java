@@ -229,7 +229,15 @@ public final class Window {
 
     /** Collective. The window is gone even if this throws. */
     public void free() {
-        MpiError failure = epochs.close();
+        MpiError failure;
+        try {
+            failure = epochs.close();
+        } catch (MpiError lost) {
+            // A survivor's device may still be reaching into the memory, so that stays exposed.
+            server.close();
+            internal.close();
+            throw lost;
+        }
         server.close();
         routes.close();
         internal.close();

@@ -130,7 +130,8 @@ final class WindowAllocation {
             MemorySegment all = attached.map(0, total, arena);
             Memory memory = Memory.ofLibrary(all);
             for (int i = 0; i < neighbours.length; i++) {
-                WindowLock lock = new WindowLock(all.asSlice((long) i * WindowLock.SIZE, WindowLock.SIZE));
+                WindowLock lock = new WindowLock(
+                        all.asSlice((long) i * WindowLock.SIZE, WindowLock.SIZE), internal.communicator());
                 regions[neighbours[i]] = new Region(memory, starts[i], 0, sizes[neighbours[i]], lock);
             }
         });

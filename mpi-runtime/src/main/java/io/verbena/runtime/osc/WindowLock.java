@@ -2,9 +2,13 @@ package io.verbena.runtime.osc;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.error.ErrorClass;
+import io.verbena.runtime.error.MpiError;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The two lock words of one rank's part of a window. They lie beside the memory, so that ranks that reach it directly
@@ -25,14 +29,16 @@ final class WindowLock {
     private static final int SPINS = 200;
 
     private final MemorySegment words;
+    private final @Nullable Communicator sharers;
 
-    WindowLock(MemorySegment words) {
+    WindowLock(MemorySegment words, @Nullable Communicator sharers) {
+        this.sharers = sharers;
         this.words = words;
     }
 
     /** A lock that no other process sees. */
     WindowLock() {
-        this(Arena.ofAuto().allocate(SIZE, Long.BYTES));
+        this(Arena.ofAuto().allocate(SIZE, Long.BYTES), null);
     }
 
     boolean tryLock(boolean exclusive) {
@@ -56,6 +62,12 @@ final class WindowLock {
         for (int spins = 0; !WORD.compareAndSet(words, UPDATE, 0L, 1L); spins++) {
             if (spins < SPINS) {
                 Thread.onSpinWait();
+            } else if (sharers != null
+                    && sharers.recovery() != null
+                    && sharers.recovery().hasHeardOfALossIn(sharers)) {
+                throw new MpiError(
+                        ErrorClass.PROC_FAILED,
+                        "a member of the window has been lost, perhaps in the middle of an accumulate");
             } else {
                 Thread.yield();
             }

@@ -20,7 +20,7 @@ public final class Outcomes {
     private static @Nullable MpiError describe(Operation done, PeerFailures failures) {
         return switch (done.outcome()) {
             case OK, CANCELLED -> null;
-            case PROC_FAILED, REVOKED -> failures.errorFor(done.outcome());
+            case PROC_FAILED, PROC_FAILED_PENDING, REVOKED -> failures.errorFor(done.outcome());
             case TRUNCATED ->
                 new MpiError(
                         ErrorClass.TRUNCATE,

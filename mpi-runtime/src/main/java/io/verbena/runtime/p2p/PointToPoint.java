@@ -41,6 +41,9 @@ public final class PointToPoint {
     private final BufferedSends bufferedSends;
     private final int maxTag;
 
+    /** {@link Pml#ANY}; or 0 in a fault-tolerant job, which so sends a wildcard the long way at no cost to any other job. */
+    private final int lowestSource;
+
     /** Shared by all threads, so it is emptied before any wait. */
     private final Payload payload = new Payload();
 
@@ -53,6 +56,7 @@ public final class PointToPoint {
         buffers = comm.instance().buffers();
         completed = requests.completed;
         maxTag = pml.maxTag();
+        lowestSource = comm.instance().isFaultTolerant() ? 0 : Pml.ANY;
     }
 
     /** A blocking standard send. */
@@ -135,6 +139,9 @@ public final class PointToPoint {
                 BufferChecks.checkCount(count);
                 return completed;
             }
+            if (from < lowestSource && !comm.isRevoked()) {
+                return startWildcard(buffer, count, layout, tag, blocking);
+            }
             if (outlookOfReceive(from, tag) != Outcome.OK) {
                 return new CompletedOperation(comm.outlookFor(from));
             }
@@ -144,6 +151,12 @@ public final class PointToPoint {
             }
         }
         return started(comm.receive(STREAM, from, tag, payload), copy);
+    }
+
+    @Cold
+    private Operation startWildcard(@Nullable Object buffer, long count, Layout layout, int tag, boolean blocking) {
+        StagedCopy copy = buffers.openFor(pml, payload, buffer, count, layout, Access.WRITE, blocking);
+        return started(comm.receiveFromAny(tag, payload), copy);
     }
 
     /** Starts to receive what {@link #probe} has claimed. */
@@ -373,7 +386,7 @@ public final class PointToPoint {
 
     /** The same for a receive. */
     private boolean isPattern(int rank, int tag) {
-        return rank >= Pml.ANY && tag >= Pml.ANY && rank < comm.soundRanks && tag <= maxTag;
+        return rank >= lowestSource && tag >= Pml.ANY && rank < comm.soundRanks && tag <= maxTag;
     }
 
     @Cold

@@ -3,6 +3,7 @@ package io.verbena.runtime.p2p;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.comm.PeerFailures;
+import io.verbena.runtime.comm.WildcardReceive;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.instance.Instance;
@@ -38,22 +39,32 @@ public final class Requests {
 
     private @Nullable RequestFutures futures;
 
+    /** Whether the job neither checks nor is fault-tolerant. */
+    private final boolean plain;
+
     public Requests(Instance instance, PeerFailures failures) {
         this.instance = instance;
         this.failures = failures;
         engine = instance.engine();
         open = instance.isChecked() ? new IdentityHashMap<>() : null;
+        plain = open == null && !instance.isFaultTolerant();
     }
 
     /** Returns what a new request is to hold, given its operation or null if that is over already. */
     @Inline
     public Operation adopt(@Nullable Operation operation) {
         Operation held = operation == null ? completed : operation;
-        return open == null ? held : track(open, held);
+        return plain ? held : track(held);
     }
 
     @Cold
-    private static Operation track(IdentityHashMap<Operation, CallSite> open, Operation operation) {
+    private Operation track(Operation operation) {
+        if (operation instanceof WildcardReceive wildcard) {
+            wildcard.keepPosted();
+        }
+        if (open == null) {
+            return operation;
+        }
         Operation own =
                 operation instanceof CompletedOperation ? new CompletedOperation(operation.outcome()) : operation;
         open.put(own, CallSite.here());
@@ -91,7 +102,7 @@ public final class Requests {
                 ErrorClass.BUFFER, "the buffer's arena is confined to another thread, which must complete the request");
     }
 
-    /** Delivers the data of an operation that is done, releases it, and throws if it failed. */
+    /** Delivers the data of an operation that is done, releases it, and throws if it failed. One that is only pending stays as it is. */
     @Inline
     public void conclude(Operation done) {
         if (done.needsOnlyRelease() && open == null) {
@@ -103,6 +114,9 @@ public final class Requests {
 
     @Cold
     private void concludeInFull(Operation done) {
+        if (done.outcome() == Outcome.PROC_FAILED_PENDING) {
+            throw failures.errorFor(done.outcome());
+        }
         MpiError failure = Outcomes.failureOf(done, failures);
         try {
             deliver(done);
@@ -117,7 +131,7 @@ public final class Requests {
     /** Brings the data of an operation that is done to the application's buffer, if it is not there yet. */
     public static void deliver(Operation done) {
         Epilogue epilogue = done.epilogue();
-        if (epilogue != null) {
+        if (epilogue != null && done.outcome() != Outcome.PROC_FAILED_PENDING) {
             done.setEpilogue(null);
             epilogue.run(done);
         }
@@ -136,6 +150,7 @@ public final class Requests {
 
     /** Lets an operation end by itself. With nobody left to tell, a failure of its epilogue ends the job. */
     public void free(Operation operation) {
+        detach(operation);
         if (operation.epilogue() != null) {
             operation.whenDone(done -> {
                 try {
@@ -148,6 +163,12 @@ public final class Requests {
             });
         }
         release(operation);
+    }
+
+    private void detach(Operation operation) {
+        if (!plain && operation instanceof WildcardReceive wildcard) {
+            wildcard.detach();
+        }
     }
 
     private void release(Operation operation) {
@@ -181,6 +202,7 @@ public final class Requests {
      */
     public <S> CompletableFuture<S> watch(
             Operation operation, Callable<@Nullable S> completion, Supplier<Exception> finalized) {
+        detach(operation);
         if (futures == null) {
             futures = new RequestFutures(engine);
         }

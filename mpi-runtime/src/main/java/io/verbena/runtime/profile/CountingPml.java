@@ -116,6 +116,11 @@ final class CountingPml implements Pml {
     }
 
     @Override
+    public void failReceivesNaming(int context, int source, Outcome outcome) {
+        pml.failReceivesNaming(context, source, outcome);
+    }
+
+    @Override
     public boolean listUnmatched(ObjIntConsumer<Envelope> each) {
         return pml.listUnmatched(each);
     }

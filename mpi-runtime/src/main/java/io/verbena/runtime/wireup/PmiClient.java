@@ -4,6 +4,7 @@ import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.LocalHost;
 import io.verbena.platform.linux.ProcFs;
+import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
 import io.verbena.platform.wireup.LauncherService;
 import io.verbena.platform.wireup.WireUp;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Speaks PMI-1, to mpirun's daemon, to Hydra or to Slurm.
  *
  * <p>The daemon knows a little more than the protocol: {@code init} names the process and is answered with its rank
- * and the job's size, {@code abort} carries a message, and there are {@code warn} and {@code ask}.
+ * and the job's size, {@code abort} carries a message, and there are {@code warn}, {@code ask} and {@code announce}.
  */
 final class PmiClient implements WireUp {
     enum Launcher {
@@ -207,6 +208,16 @@ final class PmiClient implements WireUp {
     }
 
     @Override
+    public boolean outlivesRanks() {
+        return ours;
+    }
+
+    @Override
+    public void announce(FaultNotice notice) {
+        server.tell("cmd=announce value=" + notice.encode());
+    }
+
+    @Override
     public boolean endsJobWhenARankDies() {
         return launcher != Launcher.SLURM;
     }
@@ -234,6 +245,15 @@ final class PmiClient implements WireUp {
 
     @Override
     public void abort(int status, String message) {
+        abort(status, message, "");
+    }
+
+    @Override
+    public void abortAlone(int status, String message) {
+        abort(status, message, ours ? " alone=1" : "");
+    }
+
+    private void abort(int status, String message, String scope) {
         try {
             System.out.flush();
             System.err.flush();
@@ -241,7 +261,7 @@ final class PmiClient implements WireUp {
                 System.err.println(Log.origin() + " rank " + rank + ": " + message);
                 pause(FORWARDING_NANOS);
             }
-            server.tell("cmd=abort exitcode=" + status
+            server.tell("cmd=abort exitcode=" + status + scope
                     + (ours ? " message=" + encode(message.getBytes(StandardCharsets.UTF_8)) : ""));
             dismissDeathWatch();
             pause(ABORT_PATIENCE_NANOS);

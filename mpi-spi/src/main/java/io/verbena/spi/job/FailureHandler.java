@@ -9,4 +9,9 @@ public interface FailureHandler {
 
     /** Ends the whole job. If this process lives on, it returns what the caller must throw. */
     Error abort(int status, String message);
+
+    /** The same for a fault of this process, which a fault-tolerant job outlives. */
+    default Error abortAlone(int status, String message) {
+        return abort(status, message);
+    }
 }

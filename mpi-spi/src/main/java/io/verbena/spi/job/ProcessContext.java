@@ -133,12 +133,13 @@ public final class ProcessContext {
     }
 
     /**
-     * Ends the job, for a fault after which messages could be lost. Never returns: write {@code throw context.fail(e)}.
+     * Ends the job, or this rank of a fault-tolerant one, for a fault after which messages could be lost.
+     * Never returns: write {@code throw context.fail(e)}.
      */
     public Error fail(VerbenaException cause) {
         String message = Objects.requireNonNull(cause.getMessage());
         if (failureHandler != null) {
-            return failureHandler.abort(1, message);
+            return failureHandler.abortAlone(1, message);
         }
         wireUp.abort(1, message);
         return new AssertionError(message, cause);

@@ -82,6 +82,11 @@ public interface Pml {
      */
     void failReceives(int context, int source, Outcome outcome);
 
+    /** Like {@link #failReceives}, but leaves those from any source, if this PML can tell them apart. */
+    default void failReceivesNaming(int context, int source, Outcome outcome) {
+        failReceives(context, source, outcome);
+    }
+
     /**
      * Shows each message that has arrived unmatched, with its context, oldest first.
      *

@@ -15,6 +15,8 @@ public enum Outcome {
     SENDER_BUFFER_LOST,
     /** A process that the operation needs has been lost. A receive's buffer may hold a part of the message. */
     PROC_FAILED,
+    /** A receive from any source is still posted, but a process that could have sent to it has been lost. */
+    PROC_FAILED_PENDING,
     /** The communicator was revoked before the operation was matched. */
     REVOKED
 }

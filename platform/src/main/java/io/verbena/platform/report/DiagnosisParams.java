@@ -11,6 +11,10 @@ public final class DiagnosisParams implements Declarations {
             .level(2)
             .help("End the job if ranks disagree on a collective call, and warn of requests and messages that are left"
                     + " at Finalize. Set by --check.");
+    public static final Param<Boolean> FAULT_TOLERANT = Param.bool("mpi_ft_enable")
+            .level(3)
+            .help(
+                    "Let the job outlive its ranks, as mpirun's --with-ft ulfm does. The calls that need a lost rank fail.");
     public static final Param<String> PROFILE = Param.string("mpi_profile")
             .defaultValue("")
             .level(2)
@@ -42,6 +46,6 @@ public final class DiagnosisParams implements Declarations {
 
     @Override
     public List<Param<?>> parameters() {
-        return List.of(CHECK, PROFILE, DEBUG_RANK, DEBUG_PORT, PATIENCE, DEADLOCK_DELAY);
+        return List.of(CHECK, FAULT_TOLERANT, PROFILE, DEBUG_RANK, DEBUG_PORT, PATIENCE, DEADLOCK_DELAY);
     }
 }

@@ -1,5 +1,6 @@
 package io.verbena.platform.wireup;
 
+import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,21 @@ public interface WireUp {
 
     /** Has the launcher end the whole job with this exit status and message. If it returns, the caller ends this process. */
     void abort(int status, String message);
+
+    /** Whether the launcher can let the job outlive a rank, and passes {@link FaultNotice}s on. */
+    default boolean outlivesRanks() {
+        return false;
+    }
+
+    /** Call only if {@link #outlivesRanks()}. */
+    default void announce(FaultNotice notice) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Like {@link #abort}, but a job that is to outlive its ranks loses only this one. */
+    default void abortAlone(int status, String message) {
+        abort(status, message);
+    }
 
     /** Says that this rank has finalized, so that its exit is no failure. */
     void finish();

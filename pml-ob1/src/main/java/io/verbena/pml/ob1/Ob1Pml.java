@@ -107,7 +107,16 @@ final class Ob1Pml implements Pml {
 
     @Override
     public void failReceives(int context, int source, Outcome outcome) {
-        for (Ob1RecvRequest receive : receiver.posted.takeAll(context, source)) {
+        fail(receiver.posted.takeAll(context, source, true), outcome);
+    }
+
+    @Override
+    public void failReceivesNaming(int context, int source, Outcome outcome) {
+        fail(receiver.posted.takeAll(context, source, false), outcome);
+    }
+
+    private static void fail(List<Ob1RecvRequest> receives, Outcome outcome) {
+        for (Ob1RecvRequest receive : receives) {
             receive.endUnmatched(outcome);
         }
     }

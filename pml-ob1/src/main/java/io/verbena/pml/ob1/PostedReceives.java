@@ -73,14 +73,14 @@ final class PostedReceives {
     }
 
     /** Removes and returns the receives of a context that could match a source, or with {@link Pml#ANY} all of them. */
-    List<Ob1RecvRequest> takeAll(int context, int source) {
+    List<Ob1RecvRequest> takeAll(int context, int source, boolean wildcards) {
         for (Ob1RecvRequest listed; (listed = unlistFirst()) != null; ) {
             enqueue(listed);
         }
         List<Ob1RecvRequest> taken = new ArrayList<>();
         for (Ob1RecvRequest receive : queues.all()) {
             int from = Ob1Header.high(receive.key);
-            if (receive.context == context && (source == Pml.ANY || from == Pml.ANY || from == source)) {
+            if (receive.context == context && (source == Pml.ANY || (from == Pml.ANY && wildcards) || from == source)) {
                 remove(receive);
                 taken.add(receive);
             }

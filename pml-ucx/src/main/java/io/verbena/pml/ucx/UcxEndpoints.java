@@ -38,6 +38,7 @@ final class UcxEndpoints {
     private boolean finalizing;
     private @Nullable VerbenaException lostWhileFinalizing;
     private long lostAt;
+    private @Nullable Peer lostFirst;
 
     UcxEndpoints(ProcessContext process, UcxWorker worker) {
         this.process = process;
@@ -144,13 +145,14 @@ final class UcxEndpoints {
         VerbenaException cause = new VerbenaException(
                 process.self() + " lost its connection to " + peer + ": UCX says \"" + Ucp.describe(status) + "\".",
                 "See whether that process has ended, and whether the network between the hosts is up.");
-        if (!finalizing) {
+        if (!finalizing || (peer.pmlState() instanceof UcxEndpoint known && known.failed)) {
             process.peerLost(peer, cause);
             return true;
         }
         // Either the job is over and we are about to close too, or the peer waits for a message that cannot come.
         if (lostWhileFinalizing == null) {
             lostWhileFinalizing = cause;
+            lostFirst = peer;
             lostAt = System.nanoTime();
         }
         return false;
@@ -158,6 +160,9 @@ final class UcxEndpoints {
 
     /** Shuts the endpoint to a peer that has been lost, so that no flush waits for it. */
     void fail(Peer peer) {
+        if (peer.equals(lostFirst)) {
+            lostWhileFinalizing = null;
+        }
         if (!(peer.pmlState() instanceof UcxEndpoint)) {
             peer.setPmlState(new UcxEndpoint(this, peer, 0, new UcxFlowControl(unexpectedLimit)));
         }

@@ -172,7 +172,12 @@ final class UcxPml implements Pml, Poller {
 
     @Override
     public void failReceives(int context, int source, Outcome outcome) {
-        requests.failReceives(context, source, outcome);
+        requests.failReceives(context, source, outcome, true);
+    }
+
+    @Override
+    public void failReceivesNaming(int context, int source, Outcome outcome) {
+        requests.failReceives(context, source, outcome, false);
     }
 
     @Override

@@ -221,11 +221,11 @@ final class UcxRequests {
     }
 
     /** See {@link Pml#failReceives}. */
-    void failReceives(int context, int source, Outcome outcome) {
+    void failReceives(int context, int source, Outcome outcome, boolean wildcards) {
         // A listener may post a receive on a request that has just ended.
         Map<UcxRequest, Integer> uses = new LinkedHashMap<>();
         for (UcxRequest request : all) {
-            if (request.couldMatch(context, source)) {
+            if (request.couldMatch(context, source) && (wildcards || request.source == source)) {
                 uses.put(request, request.uses());
             }
         }

@@ -130,6 +130,11 @@ final class Cursor {
                 return false;
             }
             if (message.outcome() != Outcome.OK) {
+                // Every member is about to hear of the loss, and to give the call up. Poison would hide the cause from
+                // them.
+                if (message.outcome() == Outcome.PROC_FAILED && schedule.failure() == null) {
+                    return false;
+                }
                 schedule.failFor(message, targets[ticket]);
             } else if (message.bytes() == Poison.BYTES && targets[ticket] >= 0) {
                 schedule.checkForPoison(targets[ticket]);
