@@ -39,32 +39,56 @@ public class Survivor {
         cold[CELLS / 2] = 1e6;
         saved = new Checkpoint(0, 0, cold, 0, new double[0]);
         comm = MPI.COMM_WORLD;
+        double[] rod = null;
+        boolean restored = false;
         while (true) {
+            Checkpoint next = null;
             try {
-                restore();
-                while (step < STEPS) {
-                    if (step == fatalStep) {
-                        Runtime.getRuntime().halt(9);
-                    }
-                    advance();
-                    if (step % STEPS_PER_CHECKPOINT == 0) {
-                        save();
+                if (!restored || step == STEPS) {
+                    rod = wholeRod();
+                    cells = Arrays.copyOfRange(rod, startOf(comm.getRank()), startOf(comm.getRank() + 1));
+                    step = saved.step;
+                } else {
+                    for (int i = 0; i < STEPS_PER_CHECKPOINT; i++) {
+                        if (step == fatalStep) {
+                            Runtime.getRuntime().halt(9);
+                        }
+                        advance();
                     }
                 }
-                double[] rod = wholeRod();
-                comm.agree(1);
-                if (comm.getRank() == 0) {
-                    System.out.printf("The middle is at %.6f, with checksum %x, on %d ranks%n", rod[CELLS / 2], Arrays.hashCode(rod), comm.getSize());
-                }
-                return;
+                next = exchangeCopies();
             } catch (MPIException e) {
-                if (e.getErrorClass() != MPI.ERR_PROC_FAILED && e.getErrorClass() != MPI.ERR_REVOKED) {
-                    throw e;
-                }
-                // Some ranks may be waiting for a rank that is alive, and that has given up.
+                requireLoss(e);
+                // Other ranks may be waiting for this one, which has given up.
                 comm.revoke();
-                comm = comm.shrink();
             }
+            restored = allSucceeded(next != null);
+            if (!restored) {
+                comm = comm.shrink();
+            } else if (saved.step < STEPS) {
+                saved = next;
+            } else {
+                break;
+            }
+        }
+        if (comm.getRank() == 0) {
+            System.out.printf("The middle is at %.6f, with checksum %x, on %d ranks%n", rod[CELLS / 2], Arrays.hashCode(rod), comm.getSize());
+        }
+    }
+
+    /** Every survivor gets the same answer, so a new checkpoint replaces the old on all of them or on none. */
+    private boolean allSucceeded(boolean here) throws MPIException {
+        try {
+            return comm.agree(here ? 1 : 0) == 1;
+        } catch (MPIException e) {
+            requireLoss(e);
+            return false;
+        }
+    }
+
+    private static void requireLoss(MPIException e) throws MPIException {
+        if (e.getErrorClass() != MPI.ERR_PROC_FAILED && e.getErrorClass() != MPI.ERR_REVOKED) {
+            throw e;
         }
     }
 
@@ -89,15 +113,13 @@ public class Survivor {
         step++;
     }
 
-    /** The new checkpoint replaces the old on every survivor or on none, since all get the same from the agreement. */
-    private void save() throws MPIException {
+    private Checkpoint exchangeCopies() throws MPIException {
         int rank = comm.getRank();
         int size = comm.getSize();
         int left = (rank + size - 1) % size;
         double[] theirs = new double[startOf(left + 1) - startOf(left)];
         comm.sendRecv(cells, cells.length, MPI.DOUBLE, (rank + 1) % size, 1, theirs, theirs.length, MPI.DOUBLE, left, 1);
-        comm.agree(1);
-        saved = new Checkpoint(step, startOf(rank), cells, startOf(left), theirs);
+        return new Checkpoint(step, startOf(rank), cells, startOf(left), theirs);
     }
 
     /** A real solver would move only the cells that change hands. */
@@ -112,11 +134,5 @@ public class Survivor {
             comm.abort(1);
         }
         return rod;
-    }
-
-    private void restore() throws MPIException {
-        cells = Arrays.copyOfRange(wholeRod(), startOf(comm.getRank()), startOf(comm.getRank() + 1));
-        step = saved.step;
-        save();
     }
 }

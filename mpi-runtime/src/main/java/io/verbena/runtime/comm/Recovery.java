@@ -46,7 +46,7 @@ public final class Recovery implements Poller {
     private final DeadLetters deadLetters;
     private final Set<Long> watchedJobs = new HashSet<>();
 
-    /** The losses in jobs that this rank has not met. */
+    /** The losses of processes that this rank has not met. */
     private final List<FaultNotice> ofStrangers = new ArrayList<>();
 
     /** For each block that is reserved for a communicator which the others may have made already, what has been revoked since. */
@@ -148,7 +148,7 @@ public final class Recovery implements Poller {
             case WATCHED -> watchedJobs.add(notice.job());
             case LOST -> {
                 Peer peer = peers.find(notice.job(), notice.rank());
-                if (peer == null) {
+                if (peer == null || peer.isStranger()) {
                     ofStrangers.add(notice);
                 } else {
                     confirm(peer, notice.cause());

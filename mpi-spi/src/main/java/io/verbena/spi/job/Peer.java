@@ -51,6 +51,11 @@ public final class Peer {
                 : card().host().equals(table.self().card().host());
     }
 
+    /** Whether it is of another job, and in no communicator that this process has been part of. */
+    public boolean isStranger() {
+        return card == null && isOfOtherJob();
+    }
+
     /** How to reach it. The first call may ask the launcher, and is valid only after start-up's exchange. */
     public BusinessCard card() {
         if (card == null) {

@@ -2,6 +2,7 @@ package io.verbena.system.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.system.fault.Casualties;
 import io.verbena.system.harness.Cluster;
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Result;
@@ -286,6 +287,47 @@ class ClusterLaunchTest {
                 setLink("up");
             }
         }
+    }
+
+    @Test
+    void aFaultTolerantJobOutlivesADaemonAndThenAHost() {
+        try (Running job = mpirun(
+                        "--with-ft", "ulfm", "--host", "n1,n2,n3,n4", "--mca", "plm_base_heartbeat_timeout", "3")
+                .java(Casualties.class, "outside", "outside")
+                .start()) {
+            job.awaitLines(4, "ready");
+            daemonOn("n3").destroyForcibly();
+            job.awaitLines(7, "ready");
+            setLink("down");
+            try {
+                Result result = job.await();
+                result.assertFailed(
+                        0,
+                        "lost the daemon on host n3",
+                        "without rank 2.",
+                        "host n4 has been silent",
+                        "without rank 3.");
+                assertThat(result.outLines()).filteredOn("survived"::equals).hasSize(2);
+                job.until(
+                        "the end of every rank",
+                        () -> cluster.processes("outside").isEmpty());
+            } finally {
+                setLink("up");
+            }
+        }
+    }
+
+    private ProcessHandle daemonOn(String host) {
+        String network = onFirstHost("sh", "-c", "readlink /proc/$(cat /run/cluster/" + host + ".pid)/ns/net")
+                .run()
+                .out();
+        return cluster.processes(DAEMON).stream()
+                .filter(daemon -> Command.of("readlink", "/proc/" + daemon.pid() + "/ns/net")
+                        .run()
+                        .out()
+                        .equals(network))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void setLink(String state) {

@@ -8,6 +8,7 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,20 @@ class ExamplesTest {
         assertThat(run(2, "Hello")).hasSize(2).anyMatch(line -> line.startsWith("Hello from rank 1 of 2 on "));
         assertThat(run(3, "Ring", "5")).containsExactly("The token made 15 hops in 5 laps of 3 ranks");
         assertThat(run(3, "Pi")).containsExactly("Pi is about 3.1415926536");
+    }
+
+    @Test
+    void theSurvivorLosesRanksAndReachesTheSameAnswer() {
+        String example = Testbed.ROOT.resolve("examples/Survivor.java").toString();
+        List<String> ends = Stream.of(
+                        List.of("-np", "2", example), List.of("-np", "4", example, "2", "350", "0", "1500"))
+                .map(words -> Command.mpirun("--with-ft", "ulfm")
+                        .with(words.toArray(String[]::new))
+                        .run()
+                        .assertFailed(0)
+                        .out())
+                .toList();
+        assertThat(ends.getLast()).endsWith("on 2 ranks\n").isEqualTo(ends.getFirst());
     }
 
     private static List<String> figures(List<String> lines) {

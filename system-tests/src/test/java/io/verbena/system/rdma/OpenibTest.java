@@ -2,6 +2,7 @@ package io.verbena.system.rdma;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.verbena.system.fault.Attrition;
 import io.verbena.system.harness.Guest;
 import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
@@ -38,10 +39,23 @@ class OpenibTest {
 
     /** Takes a shell's words that come before mpirun, settings as name=value, and scenes. */
     private static Result job(String prefix, String settings, String scenes) throws IOException {
+        return job(prefix, settings, 2, Scenes.class, scenes);
+    }
+
+    private static Result job(String prefix, String settings, int ranks, Class<?> main, String arguments)
+            throws IOException {
         List<String> words = new ArrayList<>(List.of(
                 "bash", "-c", "for n in 0 1 2 3 4; do /bin/ip link set rd$n up; done; " + prefix + " \"$@\"", "bash"));
         words.addAll(List.of(
-                Testbed.bin("mpirun"), "-np", "2", "--timeout", "800", "--report-transports", "--mca", "pml", "ob1"));
+                Testbed.bin("mpirun"),
+                "-np",
+                "" + ranks,
+                "--timeout",
+                "800",
+                "--report-transports",
+                "--mca",
+                "pml",
+                "ob1"));
         for (String setting : settings.split(" ", -1)) {
             words.add("--mca");
             words.addAll(List.of(setting.split("=", 2)));
@@ -52,8 +66,8 @@ class OpenibTest {
                 "-XX:MaxDirectMemorySize=32m",
                 "-cp",
                 Testbed.ROOT.resolve("system-tests/target/test-classes").toString(),
-                Scenes.class.getName()));
-        words.addAll(List.of(scenes.split(" ")));
+                main.getName()));
+        words.addAll(List.of(arguments.split(" ")));
         return guest.run(words);
     }
 
@@ -76,6 +90,17 @@ class OpenibTest {
     /** Without this capability the limit binds root too. */
     private static String withMemlock(int kibibytes) {
         return "ulimit -l " + kibibytes + "; setpriv --bounding-set -ipc_lock";
+    }
+
+    @Test
+    void survivorsGoOnWhenRanksAreKilled() throws IOException {
+        Result result =
+                job("", "btl=self,openib btl_openib_if_include=rxe0 mpi_ft_enable=1", 4, Attrition.class, "1 2 15");
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(result.outLines()).filteredOn("survived"::equals).hasSize(2);
+        assertThat(Attrition.lostOnlyItsVictims(result.err(), 2))
+                .as("%s", result)
+                .isTrue();
     }
 
     @Test
