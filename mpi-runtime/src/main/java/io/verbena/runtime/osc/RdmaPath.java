@@ -35,6 +35,10 @@ final class RdmaPath {
                 || !route.has(put ? Rdma.Capability.PUT : Rdma.Capability.GET)) {
             return false;
         }
+        // The target of an active epoch has to take part anyway.
+        if (access.bytes <= RmaProtocol.INLINE && target.hold == Target.Hold.NONE && route.copiesByKernel()) {
+            return false;
+        }
         Payload local = put ? access.data : access.result;
         // Registering a short buffer costs more than copying it.
         Registration inPlace = access.bytes > RmaProtocol.INLINE && local.isContiguous()

@@ -81,17 +81,23 @@ public final class Window {
         Part part = internal.getTogether(() -> partOf(flavor, base, size, dispUnit));
         internal.checkSame(flavor.code, "the window's flavour");
         this.flavor = flavor;
-        long[] all =
-                internal.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0, part.kind);
+        long[] all = internal.allGather(
+                part.size,
+                part.dispUnit,
+                isSet(hints, "alloc_shared_noncontig") ? 1 : 0,
+                part.kind,
+                flavor != Flavor.CREATED || part.memory.hasStableAddress() ? 1 : 0);
         sizes = new long[internal.size()];
         units = new long[internal.size()];
         kinds = new byte[internal.size()];
         boolean contiguous = false;
+        boolean anyNative = false;
         for (int rank = 0; rank < sizes.length; rank++) {
-            sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[4 * rank];
-            units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[4 * rank + 1];
-            kinds[rank] = (byte) all[4 * rank + 3];
-            contiguous |= flavor == Flavor.SHARED && all[4 * rank + 2] == 0;
+            sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[5 * rank];
+            units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[5 * rank + 1];
+            kinds[rank] = (byte) all[5 * rank + 3];
+            contiguous |= flavor == Flavor.SHARED && all[5 * rank + 2] == 0;
+            anyNative |= all[5 * rank + 4] != 0;
         }
         if (flavor == Flavor.ALLOCATED || flavor == Flavor.SHARED) {
             allocation = new WindowAllocation(runtime, internal, sizes, flavor == Flavor.SHARED, contiguous);
@@ -105,7 +111,7 @@ public final class Window {
         MessagePath messages = new MessagePath(runtime, internal.communicator());
         RdmaPath rdma = new RdmaPath(runtime, messages);
         routes = new Routes(internal);
-        if (own != null) {
+        if (own != null && anyNative) {
             routes.connect(runtime, own, sizes, rank -> regionOf(rank) != null);
         }
         Targets targets = new Targets(group(), this::newTarget);

@@ -16,6 +16,11 @@ public interface RemoteWindow {
 
     boolean has(Rdma.Capability capability);
 
+    /** Whether each put or get is a system call, so that a short one costs more than a message. */
+    default boolean copiesByKernel() {
+        return false;
+    }
+
     /** False once the path has failed for good. */
     boolean isUsable();
 

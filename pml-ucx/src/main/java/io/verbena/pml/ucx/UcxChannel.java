@@ -28,6 +28,9 @@ final class UcxChannel {
     /** Whether puts and gets need no help from the peer. */
     final boolean movesData;
 
+    /** Whether they do so with no RDMA device. */
+    final boolean copiesByKernel;
+
     private final UcxWindows windows;
     private final Peer peer;
     private final boolean hasAtomics;
@@ -48,6 +51,7 @@ final class UcxChannel {
         this.endpoint = endpoint;
         List<UcxLane> lanes = UcxLane.of(endpoint);
         movesData = lanes.stream().anyMatch(lane -> movesData(lane.resource()));
+        copiesByKernel = lanes.stream().noneMatch(lane -> UcxSupport.isRdma(lane.resource()));
         hasAtomics = lanes.stream().anyMatch(UcxLane::atomics);
     }
 

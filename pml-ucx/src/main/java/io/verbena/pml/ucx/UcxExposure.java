@@ -105,7 +105,12 @@ final class UcxExposure implements Exposure {
 
         @Override
         public boolean has(Rdma.Capability capability) {
-            return (capability == Rdma.Capability.ATOMICS ? wordsKey : memoryKey) != 0;
+            return isUsable() && (capability == Rdma.Capability.ATOMICS ? wordsKey : memoryKey) != 0;
+        }
+
+        @Override
+        public boolean copiesByKernel() {
+            return channel.copiesByKernel;
         }
 
         @Override
