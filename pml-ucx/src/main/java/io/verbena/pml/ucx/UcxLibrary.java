@@ -5,9 +5,11 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.Libc;
 import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.linux.ProcFs;
+import io.verbena.spi.rcache.RcacheParams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -17,6 +19,9 @@ import org.openucx.jucx.NativeLibs;
 
 /** UCX's shared libraries, loaded once and in a way that leaves the JVM whole. */
 final class UcxLibrary {
+    /** The sizes from which UCX registers a buffer. */
+    static final List<String> THRESHOLDS = List.of("ZCOPY_THRESH", "RNDV_THRESH");
+
     private static final String FILE = "libucp.so.0";
     private static final Map<String, String> DEFAULTS = Map.of(
             // SIGHUP is the application's.
@@ -51,8 +56,24 @@ final class UcxLibrary {
             NativeLibrary symbols = open(settings.get(UcxParams.LIBRARY_DIR));
             Ucp.link(symbols);
             loaded = new UcxLibrary(symbols);
+            // 1.13 ignores our handles in too many places.
+            if (UcxSupport.hostHasRdmaDevice() && RcacheParams.caches(settings) && isAtLeast(1, 14)) {
+                countOnOurCache(settings.get(UcxParams.MIN_REGISTERED));
+            }
         }
         return loaded;
+    }
+
+    /**
+     * UCX picks a protocol by its cost, and without a cache of its own it charges every message for a registration, handle
+     * or not. So it is told that registering is as cheap as a look-up, and to copy the messages that get no handle.
+     */
+    private static void countOnOurCache(long minSize) {
+        Libc.setenv("UCX_IB_MEM_REG_OVERHEAD", "180ns", false);
+        Libc.setenv("UCX_IB_MEM_REG_GROWTH", "0ns", false);
+        for (String threshold : THRESHOLDS) {
+            Libc.setenv("UCX_" + threshold, Long.toString(minSize), false);
+        }
     }
 
     /** The functions of libucp and of the libraries that it needs. Valid after {@link #load}. */

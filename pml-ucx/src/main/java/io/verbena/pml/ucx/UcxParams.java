@@ -33,7 +33,7 @@ final class UcxParams {
     static final Param<Long> MIN_REGISTERED = Param.size("pml_ucx_min_registered_size")
             .defaultValue("32k")
             .level(5)
-            .help("With mpi_leave_pinned, the buffers of shorter messages are not kept registered.");
+            .help("With mpi_leave_pinned, the buffers of shorter messages are copied, and not kept registered.");
     static final Param<Long> MIN_MEMLOCK = Param.size("pml_ucx_min_memlock")
             .defaultValue("128m")
             .range("0", "1024g")

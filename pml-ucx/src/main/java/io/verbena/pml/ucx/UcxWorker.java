@@ -82,6 +82,8 @@ final class UcxWorker {
                 .requestAtomic64BitFeature()
                 .setEstimatedNumEps(process.wireUp().size())
                 .setConfig("TLS", String.join(",", transports));
+        // Every put and get has a handle, however short it is.
+        UcxLibrary.THRESHOLDS.forEach(threshold -> parameters.setConfig(threshold, "auto"));
         return open(process, parameters, 2, logHandler, log);
     }
 
