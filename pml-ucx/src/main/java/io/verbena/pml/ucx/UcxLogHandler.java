@@ -20,8 +20,8 @@ final class UcxLogHandler implements AutoCloseable {
     private static final int CONTINUE = 1;
     private static final int LINE_BYTES = 1024;
 
-    /** More complaints in one call mean a loop inside UCX, which nothing can end but the end of the job. */
-    private static final int MOST_LINES = 1000;
+    /** So many failures of a pool in one call mean a loop inside UCX, which nothing can end but the end of the job. */
+    private static final int MOST_POOL_FAILURES = 500;
 
     private final ProcessContext process;
     private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -38,6 +38,8 @@ final class UcxLogHandler implements AutoCloseable {
             long.class,
             long.class);
 
+    private int poolFailures;
+
     UcxLogHandler(ProcessContext process) {
         this.process = process;
     }
@@ -45,6 +47,7 @@ final class UcxLogHandler implements AutoCloseable {
     /** Forgets the earlier lines, and catches new ones until {@link #close}. */
     UcxLogHandler listen() {
         lines.clear();
+        poolFailures = 0;
         UcxLibrary.symbols().call("ucs_log_push_handler", callback);
         return this;
     }
@@ -58,15 +61,16 @@ final class UcxLogHandler implements AutoCloseable {
         if (level != LEVEL_ERROR && level != LEVEL_WARN) {
             return CONTINUE;
         }
-        if (lines.size() == MOST_LINES) {
-            throw process.fail(UcxMemlock.stuck(lines.getFirst()));
-        }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(LINE_BYTES);
             Libc.vsnprintf(text, format, arguments);
             // jucx asks for the version that it was built with; the calls that we make are all in 1.13.
             if (!text.getString(0).contains("version is incompatible")) {
                 lines.add(text.getString(0));
+            }
+            if (text.getString(0).startsWith("Failed to allocate memory pool")
+                    && ++poolFailures == MOST_POOL_FAILURES) {
+                throw process.fail(UcxMemlock.stuck(lines.getFirst()));
             }
         }
         return STOP;
