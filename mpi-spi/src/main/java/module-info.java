@@ -18,6 +18,8 @@ module io.verbena.spi {
     exports io.verbena.spi.rcache to
             io.verbena.btl.openib,
             io.verbena.pml.ucx;
+    exports io.verbena.spi.ucx to
+            io.verbena.pml.ucx;
 
     uses io.verbena.spi.btl.BtlComponent;
     uses io.verbena.spi.pml.PmlComponent;

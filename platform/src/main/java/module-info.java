@@ -43,7 +43,8 @@ module io.verbena.platform {
             io.verbena.btl.openib,
             io.verbena.btl.tcp,
             io.verbena.pml.ucx,
-            io.verbena.runtime;
+            io.verbena.runtime,
+            io.verbena.spi;
     exports io.verbena.platform.report to
             io.verbena.launcher,
             io.verbena.runtime;

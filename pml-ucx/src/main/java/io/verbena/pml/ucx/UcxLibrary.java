@@ -2,13 +2,12 @@ package io.verbena.pml.ucx;
 
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
-import io.verbena.platform.linux.Libc;
 import io.verbena.platform.linux.NativeLibrary;
 import io.verbena.platform.linux.ProcFs;
+import io.verbena.spi.ucx.UcxEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,17 +17,6 @@ import org.openucx.jucx.NativeLibs;
 /** UCX's shared libraries, loaded once and in a way that leaves the JVM whole. */
 final class UcxLibrary {
     private static final String FILE = "libucp.so.0";
-    private static final Map<String, String> DEFAULTS = Map.of(
-            // SIGHUP is the application's.
-            "UCX_DEBUG_SIGNO", "0",
-            // No patching of mmap under a running JVM. UCX then keeps no registration, so none can go stale.
-            "UCX_MEM_EVENTS", "no",
-            "UCX_MEMTYPE_CACHE", "no",
-            // Otherwise watching for dead peers would rule shared memory out.
-            "UCX_MM_ERROR_HANDLING", "yes",
-            "UCX_LOG_FILE", "stderr",
-            // Not every version and transport reads all of these.
-            "UCX_WARN_UNUSED_ENV_VARS", "no");
 
     private static @Nullable UcxLibrary loaded;
 
@@ -41,13 +29,7 @@ final class UcxLibrary {
     /** Throws {@link VerbenaException} if UCX is not there. */
     static synchronized UcxLibrary load(Settings settings) {
         if (loaded == null) {
-            // The JVM finds null pointers and stack overflows by SIGSEGV, so this one is not the user's to set.
-            Libc.setenv("UCX_ERROR_SIGNALS", "", true);
-            DEFAULTS.forEach((name, value) -> Libc.setenv(name, value, false));
-            if (UcxSupport.hostHasSoftRoce()) {
-                // UCX's check of a datagram's destination drops Soft-RoCE's, and no connection would ever come up.
-                Libc.setenv("UCX_UD_ETH_DGID_CHECK", "no", false);
-            }
+            UcxEnvironment.prepare();
             NativeLibrary symbols = open(settings.get(UcxParams.LIBRARY_DIR));
             Ucp.link(symbols);
             loaded = new UcxLibrary(symbols);

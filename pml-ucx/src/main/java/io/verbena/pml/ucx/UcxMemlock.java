@@ -13,7 +13,7 @@ import java.nio.file.Path;
  * @param need the bytes of one worker
  */
 record UcxMemlock(long limit, long need) {
-    private static final String FIX =
+    static final String FIX =
             "Raise the limit where the ranks start: \"* - memlock unlimited\" in /etc/security/limits.conf for ssh, or"
                     + " LimitMEMLOCK=infinity in slurmd's systemd unit. Or do without RDMA: -x UCX_TLS=^ib, or --mca pml ob1.";
 
@@ -39,10 +39,5 @@ record UcxMemlock(long limit, long need) {
     /** What to keep from users' buffers. The pools of both workers grow unseen, and cannot have the cache make room. */
     long reserve() {
         return isLimited() ? Math.max(limit / 8 * 3, 2 * need) : 0;
-    }
-
-    /** The error for a worker that passed the check, and is stuck all the same. */
-    static VerbenaException stuck(String complaint) {
-        return new VerbenaException("UCX cannot start, and tries again without end: " + complaint + ".", FIX);
     }
 }

@@ -25,21 +25,6 @@ final class UcxSupport {
         return RdmaDevices.names().length > 0;
     }
 
-    /** Only the rxe driver names a device's network interface in a file called {@code parent}. */
-    static boolean hostHasSoftRoce() {
-        for (String device : RdmaDevices.names()) {
-            if (Files.exists(RdmaDevices.directory(device).resolve("parent"))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Whether a resource is on a verbs device, which alone have a port in their names. */
-    static boolean isRdma(String resource) {
-        return !resource.startsWith("tcp/") && resource.contains(":");
-    }
-
     Optional<String> whyNoTransport(List<String> resources) {
         return resources.stream().anyMatch(this::hasListedTransport)
                 ? Optional.empty()

@@ -5,10 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.mca.Log;
 import io.verbena.mca.VerbenaException;
-import io.verbena.platform.linux.Libc;
-import io.verbena.platform.linux.Namespaces;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.pml.PmlComponent;
+import io.verbena.spi.ucx.UcxEnvironment;
+import io.verbena.spi.ucx.UcxLogHandler;
+import io.verbena.spi.ucx.UcxNetDevices;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -67,7 +68,7 @@ final class UcxWorker {
         library.loadJucx();
         Log log = PmlComponent.FRAMEWORK.log(process.settings());
         log.log(Log.INFO, "ucx: loaded UCX " + library.version());
-        return open(process, parameters(process), 1, new UcxLogHandler(process), log);
+        return open(process, parameters(process), 1, new UcxLogHandler(UcxLibrary.symbols(), process, UcxMemlock.FIX), log);
     }
 
     /** Opens another, for one-sided operations. It has this one's transports but TCP, on which UCX only emulates them. */
@@ -125,10 +126,8 @@ final class UcxWorker {
                 .requestTagFeature()
                 .setTagSenderMask(UcxTag.SENDER_MASK)
                 .setEstimatedNumEps(process.wireUp().size());
-        // These two reach a peer through its process, which a container of its own forbids. System V's memory is left.
-        return Namespaces.isIsolated() && System.getenv("UCX_TLS") == null
-                ? parameters.setConfig("TLS", "^posix,cma")
-                : parameters;
+        String transports = UcxEnvironment.transports();
+        return transports == null ? parameters : parameters.setConfig("TLS", transports);
     }
 
     /** Calls come from several threads but never overlap, so UCX need take no lock. jucx has no setter for that mode. */
@@ -233,7 +232,7 @@ final class UcxWorker {
 
     private static boolean hasRdmaDevice(List<String> resources) {
         for (String resource : resources) {
-            if (UcxSupport.isRdma(resource)) {
+            if (UcxNetDevices.isRdma(resource)) {
                 return true;
             }
         }
@@ -241,14 +240,7 @@ final class UcxWorker {
     }
 
     private static List<String> resourcesOf(UcpContext context) {
-        List<String> resources = new ArrayList<>();
-        for (String line : Libc.printout(UcxLibrary.symbols(), "ucp_context_print_info", context.getNativeId())
-                .split("\n", -1)) {
-            if (line.contains(" resource ") && line.contains("/")) {
-                resources.add(line.substring(line.lastIndexOf(' ') + 1));
-            }
-        }
-        return resources;
+        return UcxNetDevices.resourcesOf(UcxLibrary.symbols(), context.getNativeId());
     }
 
     void close() {
