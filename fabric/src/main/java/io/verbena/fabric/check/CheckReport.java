@@ -65,9 +65,12 @@ public final class CheckReport {
     public void print(PrintStream out) {
         out.printf(
                 Locale.ROOT,
-                "%d switches, %d hosts, %d LIDs, %d cables between switches%n%n",
+                "%d switches, %d hosts, %s%d LIDs, %d cables between switches%n%n",
                 fabric.switches().size(),
                 fabric.hosts().size(),
+                fabric.aggregationNodes().isEmpty()
+                        ? ""
+                        : fabric.aggregationNodes().size() + " aggregation nodes, ",
                 fabric.destinations().stream().mapToInt(IbPort::lidCount).sum(),
                 fabric.links().size() / 2);
         for (Fault fault : List.of(unreachable, looping, longer)) {

@@ -158,7 +158,7 @@ public final class SvgDiagram {
         text(label, "x y text-anchor pointer-events", x + BOX_WIDTH / 2, y + 17, "middle", "none");
         int place = 0;
         for (IbPort port : node.cabledPorts()) {
-            if (!port.leadsToSwitch()) {
+            if (port.peer().node().isHost()) {
                 shape(
                         "circle",
                         port.peer() + ", LID " + port.peer().baseLid(),

@@ -24,6 +24,7 @@ public final class Fabric {
 
     private final List<IbNode> switches;
     private final List<IbPort> hosts = new ArrayList<>();
+    private final List<IbPort> aggregationNodes = new ArrayList<>();
     private final List<IbPort> links = new ArrayList<>();
     private final int[] hostCounts;
     private final int[][] linksByPort;
@@ -44,9 +45,11 @@ public final class Fabric {
                 if (port.leadsToSwitch()) {
                     linksByPort[i][port.number()] = links.size();
                     links.add(port);
-                } else {
+                } else if (port.peer().node().isHost()) {
                     hosts.add(port.peer());
                     hostCounts[i]++;
+                } else {
+                    aggregationNodes.add(port.peer());
                 }
             }
         }
@@ -64,9 +67,20 @@ public final class Fabric {
         return Collections.unmodifiableList(hosts);
     }
 
+    /** The ports of the switches' aggregation nodes. */
+    public List<IbPort> aggregationNodes() {
+        return Collections.unmodifiableList(aggregationNodes);
+    }
+
+    /** The ports that have LIDs and are no hosts: those of the switches, then those of their aggregation nodes. */
+    public List<IbPort> switchPorts() {
+        return Stream.concat(switches.stream().map(node -> node.port(0)), aggregationNodes.stream())
+                .toList();
+    }
+
     /** Every port that has LIDs, by LID. */
     public List<IbPort> destinations() {
-        return Stream.concat(hosts.stream(), switches.stream().map(node -> node.port(0)))
+        return Stream.concat(hosts.stream(), switchPorts().stream())
                 .sorted(Comparator.comparingInt(IbPort::baseLid))
                 .toList();
     }

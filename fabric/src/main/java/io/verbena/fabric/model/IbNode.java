@@ -3,13 +3,15 @@ package io.verbena.fabric.model;
 import java.util.Arrays;
 import java.util.List;
 
-/** A switch, a channel adapter or a router. */
+/** A switch, a channel adapter, a router, or the aggregation node of a switch. */
 public final class IbNode {
     /** The types of node. */
     public enum Kind {
         SWITCH,
         ADAPTER,
-        ROUTER
+        ROUTER,
+        /** SHARP's engine in a switch, which poses as an adapter on an extra port and carries no host's traffic. */
+        AGGREGATION
     }
 
     private final Kind kind;
@@ -42,6 +44,11 @@ public final class IbNode {
 
     public boolean isSwitch() {
         return kind == Kind.SWITCH;
+    }
+
+    /** Whether hosts send to it, and it to them. */
+    public boolean isHost() {
+        return kind == Kind.ADAPTER || kind == Kind.ROUTER;
     }
 
     public long guid() {

@@ -52,7 +52,7 @@ public final class MinHopRouter {
         return Stream.concat(
                         fabric.hosts().stream()
                                 .sorted(Comparator.comparing(host -> host.exit().node(), leafOrder)),
-                        fabric.switches().stream().map(node -> node.port(0)))
+                        fabric.switchPorts().stream())
                 .toList();
     }
 }

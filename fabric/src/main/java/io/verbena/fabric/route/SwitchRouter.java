@@ -81,7 +81,7 @@ final class SwitchRouter {
 
     private void set(IbPort destination, int lid, int port) {
         tables.set(self, lid, port);
-        paths[port] += destination.node().isSwitch() ? 0 : 1;
+        paths[port] += destination.node().isHost() ? 1 : 0;
     }
 
     /** Returns the first of the best ports, going round from an index. */

@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class IbnetdiscoverReader {
     private static final int MOST_SWITCHES = 8192;
 
+    private static final String AGGREGATION_NODE = "Mellanox Technologies Aggregation Node";
+    private static final long MELLANOX = 0x2c9;
+    private static final long AGGREGATION_DEVICE = 0xcf09;
     private static final String HEX = "\\p{XDigit}{1,16}";
     private static final String NAME = "\"[SHR]-(?<guid>" + HEX + ")\"";
     private static final String ADDRESS = "lid (?<lid>\\d{1,9}) lmc (?<lmc>\\d{1,9})";
@@ -125,10 +128,21 @@ public final class IbnetdiscoverReader {
                 throw lines.error("There are more than " + MOST_SWITCHES + " switches, which is the limit.");
             }
         } else if (match.usePattern(HOST).matches()) {
-            beginNode(match.group("kind").equalsIgnoreCase("Rt") ? IbNode.Kind.ROUTER : IbNode.Kind.ADAPTER, match);
+            beginNode(kindOf(match), match);
         } else if (!match.usePattern(HEADING).matches()) {
             throw lines.unreadable(line);
         }
+    }
+
+    /** A map of node names may have replaced an aggregation node's description, and a file may lack the IDs. */
+    private IbNode.Kind kindOf(Matcher match) {
+        if (match.group("kind").equalsIgnoreCase("Rt")) {
+            return IbNode.Kind.ROUTER;
+        }
+        boolean aggregates = match.group("text").equals(AGGREGATION_NODE)
+                || (identity.getOrDefault("vendid", 0L) == MELLANOX
+                        && identity.getOrDefault("devid", 0L) == AGGREGATION_DEVICE);
+        return aggregates ? IbNode.Kind.AGGREGATION : IbNode.Kind.ADAPTER;
     }
 
     private IbNode beginNode(IbNode.Kind kind, Matcher match) {

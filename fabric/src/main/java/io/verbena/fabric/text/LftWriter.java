@@ -54,7 +54,7 @@ public final class LftWriter {
     private static String typeOf(IbNode node) {
         return switch (node.kind()) {
             case SWITCH -> "Switch";
-            case ADAPTER -> "Channel Adapter";
+            case ADAPTER, AGGREGATION -> "Channel Adapter";
             case ROUTER -> "Router";
         };
     }
