@@ -27,6 +27,7 @@
     <module>btl-openib</module>
     <module>pml-ob1</module>
     <module>pml-ucx</module>
+    <module>coll-ucc</module>
     <module>mpi-runtime</module>
     <module>mpi-api</module>
     <module>mpi-mpj</module>

@@ -41,7 +41,7 @@ find_jdk() { # [DIRECTORY TO TRY FIRST]; sets jdk
 is_built() {
     local module sources=("$root/pom.xml")
     [[ -e $lib/.built ]] || return 1
-    for module in "$root"/{mca-params,platform,mpi-{spi,runtime,api,mpj},btl-*,pml-*,launcher,fabric,dist}; do
+    for module in "$root"/{mca-params,platform,mpi-{spi,runtime,api,mpj},btl-*,pml-*,coll-*,launcher,fabric,dist}; do
         sources+=("$module/pom.xml" "$module/src/main")
     done
     [[ -z $(find "${sources[@]}" -newer "$lib/.built" -print -quit 2>/dev/null) ]]

@@ -54,6 +54,7 @@ module io.verbena.runtime {
     uses io.verbena.runtime.coll.sbgp.SbgpComponent;
     uses io.verbena.runtime.io.IoComponent;
     uses io.verbena.runtime.osc.OscComponent;
+    uses io.verbena.spi.coll.Offload;
 
     provides io.verbena.mca.Declarations with
             io.verbena.runtime.progress.ProgressDeclarations,
@@ -72,7 +73,8 @@ module io.verbena.runtime {
             io.verbena.runtime.coll.basic.BasicComponent,
             io.verbena.runtime.coll.tuned.TunedComponent,
             io.verbena.runtime.coll.ml.MlComponent,
-            io.verbena.runtime.coll.cuda.CudaComponent;
+            io.verbena.runtime.coll.cuda.CudaComponent,
+            io.verbena.runtime.coll.offload.UccComponent;
     provides io.verbena.runtime.coll.bcol.BcolComponent with
             io.verbena.runtime.coll.bcol.SharedMemoryComponent,
             io.verbena.runtime.coll.bcol.MessageComponent;

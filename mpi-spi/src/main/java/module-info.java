@@ -8,6 +8,9 @@ module io.verbena.spi {
     exports io.verbena.spi.job;
     exports io.verbena.spi.memory;
     exports io.verbena.spi.progress;
+    exports io.verbena.spi.coll to
+            io.verbena.coll.ucc,
+            io.verbena.runtime;
     exports io.verbena.spi.pml to
             io.verbena.mca,
             io.verbena.mpi,
@@ -19,6 +22,7 @@ module io.verbena.spi {
             io.verbena.btl.openib,
             io.verbena.pml.ucx;
     exports io.verbena.spi.ucx to
+            io.verbena.coll.ucc,
             io.verbena.pml.ucx;
 
     uses io.verbena.spi.btl.BtlComponent;

@@ -82,6 +82,7 @@ public final class MpiRuntime {
         world = new CommHandle(this, communicators.world(), null);
         self = new CommHandle(this, communicators.self(), null);
         instance.onPeerLost(communicators.failures());
+        communicators.joinCollectives();
         world.collectives().prepare();
     }
 
@@ -153,6 +154,7 @@ public final class MpiRuntime {
         if (dynamic != null) {
             dynamic.close();
         }
+        communicators.collectives().leave();
         instance.finish(() -> {
             MpiError error = communicators.failures().unreported();
             error = error != null ? error : communicators.collectives().strays().lastError();

@@ -37,6 +37,7 @@ class ArchitectureTest {
                     "io.verbena.spi",
                     "io.verbena.btl",
                     "io.verbena.pml",
+                    "io.verbena.coll",
                     "io.verbena.runtime",
                     "io.verbena.api",
                     "io.verbena.launcher",
@@ -53,7 +54,7 @@ class ArchitectureTest {
                 .layer("spi")
                 .definedBy("io.verbena.spi..")
                 .layer("components")
-                .definedBy("io.verbena.btl..", "io.verbena.pml..")
+                .definedBy("io.verbena.btl..", "io.verbena.pml..", "io.verbena.coll..")
                 .layer("runtime")
                 .definedBy("io.verbena.runtime..")
                 .layer("api")
@@ -83,7 +84,7 @@ class ArchitectureTest {
 
     @Test
     void componentsDoNotSeeOneAnother() {
-        slices().matching("io.verbena.[btl|pml].(*)..")
+        slices().matching("io.verbena.[btl|pml|coll].(*)..")
                 .should()
                 .notDependOnEachOther()
                 .check(PRODUCT);

@@ -28,6 +28,7 @@ class ModulesTest {
             entry("btl-openib", "io.verbena.btl.openib"),
             entry("pml-ob1", "io.verbena.pml.ob1"),
             entry("pml-ucx", "io.verbena.pml.ucx"),
+            entry("coll-ucc", "io.verbena.coll.ucc"),
             entry("mpi-runtime", "io.verbena.runtime"),
             entry("mpi-api", "io.verbena.mpi"),
             entry("mpi-mpj", "io.verbena.mpj"),

@@ -227,7 +227,7 @@ public final class JobStateMachine {
         return plan.number();
     }
 
-    /** Ranks on other hosts get every {@code OMPI_*} and {@code UCX_*} variable, the settings, and what the user exports; in a batch job, its environment too. */
+    /** Ranks on other hosts get every variable of Open MPI, UCX, UCC and SHARP, the settings, and what the user exports; in a batch job, its environment too. */
     private Map<String, String> exports(Scheduler scheduler) {
         Map<String, String> exports = new HashMap<>(environment);
         boolean all = request.flags().has(MpirunFlag.FWD_ENVIRONMENT);
@@ -235,6 +235,8 @@ public final class JobStateMachine {
                 .removeIf(name -> !all
                         && !name.startsWith("OMPI_")
                         && !name.startsWith("UCX_")
+                        && !name.startsWith("UCC_")
+                        && !name.startsWith("SHARP_")
                         && !scheduler.givesEveryHost(name));
         exports.putAll(settings.environmentForRanks());
         return exports;

@@ -77,6 +77,7 @@ public final class Installation {
                                     || name.startsWith("platform")
                                     || name.startsWith("mpi-")
                                     || name.startsWith("btl-")
+                                    || name.startsWith("coll-")
                                     || name.startsWith("pml-"))) {
                 jars.add(lib + "/" + name);
             }

@@ -38,6 +38,7 @@ public final class Call extends Operation implements Epilogue {
     private int sendInPlace = NONE;
     private int receiveInPlace = NONE;
     private long planned;
+    private boolean blocking;
 
     /** The call's number on its communicator, and the next call there. */
     long sequence;
@@ -81,6 +82,11 @@ public final class Call extends Operation implements Epilogue {
 
     public Collective kind() {
         return kind;
+    }
+
+    /** Valid once the call has been passed on. */
+    public boolean isBlocking() {
+        return blocking;
     }
 
     public Operand send() {
@@ -143,6 +149,7 @@ public final class Call extends Operation implements Epilogue {
     }
 
     void open(boolean blocking) {
+        this.blocking = blocking;
         Reduction reduction = schedule.reduction();
         if (reduction != null && reduction.isArithmetic()) {
             send.checkOrder(schedule.type());
@@ -169,6 +176,7 @@ public final class Call extends Operation implements Epilogue {
      * @param inPlace the block of the target that stands for the source, or -1
      */
     void openPlain(Memory source, int sent, long inBytes, Memory target, int received, long outBytes, int inPlace) {
+        blocking = true;
         schedule.placeOperands(source, target);
         receive.plain(Schedule.TARGET, received, outBytes);
         if (inPlace == NONE) {

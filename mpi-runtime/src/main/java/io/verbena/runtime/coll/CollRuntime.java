@@ -34,6 +34,7 @@ public final class CollRuntime {
     private @Nullable Call idle;
     private int idleCalls;
     private boolean polled;
+    private boolean joined;
 
     public CollRuntime(ProcessContext context, Pml pml, ProgressEngine engine, UserBuffers buffers) {
         this.context = context;
@@ -66,6 +67,35 @@ public final class CollRuntime {
 
     UserBuffers buffers() {
         return buffers;
+    }
+
+    /** Within Init, lets the components that span the job meet. See {@link CollComponent.Provider#join}. */
+    public void join(CollGroup world) {
+        for (CollComponent component : CollDeclarations.COLL.components()) {
+            joined |= component.joinsAtInit(context.settings());
+        }
+        if (joined) {
+            openComponents();
+            engine.enter();
+            try {
+                for (CollComponent.Provider provider : providers) {
+                    provider.join(world, pml, engine);
+                }
+            } catch (VerbenaException e) {
+                throw context.fail(e);
+            } finally {
+                engine.exit();
+            }
+        }
+    }
+
+    /** Within Finalize, undoes {@link #join}. */
+    public void leave() {
+        if (joined) {
+            for (CollComponent.Provider provider : providers) {
+                provider.leave();
+            }
+        }
     }
 
     /** The modules of a communicator, highest priority first. */

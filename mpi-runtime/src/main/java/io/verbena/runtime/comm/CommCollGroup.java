@@ -53,6 +53,11 @@ record CommCollGroup(Communicator comm, int stream) implements CollGroup {
     }
 
     @Override
+    public boolean returnsErrors() {
+        return comm.errorPolicy() == ErrorPolicy.RETURN;
+    }
+
+    @Override
     public boolean isFirstSide() {
         return !comm.isInter() || comm.isFirstSide();
     }

@@ -30,6 +30,11 @@ public final class Communicators {
         self = assemble(new CommGroup(ProcessGroup.range(peers.self().id(), 1), reserve()), null);
     }
 
+    /** Collective, within Init and before any communicator's collectives are used. */
+    public void joinCollectives() {
+        collectives.join(new CommCollGroup(world, Communicator.SET_UP));
+    }
+
     public Communicator world() {
         return world;
     }

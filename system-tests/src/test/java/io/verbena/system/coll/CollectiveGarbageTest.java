@@ -13,9 +13,9 @@ import mpi.MPI;
 import mpi.MPIException;
 import org.junit.jupiter.api.Test;
 
-/** One transport is enough, since the collectives' own code is the same on all. */
+/** One transport is enough, since the collectives' own code is the same on all. UCC has a path of its own. */
 @MpiTest(ranks = 4, launches = EveryTransport.class)
-@Transports("sm")
+@Transports({"sm", "ucc"})
 class CollectiveGarbageTest {
     @Test
     void blockingCallsAllocateNothing() throws MPIException {

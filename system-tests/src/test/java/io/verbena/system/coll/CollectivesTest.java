@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.junit.MpiTest;
 import io.verbena.system.coll.EveryForm.Data;
+import io.verbena.system.harness.AlsoOnUcc;
 import io.verbena.system.harness.EveryTransport;
 import java.lang.foreign.Arena;
 import java.nio.DoubleBuffer;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.Test;
 
 /** The collective methods of package mpi, in real jobs. The algorithms have their own tests in the runtime. */
 @MpiTest(ranks = 4, launches = EveryTransport.class)
+@AlsoOnUcc
 class CollectivesTest {
     private static final int[] ONES = {1, 1, 1, 1};
     private static final int[] BACKWARDS = {3, 2, 1, 0};

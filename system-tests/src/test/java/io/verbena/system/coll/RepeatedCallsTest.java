@@ -3,6 +3,7 @@ package io.verbena.system.coll;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.junit.MpiTest;
+import io.verbena.system.harness.AlsoOnUcc;
 import io.verbena.system.harness.EveryTransport;
 import java.util.Arrays;
 import java.util.Random;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Short calls take a fast path or a cached schedule on some ranks while others plan them, and must still meet. */
 @MpiTest(ranks = 4, launches = EveryTransport.class)
+@AlsoOnUcc
 class RepeatedCallsTest {
     private static final int[] COUNTS = {1, 3, 20, 400};
 

@@ -1,6 +1,7 @@
 package io.verbena.system.data;
 
 import io.verbena.junit.MpiTest;
+import io.verbena.system.harness.AlsoOnUcc;
 import io.verbena.system.harness.EveryTransport;
 import mpi.MPI;
 import mpi.MPIException;
@@ -8,6 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Mistakes and mishaps that must end in an error, and never in a wrong value, a crash or a hang. */
 @MpiTest(ranks = 4, threadMultiple = true, launches = EveryTransport.class)
+@AlsoOnUcc
 class SafetyTest implements ValueChecks, LostBufferChecks, StrayChecks, WaitChecks {
     @BeforeEach
     void returnErrors() throws MPIException {

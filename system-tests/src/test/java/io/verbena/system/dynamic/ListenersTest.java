@@ -59,10 +59,33 @@ class ListenersTest {
                 .containsOnly("127.0.0.1", "10.9.1.1");
     }
 
+    @Test
+    void soDoesTheUcxOfUcc() {
+        UcxBed.requireUcc();
+        assertThat(listeners(job(2, "none", "--mca", "coll_ucc_enable", "1", "--mca", "btl", "self,sm")
+                        .env("OMPI_MCA_coll_ucc_library_dir", UcxBed.UCC.toString())
+                        .env("UCX_NET_DEVICES", null)))
+                .containsOnly("127.0.0.1");
+    }
+
     private static Command job(String port, String... flags) {
+        return job(1, port, flags);
+    }
+
+    private static Command job(int ranks, String port, String... flags) {
         Testbed.requireRoot();
         Testbed.requirePrograms("ip", "ss", "unshare");
-        return Command.of("unshare", "--net", "--mount", "sh", "-ec", NETWORK, "sh", Testbed.bin("mpirun"), "-np", "1")
+        return Command.of(
+                        "unshare",
+                        "--net",
+                        "--mount",
+                        "sh",
+                        "-ec",
+                        NETWORK,
+                        "sh",
+                        Testbed.bin("mpirun"),
+                        "-np",
+                        "" + ranks)
                 .with(flags)
                 .java(Program.class, port);
     }

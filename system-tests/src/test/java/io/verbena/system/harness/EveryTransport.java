@@ -66,6 +66,16 @@ public final class EveryTransport implements Launches {
                 .requiring(UcxBed::requireCurrent);
     }
 
+    /** For the classes that are marked {@link AlsoOnUcc} or name this row. */
+    private static Launch uccRow() {
+        return quickRow("ucc")
+                .mca("pml", "ob1")
+                .mca("btl", "self,sm")
+                .mca("coll_ucc_enable", "1")
+                .mca("coll_ucc_library_dir", UcxBed.UCC.toString())
+                .requiring(UcxBed::requireUcc);
+    }
+
     /** In a rank, the name of the row that it runs on. */
     public static String current() {
         return System.getProperty(CURRENT, "");
@@ -82,6 +92,9 @@ public final class EveryTransport implements Launches {
         if (only != null || !chosen.isEmpty()) {
             rows.add(ucxRma());
         }
+        if (only != null || !chosen.isEmpty() || testClass.isAnnotationPresent(AlsoOnUcc.class)) {
+            rows.add(uccRow());
+        }
         keep(rows, only == null ? List.of() : List.of(only.value()));
         keep(rows, chosen.isEmpty() ? List.of() : List.of(chosen.split(",", -1)));
         return rows;
@@ -90,7 +103,7 @@ public final class EveryTransport implements Launches {
     private static void keep(List<Launch> rows, List<String> names) {
         assertThat(names)
                 .as("transports")
-                .isSubsetOf(Stream.of(table(), guestTable(), List.of(ucxRma()))
+                .isSubsetOf(Stream.of(table(), guestTable(), List.of(ucxRma(), uccRow()))
                         .flatMap(List::stream)
                         .map(Launch::name)
                         .toList());

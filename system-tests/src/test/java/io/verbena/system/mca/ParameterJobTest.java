@@ -60,7 +60,7 @@ class ParameterJobTest {
             }
             // A library that is loaded shows in the process's mappings.
             Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                    .filter(line -> line.matches(".*(ucx|libuc[mpst]|ibverbs|rdmacm)[^/]*\\.so.*"))
+                    .filter(line -> line.matches(".*(ucx|libuc[cmpst]|ibverbs|rdmacm)[^/]*\\.so.*"))
                     .forEach(System.out::println);
             MPI.Finalize();
         }
@@ -142,10 +142,12 @@ class ParameterJobTest {
         try (Stream<Path> logs = Files.list(home)) {
             assertThat(logs.filter(log -> log.toString().endsWith(".log")))
                     .hasSize(2)
-                    .allSatisfy(log -> assertThat(Files.readAllLines(log))
-                            .anyMatch(line -> line.contains("] io.verbena.btl.sm."))
-                            .noneMatch(line ->
-                                    line.matches(".*] (\\S*\\.(TcpAcceptor|NativeVerbs|Openib) |org\\.openucx\\.).*")));
+                    .allSatisfy(
+                            log -> assertThat(Files.readAllLines(log))
+                                    .anyMatch(line -> line.contains("] io.verbena.btl.sm."))
+                                    .noneMatch(
+                                            line -> line.matches(
+                                                    ".*] (\\S*\\.(TcpAcceptor|NativeVerbs|Openib|Offload\\w*|UccContext) |org\\.openucx\\.).*")));
         }
     }
 

@@ -34,6 +34,11 @@ public interface CollGroup {
         return null;
     }
 
+    /** Whether the application would go on after such a failure. */
+    default boolean returnsErrors() {
+        return false;
+    }
+
     /** Whether the local group comes first where both of an intercommunicator's are listed. The two give opposite answers. */
     default boolean isFirstSide() {
         return true;

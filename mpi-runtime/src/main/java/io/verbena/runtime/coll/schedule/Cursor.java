@@ -111,7 +111,7 @@ final class Cursor {
     }
 
     @Inline
-    private void track(@Nullable Operation message, long target, long fewest) {
+    void track(@Nullable Operation message, long target, long fewest) {
         if (started == messages.length) {
             messages = Arrays.copyOf(messages, 2 * started);
             targets = Arrays.copyOf(targets, 2 * started);

@@ -1,5 +1,6 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.spi.progress.Operation;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -155,6 +156,16 @@ public final class Lane {
     private int message(int code, int peer, long place, long bytes, boolean whole) {
         add(code, members == null ? peer : members[peer], place, bytes, code == Step.RECEIVE && whole ? 1 : 0);
         return messages++;
+    }
+
+    /**
+     * Has a lane with no steps wait for an operation that is under way, and then release it. It must fail the schedule
+     * itself, and end at once when it is cancelled. The schedule cannot be restarted.
+     */
+    public void include(Operation operation) {
+        schedule.planOnlyOnce();
+        cursor.track(operation, -1, 0);
+        messages++;
     }
 
     /** Waits for one message. */

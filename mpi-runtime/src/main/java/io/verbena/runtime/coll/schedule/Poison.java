@@ -43,7 +43,7 @@ public final class Poison {
     }
 
     @Cold
-    static MpiError received() {
+    public static MpiError received() {
         return new MpiError(
                 ErrorClass.OTHER,
                 "the collective failed on another rank, so its result here would be wrong; see that rank's error");

@@ -215,6 +215,16 @@ public final class Schedule {
         return places.memory(place);
     }
 
+    /** Where a place lies in its {@link #memory}. */
+    public static long offset(long place) {
+        return Places.offset(place);
+    }
+
+    /** The tag of a lane's messages. */
+    public int tagOf(int lane) {
+        return firstTag + lane;
+    }
+
     /** Adds a lane among the whole local group. */
     public Lane lane() {
         return lane(laneCount, null, rank, size);
@@ -431,7 +441,7 @@ public final class Schedule {
     }
 
     @Cold
-    private static MpiError bufferLost() {
+    public static MpiError bufferLost() {
         return new MpiError(ErrorClass.BUFFER, BufferLostException.WHAT + " during the collective");
     }
 
