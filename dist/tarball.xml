@@ -42,6 +42,7 @@
       <outputDirectory>bench</outputDirectory>
       <fileMode>0755</fileMode>
       <includes>
+        <include>check-network</include>
         <include>java</include>
         <include>run</include>
         <include>tune</include>

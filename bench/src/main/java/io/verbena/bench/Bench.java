@@ -58,8 +58,11 @@ public final class Bench implements Callable<Integer> {
             names = "--mpirun",
             paramLabel = "OPTIONS",
             description =
-                    "How mpirun is to place the two ranks of the suite cluster, which runs only if it is named (default: ${DEFAULT-VALUE}).")
+                    "How mpirun is to place the ranks of the suites cluster and ucc, which run only if they are named (default: ${DEFAULT-VALUE}).")
     String mpirunOptions = "--map-by node";
+
+    @CommandLine.Option(names = "--ranks", description = "Ranks of the suite ucc (default: ${DEFAULT-VALUE}).")
+    int ranks = 2;
 
     @CommandLine.Option(
             names = "--only",
@@ -81,7 +84,7 @@ public final class Bench implements Callable<Integer> {
             return Stream.of(
                             Stream.of(Cold.NAME, MpjSuite.NAME),
                             Suites.ALL.stream().map(Suite::name),
-                            Stream.of(StartUp.NAME, Suites.CLUSTER))
+                            Stream.of(StartUp.NAME, Suites.CLUSTER, CollectiveSuites.UCC))
                     .flatMap(names -> names)
                     .iterator();
         }
@@ -106,7 +109,12 @@ public final class Bench implements Callable<Integer> {
             return 2;
         }
         if (suites.size()
-                                + Stream.of(Cold.NAME, MpjSuite.NAME, StartUp.NAME, Suites.CLUSTER)
+                                + Stream.of(
+                                                Cold.NAME,
+                                                MpjSuite.NAME,
+                                                StartUp.NAME,
+                                                Suites.CLUSTER,
+                                                CollectiveSuites.UCC)
                                         .filter(names::contains)
                                         .count()
                         < Set.copyOf(names).size()
@@ -127,6 +135,9 @@ public final class Bench implements Callable<Integer> {
             }
             if (names.contains(Suites.CLUSTER)) {
                 run(jobs, Suites.cluster(mpirunOptions));
+            }
+            if (names.contains(CollectiveSuites.UCC)) {
+                run(jobs, CollectiveSuites.ucc(ranks, mpirunOptions));
             }
             if (names.isEmpty() || names.contains(StartUp.NAME)) {
                 System.out.println(StartUp.table(root.toAbsolutePath(), jobs, rounds));

@@ -5,6 +5,8 @@ import java.util.List;
 
 /** The tables of collectives and of reduction loops. */
 final class CollectiveSuites {
+    static final String UCC = "ucc";
+
     private static final Contestant OPEN_MPI = Contestant.openMpi("vader", "--mca pml ob1 --mca btl self,vader");
     private static final int CACHED = 16 << 10;
 
@@ -25,6 +27,27 @@ final class CollectiveSuites {
                 Workload.KERNELS,
                 List.of(direct("ml", ""), direct("flat", "--mca coll ^ml")),
                 List.of(OPEN_MPI),
+                rows);
+    }
+
+    /** UCC beside our own algorithms, wherever a site puts the ranks. The ratios are to our own on direct buffers. */
+    static Suite ucc(int ranks, String mpirunOptions) {
+        List<Row> rows = new ArrayList<>(List.of(new Row("coll-barrier:0", "barrier", 0, 0)));
+        for (String kind : List.of("bcast", "reduce", "allreduce", "allgather", "alltoall", "reduce_scatter_block")) {
+            for (long bytes : new long[] {16, 1 << 20}) {
+                rows.add(Row.sized("coll-" + kind, kind, bytes, 0, 0));
+            }
+        }
+        String on = mpirunOptions + " --mca coll_ucc_enable 1";
+        return new Suite(
+                UCC,
+                ranks + " ranks",
+                ranks,
+                Workload.KERNELS,
+                List.of(
+                        direct("UCC, direct buffers", on),
+                        new Contestant("UCC, arrays", Contestant.Mpi.VERBENA_ARRAYS, on)),
+                List.of(direct("own, direct buffers", mpirunOptions + " --mca coll_ucc_enable 0")),
                 rows);
     }
 

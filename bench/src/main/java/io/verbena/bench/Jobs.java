@@ -48,8 +48,10 @@ final class Jobs {
                     case MPICH -> launch("mpirun.mpich", suite, contestant, twin(workload, "mpich"));
                 });
         command.addAll(workload.arguments(suite.rows()));
-        String output =
-                suite.ranks() == 2 && !suite.name().equals(Suites.CLUSTER) ? runWithHopGauge(command) : run(command);
+        String output = suite.ranks() == 2
+                        && !List.of(Suites.CLUSTER, CollectiveSuites.UCC).contains(suite.name())
+                ? runWithHopGauge(command)
+                : run(command);
         return suite.rows().stream()
                 .map(row -> {
                     Matcher result = workload.result(row).matcher(output);

@@ -38,7 +38,7 @@ final class Results {
             for (Contestant contestant : columns) {
                 table.append(" | ")
                         .append(timeText(seconds(contestant, row)))
-                        .append(contestant.isOurs() ? ratioText(contestant, row) : "");
+                        .append(suite.ours().contains(contestant) ? ratioText(contestant, row) : "");
             }
             table.append(" |\n");
         }

@@ -180,7 +180,7 @@ class InstallationTest {
     }
 
     @Test
-    void theBenchmarkAndTheTunerRun(@TempDir Path output) throws IOException {
+    void theBenchmarkTheTunerAndTheNetworkCheckRun(@TempDir Path output) throws IOException {
         String home = "XDG_CACHE_HOME=" + output;
         Files.writeString(folder.resolve("site"), "#!/bin/sh\nexport " + home + " VERBENA_NO_CACHE=1\nexec \"$@\"")
                 .toFile()
@@ -199,6 +199,8 @@ class InstallationTest {
                         "2")
                 .assertHealthy();
         assertThat(output.resolve("rules")).isNotEmptyFile();
+        installed("site", installation + "/bench/check-network", "--report", output + "/report")
+                .assertFailed(2, "two hosts or more");
         assertThat(installed("site", installation + "/bench/run", "--rounds", "1", "--only", "sm,farm", "cold")
                         .assertHealthy()
                         .out())
