@@ -1,7 +1,7 @@
 package io.verbena.coll.ucc;
 
 /**
- * The constants and layouts of {@code ucc.h}, and the few of {@code ucp.h} that are needed here. {@code A__B__C} is the
+ * The constants and layouts of {@code ucc.h}, and the few of UCX's that are needed here. {@code A__B__C} is the
  * offset of {@code b.c} in {@code a_t}. A test has the C compiler check each.
  */
 final class UccAbi {
@@ -91,6 +91,7 @@ final class UccAbi {
     static final int UCC_OP_BOR = 8;
     static final int UCC_OP_BXOR = 9;
 
+    static final int UCS_LOG_COMPONENT_CONFIG__NAME = 4;
     static final int UCP_PARAMS__FIELD_MASK = 0;
     static final int UCP_PARAMS__FEATURES = 8;
     static final int UCP_PARAM_FIELD_FEATURES = 1;

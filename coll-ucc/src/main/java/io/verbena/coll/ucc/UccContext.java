@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.NativeLibrary;
-import io.verbena.platform.memory.NativeCall;
 import io.verbena.spi.coll.Offload;
 import io.verbena.spi.coll.OffloadTeam;
 import io.verbena.spi.job.ProcessContext;
@@ -21,10 +20,14 @@ public final class UccContext implements Offload {
     private static final int API_MAJOR = 1;
     private static final int API_MINOR = 0;
     private static final String FIX =
-            "Check coll_ucc_cls and the UCC_ and UCX_ variables against ucc_info -c and ucx_info -d.";
+            "Check coll_ucc_cls and the UCC_ and UCX_ variables against ucc_info -c and ucx_info -d,"
+                    + " and the limit of ulimit -l.";
 
     @SuppressWarnings("NullAway.Init") // Set by load.
     private NativeLibrary ucc;
+
+    @SuppressWarnings("NullAway.Init") // Set by connect.
+    private UccErrorWatch errors;
 
     private @Nullable UccBootstrap bootstrap;
     private long library;
@@ -38,17 +41,28 @@ public final class UccContext implements Offload {
     public String load(ProcessContext process, String folder, String layers) {
         ucc = UccLibrary.open(folder);
         progress = ucc.address("ucc_context_progress");
-        UcxLogHandler log = new UcxLogHandler(ucc);
-        try (var _ = log.listen()) {
-            initialize(layers);
-            UccNetwork.confine(process);
+        try {
+            withLog(process, () -> {
+                initialize(layers);
+                UccNetwork.confine(process);
+            });
         } catch (VerbenaException e) {
             close();
+            throw e;
+        }
+        return "UCC " + ucc.string("ucc_get_version_string");
+    }
+
+    /** UCX says only in its log why it cannot start. What a step that succeeds has logged becomes warnings. */
+    private void withLog(ProcessContext process, Runnable step) {
+        UcxLogHandler log = new UcxLogHandler(ucc, process, FIX);
+        try (var _ = log.listen()) {
+            step.run();
+        } catch (VerbenaException e) {
             String logged = String.join("; ", new LinkedHashSet<>(log.lines()));
             throw logged.isEmpty() ? e : new VerbenaException(e.what() + " It says: " + logged + ".", e.fix(), e);
         }
         new LinkedHashSet<>(log.lines()).forEach(line -> process.warn("UCC: " + line));
-        return "UCC " + ucc.string("ucc_get_version_string");
     }
 
     private void initialize(String layers) {
@@ -74,6 +88,11 @@ public final class UccContext implements Offload {
 
     @Override
     public void connect(ProcessContext process, Rendezvous rendezvous) {
+        withLog(process, () -> createContext(process, rendezvous));
+        errors = new UccErrorWatch(ucc, process);
+    }
+
+    private void createContext(ProcessContext process, Rendezvous rendezvous) {
         int size = process.wireUp().size();
         UccBootstrap callbacks = new UccBootstrap(rendezvous, size);
         try (Arena arena = Arena.ofConfined()) {
@@ -112,18 +131,19 @@ public final class UccContext implements Offload {
 
     @Override
     public OffloadTeam createTeam(int id, int[] members, int own) {
-        return new UccTeam(ucc, context, id, members, own);
+        return new UccTeam(ucc, errors, context, id, members, own);
     }
 
     @Override
     public void progress() {
         // A fault that it returns is in the request's status too.
-        NativeCall.call(progress, context, 0, 0, 0, 0, 0);
+        errors.call(progress, context);
     }
 
     @Override
     public void close() {
         if (context != 0) {
+            errors.close();
             ucc.call("ucc_context_destroy", context);
             context = 0;
             Objects.requireNonNull(bootstrap).rethrow();

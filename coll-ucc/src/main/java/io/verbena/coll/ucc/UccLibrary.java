@@ -19,6 +19,7 @@ final class UccLibrary {
 
     static NativeLibrary open(String folder) {
         UcxEnvironment.prepare();
+        Libc.setenv("UCC_LOG_FILE", "stderr", false);
         // With more than two operands in a step, each rank would add them in its own order and get its own bits.
         Libc.setenv("UCC_TL_UCP_ALLREDUCE_KN_RADIX", "2", false);
         String file = FILE;

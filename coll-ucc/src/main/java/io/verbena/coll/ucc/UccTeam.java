@@ -15,7 +15,11 @@ import java.lang.ref.Reference;
 
 /** A {@code ucc_team_h}, and its requests. */
 final class UccTeam implements OffloadTeam {
+    static final String FIX =
+            "Run with --check to find counts that disagree between ranks, or with --mca coll_ucc_enable 0.";
+
     private final NativeLibrary ucc;
+    private final UccErrorWatch errors;
     private final long init;
     private final long post;
     private final long finalize;
@@ -27,8 +31,9 @@ final class UccTeam implements OffloadTeam {
     /** A {@code ucc_coll_args_t}, and after it room for the request. */
     private final MemorySegment scratch;
 
-    UccTeam(NativeLibrary ucc, long context, int id, int[] ranks, int own) {
+    UccTeam(NativeLibrary ucc, UccErrorWatch errors, long context, int id, int[] ranks, int own) {
         this.ucc = ucc;
+        this.errors = errors;
         init = ucc.address("ucc_collective_init");
         post = ucc.address("ucc_collective_post");
         finalize = ucc.address("ucc_collective_finalize");
@@ -79,7 +84,7 @@ final class UccTeam implements OffloadTeam {
 
     @Override
     public void post(long request) {
-        check("start a collective", NativeCall.call(post, request, 0, 0, 0, 0, 0));
+        check("start a collective", errors.call(post, request));
     }
 
     @Override
@@ -105,8 +110,7 @@ final class UccTeam implements OffloadTeam {
     private int check(String attempt, long status) {
         if ((int) status < 0) {
             throw new VerbenaException(
-                    "UCC cannot " + attempt + ": " + UccLibrary.describe(ucc, (int) status) + ".",
-                    "Run with --check to find counts that disagree between ranks, or with --mca coll_ucc_enable 0.");
+                    "UCC cannot " + attempt + ": " + UccLibrary.describe(ucc, (int) status) + ".", FIX);
         }
         return (int) status;
     }

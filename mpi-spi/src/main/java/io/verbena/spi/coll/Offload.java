@@ -41,7 +41,7 @@ public interface Offload {
      */
     OffloadTeam createTeam(int id, int[] members, int own);
 
-    /** Moves every request as far as it goes. It neither blocks nor calls back. */
+    /** Gives one request or more a turn. It neither blocks nor calls back, and may end the job. */
     void progress();
 
     /** Collective once connected. Every team must have been closed. */

@@ -43,7 +43,8 @@ public final class UcxLogHandler implements AutoCloseable {
     /** A {@code ucs_log_func_t} that runs an object's method like {@link #onLog}. */
     public static long callbackOf(MethodHandles.Lookup lookup, Object receiver) {
         Class<?> word = long.class;
-        return NativeCall.callback(lookup, receiver, "onLog", int.class, word, int.class, word, int.class, word, word, word);
+        return NativeCall.callback(
+                lookup, receiver, "onLog", int.class, word, int.class, word, int.class, word, word, word);
     }
 
     /** The text of a line. It uses up the arguments, so no later handler may run. */
@@ -72,7 +73,8 @@ public final class UcxLogHandler implements AutoCloseable {
             return CONTINUE;
         }
         if (lines.size() == MOST_LINES) {
-            throw process.fail(new VerbenaException("UCX cannot start, and tries again without end: " + lines.getFirst() + ".", fixIfStuck));
+            throw process.fail(new VerbenaException(
+                    "UCX cannot start, and tries again without end: " + lines.getFirst() + ".", fixIfStuck));
         }
         String text = textOf(format, arguments);
         // jucx asks for the version that it was built with; the calls that we make are all in 1.13.

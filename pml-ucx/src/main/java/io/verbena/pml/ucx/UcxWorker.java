@@ -68,7 +68,8 @@ final class UcxWorker {
         library.loadJucx();
         Log log = PmlComponent.FRAMEWORK.log(process.settings());
         log.log(Log.INFO, "ucx: loaded UCX " + library.version());
-        return open(process, parameters(process), 1, new UcxLogHandler(UcxLibrary.symbols(), process, UcxMemlock.FIX), log);
+        return open(
+                process, parameters(process), 1, new UcxLogHandler(UcxLibrary.symbols(), process, UcxMemlock.FIX), log);
     }
 
     /** Opens another, for one-sided operations. It has this one's transports but TCP, on which UCX only emulates them. */

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** How coll ucc is turned on and narrowed, and how jobs end with it. */
 class UccJobTest {
-    /** With "stuck", rank 1 leaves out the last call. */
+    /** With "stuck", rank 1 leaves out the last call; with "counts", it gives that call too much. */
     public static final class Program {
         private static int[] missing;
 
@@ -35,6 +35,9 @@ class UccJobTest {
                 world.iBarrier().waitFor();
             }
             if (args.length > 0 && world.getRank() == 1) {
+                if (args[0].equals("counts")) {
+                    world.allReduce(new int[2], 2, MPI.INT, MPI.SUM);
+                }
                 world.recv(data, 1, MPI.INT, 0, 0);
             }
             world.allReduce(data, 1, MPI.INT, MPI.SUM);
@@ -101,6 +104,17 @@ class UccJobTest {
                 .java(Program.class)
                 .run()
                 .assertFailed(1, "has a UCX of its own", "pml_ucx_library_dir");
+    }
+
+    /** UCC itself would call that reduction a success. */
+    @Test
+    void aMessageThatFailsInsideUccGivesNoResult() {
+        assertThat(job("coll_ucc_enable=1", "mpi_peer_loss_grace_ms=0")
+                        .java(Program.class, "counts")
+                        .run()
+                        .assertFailed(1, "a collective has failed in UCC", "truncated", "--check")
+                        .out())
+                .isEmpty();
     }
 
     @Test

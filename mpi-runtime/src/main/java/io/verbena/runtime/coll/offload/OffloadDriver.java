@@ -93,7 +93,9 @@ final class OffloadDriver implements Poller {
     }
 
     private int advance(boolean thorough) {
-        library.progress();
+        for (int turns = thorough ? Math.max(1, tasks.size()) : 1; turns > 0; turns--) {
+            library.progress();
+        }
         int kept = 0;
         int count = tasks.size();
         for (int i = 0; i < count; i++) {
