@@ -114,6 +114,7 @@ final class PairTrial {
         known.fault(in, messages + peer, size).ifPresent(this::report);
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // Each was allocated here, and starts where its array does.
     private static Object bufferOf(ByteBuffer buffer) {
         return buffer.isDirect() ? buffer : buffer.array();
     }

@@ -29,7 +29,7 @@ record UcxMemlock(long limit, long need) {
     void check(int workers) {
         if (limit < workers * need) {
             throw new VerbenaException(
-                    "UCX needs to lock " + (workers * need >> 10) + " KiB of memory in each rank ("
+                    "UCX needs to lock " + ((workers * need) >> 10) + " KiB of memory in each rank ("
                             + UcxParams.MIN_MEMLOCK + "), but the limit on locked memory (memlock, ulimit -l) is "
                             + (limit >> 10) + " KiB.",
                     FIX);

@@ -137,13 +137,14 @@ class UccTest {
     @ParameterizedTest
     @EnumSource
     void carriesEveryKindWhateverBufferEachRankPasses(Kind kind) throws MPIException {
+        List<Holder> holders = List.of(Holder.values());
         try (Intracomm three = comm.split(rank / 3, rank)) {
             for (Intracomm on : rank < 3 ? List.of(comm, three) : List.of(comm)) {
                 int turn = rank;
                 for (int count : new int[] {1, 1, 700, 700, 70_001, 70_001}) {
                     try (Arena arena = Arena.ofConfined()) {
-                        Object in = Holder.values()[turn++ % 4].of(arena, input(rank, count));
-                        Object out = Holder.values()[(turn + rank) % 4].of(arena, new int[4 * count + 7]);
+                        Object in = holders.get(turn++ % 4).of(arena, input(rank, count));
+                        Object out = holders.get((turn + rank) % 4).of(arena, new int[4 * count + 7]);
                         long before = calls();
                         if ((turn - rank) % 2 == 0) {
                             kind.run(on, in, out, count);
