@@ -23,6 +23,7 @@ module io.verbena.platform {
             io.verbena.btl.openib,
             io.verbena.btl.sm,
             io.verbena.btl.tcp,
+            io.verbena.coll.ucc,
             io.verbena.launcher,
             io.verbena.pml.ucx,
             io.verbena.runtime,
@@ -32,6 +33,7 @@ module io.verbena.platform {
             io.verbena.btl.self,
             io.verbena.btl.sm,
             io.verbena.btl.tcp,
+            io.verbena.coll.ucc,
             io.verbena.mpi,
             io.verbena.mpj,
             io.verbena.pml.ob1,
@@ -43,7 +45,8 @@ module io.verbena.platform {
             io.verbena.btl.openib,
             io.verbena.btl.tcp,
             io.verbena.pml.ucx,
-            io.verbena.runtime;
+            io.verbena.runtime,
+            io.verbena.spi;
     exports io.verbena.platform.report to
             io.verbena.launcher,
             io.verbena.runtime;

@@ -7,6 +7,7 @@ import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.rcache.RegistrationCache;
+import io.verbena.spi.ucx.UcxNetDevices;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -51,7 +52,7 @@ final class UcxChannel {
         this.endpoint = endpoint;
         List<UcxLane> lanes = UcxLane.of(endpoint);
         movesData = lanes.stream().anyMatch(lane -> movesData(lane.resource()));
-        copiesByKernel = lanes.stream().noneMatch(lane -> UcxSupport.isRdma(lane.resource()));
+        copiesByKernel = lanes.stream().noneMatch(lane -> UcxNetDevices.isRdma(lane.resource()));
         hasAtomics = lanes.stream().anyMatch(UcxLane::atomics);
     }
 
