@@ -40,6 +40,11 @@ public final class Communicators {
         return recovery;
     }
 
+    /** Collective, within Init and before any communicator's collectives are used. */
+    public void joinCollectives() {
+        collectives.join(new CommCollGroup(world, Communicator.SET_UP));
+    }
+
     public Communicator world() {
         return world;
     }

@@ -7,6 +7,7 @@ import io.verbena.platform.memory.RawMemory;
 import io.verbena.spi.btl.Rdma;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.rcache.RegistrationCache;
+import io.verbena.spi.ucx.UcxNetDevices;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -28,6 +29,9 @@ final class UcxChannel {
     /** Whether puts and gets need no help from the peer. */
     final boolean movesData;
 
+    /** Whether they do so with no RDMA device. */
+    final boolean copiesByKernel;
+
     private final UcxWindows windows;
     private final Peer peer;
     private final boolean hasAtomics;
@@ -48,6 +52,7 @@ final class UcxChannel {
         this.endpoint = endpoint;
         List<UcxLane> lanes = UcxLane.of(endpoint);
         movesData = lanes.stream().anyMatch(lane -> movesData(lane.resource()));
+        copiesByKernel = lanes.stream().noneMatch(lane -> UcxNetDevices.isRdma(lane.resource()));
         hasAtomics = lanes.stream().anyMatch(UcxLane::atomics);
     }
 
