@@ -3,7 +3,6 @@ package io.verbena.pml.ucx;
 import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.platform.linux.ProcFs;
-import java.nio.file.Path;
 
 /**
  * The limit on locked memory, against what UCX's own buffers take on an RDMA device. UCX does not check: a worker that
@@ -18,7 +17,7 @@ record UcxMemlock(long limit, long need) {
                     + " LimitMEMLOCK=infinity in slurmd's systemd unit. Or do without RDMA: -x UCX_TLS=^ib, or --mca pml ob1.";
 
     static UcxMemlock ofThisProcess(Settings settings) {
-        return new UcxMemlock(ProcFs.lockableMemory(Path.of("/proc")), settings.get(UcxParams.MIN_MEMLOCK));
+        return new UcxMemlock(ProcFs.lockableMemory(ProcFs.ROOT), settings.get(UcxParams.MIN_MEMLOCK));
     }
 
     boolean isLimited() {
