@@ -43,7 +43,7 @@ public final class PmiServerFuzzer {
                 Thread.currentThread().interrupt();
             }
         });
-        LocalProc rank = new LocalJob(context, null, PLAN, 0).ranks().getFirst();
+        LocalProc rank = new LocalJob(context, null, PLAN, List.of()).ranks().getFirst();
         try {
             new PmiSession(context, server.accept(), Map.of("a", rank)).serve();
         } catch (InterruptedException jobEnded) {
