@@ -8,6 +8,7 @@ import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.error.MpiError;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The way from a call of this package into the {@link MpiRuntime}, and the way of its errors back. */
@@ -57,7 +58,7 @@ final class Calls {
         return runtime;
     }
 
-    /** Runs a call whose speed does not matter, and whose errors go to {@code COMM_WORLD}. */
+    /** Runs a call whose speed does not matter, and whose errors concern no handle. */
     static <T extends @Nullable Object> T call(Body<MpiRuntime, T> body) throws MPIException {
         MpiRuntime runtime = enter();
         try {
@@ -77,6 +78,23 @@ final class Calls {
         });
     }
 
+    /** Runs a call that needs no runtime, and so works before Init and after Finalize. The body does its own locking. */
+    static <T extends @Nullable Object> T anyTime(Supplier<T> body) throws MPIException {
+        try {
+            return body.get();
+        } catch (MpiError e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #anyTime}, without a result. */
+    static void runAnyTime(Runnable body) throws MPIException {
+        anyTime(() -> {
+            body.run();
+            return body;
+        });
+    }
+
     /** Runs the collective end of a window or a file, unless MPI has been finalized. */
     static void closing(MpiRuntime.Closing<MPIException> body) throws MPIException {
         MpiRuntime runtime = ProcessRuntime.current();
@@ -85,16 +103,16 @@ final class Calls {
         }
     }
 
-    /** Passes an error that concerns no communicator, window or file to the handler of {@code COMM_WORLD}. */
+    /** Passes an error that concerns no communicator, window, file or session to its handler. */
     @Cold
     static MPIException raise(MpiError error) {
-        return isRunning() ? MPI.COMM_WORLD.errors.raise(error) : new MPIException(error);
+        return isRunning() ? Environment.raise(error) : new MPIException(error);
     }
 
     @Cold
-    private static MPIException notRunning() {
+    static MPIException notRunning() {
         return new MPIException(
-                ProcessRuntime.wasStarted()
+                Environment.isInitialized()
                         ? "MPI has been finalized, and cannot be used again"
                         : "MPI is not initialized; call MPI.Init first");
     }

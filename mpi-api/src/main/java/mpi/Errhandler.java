@@ -4,11 +4,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happens when a call on a communicator, window or file fails: {@code MPI.ERRORS_ARE_FATAL} ends the job,
- * {@code MPI.ERRORS_RETURN} throws {@link MPIException}, and a handler of the application's runs its code first.
+ * What happens when a call on a communicator, window, file or session fails: {@code MPI.ERRORS_ARE_FATAL} and
+ * {@code MPI.ERRORS_ABORT} end the job, {@code MPI.ERRORS_RETURN} throws {@link MPIException}, and a handler of the
+ * application's runs its code first.
  */
 public final class Errhandler {
     static final Errhandler FATAL = new Errhandler();
+    static final Errhandler ABORT = new Errhandler();
     static final Errhandler RETURN = new Errhandler();
 
     private final @Nullable Callback callback;
@@ -19,7 +21,7 @@ public final class Errhandler {
         /**
          * Runs in the thread whose call failed, and may call MPI. If it returns, the call throws {@code error}.
          *
-         * @param handle the communicator, window or file
+         * @param handle the communicator, window, file or session
          */
         void onError(Object handle, MPIException error) throws MPIException;
     }
@@ -28,14 +30,14 @@ public final class Errhandler {
         callback = null;
     }
 
-    /** Makes a handler that any communicator, window or file may use. It need not be freed. */
+    /** Makes a handler that any communicator, window, file or session may use. It need not be freed. */
     public Errhandler(Callback callback) {
         this.callback = Objects.requireNonNull(callback, "callback");
     }
 
     /** Deals with an error, and returns what the failed call must throw. */
     MPIException handle(Object handle, MPIException error) {
-        if (this == FATAL) {
+        if ((this == FATAL || this == ABORT) && Calls.isRunning()) {
             throw Calls.running()
                     .abort(
                             error.getErrorCode(),

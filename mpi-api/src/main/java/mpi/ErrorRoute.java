@@ -5,8 +5,10 @@ import io.verbena.runtime.error.ErrorCodes;
 import io.verbena.runtime.error.MpiError;
 import org.jspecify.annotations.Nullable;
 
-/** Where the errors of one communicator, window or file go, and those of the requests that it started. */
+/** Where the errors of one communicator, window, file or session go, and those of the requests that it started. */
 final class ErrorRoute {
+    private static @Nullable ErrorCodes codes;
+
     private final Object handle;
     private volatile Errhandler handler;
 
@@ -16,12 +18,20 @@ final class ErrorRoute {
         this.handler = handler;
     }
 
+    /** The process's classes and codes, which need no Init. */
+    static synchronized ErrorCodes codes() {
+        if (codes == null) {
+            codes = new ErrorCodes();
+        }
+        return codes;
+    }
+
     Errhandler handler() {
         return handler;
     }
 
     void setHandler(@Nullable Errhandler handler) {
-        this.handler = Arguments.given(handler, "the error handler");
+        this.handler = Arguments.given(handler, ErrorClass.ERRHANDLER, "the error handler");
     }
 
     /** Runs the handler. Write {@code throw errors.raise(e)}. */
@@ -35,9 +45,9 @@ final class ErrorRoute {
 
     /** Serves {@code callErrhandler}, which succeeds if the handler returns. */
     void call(int code) throws MPIException {
-        ErrorCodes codes = Calls.running().errorCodes();
-        MPIException error = codes.isKnown(code)
-                ? new MPIException(code, codes.classOf(code), codes.textOf(code), null)
+        ErrorCodes known = codes();
+        MPIException error = known.isKnown(code)
+                ? new MPIException(code, known.classOf(code), known.textOf(code), null)
                 : new MPIException(code, ErrorClass.UNKNOWN.code(), "error code " + code, null);
         MPIException result = raise(error);
         if (!error.equals(result)) {

@@ -149,7 +149,7 @@ public final class File implements AutoCloseable {
 
     /** Returns a copy of the hints in force. */
     public Info getInfo() throws MPIException {
-        return call(live -> new Info(live.hints()));
+        return call(live -> Info.reporting(live.hints()));
     }
 
     /**

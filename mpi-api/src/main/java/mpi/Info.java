@@ -1,5 +1,9 @@
 package mpi;
 
+import io.verbena.api.ProcessRuntime;
+import io.verbena.runtime.JobInfo;
+import io.verbena.runtime.MemoryKinds;
+import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.util.LinkedHashMap;
@@ -7,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Hints, as keys with values. Keys keep the order in which they were first set. */
+/** Hints, as keys with values. Keys keep the order in which they were first set. Any thread may call, also before Init and after Finalize. */
 @SuppressWarnings("AvoidCommonTypeNames") // The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
     private final boolean predefined;
@@ -16,7 +20,6 @@ public final class Info implements Freeable, Cloneable {
     /** Makes an object with no keys. */
     public Info() throws MPIException {
         this(Map.of());
-        Calls.get();
     }
 
     /** Holds a copy of these hints. */
@@ -30,40 +33,61 @@ public final class Info implements Freeable, Cloneable {
         this.predefined = predefined;
     }
 
+    /** Returns what {@code MPI.INFO_ENV} would hold after an Init with these arguments, but for the thread level. */
+    public static Info createEnv(String @Nullable [] args) throws MPIException {
+        Map<String, String> entries = new LinkedHashMap<>();
+        MpiRuntime runtime = ProcessRuntime.current();
+        if (runtime != null) {
+            runtime.job().describe(entries, args);
+        } else {
+            Calls.runAnyTime(() -> JobInfo.describeOutside(entries, args));
+        }
+        return new Info(entries, false);
+    }
+
+    /** What a handle's {@code getInfo} returns: its hints, and the kinds of memory that it takes. */
+    static Info reporting(Map<String, String> hints) {
+        return new Info(MemoryKinds.report(Calls.running().settings(), hints), false);
+    }
+
     /** A copy of the hints in an argument. {@code INFO_NULL} and Java's null have none. */
     static Map<String, String> hintsOf(@Nullable Info info) {
-        return info == null || (info.predefined && info.hints == null)
-                ? new LinkedHashMap<>()
-                : new LinkedHashMap<>(info.live());
+        return info == null || (info.predefined && info.hints == null) ? new LinkedHashMap<>() : info.copy();
     }
 
     /** Sets a key of fewer than {@code MPI.MAX_INFO_KEY} characters to a value of fewer than {@code MPI.MAX_INFO_VAL}. */
     public void set(String key, String value) throws MPIException {
-        Calls.run(_ -> {
+        Calls.runAnyTime(() -> {
             checkKey(key);
             if (Arguments.given(value, ErrorClass.INFO_VALUE, "the value").length() >= MPI.MAX_INFO_VAL) {
                 throw new MpiError(
                         ErrorClass.INFO_VALUE,
                         "the value has " + value.length() + " characters, and may have " + (MPI.MAX_INFO_VAL - 1));
             }
-            live().put(key, value);
+            synchronized (this) {
+                live().put(key, value);
+            }
         });
     }
 
     /** Returns a key's value, or null if it has none. */
     public @Nullable String get(String key) throws MPIException {
-        return Calls.<@Nullable String>call(_ -> {
+        return Calls.<@Nullable String>anyTime(() -> {
             checkKey(key);
-            return live().get(key);
+            synchronized (this) {
+                return live().get(key);
+            }
         });
     }
 
     /** Removes a key, which must be there. */
     public void delete(String key) throws MPIException {
-        Calls.run(_ -> {
+        Calls.runAnyTime(() -> {
             checkKey(key);
-            if (live().remove(key) == null) {
-                throw new MpiError(ErrorClass.INFO_NOKEY, "there is no key \"" + key + "\"");
+            synchronized (this) {
+                if (live().remove(key) == null) {
+                    throw new MpiError(ErrorClass.INFO_NOKEY, "there is no key \"" + key + "\"");
+                }
             }
         });
     }
@@ -108,7 +132,7 @@ public final class Info implements Freeable, Cloneable {
 
     @Override
     public void close() throws MPIException {
-        if (!isNull() && !predefined && Calls.isRunning()) {
+        if (!isNull() && !predefined) {
             free();
         }
     }
@@ -118,7 +142,7 @@ public final class Info implements Freeable, Cloneable {
         return hints == null;
     }
 
-    /** The hints themselves, not a copy. */
+    /** The hints themselves, not a copy. Use with this object's lock held. */
     Map<String, String> live() {
         if (hints == null) {
             throw new MpiError(ErrorClass.INFO, predefined ? "the info is INFO_NULL" : "the info has been freed");
@@ -127,7 +151,11 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private Map<String, String> snapshot() throws MPIException {
-        return Calls.call(_ -> new LinkedHashMap<>(live()));
+        return Calls.anyTime(this::copy);
+    }
+
+    private synchronized Map<String, String> copy() {
+        return new LinkedHashMap<>(live());
     }
 
     private static void checkKey(String key) {

@@ -8,9 +8,9 @@ public final class Intercomm extends Comm {
 
     Intercomm() {}
 
-    /** Part of Init, in a job that was spawned. */
-    static void meetParent(String port) throws MPIException {
-        parent = MPI.COMM_WORLD.connect(port, 0);
+    /** Part of joining a job that was spawned. */
+    static void meetParent(Intracomm world, String port) throws MPIException {
+        parent = world.connect(port, 0);
         parent.rename("MPI_COMM_PARENT");
     }
 
@@ -28,8 +28,13 @@ public final class Intercomm extends Comm {
      * call. The socket stays open, with nothing of this call left in it.
      */
     public static Intercomm join(Socket socket) throws MPIException {
-        return Calls.call(
-                runtime -> MPI.COMM_WORLD.child(new Intercomm(), runtime.join(Arguments.given(socket, "the socket"))));
+        return Calls.call(runtime -> {
+            Intercomm joined = new Intercomm();
+            joined.errors.setHandler(
+                    MPI.COMM_WORLD.isNull() ? Environment.initialHandler() : MPI.COMM_WORLD.errors.handler());
+            joined.bind(runtime.join(Arguments.given(socket, "the socket")));
+            return joined;
+        });
     }
 
     @Override

@@ -1,6 +1,5 @@
 package mpi;
 
-import io.verbena.api.ProcessRuntime;
 import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.datatype.Predefined;
@@ -48,6 +47,9 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Ends the job with a message and the caller's stack. Communicators and windows start with it. */
     public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
+
+    /** Ends the job as {@link Comm#abort} does, with the error's code, a message and the caller's stack. */
+    public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
 
     /** Makes the call throw {@link MPIException}. Files start with it. */
     public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
@@ -178,30 +180,33 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
         return required;
     }
 
-    /** Leaves the job, together with all its other processes. To exit without it makes the job fail. */
+    /**
+     * Leaves the job, together with all its other processes. To exit without it makes the job fail. A process that has opened
+     * a {@link Session} waits for nobody here, and leaves when it exits.
+     */
     public static void Finalize() throws MPIException {
         Environment.finish();
     }
 
     /** Tells whether Init has been called, also after Finalize. */
     public static boolean isInitialized() throws MPIException {
-        return ProcessRuntime.wasStarted();
+        return Environment.isInitialized();
     }
 
     /** Tells whether Finalize has been called. */
     public static boolean isFinalized() throws MPIException {
-        return ProcessRuntime.wasStarted() && !Calls.isRunning();
+        return Environment.isFinalized();
     }
 
     /** Returns the thread level that Init granted. */
     public static int queryThread() throws MPIException {
-        Calls.get();
+        Environment.checkWorldOpen();
         return Environment.threadLevel();
     }
 
     /** Tells whether this is the thread that called Init. */
     public static boolean isThreadMain() throws MPIException {
-        Calls.get();
+        Environment.checkWorldOpen();
         return Environment.isMainThread();
     }
 
@@ -230,6 +235,14 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
         return Calls.get().job().hostName();
     }
 
+    /**
+     * Returns a key such as {@code hwloc://Package} for each kind of hardware that the host has. Its value says whether this
+     * process is now confined to one piece of that kind.
+     */
+    public static Info getHwResourceInfo() throws MPIException {
+        return Calls.call(runtime -> new Info(runtime.job().hardwareResources()));
+    }
+
     /** A signal to a profiling layer. The library itself ignores it, as the standard says. */
     public static void pControl(int level, @Nullable Object obj) {}
 
@@ -246,27 +259,42 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
 
     /** Makes a new error class for the program's own use, in this process. */
     public static int addErrorClass() throws MPIException {
-        return Calls.call(runtime -> runtime.errorCodes().addClass());
+        return ErrorRoute.codes().addClass();
     }
 
     /** Makes a new error code in a class, in this process. */
     public static int addErrorCode(int errorClass) throws MPIException {
-        return Calls.call(runtime -> runtime.errorCodes().addCode(errorClass));
+        return Calls.anyTime(() -> ErrorRoute.codes().addCode(errorClass));
     }
 
     /** Sets the text of a class or code that the program has added. */
     public static void addErrorString(int errorCode, String text) throws MPIException {
-        Calls.run(runtime -> runtime.errorCodes().setText(errorCode, Arguments.given(text, "the text")));
+        Calls.runAnyTime(() -> ErrorRoute.codes().setText(errorCode, Arguments.given(text, "the text")));
+    }
+
+    /** Removes a class that the program has added, once its codes and its text are gone. */
+    public static void removeErrorClass(int errorClass) throws MPIException {
+        Calls.runAnyTime(() -> ErrorRoute.codes().removeClass(errorClass));
+    }
+
+    /** Removes a code that the program has added, once its text is gone. */
+    public static void removeErrorCode(int errorCode) throws MPIException {
+        Calls.runAnyTime(() -> ErrorRoute.codes().removeCode(errorCode));
+    }
+
+    /** Removes the text that the program has given a class or code. */
+    public static void removeErrorString(int errorCode) throws MPIException {
+        Calls.runAnyTime(() -> ErrorRoute.codes().removeText(errorCode));
     }
 
     /** Returns the class of an error code. */
     public static int getErrorClass(int errorCode) throws MPIException {
-        return Calls.call(runtime -> runtime.errorCodes().classOf(errorCode));
+        return Calls.anyTime(() -> ErrorRoute.codes().classOf(errorCode));
     }
 
     /** Returns the text of an error code. */
     public static String getErrorString(int errorCode) throws MPIException {
-        return Calls.call(runtime -> runtime.errorCodes().textOf(errorCode));
+        return Calls.anyTime(() -> ErrorRoute.codes().textOf(errorCode));
     }
 
     /** Returns a direct buffer of so many {@code byte}s, in native byte order. It must take less than 2 GiB. */

@@ -3,7 +3,7 @@ package mpi;
 /** The numbers of the standard. Name them through {@link MPI}, as in {@code MPI.ANY_SOURCE}. */
 public sealed interface MpiConstants permits MPI {
     /** The version of the standard, before the point. */
-    int VERSION = 3;
+    int VERSION = 4;
 
     /** The version of the standard, after the point. */
     int SUBVERSION = 1;
@@ -93,7 +93,7 @@ public sealed interface MpiConstants permits MPI {
     int WIN_DISP_UNIT = 9;
 
     /** Info keys are shorter than this. */
-    int MAX_INFO_KEY = 36;
+    int MAX_INFO_KEY = 255;
 
     /** Info values are shorter than this. */
     int MAX_INFO_VAL = 256;
@@ -103,6 +103,21 @@ public sealed interface MpiConstants permits MPI {
 
     /** Port names are shorter than this. */
     int MAX_PORT_NAME = 1024;
+
+    /** Names of process sets are shorter than this. */
+    int MAX_PSET_NAME_LEN = 512;
+
+    /** The tags of communicators that are made from groups are shorter than this. */
+    int MAX_STRINGTAG_LEN = 1024;
+
+    /** Split: by the largest kind of hardware that divides the processes. */
+    int COMM_TYPE_HW_UNGUIDED = 12;
+
+    /** Split: by the kind of hardware that the hint {@code mpi_hw_resource_type} names. */
+    int COMM_TYPE_HW_GUIDED = 13;
+
+    /** Split: like {@link #COMM_TYPE_HW_GUIDED}, or by the process set that the hint {@code mpi_pset_name} names. */
+    int COMM_TYPE_RESOURCE_GUIDED = 14;
 
     /** Names of data representations are shorter than this. */
     int MAX_DATAREP_STRING = 128;

@@ -176,6 +176,18 @@ public sealed interface MpiErrorClasses permits MPI {
     /** Error class: memory cannot be shared. */
     int ERR_RMA_SHARED = 71;
 
+    /** Error class: a process that the call needs has aborted. No call reports it, since an abort ends the job. */
+    int ERR_PROC_ABORTED = 74;
+
+    /** Error class: invalid session. */
+    int ERR_SESSION = 78;
+
+    /** Error class: a value is too large for the type that returns it. */
+    int ERR_VALUE_TOO_LARGE = 79;
+
+    /** Error class: invalid error handler. */
+    int ERR_ERRHANDLER = 80;
+
     /** Error class: a process that the call needs has been lost. */
     int ERR_PROC_FAILED = 75;
 

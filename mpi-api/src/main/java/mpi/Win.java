@@ -9,6 +9,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
 import io.verbena.runtime.osc.RmaCalls;
 import io.verbena.runtime.osc.Window;
+import io.verbena.runtime.osc.WindowHints;
 import io.verbena.spi.progress.Operation;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -130,7 +131,8 @@ public final class Win implements Freeable {
 
     /**
      * Returns a rank's memory in a shared window. Unless all ranks gave the hint {@code alloc_shared_noncontig}, the
-     * parts follow each other without gaps. {@code MPI.PROC_NULL} means the first rank that has any.
+     * parts follow each other without gaps. {@code MPI.PROC_NULL} means the first rank that has any. In a
+     * window of another flavour, the buffer is empty if this process cannot reach that memory.
      */
     public ByteBuffer getBuffer(int rank) throws MPIException {
         return call(live -> viewOf(live.memoryOf(rank)));
@@ -186,14 +188,14 @@ public final class Win implements Freeable {
         return call(live -> new Group(live.group()));
     }
 
-    /** Returns a copy of the hints that have been set. */
+    /** Returns a copy of the hints that have been set, with the defaults of the standard's others. */
     public Info getInfo() throws MPIException {
-        return call(_ -> new Info(hints));
+        return call(live -> Info.reporting(WindowHints.withDefaults(hints, live.flavor())));
     }
 
-    /** Adds hints, or changes their values. */
+    /** Adds hints, or changes their values. Those that shape a window, such as {@code no_locks}, stay as they were. */
     public void setInfo(Info info) throws MPIException {
-        run(_ -> hints.putAll(Info.hintsOf(info)));
+        run(_ -> WindowHints.addLater(hints, Info.hintsOf(info)));
     }
 
     /** Returns the name, which is empty until one is set. */

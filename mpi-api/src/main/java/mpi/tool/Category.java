@@ -17,6 +17,7 @@ public final class Category {
     private final String description;
     private final List<ControlVariable> controlVariables = new ArrayList<>();
     private final List<PerformanceVariable> performanceVariables = new ArrayList<>();
+    private final List<EventType> eventTypes = new ArrayList<>();
     private final List<Category> subcategories = new ArrayList<>();
 
     private Category(String name, String description) {
@@ -24,8 +25,9 @@ public final class Category {
         this.description = description;
     }
 
-    /** Files each variable in exactly one category. */
-    static List<Category> all(Catalog catalog, Settings settings, List<PerformanceVariable> counters) {
+    /** Files each variable and type of event in exactly one category. */
+    static List<Category> all(
+            Catalog catalog, Settings settings, List<PerformanceVariable> counters, List<EventType> events) {
         Map<String, Category> byName = new TreeMap<>();
         Function<String, Category> ofFramework = framework -> byName.computeIfAbsent(
                 framework,
@@ -51,15 +53,20 @@ public final class Category {
             }
         }
         for (PerformanceVariable counter : counters) {
-            Category framework = ofFramework.apply(counter.name().split("_", 2)[0]);
-            framework.subcategories.stream()
-                    .filter(component -> counter.name().startsWith(component.name + "_"))
-                    .findFirst()
-                    .orElse(framework)
-                    .performanceVariables
-                    .add(counter);
+            owning(counter.name(), ofFramework).performanceVariables.add(counter);
+        }
+        for (EventType type : events) {
+            owning(type.name(), ofFramework).eventTypes.add(type);
         }
         return List.copyOf(byName.values());
+    }
+
+    private static Category owning(String name, Function<String, Category> ofFramework) {
+        Category framework = ofFramework.apply(name.split("_", 2)[0]);
+        return framework.subcategories.stream()
+                .filter(component -> name.startsWith(component.name + "_"))
+                .findFirst()
+                .orElse(framework);
     }
 
     /** Returns the name, with which the names of its variables start. */
@@ -80,6 +87,11 @@ public final class Category {
     /** Returns its own performance variables, without those of its subcategories. */
     public List<PerformanceVariable> performanceVariables() {
         return List.copyOf(performanceVariables);
+    }
+
+    /** Returns its own types of event, without those of its subcategories. */
+    public List<EventType> eventTypes() {
+        return List.copyOf(eventTypes);
     }
 
     /** Returns the categories of a framework's components. */

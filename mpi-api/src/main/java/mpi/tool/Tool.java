@@ -6,6 +6,7 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.Catalog;
 import io.verbena.mca.catalog.Spelling;
+import io.verbena.runtime.EventLog;
 import io.verbena.runtime.MpiRuntime;
 import java.util.List;
 import java.util.function.Function;
@@ -82,6 +83,33 @@ public final class Tool {
         return named("performance variable", name, performanceVariables(), PerformanceVariable::name);
     }
 
+    /** Returns the types of event that can happen in this process; none before Init or after Finalize. */
+    public static List<EventType> eventTypes() {
+        MpiRuntime runtime = ProcessRuntime.current();
+        if (runtime == null) {
+            return List.of();
+        }
+        EventLog log = runtime.events();
+        return log.kinds().stream().map(kind -> new EventType(kind, log)).toList();
+    }
+
+    /**
+     * Returns the type of event of this name.
+     *
+     * @throws MPIException if it cannot happen in this process
+     */
+    public static EventType eventType(String name) throws MPIException {
+        if (ProcessRuntime.current() == null) {
+            throw new MPIException("Events such as " + name + " exist only between Init and Finalize.");
+        }
+        return named("event type", name, eventTypes(), EventType::name);
+    }
+
+    /** Returns the sources of events. */
+    public static List<EventSource> eventSources() {
+        return List.of(EventSource.PROCESS);
+    }
+
     /**
      * Returns the categories as they are now: one for each framework, followed by one for each of its components.
      *
@@ -89,7 +117,7 @@ public final class Tool {
      */
     public static List<Category> categories() throws MPIException {
         try {
-            return Category.all(CATALOG, Settings.load(), performanceVariables());
+            return Category.all(CATALOG, Settings.load(), performanceVariables(), eventTypes());
         } catch (VerbenaException e) {
             throw refusal(e);
         }

@@ -5,10 +5,10 @@ import io.verbena.runtime.MpiRuntime;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The runtime that {@code MPI.Init} makes and keeps for this process. As the outermost layer, it ends the JVM with the job. */
+/** The runtime that {@code MPI.Init} or the first session makes for this process. As the outermost layer, it ends the JVM with the job. */
 @Hot
 public final class ProcessRuntime implements IntConsumer {
-    /** Null before Init and after Finalize. Not volatile: a thread that calls MPI has been told that Init is over. */
+    /** Null outside the job. Not volatile: a thread that calls MPI has been told that the process has joined. */
     private static @Nullable MpiRuntime current;
 
     private static volatile boolean started;
@@ -26,12 +26,12 @@ public final class ProcessRuntime implements IntConsumer {
         return runtime;
     }
 
-    /** Null before Init and after Finalize. */
+    /** Null before the process has joined its job, and after it has left. */
     public static @Nullable MpiRuntime current() {
         return current;
     }
 
-    /** Stays true after Finalize. */
+    /** Stays true once the process has left. */
     public static boolean wasStarted() {
         return started;
     }

@@ -8,6 +8,7 @@ import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.IntercommConstructor;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
+import io.verbena.runtime.comm.ResourceSplit;
 import io.verbena.runtime.dynamic.SpawnCommand;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -46,6 +47,9 @@ public final class CommHandle {
         this.comm = comm;
         this.topology = topology;
         messages = new PointToPoint(comm, runtime.requests, runtime.bufferedSends);
+        if (runtime.events != null) {
+            runtime.events.noteCommunicator(EventKind.COMM_CREATED, comm);
+        }
     }
 
     public CollectiveCalls collectives() {
@@ -116,6 +120,9 @@ public final class CommHandle {
     }
 
     public void free() {
+        if (runtime.events != null) {
+            runtime.events.noteCommunicator(EventKind.COMM_FREED, comm);
+        }
         comm.free();
     }
 
@@ -144,6 +151,16 @@ public final class CommHandle {
 
     public CommHandle splitByHost(int key) {
         return handleOf(constructor().splitByHost(key));
+    }
+
+    /**
+     * Splits by the hardware resource or the process set that the hints name; unguided, by the largest resource that
+     * divides the members.
+     *
+     * @param hints to which the resource of an unguided split is added
+     */
+    public @Nullable CommHandle splitByResource(ResourceSplit.Guide guide, int key, Map<String, String> hints) {
+        return handleOf(new ResourceSplit(comm).split(guide, key, hints), null);
     }
 
     public @Nullable CommHandle create(ProcessGroup group) {

@@ -13,7 +13,7 @@ import io.verbena.runtime.diagnosis.CloseGuard;
 import io.verbena.runtime.diagnosis.LeakCheck;
 import io.verbena.runtime.diagnosis.Watchdog;
 import io.verbena.runtime.dynamic.DynamicProcesses;
-import io.verbena.runtime.error.ErrorCodes;
+import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.instance.InstanceDeclarations;
@@ -33,7 +33,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank of one job, from Init to Finalize. Several may live in one JVM. An API's call goes:
+ * One rank of one job, from Init or its first session until it leaves the job. Several may live in one JVM. An API's call goes:
  *
  * <pre>{@code
  * runtime.enter();
@@ -51,15 +51,20 @@ public final class MpiRuntime {
     /** A field, since every call on a request needs it. */
     public final Requests requests;
 
+    /** Null until a tool asks for events. */
+    @Nullable
+    EventLog events;
+
     final Instance instance;
     final BufferedSends bufferedSends;
     private final ProgressEngine engine;
     private final Communicators communicators;
     private final Watchdog watchdog;
-    private final ErrorCodes errorCodes = new ErrorCodes();
     private final Packing packing;
     private final CommHandle world;
     private final CommHandle self;
+    private @Nullable Sessions sessions;
+    private boolean finishing;
     private @Nullable DynamicProcesses dynamic;
     private @Nullable OscRuntime windows;
     private @Nullable IoRuntime files;
@@ -142,6 +147,7 @@ public final class MpiRuntime {
 
     /** Collective. Leaves the job, and gives the handler any error that no call has reported, while it can still end the job. */
     public void finish(Consumer<MpiError> handler) {
+        finishing = true;
         if (instance.isChecked()) {
             new LeakCheck(instance, communicators).warn(requests.unfinished());
         }
@@ -227,7 +233,7 @@ public final class MpiRuntime {
 
     /** Has the API's Finalize called when the process exits, unless the application calls it. */
     public void finalizeAtExit(Runnable finalize) {
-        instance.finalizeAtExit(finalize);
+        instance.finalizeAtExit(finalize, null);
     }
 
     ObjectCodec objectCodec() {
@@ -237,8 +243,33 @@ public final class MpiRuntime {
         return objectCodec;
     }
 
-    public ErrorCodes errorCodes() {
-        return errorCodes;
+    /** The sessions of this process. From the first call on, it should stay in the job until it exits. */
+    public Sessions sessions() {
+        if (finishing) {
+            throw new MpiError(ErrorClass.SESSION, "the process is leaving the job; open the session before Finalize");
+        }
+        if (sessions == null) {
+            sessions = new Sessions(this, communicators);
+        }
+        return sessions;
+    }
+
+    /** Whether Finalize must leave the process in the job, for the sake of sessions. */
+    public boolean outlivesFinalize() {
+        return sessions != null || settings().get(InstanceDeclarations.SESSIONS_AFTER_FINALIZE);
+    }
+
+    /** The events of MPI_T. Any thread may call. */
+    public EventLog events() {
+        engine.enter();
+        try {
+            if (events == null) {
+                events = new EventLog(instance);
+            }
+            return events;
+        } finally {
+            engine.exit();
+        }
     }
 
     public JobInfo job() {

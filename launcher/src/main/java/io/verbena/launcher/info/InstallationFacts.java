@@ -40,7 +40,7 @@ final class InstallationFacts {
             format.fact("Verbena", "ompi:version:full", VerbenaVersion.NUMBER);
         }
         if (summary) {
-            format.fact("MPI API", "mpi-api:version:full", "3.1.0");
+            format.fact("MPI API", "mpi-api:version:full", "4.1.0");
             format.fact("Java bindings", "bindings:java", "yes");
         }
         if (summary && options.paths.isEmpty()) {

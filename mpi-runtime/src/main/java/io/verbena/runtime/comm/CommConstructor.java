@@ -9,6 +9,8 @@ import io.verbena.spi.progress.Operation;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,13 +63,32 @@ public final class CommConstructor {
         if (!member) {
             return null;
         }
-        CommGroup local = Objects.requireNonNull(chosen(all, false, color));
-        CommGroup remote = parent.isInter() ? chosen(all, true, color) : null;
+        CommGroup local = Objects.requireNonNull(chosen(all, false, rank -> all.get(false, rank, COLOR) == color));
+        CommGroup remote = parent.isInter() ? chosen(all, true, rank -> all.get(true, rank, COLOR) == color) : null;
         if (parent.isInter() && remote == null) {
             communicators.release(context);
             return null;
         }
         return communicators.assemble(local, remote);
+    }
+
+    /**
+     * Splits an intracommunicator whose members give marks in place of colours. Returns null to one that picks nobody.
+     *
+     * @param pick given all marks, says which ranks are with this one
+     */
+    @Nullable
+    Communicator splitWith(int mark, int key, Function<int[], IntPredicate> pick) {
+        int context = communicators.reserve();
+        InternalAllgather all = gather(context, mark, key);
+        int[] marks = new int[parent.size()];
+        Arrays.setAll(marks, rank -> all.get(false, rank, COLOR));
+        CommGroup local = chosen(all, false, pick.apply(marks));
+        if (local == null) {
+            communicators.release(context);
+            return null;
+        }
+        return communicators.assemble(local, null);
     }
 
     /** Puts together the processes that share a host. */
@@ -152,12 +173,12 @@ public final class CommConstructor {
         return new CommGroup(side, contexts);
     }
 
-    /** The members of one side that gave a colour, by key and then by rank. */
-    private @Nullable CommGroup chosen(InternalAllgather all, boolean remote, int color) {
+    /** Some members of one side, by key and then by rank. */
+    private @Nullable CommGroup chosen(InternalAllgather all, boolean remote, IntPredicate wanted) {
         long[] order = new long[side(remote).size()];
         int count = 0;
         for (int rank = 0; rank < order.length; rank++) {
-            if (all.get(remote, rank, COLOR) == color) {
+            if (wanted.test(rank)) {
                 order[count++] = (long) all.get(remote, rank, KEY) << Integer.SIZE | rank;
             }
         }

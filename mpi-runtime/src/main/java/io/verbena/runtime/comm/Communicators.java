@@ -98,6 +98,11 @@ public final class Communicators {
         return live.get(context - context % Communicator.STREAMS);
     }
 
+    /** Whether a context is one for the application's messages, of a communicator that need not be made yet. */
+    public static boolean isPointToPoint(int context) {
+        return context % Communicator.STREAMS == Communicator.POINT_TO_POINT;
+    }
+
     /** In checking mode, Finalize counts as a collective call on the world. */
     public void agreeToFinalize() {
         world.agreeOnUnannounced("Finalize");

@@ -3,11 +3,13 @@ package io.verbena.runtime.dynamic;
 import io.verbena.platform.wireup.LauncherService;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.instance.InstanceDeclarations;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,13 @@ public record SpawnCommand(List<String> words, int count, Map<String, String> hi
         }
         if (words.getFirst().isEmpty() || (words + hints.toString()).indexOf('\0') >= 0) {
             throw new MpiError(ErrorClass.ARG, "the command is empty, or it or an argument holds a NUL character");
+        }
+        String handler = hints.get(InstanceDeclarations.INITIAL_ERRHANDLER.name());
+        Set<String> handlers =
+                InstanceDeclarations.INITIAL_ERRHANDLER.enumerators().keySet();
+        if (handler != null && !handlers.contains(handler.toLowerCase(Locale.ROOT))) {
+            throw new MpiError(
+                    ErrorClass.INFO_VALUE, "mpi_initial_errhandler is \"" + handler + "\", and not one of " + handlers);
         }
     }
 
@@ -50,6 +59,11 @@ public record SpawnCommand(List<String> words, int count, Map<String, String> hi
         add(arguments, "--bind-to", hints.get("bind_to"));
         add(arguments, "--wdir", absolute(hints.get("wdir")));
         add(arguments, "--path", hints.get("path"));
+        for (String key :
+                List.of(InstanceDeclarations.INITIAL_ERRHANDLER.name(), InstanceDeclarations.MEMORY_KINDS.name())) {
+            String value = hints.get(key);
+            add(arguments, "-x", value == null ? null : "OMPI_MCA_" + key + "=" + value.toLowerCase(Locale.ROOT));
+        }
         hints.getOrDefault("env", "")
                 .lines()
                 .filter(line -> !line.isBlank())

@@ -62,6 +62,10 @@ public enum ErrorClass {
     RMA_ATTACH(69, "memory cannot be attached"),
     RMA_FLAVOR(70, "wrong kind of window"),
     RMA_SHARED(71, "memory cannot be shared"),
+    PROC_ABORTED(74, "a process has aborted"),
+    SESSION(78, "invalid session"),
+    VALUE_TOO_LARGE(79, "value too large to return"),
+    ERRHANDLER(80, "invalid error handler"),
     PROC_FAILED(75, "a process has failed"),
     REVOKED(77, "the communicator has been revoked");
 

@@ -5,6 +5,7 @@ import io.verbena.platform.wireup.WireUp;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,9 @@ final class ExitWatch extends Thread {
     private final boolean allowed;
     private volatile boolean endsJob;
     private volatile @Nullable Runnable implicitFinalize;
+
+    /** Set in a process that stays in the job for its sessions: whether the application still has something open. */
+    private volatile @Nullable BooleanSupplier inUse;
 
     ExitWatch(Settings settings, JobAbort abort) {
         super("verbena-exit");
@@ -35,9 +39,13 @@ final class ExitWatch extends Thread {
         }
     }
 
-    void finalizeWith(Runnable finalize) {
+    synchronized void finalizeWith(Runnable finalize, @Nullable BooleanSupplier unless) {
+        boolean registered = endsJob || implicitFinalize != null;
+        if (unless != null) {
+            inUse = unless;
+        }
         implicitFinalize = finalize;
-        if (!endsJob) {
+        if (!registered) {
             register();
         }
     }
@@ -74,7 +82,7 @@ final class ExitWatch extends Thread {
         }
     }
 
-    /** Returns false if the other ranks have not come in time. */
+    /** Returns false if the call is not due, or the other ranks have not come in time. */
     private boolean finalizeLast(Runnable finalize) throws InterruptedException {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(graceMillis);
         while (mayOtherHooksRun() && System.nanoTime() - deadline < 0) {
@@ -83,9 +91,13 @@ final class ExitWatch extends Thread {
         if (finalizing.getCount() == 0) {
             return true;
         }
+        BooleanSupplier busy = inUse;
+        if (busy != null && !allowed && busy.getAsBoolean()) {
+            return false;
+        }
         Thread call = Thread.ofPlatform().name("exit").start(finalize);
         // A hook cannot see the status of System.exit, which may be an error that should end the job soon.
-        call.join(allowed || !isInSystemExit() ? 0 : Math.max(1, graceMillis));
+        call.join(allowed || busy != null || !isInSystemExit() ? 0 : Math.max(1, graceMillis));
         return !call.isAlive();
     }
 

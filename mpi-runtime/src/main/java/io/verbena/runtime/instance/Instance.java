@@ -16,6 +16,7 @@ import io.verbena.spi.progress.Awaitable;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -176,8 +177,8 @@ public final class Instance implements FailureHandler {
     }
 
     /** See {@link ExitWatch}. */
-    public void finalizeAtExit(Runnable finalize) {
-        exitWatch.finalizeWith(finalize);
+    public void finalizeAtExit(Runnable finalize, @Nullable BooleanSupplier unless) {
+        exitWatch.finalizeWith(finalize, unless);
     }
 
     /** For a shutdown hook: whether it is a signal that ends this process. */

@@ -81,8 +81,9 @@ public final class Window {
         Part part = internal.getTogether(() -> partOf(flavor, base, size, dispUnit));
         internal.checkSame(flavor.code, "the window's flavour");
         this.flavor = flavor;
-        long[] all =
-                internal.allGather(part.size, part.dispUnit, isSet(hints, "alloc_shared_noncontig") ? 1 : 0, part.kind);
+        long alignment = WindowHints.alignment(hints);
+        boolean apart = WindowHints.isSet(hints, WindowHints.NONCONTIGUOUS);
+        long[] all = internal.allGather(part.size, part.dispUnit, 2 * alignment + (apart ? 1 : 0), part.kind);
         sizes = new long[internal.size()];
         units = new long[internal.size()];
         kinds = new byte[internal.size()];
@@ -91,10 +92,11 @@ public final class Window {
             sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[4 * rank];
             units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[4 * rank + 1];
             kinds[rank] = (byte) all[4 * rank + 3];
-            contiguous |= flavor == Flavor.SHARED && all[4 * rank + 2] == 0;
+            contiguous |= flavor == Flavor.SHARED && all[4 * rank + 2] % 2 == 0;
+            alignment = Math.max(alignment, all[4 * rank + 2] / 2);
         }
         if (flavor == Flavor.ALLOCATED || flavor == Flavor.SHARED) {
-            allocation = new WindowAllocation(runtime, internal, sizes, flavor == Flavor.SHARED, contiguous);
+            allocation = new WindowAllocation(runtime, internal, sizes, flavor == Flavor.SHARED, contiguous, alignment);
             own = allocation.regionOf(internal.rank());
         } else {
             allocation = null;
@@ -110,7 +112,14 @@ public final class Window {
         }
         Targets targets = new Targets(group(), this::newTarget);
         AtomicLocks locks = routes.areAtomic() ? new AtomicLocks(runtime, routes) : null;
-        epochs = new Epochs(runtime.engine, internal, targets, messages, server, locks, isSet(hints, "no_locks"));
+        epochs = new Epochs(
+                runtime.engine,
+                internal,
+                targets,
+                messages,
+                server,
+                locks,
+                WindowHints.isSet(hints, WindowHints.NO_LOCKS));
         AtomicPath atomic = locks == null ? null : new AtomicPath(runtime, locks, epochs, rdma, messages);
         accesses = new RmaCalls(runtime, targets, epochs, messages, rdma, atomic);
         fastPath = new RmaFastPath(targets, epochs);
@@ -131,10 +140,6 @@ public final class Window {
 
     private Memory exposable(@Nullable Object base) {
         return WindowBuffers.exposable(runtime.instance.buffers(), base);
-    }
-
-    private static boolean isSet(Map<String, String> hints, String key) {
-        return Boolean.parseBoolean(hints.getOrDefault(key, "").strip());
     }
 
     private @Nullable Region regionOf(int rank) {
@@ -172,15 +177,17 @@ public final class Window {
         return internal.communicator().local().group();
     }
 
-    /** The memory of this rank, or in a shared window of any; for {@code PROC_NULL}, of the first that has some. */
+    /**
+     * A rank's memory, which is empty if this process cannot load and store it; for {@code PROC_NULL}, that of the first rank
+     * that has some.
+     */
     public MemorySegment memoryOf(int rank) {
         Region region = regionOf(resolve(rank));
-        if (region == null || (flavor != Flavor.SHARED && rank != internal.rank())) {
-            throw new MpiError(
-                    ErrorClass.RMA_FLAVOR,
-                    flavor == Flavor.DYNAMIC
-                            ? "a dynamic window has no memory but what is attached"
-                            : "only a shared window shows other ranks' memory");
+        if (flavor == Flavor.DYNAMIC) {
+            throw new MpiError(ErrorClass.RMA_FLAVOR, "a dynamic window has no memory but what is attached");
+        }
+        if (region == null) {
+            return MemorySegment.NULL;
         }
         return region.memory().segment().asSlice(region.origin(), region.size());
     }

@@ -32,6 +32,7 @@ final class WindowAllocation {
     private final InternalComm internal;
     private final Settings settings;
     private final long[] sizes;
+    private final long alignment;
     private Arena arena = Arena.ofShared();
     /** By rank; null where the part is on another host, or private. */
     private final @Nullable Region[] regions;
@@ -43,8 +44,16 @@ final class WindowAllocation {
      *
      * @param shared whether the parts must be shared, where otherwise that is only faster
      * @param contiguous whether they follow each other without gaps
+     * @param alignment of a part that starts by itself; the same in all ranks
      */
-    WindowAllocation(OscRuntime runtime, InternalComm internal, long[] sizes, boolean shared, boolean contiguous) {
+    WindowAllocation(
+            OscRuntime runtime,
+            InternalComm internal,
+            long[] sizes,
+            boolean shared,
+            boolean contiguous,
+            long alignment) {
+        this.alignment = Math.max(alignment, WindowLock.SIZE);
         this.internal = internal;
         this.settings = runtime.instance.context().settings();
         this.sizes = sizes;
@@ -54,8 +63,16 @@ final class WindowAllocation {
                 throw noMemory(size, null);
             }
         }
+        if (shared && alignment > PAGE) {
+            throw new MpiError(
+                    ErrorClass.INFO_VALUE,
+                    "shared memory cannot be aligned to " + alignment + " bytes; ask for " + PAGE + " at most");
+        }
         try {
-            if (!((shared || runtime.sharesMemory) && sizes.length > 1 && tryToShare(runtime, shared, contiguous))) {
+            if (!((shared || runtime.sharesMemory)
+                    && alignment <= PAGE
+                    && sizes.length > 1
+                    && tryToShare(runtime, shared, contiguous))) {
                 internal.together(this::checkMemory);
                 internal.together(this::allocatePrivately);
             }
@@ -169,7 +186,7 @@ final class WindowAllocation {
         long size = sizes[internal.rank()];
         try {
             regions[internal.rank()] =
-                    new Region(Memory.ofLibrary(arena.allocate(size, WindowLock.SIZE)), 0, 0, size, new WindowLock());
+                    new Region(Memory.ofLibrary(arena.allocate(size, alignment)), 0, 0, size, new WindowLock());
         } catch (OutOfMemoryError e) {
             throw noMemory(size, e);
         }

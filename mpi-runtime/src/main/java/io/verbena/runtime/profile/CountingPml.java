@@ -8,6 +8,7 @@ import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.pml.PmlObserver;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.ArrayList;
@@ -118,6 +119,11 @@ final class CountingPml implements Pml {
     @Override
     public boolean listUnmatched(ObjIntConsumer<Envelope> each) {
         return pml.listUnmatched(each);
+    }
+
+    @Override
+    public void observe(@Nullable PmlObserver observer) {
+        pml.observe(observer);
     }
 
     @Override

@@ -91,6 +91,9 @@ public interface Pml {
         return false;
     }
 
+    /** Starts or, with null, ends the reports to an observer. A PML need make none. */
+    default void observe(@Nullable PmlObserver observer) {}
+
     /** The name of what carries the messages to a peer, such as {@code tcp}. */
     default String transportTo(Peer peer) {
         return describeTransports();

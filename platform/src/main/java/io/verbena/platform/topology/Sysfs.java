@@ -48,6 +48,11 @@ final class Sysfs {
     }
 
     Topology hostTopology() {
+        Topology whole = wholeTopology();
+        return whole.restrictedTo(cgroupCpus(whole.cpus()));
+    }
+
+    Topology wholeTopology() {
         CpuSet online = cpuList(sys.resolve("devices/system/cpu/online"));
         if (online.isEmpty()) {
             if (posing) {
@@ -72,7 +77,7 @@ final class Sysfs {
         objects.put(Level.NUMA, inOrderOf(cores, nodes));
         objects.put(Level.SOCKET, sockets);
         objects.put(Level.BOARD, List.of(online));
-        return new Topology(objects).restrictedTo(cgroupCpus(online));
+        return new Topology(objects);
     }
 
     Affinity affinity() {

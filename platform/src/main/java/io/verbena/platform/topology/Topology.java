@@ -32,6 +32,11 @@ public final class Topology {
         return new Sysfs(settings).hostTopology();
     }
 
+    /** All of this host, which is the same for processes in different cgroups. */
+    public static Topology discoverWhole(Settings settings) {
+        return new Sysfs(settings).wholeTopology();
+    }
+
     /** The bytes of memory that this host has, or that this process's cgroup may use if that is less. */
     public static long memoryLimit(Settings settings) {
         return new Sysfs(settings).memoryLimit();

@@ -3,9 +3,11 @@ package io.verbena.pml.ob1;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.spi.job.ProcessContext;
+import io.verbena.spi.pml.PmlObserver;
 import io.verbena.spi.progress.Poller;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the memory of unexpected messages. Past the limit a sender is told to use rendezvous for everything, so that
@@ -32,6 +34,10 @@ final class Ob1FlowControl implements Poller {
     private long releasesSeen;
     private long quietSince;
     private boolean warned;
+    private @Nullable PmlObserver observer;
+
+    /** The limit, or -1 for an observer, so that the usual case has one test. */
+    private long lookAbove;
 
     Ob1FlowControl(ProcessContext context, Ob1Sender sender) {
         this.context = context;
@@ -39,6 +45,12 @@ final class Ob1FlowControl implements Poller {
         long given = context.settings().get(Ob1Component.UNEXPECTED_LIMIT);
         limit = given > 0 ? given : Math.min(DEFAULT_LIMIT, Runtime.getRuntime().maxMemory() / HEAP_FRACTION);
         share = Math.min(limit, context.settings().get(Ob1Component.UNEXPECTED_SHARE));
+        lookAbove = limit;
+    }
+
+    void observe(@Nullable PmlObserver newObserver) {
+        observer = newObserver;
+        lookAbove = newObserver == null ? limit : -1;
     }
 
     long bytes() {
@@ -50,6 +62,16 @@ final class Ob1FlowControl implements Poller {
         Ob1Proc proc = message.proc;
         bytes += message.footprint();
         proc.unexpectedBytes += message.footprint();
+        if (bytes > lookAbove) {
+            look(proc, message);
+        }
+    }
+
+    @Cold
+    private void look(Ob1Proc proc, RecvFragment message) {
+        if (observer != null) {
+            observer.unexpected(message.context(), message);
+        }
         if (bytes > limit && proc.unexpectedBytes > share && !proc.throttled) {
             if (throttledProcs.isEmpty()) {
                 quietSince = System.nanoTime();
@@ -57,6 +79,9 @@ final class Ob1FlowControl implements Poller {
             }
             throttledProcs.add(proc);
             sendThrottle(proc, true);
+            if (observer != null) {
+                observer.throttled(proc.peer, proc.unexpectedBytes);
+            }
         }
     }
 

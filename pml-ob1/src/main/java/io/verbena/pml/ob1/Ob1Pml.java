@@ -13,6 +13,7 @@ import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Exposure;
 import io.verbena.spi.pml.Pml;
+import io.verbena.spi.pml.PmlObserver;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import java.util.List;
@@ -90,6 +91,11 @@ final class Ob1Pml implements Pml {
     @Override
     public Operation receiveClaimed(Envelope message, Payload into) {
         return receiver.receive((RecvFragment) message, into);
+    }
+
+    @Override
+    public void observe(@Nullable PmlObserver observer) {
+        receiver.flowControl.observe(observer);
     }
 
     @Override
