@@ -25,6 +25,8 @@ import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.BufferedSends;
 import io.verbena.runtime.p2p.EagerSends;
 import io.verbena.runtime.p2p.Requests;
+import io.verbena.runtime.partitioned.PartitionedTransfers;
+import io.verbena.runtime.persistent.PersistentDriver;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.wireup.WireUps;
 import java.net.Socket;
@@ -70,6 +72,8 @@ public final class MpiRuntime {
     private @Nullable IoRuntime files;
     private @Nullable EagerSends eagerSends;
     private @Nullable ObjectCodec objectCodec;
+    private @Nullable PersistentDriver persistent;
+    private @Nullable PartitionedTransfers partitioned;
 
     /** A collective call that ends something. */
     public interface Closing<X extends Exception> {
@@ -154,7 +158,7 @@ public final class MpiRuntime {
         communicators.agreeToFinalize();
         self.free();
         world.free();
-        bufferedSends.detach();
+        bufferedSends.drain();
         requests.close();
         if (dynamic != null) {
             dynamic.close();
@@ -198,6 +202,11 @@ public final class MpiRuntime {
     /** Ends the job for an error on a handle whose errors are fatal, and shows the application's stack. */
     public Error abort(int status, Object handle, Exception error, String fix) {
         return abort(status, FatalReport.of(handle, error, fix));
+    }
+
+    /** The process's account of buffered sends. */
+    public BufferedSends bufferedSends() {
+        return bufferedSends;
     }
 
     /** Allows buffered sends so many bytes in flight. */
@@ -295,6 +304,21 @@ public final class MpiRuntime {
     /** Meets the process at the other end of a connected socket, which makes the same call. */
     public CommHandle join(Socket socket) {
         return new CommHandle(this, dynamic().join(socket), null);
+    }
+
+    PersistentDriver persistent() {
+        if (persistent == null) {
+            persistent = new PersistentDriver(instance.context().progress());
+        }
+        return persistent;
+    }
+
+    PartitionedTransfers partitioned() {
+        if (partitioned == null) {
+            partitioned =
+                    new PartitionedTransfers(persistent(), instance.context().progress());
+        }
+        return partitioned;
     }
 
     OscRuntime windows() {
