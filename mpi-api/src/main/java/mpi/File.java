@@ -225,6 +225,11 @@ public final class File implements AutoCloseable {
         });
     }
 
+    /** Like {@link #getTypeExtent}, in bytes and for any size. */
+    public long getTypeExtentInBytes(Datatype type) throws MPIException {
+        return call(_ -> DataRepresentations.layoutOf(view.getDataRep(), type).extent());
+    }
+
     /** Collective. In atomic mode, accesses that overlap take effect one after another, each as a whole. */
     public void setAtomicity(boolean atomicity) throws MPIException {
         run(live -> live.setAtomic(atomicity));

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A process joins its job with its first session or with Init, and waits there until all the others have done either.
- * Later sessions open at once, and closing one waits for no other process. The process leaves the job when it exits.
+ * Later sessions open at once, and closing one waits only for its buffered messages. The process leaves the job when it exits.
  */
 public final class Session implements Freeable {
     private final ErrorRoute errors = new ErrorRoute(this, Errhandler.RETURN);
@@ -126,6 +126,31 @@ public final class Session implements Freeable {
         return call(live -> new Info(live.hints()));
     }
 
+    /**
+     * Like {@link MPI#attachBuffer}, for the communicators that come from this session and have no buffer of their own.
+     *
+     * @param buffer an array, or {@link MPI#BUFFER_AUTOMATIC}
+     */
+    public void attachBuffer(byte[] buffer) throws MPIException {
+        run(live -> live.bufferedSends().attach(buffer));
+    }
+
+    /** Waits until every message in this session's buffer has left, and returns what was attached, or null. */
+    public byte @Nullable [] detachBuffer() throws MPIException {
+        return (byte[]) this.<@Nullable Object>call(live -> live.bufferedSends().detach());
+    }
+
+    /** Waits until the messages that are now in this session's buffer have left. The buffer stays attached. */
+    public void flushBuffer() throws MPIException {
+        iFlushBuffer().finishUninterruptibly();
+    }
+
+    /** Starts {@link #flushBuffer()}. Messages that are buffered later do not hold the request up. */
+    public Request iFlushBuffer() throws MPIException {
+        return call(live ->
+                new Request(Calls.running().requests.adopt(live.bufferedSends().startFlush()), errors));
+    }
+
     /** Returns the error handler in force. */
     public Errhandler getErrhandler() throws MPIException {
         return call(_ -> errors.handler());
@@ -146,13 +171,14 @@ public final class Session implements Freeable {
         return session == null;
     }
 
-    /** Ends the session. It frees nothing that was made from it, so free its communicators first. */
+    /** Detaches the buffer and ends the session. It frees nothing that was made from it, so free its communicators first. */
     @Override
     public void free() throws MPIException {
-        run(live -> {
-            session = null;
-            live.close();
-        });
+        Calls.get()
+                .closing(() -> run(live -> {
+                    session = null;
+                    live.close();
+                }));
     }
 
     @Override
@@ -199,7 +225,7 @@ public final class Session implements Freeable {
         });
     }
 
-    private <T> T call(Calls.Body<SessionHandle, T> body) throws MPIException {
+    private <T extends @Nullable Object> T call(Calls.Body<SessionHandle, T> body) throws MPIException {
         MpiRuntime runtime = Calls.enter();
         try {
             SessionHandle live = session;

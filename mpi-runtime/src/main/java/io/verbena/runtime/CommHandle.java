@@ -16,6 +16,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.io.OpenFile;
 import io.verbena.runtime.object.ObjectMessages;
 import io.verbena.runtime.osc.Window;
+import io.verbena.runtime.p2p.BufferedSends;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.persistent.PersistentOperation;
 import io.verbena.runtime.topo.CartTopology;
@@ -42,14 +43,23 @@ public final class CommHandle {
     private final MpiRuntime runtime;
     private final Communicator comm;
     private final @Nullable VirtualTopology topology;
+
+    /** That of its session, or else of the process. The communicators that are made from it have the same. */
+    private final BufferedSends outerAccount;
+
     private @Nullable CollectiveCalls collectives;
     private @Nullable ObjectMessages objects;
 
     CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology) {
+        this(runtime, comm, topology, runtime.bufferedSends);
+    }
+
+    CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology, BufferedSends outerAccount) {
         this.runtime = runtime;
+        this.outerAccount = outerAccount;
         this.comm = comm;
         this.topology = topology;
-        messages = new PointToPoint(comm, runtime.requests, runtime.bufferedSends);
+        messages = new PointToPoint(comm, runtime.requests, outerAccount);
         if (runtime.events != null) {
             runtime.events.noteCommunicator(EventKind.COMM_CREATED, comm);
         }
@@ -152,12 +162,13 @@ public final class CommHandle {
     }
 
     public CommHandle duplicate() {
-        return new CommHandle(runtime, constructor().duplicate(), topology);
+        return new CommHandle(runtime, constructor().duplicate(), topology, outerAccount);
     }
 
     /** The duplicate is passed on when the operation is concluded. */
     public Operation startDuplicate(Consumer<CommHandle> whenMade) {
-        return constructor().startDuplicate(made -> whenMade.accept(new CommHandle(runtime, made, topology)));
+        return constructor()
+                .startDuplicate(made -> whenMade.accept(new CommHandle(runtime, made, topology, outerAccount)));
     }
 
     public @Nullable CommHandle split(int color, int key) {
@@ -256,10 +267,10 @@ public final class CommHandle {
     }
 
     private CommHandle handleOf(Communicator made) {
-        return new CommHandle(runtime, made, null);
+        return new CommHandle(runtime, made, null, outerAccount);
     }
 
     private @Nullable CommHandle handleOf(@Nullable Communicator made, @Nullable VirtualTopology shape) {
-        return made == null ? null : new CommHandle(runtime, made, shape);
+        return made == null ? null : new CommHandle(runtime, made, shape, outerAccount);
     }
 }

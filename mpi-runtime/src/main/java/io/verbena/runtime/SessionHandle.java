@@ -6,6 +6,7 @@ import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.comm.ProcessSets;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.runtime.p2p.BufferedSends;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -19,6 +20,7 @@ public final class SessionHandle {
 
     private final Sessions sessions;
     private final Map<String, String> hints;
+    private final BufferedSends bufferedSends;
 
     SessionHandle(Sessions sessions, Map<String, String> given) {
         this.sessions = sessions;
@@ -31,6 +33,12 @@ public final class SessionHandle {
         }
         hints = MemoryKinds.report(sessions.runtime.settings(), given);
         hints.put(THREAD_LEVEL, level);
+        bufferedSends = sessions.runtime.bufferedSends.nested();
+    }
+
+    /** The account of the communicators that come from this session. */
+    public BufferedSends bufferedSends() {
+        return bufferedSends;
     }
 
     /** Those that were given, with the thread level and the kinds of memory that were granted. */
@@ -58,7 +66,9 @@ public final class SessionHandle {
         return handleOf(sessions.constructor.join(local, leader, remote, remoteLeader, tag, policy(errorsFatal)));
     }
 
+    /** Waits for the messages in its buffer, and for nothing else. */
     public void close() {
+        bufferedSends.detach();
         sessions.open.decrementAndGet();
     }
 
@@ -67,6 +77,6 @@ public final class SessionHandle {
     }
 
     private @Nullable CommHandle handleOf(@Nullable Communicator made) {
-        return made == null ? null : new CommHandle(sessions.runtime, made, null);
+        return made == null ? null : new CommHandle(sessions.runtime, made, null, bufferedSends);
     }
 }

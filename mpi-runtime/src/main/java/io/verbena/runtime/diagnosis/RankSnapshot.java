@@ -147,7 +147,16 @@ final class RankSnapshot {
     private RankState state(Map<Thread, CallSite> sites, Waits waits, RankState.@Nullable Standstill standstill) {
         List<Line> lines = new ArrayList<>();
         List<RankState.Wait> blockers = new ArrayList<>();
+        Thread leaver = instance.leaver();
         sites.forEach((thread, site) -> {
+            if (thread.equals(leaver)) {
+                lines.add(Line.of("is exiting with its sessions closed, and waits for the other ranks to exit"));
+                blockers.add(new RankState.InFinalize());
+                return;
+            }
+            if (leaver != null && !thread.isAlive()) {
+                return;
+            }
             Waits.Stuck stuck = waits.of(thread);
             if (stuck == null) {
                 lines.add(Line.of(

@@ -23,6 +23,8 @@ final class ExitWatch extends Thread {
     /** Set in a process that stays in the job for its sessions: whether the application still has something open. */
     private volatile @Nullable BooleanSupplier inUse;
 
+    private volatile @Nullable Thread leaver;
+
     ExitWatch(Settings settings, JobAbort abort) {
         super("verbena-exit");
         this.abort = abort;
@@ -56,6 +58,11 @@ final class ExitWatch extends Thread {
         } catch (IllegalStateException exitingAlready) {
             // The program itself runs in a hook.
         }
+    }
+
+    @Nullable
+    Thread leaver() {
+        return leaver;
     }
 
     void noteFinalize() {
@@ -96,6 +103,7 @@ final class ExitWatch extends Thread {
             return false;
         }
         Thread call = Thread.ofPlatform().name("exit").start(finalize);
+        leaver = busy != null ? call : null;
         // A hook cannot see the status of System.exit, which may be an error that should end the job soon.
         call.join(allowed || busy != null || !isInSystemExit() ? 0 : Math.max(1, graceMillis));
         return !call.isAlive();

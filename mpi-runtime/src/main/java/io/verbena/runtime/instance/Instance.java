@@ -181,6 +181,11 @@ public final class Instance implements FailureHandler {
         exitWatch.finalizeWith(finalize, unless);
     }
 
+    /** The thread in which a process that has stayed for its sessions leaves the job, once it is exiting. */
+    public @Nullable Thread leaver() {
+        return exitWatch.leaver();
+    }
+
     /** For a shutdown hook: whether it is a signal that ends this process. */
     public static boolean isSignalled() {
         return ExitWatch.isSignalled();

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
@@ -25,6 +26,7 @@ import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 import mpi.MPI;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,9 +34,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Holds the API and what is written about it together. */
 class DocumentationTest {
     private static final Pattern MEMBER = Pattern.compile("`([A-Z]\\w+)\\.(\\w+)[`(]");
+    private static final Pattern ROW = Pattern.compile("(?m)^\\| (`MPI_.*?) \\| (.*) \\|$");
+    private static final Pattern FUNCTION = Pattern.compile("`(MPI_\\w+)`");
+    private static final Pattern CONSTRUCTOR = Pattern.compile("`new (\\w+)`");
 
     @ParameterizedTest
-    @ValueSource(strings = {"api.md", "migrating.md"})
+    @ValueSource(strings = {"api.md", "migrating.md", "sessions.md"})
     void everyMemberThatAPageNamesExists(String page) throws IOException {
         String text = Files.readString(Testbed.ROOT.resolve("docs").resolve(page));
         assertThat(MEMBER.matcher(text).results().toList())
@@ -42,6 +47,36 @@ class DocumentationTest {
                 .filteredOn(name -> !exists(name.group(1), name.group(2)))
                 .extracting(name -> name.group())
                 .isEmpty();
+    }
+
+    @Test
+    void theTableGivesEveryFunctionOfTheStandardAJavaNameOrAReason() throws IOException {
+        String page = Files.readString(Testbed.ROOT.resolve("docs/api.md"));
+        List<String> mapped = new ArrayList<>();
+        for (MatchResult row : ROW.matcher(page).results().toList()) {
+            FUNCTION.matcher(row.group(1)).results().forEach(name -> mapped.add(name.group(1)));
+            List<MatchResult> constructors =
+                    CONSTRUCTOR.matcher(row.group(2)).results().toList();
+            assertThat(constructors).as(row.group()).allMatch(name -> canConstruct(name.group(1)));
+            assertThat(!constructors.isEmpty()
+                            || MEMBER.matcher(row.group(2)).find()
+                            || row.group(2).startsWith("No use: "))
+                    .as(row.group())
+                    .isTrue();
+        }
+        List<String> standard =
+                Files.readAllLines(Testbed.ROOT.resolve("system-tests/src/test/resources/mpi-4.1-functions.txt"))
+                        .stream()
+                        .filter(line -> !line.startsWith("#"))
+                        .flatMap(line -> Stream.of(line.split(" ", -1)))
+                        .toList();
+        assertThat(standard).hasSize(505);
+        assertThat(mapped).containsExactlyInAnyOrderElementsOf(standard);
+    }
+
+    private static boolean canConstruct(String type) {
+        Class<?> found = Class.forName(MPI.class.getModule(), "mpi." + type);
+        return found != null && found.getConstructors().length > 0;
     }
 
     @ParameterizedTest

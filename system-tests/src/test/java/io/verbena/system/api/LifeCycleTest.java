@@ -7,8 +7,10 @@ import io.verbena.system.harness.Result;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Callable;
 import mpi.Comm;
+import mpi.Info;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Session;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,7 +31,10 @@ class LifeCycleTest {
                         "true false MPI is initialized already",
                         "finalizing at size 1",
                         "true true MPI has been finalized, and cannot be used again",
-                        "true true MPI cannot be initialized again after Finalize");
+                        "true true MPI cannot be initialized again after Finalize",
+                        "true true MPI_ERR_SESSION: the process left its job at Finalize, since it had not opened a session by"
+                                + " then; open one before Finalize, or start the job with --mca mpi_sessions_after_finalize 1",
+                        "returned MPI_ERR_RANK: invalid rank");
     }
 
     @Test
@@ -90,6 +95,8 @@ class LifeCycleTest {
             }
             report(MPI.COMM_WORLD::getSize);
             report(() -> MPI.Init(args));
+            report(() -> new Session(new Info(), MPI.ERRORS_ARE_FATAL));
+            report(() -> MPI.getErrorString(MPI.ERR_RANK));
         }
 
         private static void report(Callable<?> call) throws MPIException {

@@ -7,9 +7,11 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import mpi.Comm;
+import mpi.Info;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Resources;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of one job share. */
@@ -20,6 +22,34 @@ final class World {
     static Intracomm fresh() throws MPIException {
         MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
         return MPI.COMM_WORLD.dup();
+    }
+
+    /** Of keys and values in turn. */
+    static Info info(String... words) throws MPIException {
+        Info info = new Info();
+        for (int i = 0; i < words.length; i += 2) {
+            info.set(words[i], words[i + 1]);
+        }
+        return info;
+    }
+
+    /** The numbers that the members give, in their order; or "none" for a null handle. Frees the communicator. */
+    static String members(Intracomm comm, int own) throws MPIException {
+        try (comm) {
+            if (comm.isNull()) {
+                return "none";
+            }
+            int[] all = new int[comm.getSize()];
+            comm.allGather(new int[] {own}, 1, MPI.INT, all, 1, MPI.INT);
+            return Arrays.toString(all);
+        }
+    }
+
+    /** The kind of hardware that an unguided split chooses, and the ranks that it puts with this one. */
+    static String unguided(Intracomm comm) throws MPIException {
+        Intracomm part = Resources.split(comm, MPI.COMM_TYPE_HW_UNGUIDED, 0, MPI.INFO_NULL);
+        String kind = part.isNull() ? "" : part.getInfo().get("mpi_hw_resource_type") + " ";
+        return kind + members(part, comm.getRank());
     }
 
     /** The other rank of this one's pair. */

@@ -1,9 +1,11 @@
 package io.verbena.system.mca;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.verbena.system.harness.Command;
+import java.util.ArrayList;
 import java.util.List;
 import mpi.Comm;
 import mpi.MPI;
@@ -11,6 +13,9 @@ import mpi.MPIException;
 import mpi.Request;
 import mpi.tool.Category;
 import mpi.tool.ControlVariable;
+import mpi.tool.Event;
+import mpi.tool.EventSource;
+import mpi.tool.EventType;
 import mpi.tool.PerformanceVariable;
 import mpi.tool.Tool;
 import org.junit.jupiter.api.Test;
@@ -20,6 +25,16 @@ class ToolTest {
     @Test
     void variablesWorkThroughTheLifeOfAJob() {
         assertThat(Command.mpirun("-np", "2", "--mca", "btl", "self,sm")
+                        .with(
+                                "--mca",
+                                "mpi_event_queue_size",
+                                "8",
+                                "--mca",
+                                "pml_ob1_unexpected_size",
+                                "16k",
+                                "--mca",
+                                "pml_ob1_unexpected_peer_size",
+                                "16k")
                         .java(Program.class)
                         .run()
                         .assertHealthy()
@@ -36,6 +51,8 @@ class ToolTest {
             PerformanceVariable unexpected = Tool.performanceVariable("pml_ob1_unexpected_msgq_length");
             counters(unexpected);
             afterInit();
+            callEvents();
+            arrivalEvents();
             MPI.Finalize();
             assertThatThrownBy(unexpected::read).hasMessageContaining("after Finalize");
             System.out.println("done");
@@ -92,6 +109,71 @@ class ToolTest {
                 assertThat(unexpected.read()).isZero();
                 world.send(new byte[0], 0, MPI.BYTE, 0, 4);
             }
+        }
+
+        private static void callEvents() throws MPIException {
+            assertThatThrownBy(() -> Tool.eventType("mpi_cal")).hasMessageContaining("mpi_call");
+            assertThat(Tool.category("pml_ob1").eventTypes())
+                    .extracting(EventType::name)
+                    .contains("pml_ob1_unexpected_message");
+            EventSource clock = Tool.eventSources().getFirst();
+            List<Event> events = new ArrayList<>();
+            long start = clock.timestamp();
+            try (var _ = Tool.eventType("mpi_call").register(event -> {
+                        events.add(event);
+                        // A callback's own calls raise no such events.
+                        assertThatCode(MPI.COMM_SELF::barrier).doesNotThrowAnyException();
+                    });
+                    var _ = Tool.eventType("mpi_comm_created").register(events::add);
+                    var _ = Tool.eventType("mpi_comm_freed").register(events::add)) {
+                MPI.COMM_WORLD.split(0, 0).disconnect();
+            }
+            MPI.COMM_WORLD.dup().free();
+            assertThat(events)
+                    .extracting(event -> event.type() + " "
+                            + event.read(event.type().name().equals("mpi_call") ? "function" : "size"))
+                    .containsExactly("mpi_comm_created 2", "mpi_call split", "mpi_comm_freed 2", "mpi_call disconnect");
+            assertThat(events.get(0).read("id")).isEqualTo(events.get(2).read("id"));
+            assertThat(events.get(1).read("caller")).asString().contains("callEvents(ToolTest.java:");
+            assertThat(events.stream().map(Event::timestamp).toList())
+                    .isSorted()
+                    .allSatisfy(time -> assertThat(time).isBetween(start, clock.timestamp()));
+        }
+
+        /** Rank 1 is in one call while twenty messages arrive, which pass the limits of the queue and of their memory. */
+        private static void arrivalEvents() throws MPIException {
+            Comm world = MPI.COMM_WORLD;
+            byte[] data = new byte[1000];
+            if (world.getRank() == 0) {
+                Request[] sends = new Request[40];
+                for (int tag = 0; tag < sends.length; tag++) {
+                    if (tag % 20 == 0) {
+                        world.recv(data, 0, MPI.BYTE, 1, 0);
+                    }
+                    sends[tag] = world.iSend(data, data.length, MPI.BYTE, 1, tag);
+                    if (tag % 20 == 19) {
+                        world.send(data, 0, MPI.BYTE, 1, 100);
+                    }
+                }
+                Request.waitAll(sends);
+                return;
+            }
+            List<Event> events = new ArrayList<>();
+            long[] dropped = {0};
+            for (String name : List.of("pml_ob1_sender_throttled", "pml_ob1_unexpected_message")) {
+                try (var _ = Tool.eventType(name).register(events::add, count -> dropped[0] += count)) {
+                    world.sendRecv(data, 0, MPI.BYTE, 0, 0, new byte[0], 0, MPI.BYTE, 0, 100);
+                }
+                for (int i = 0; i < 20; i++) {
+                    world.recv(data, data.length, MPI.BYTE, 0, MPI.ANY_TAG);
+                }
+            }
+            assertThat(events.removeFirst().read("peer")).isEqualTo(0L);
+            assertThat(events)
+                    .extracting(event -> event.values().subList(1, 4))
+                    .hasSize(8)
+                    .startsWith(List.of(0L, 20L, 1000L), List.of(0L, 21L, 1000L));
+            assertThat(dropped[0]).isEqualTo(12);
         }
 
         private static void afterInit() throws MPIException {
