@@ -82,18 +82,25 @@ public final class Window {
         internal.checkSame(flavor.code, "the window's flavour");
         this.flavor = flavor;
         long alignment = WindowHints.alignment(hints);
-        boolean apart = WindowHints.isSet(hints, WindowHints.NONCONTIGUOUS);
-        long[] all = internal.allGather(part.size, part.dispUnit, 2 * alignment + (apart ? 1 : 0), part.kind);
+        long[] all = internal.allGather(
+                part.size,
+                part.dispUnit,
+                WindowHints.isSet(hints, WindowHints.NONCONTIGUOUS) ? 1 : 0,
+                part.kind,
+                flavor != Flavor.CREATED || part.memory.hasStableAddress() ? 1 : 0,
+                alignment);
         sizes = new long[internal.size()];
         units = new long[internal.size()];
         kinds = new byte[internal.size()];
         boolean contiguous = false;
+        boolean anyNative = false;
         for (int rank = 0; rank < sizes.length; rank++) {
-            sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[4 * rank];
-            units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[4 * rank + 1];
-            kinds[rank] = (byte) all[4 * rank + 3];
-            contiguous |= flavor == Flavor.SHARED && all[4 * rank + 2] % 2 == 0;
-            alignment = Math.max(alignment, all[4 * rank + 2] / 2);
+            sizes[rank] = flavor == Flavor.DYNAMIC ? Targets.UNBOUNDED : all[6 * rank];
+            units[rank] = flavor == Flavor.DYNAMIC ? 1 : all[6 * rank + 1];
+            kinds[rank] = (byte) all[6 * rank + 3];
+            contiguous |= flavor == Flavor.SHARED && all[6 * rank + 2] == 0;
+            anyNative |= all[6 * rank + 4] != 0;
+            alignment = Math.max(alignment, all[6 * rank + 5]);
         }
         if (flavor == Flavor.ALLOCATED || flavor == Flavor.SHARED) {
             allocation = new WindowAllocation(runtime, internal, sizes, flavor == Flavor.SHARED, contiguous, alignment);
@@ -107,7 +114,7 @@ public final class Window {
         MessagePath messages = new MessagePath(runtime, internal.communicator());
         RdmaPath rdma = new RdmaPath(runtime, messages);
         routes = new Routes(internal);
-        if (own != null) {
+        if (own != null && anyNative) {
             routes.connect(runtime, own, sizes, rank -> regionOf(rank) != null);
         }
         Targets targets = new Targets(group(), this::newTarget);
