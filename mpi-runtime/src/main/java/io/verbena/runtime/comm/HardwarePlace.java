@@ -59,7 +59,7 @@ public final class HardwarePlace {
     int mark() {
         int mark = firstCpu << LEVELS.size();
         for (Level level : within.keySet()) {
-            mark |= 1 << level.ordinal();
+            mark |= 1 << LEVELS.indexOf(level);
         }
         return mark;
     }
@@ -68,7 +68,7 @@ public final class HardwarePlace {
     boolean shares(Level level, int mark) {
         CpuSet piece = within.get(level);
         return level == Level.BOARD
-                || (piece != null && (mark & (1 << level.ordinal())) != 0 && piece.contains(mark >> LEVELS.size()));
+                || (piece != null && (mark & (1 << LEVELS.indexOf(level))) != 0 && piece.contains(mark >> LEVELS.size()));
     }
 
     static String nameOf(Level level) {

@@ -82,6 +82,7 @@ interface FileLayoutChecks {
                     .isEqualTo(2);
             assertThat(back).isEqualTo(pairs());
             assertThat(file.getTypeExtent(MPI.DOUBLE_INT)).isEqualTo(16);
+            assertThat(file.getTypeExtentInBytes(MPI.DOUBLE)).isEqualTo(8);
         }
         Path shorts =
                 Files.write(folder.resolve("shorts"), HexFormat.of().parseHex("00010000000000070002000000000008"));
