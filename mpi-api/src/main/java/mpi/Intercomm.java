@@ -58,6 +58,11 @@ public final class Intercomm extends Comm {
     }
 
     @Override
+    public Intercomm iDupWithInfo(Info info) throws MPIException {
+        return (Intercomm) super.iDupWithInfo(info);
+    }
+
+    @Override
     Intercomm blank() {
         return new Intercomm();
     }

@@ -67,6 +67,11 @@ final class BothModels {
         Intracomm comm =
                 session.createComm(session.getGroup("mpi://WORLD"), "both", info(assertion, "true"), MPI.ERRORS_RETURN);
         assertThat(comm.getInfo().get(assertion)).isEqualTo("true");
+        try (Intracomm copy = comm.iDupWithInfo(info("mpi_assert_no_any_tag", "true"))) {
+            copy.getRequest().waitFor();
+            assertThat(copy.getInfo().get("mpi_assert_no_any_tag")).isEqualTo("true");
+            assertThat(copy.getInfo().get(assertion)).isNull();
+        }
         return comm;
     }
 
