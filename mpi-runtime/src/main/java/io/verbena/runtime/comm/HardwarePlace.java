@@ -68,7 +68,9 @@ public final class HardwarePlace {
     boolean shares(Level level, int mark) {
         CpuSet piece = within.get(level);
         return level == Level.BOARD
-                || (piece != null && (mark & (1 << LEVELS.indexOf(level))) != 0 && piece.contains(mark >> LEVELS.size()));
+                || (piece != null
+                        && (mark & (1 << LEVELS.indexOf(level))) != 0
+                        && piece.contains(mark >> LEVELS.size()));
     }
 
     static String nameOf(Level level) {
