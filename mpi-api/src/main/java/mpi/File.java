@@ -149,7 +149,7 @@ public final class File implements AutoCloseable {
 
     /** Returns a copy of the hints in force. */
     public Info getInfo() throws MPIException {
-        return call(live -> new Info(live.hints()));
+        return call(live -> Info.reporting(live.hints()));
     }
 
     /**
@@ -223,6 +223,11 @@ public final class File implements AutoCloseable {
             long extent = DataRepresentations.layoutOf(view.getDataRep(), type).extent();
             return type.inBaseElements(extent);
         });
+    }
+
+    /** Like {@link #getTypeExtent}, in bytes and for any size. */
+    public long getTypeExtentInBytes(Datatype type) throws MPIException {
+        return call(_ -> DataRepresentations.layoutOf(view.getDataRep(), type).extent());
     }
 
     /** Collective. In atomic mode, accesses that overlap take effect one after another, each as a whole. */

@@ -8,13 +8,17 @@ import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.IntercommConstructor;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
+import io.verbena.runtime.comm.ResourceSplit;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.dynamic.SpawnCommand;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.io.OpenFile;
 import io.verbena.runtime.object.ObjectMessages;
 import io.verbena.runtime.osc.Window;
+import io.verbena.runtime.p2p.BufferedSends;
 import io.verbena.runtime.p2p.PointToPoint;
+import io.verbena.runtime.persistent.PersistentOperation;
 import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.DistGraphTopology;
 import io.verbena.runtime.topo.Embedding;
@@ -22,6 +26,7 @@ import io.verbena.runtime.topo.VirtualTopology;
 import io.verbena.spi.progress.Operation;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,14 +43,26 @@ public final class CommHandle {
     private final MpiRuntime runtime;
     private final Communicator comm;
     private final @Nullable VirtualTopology topology;
+
+    /** That of its session, or else of the process. The communicators that are made from it have the same. */
+    private final BufferedSends outerAccount;
+
     private @Nullable CollectiveCalls collectives;
     private @Nullable ObjectMessages objects;
 
     CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology) {
+        this(runtime, comm, topology, runtime.bufferedSends);
+    }
+
+    CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology, BufferedSends outerAccount) {
         this.runtime = runtime;
+        this.outerAccount = outerAccount;
         this.comm = comm;
         this.topology = topology;
-        messages = new PointToPoint(comm, runtime.requests, runtime.bufferedSends);
+        messages = new PointToPoint(comm, runtime.requests, outerAccount);
+        if (runtime.events != null) {
+            runtime.events.noteCommunicator(EventKind.COMM_CREATED, comm);
+        }
     }
 
     public CollectiveCalls collectives() {
@@ -57,6 +74,18 @@ public final class CommHandle {
     private CollectiveCalls openCollectives() {
         collectives = new CollectiveCalls(comm, topology);
         return collectives;
+    }
+
+    /** Collective. Makes a persistent operation of one call that does not block, which the function must make. */
+    public PersistentOperation prepareCollective(Function<CollectiveCalls, @Nullable Operation> call) {
+        return (PersistentOperation)
+                Objects.requireNonNull(call.apply(PersistentCollectives.of(runtime.persistent(), comm, topology)));
+    }
+
+    /** Prepares a partitioned send or receive. The count is that of one partition. */
+    public PersistentOperation preparePartitioned(
+            boolean sending, @Nullable Object buffer, int partitions, long count, TypeMap type, int rank, int tag) {
+        return runtime.partitioned().prepare(sending, comm, buffer, partitions, count, type, rank, tag);
     }
 
     public ObjectMessages objectMessages() {
@@ -120,6 +149,9 @@ public final class CommHandle {
     }
 
     public void free() {
+        if (runtime.events != null) {
+            runtime.events.noteCommunicator(EventKind.COMM_FREED, comm);
+        }
         comm.free();
     }
 
@@ -134,12 +166,13 @@ public final class CommHandle {
     }
 
     public CommHandle duplicate() {
-        return new CommHandle(runtime, constructor().duplicate(), topology);
+        return new CommHandle(runtime, constructor().duplicate(), topology, outerAccount);
     }
 
     /** The duplicate is passed on when the operation is concluded. */
     public Operation startDuplicate(Consumer<CommHandle> whenMade) {
-        return constructor().startDuplicate(made -> whenMade.accept(new CommHandle(runtime, made, topology)));
+        return constructor()
+                .startDuplicate(made -> whenMade.accept(new CommHandle(runtime, made, topology, outerAccount)));
     }
 
     public @Nullable CommHandle split(int color, int key) {
@@ -148,6 +181,16 @@ public final class CommHandle {
 
     public CommHandle splitByHost(int key) {
         return handleOf(constructor().splitByHost(key));
+    }
+
+    /**
+     * Splits by the hardware resource or the process set that the hints name; unguided, by the largest resource that
+     * divides the members.
+     *
+     * @param hints to which the resource of an unguided split is added
+     */
+    public @Nullable CommHandle splitByResource(ResourceSplit.Guide guide, int key, Map<String, String> hints) {
+        return handleOf(new ResourceSplit(comm).split(guide, key, hints), null);
     }
 
     public @Nullable CommHandle create(ProcessGroup group) {
@@ -228,10 +271,10 @@ public final class CommHandle {
     }
 
     private CommHandle handleOf(Communicator made) {
-        return new CommHandle(runtime, made, null);
+        return new CommHandle(runtime, made, null, outerAccount);
     }
 
     private @Nullable CommHandle handleOf(@Nullable Communicator made, @Nullable VirtualTopology shape) {
-        return made == null ? null : new CommHandle(runtime, made, shape);
+        return made == null ? null : new CommHandle(runtime, made, shape, outerAccount);
     }
 }

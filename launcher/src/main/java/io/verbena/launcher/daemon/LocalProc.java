@@ -107,10 +107,17 @@ final class LocalProc {
 
     /** Its PMI connection broke before Finalize. If the process lives on, it is a script whose program has died. */
     void connectionLost() throws InterruptedException {
-        if (!exited.await(LINGER.toMillis(), TimeUnit.MILLISECONDS)) {
+        if (!exited.await(LINGER.toMillis(), TimeUnit.MILLISECONDS) && !endsAfterAll()) {
             context.send(lost(
                     new RmlMessage.Failure(1, "the program of " + this + " ended without calling MPI.Finalize().")));
         }
+    }
+
+    /** The kernel can take seconds to release the devices of a process whose program is already gone. */
+    private boolean endsAfterAll() throws InterruptedException {
+        return process != null
+                && process.info().command().isEmpty()
+                && exited.await(10 * LINGER.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     RmlMessage lost(RmlMessage.Failure failure) {

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * the sender's index, and it starts with the receiver's block of contexts.
  */
 final class AgreementService {
+    /** {@link Letters} have the same context, and another tag. */
+    private static final int TAG = 1;
+
     /** Freed communicators whose last decision is kept. */
     private static final int MOST_FREED = 256;
 
@@ -97,7 +100,7 @@ final class AgreementService {
                     .putInt(sideOf(to).contextOf(rankOf(to)))
                     .put(message)
                     .array();
-            pml.send(peer(to), context, own, 0, payloadOf(bytes), false).release();
+            pml.send(peer(to), context, own, TAG, payloadOf(bytes), false).release();
         }
     }
 
@@ -157,7 +160,7 @@ final class AgreementService {
 
     int poll() {
         int work = 0;
-        for (Envelope found; (found = pml.claim(context, Pml.ANY, Pml.ANY)) != null; work++) {
+        for (Envelope found; (found = pml.claim(context, Pml.ANY, TAG)) != null; work++) {
             byte[] bytes = new byte[Math.toIntExact(found.bytes())];
             Operation receive = pml.receiveClaimed(found, payloadOf(bytes));
             receive.whenDone(done -> {

@@ -9,6 +9,8 @@ import io.verbena.spi.progress.Operation;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ public final class CommConstructor {
     private static final int CONTEXT = 0;
     private static final int COLOR = 1;
     private static final int KEY = 2;
+    private static final int BYTES = 1;
 
     private final Communicators communicators;
     private final Communicator parent;
@@ -44,6 +47,18 @@ public final class CommConstructor {
         return duplicateFrom(gather(communicators.reserve()));
     }
 
+    /** Makes the duplicate that carries one persistent collective, of so many bytes on this rank. */
+    public Communicator duplicateFor(long bytes) {
+        InternalAllgather all = gather(communicators.reserve(), (int) Math.min(bytes, Integer.MAX_VALUE));
+        int most = 0;
+        for (int rank = 0; rank < parent.size(); rank++) {
+            most = Math.max(most, all.get(false, rank, BYTES));
+        }
+        Communicator made = duplicateFrom(all);
+        made.follow(parent, most);
+        return made;
+    }
+
     private Communicator duplicateFrom(InternalAllgather all) {
         return communicators.assemble(
                 withContexts(all, false, parent.local().group()),
@@ -61,13 +76,32 @@ public final class CommConstructor {
         if (!member) {
             return null;
         }
-        CommGroup local = Objects.requireNonNull(chosen(all, false, color));
-        CommGroup remote = parent.isInter() ? chosen(all, true, color) : null;
+        CommGroup local = Objects.requireNonNull(chosen(all, false, rank -> all.get(false, rank, COLOR) == color));
+        CommGroup remote = parent.isInter() ? chosen(all, true, rank -> all.get(true, rank, COLOR) == color) : null;
         if (parent.isInter() && remote == null) {
             communicators.release(context);
             return null;
         }
         return communicators.assemble(local, remote);
+    }
+
+    /**
+     * Splits an intracommunicator whose members give marks in place of colours. Returns null to one that picks nobody.
+     *
+     * @param pick given all marks, says which ranks are with this one
+     */
+    @Nullable
+    Communicator splitWith(int mark, int key, Function<int[], IntPredicate> pick) {
+        int context = communicators.reserve();
+        InternalAllgather all = gather(context, mark, key);
+        int[] marks = new int[parent.size()];
+        Arrays.setAll(marks, rank -> all.get(false, rank, COLOR));
+        CommGroup local = chosen(all, false, pick.apply(marks));
+        if (local == null) {
+            communicators.release(context);
+            return null;
+        }
+        return communicators.assemble(local, null);
     }
 
     /** Puts together the processes that share a host. */
@@ -152,12 +186,12 @@ public final class CommConstructor {
         return new CommGroup(side, contexts);
     }
 
-    /** The members of one side that gave a colour, by key and then by rank. */
-    private @Nullable CommGroup chosen(InternalAllgather all, boolean remote, int color) {
+    /** Some members of one side, by key and then by rank. */
+    private @Nullable CommGroup chosen(InternalAllgather all, boolean remote, IntPredicate wanted) {
         long[] order = new long[side(remote).size()];
         int count = 0;
         for (int rank = 0; rank < order.length; rank++) {
-            if (all.get(remote, rank, COLOR) == color) {
+            if (wanted.test(rank)) {
                 order[count++] = (long) all.get(remote, rank, KEY) << Integer.SIZE | rank;
             }
         }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.BitSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,9 @@ public final class Communicator {
 
     /** The stream of the bodies of object messages, whose headers go point to point. */
     public static final int OBJECTS = 3;
+
+    /** The stream on which partitioned sends and receives pair up. The API that has them has no object messages. */
+    public static final int INVITATIONS = OBJECTS;
 
     static final int STREAMS = 4;
 
@@ -69,6 +73,12 @@ public final class Communicator {
 
     private String name = "";
     private @Nullable CollectiveCheck check;
+
+    /** The communicators of its persistent collectives, which are revoked with it. */
+    private @Nullable Set<Communicator> followers;
+
+    private @Nullable Set<Communicator> siblings;
+    private long largestCall = Long.MAX_VALUE;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
     Communicator(Communicators communicators, CommGroup local, @Nullable CommGroup remote) {
@@ -112,7 +122,40 @@ public final class Communicator {
         if (collectives != null) {
             collectives.close();
         }
+        if (siblings != null) {
+            siblings.remove(this);
+        }
         communicators.remove(this);
+    }
+
+    /** Makes this the communicator of one persistent collective of another's, which has at most so many bytes. */
+    void follow(Communicator leader, long bytes) {
+        if (leader.followers == null) {
+            leader.followers = new LinkedHashSet<>();
+        }
+        siblings = leader.followers;
+        siblings.add(this);
+        largestCall = bytes;
+        if (leader.revoked) {
+            revoke();
+        }
+    }
+
+    long largestCall() {
+        return largestCall;
+    }
+
+    /** Takes a context that belongs to no communicator, on which this process may receive. */
+    public int reserveContext() {
+        int reserved = communicators.reserve();
+        if (reserved == ContextPool.NONE) {
+            throw Communicators.outOfContexts();
+        }
+        return reserved;
+    }
+
+    public void releaseContext(int reserved) {
+        communicators.release(reserved);
     }
 
     public void setErrorPolicy(ErrorPolicy policy) {
@@ -132,6 +175,9 @@ public final class Communicator {
         if (!revoked) {
             revoked = true;
             failOperations(Pml.ANY, Outcome.REVOKED);
+            if (followers != null) {
+                List.copyOf(followers).forEach(Communicator::revoke);
+            }
         }
     }
 

@@ -78,10 +78,7 @@ public final class Communicators {
         if (lacksContext(local) || (remote != null && lacksContext(remote))) {
             release(local.contextOf(
                     local.group().rankOf(instance.context().self().id())));
-            throw new MpiError(
-                    ErrorClass.OTHER,
-                    "a process has " + ContextPool.BLOCKS
-                            + " communicators, windows and files, which is the limit; free those no longer needed");
+            throw outOfContexts();
         }
         Communicator communicator = new Communicator(this, local, remote);
         countJobs(communicator, 1);
@@ -91,6 +88,14 @@ public final class Communicators {
             recovery.onMade(communicator);
         }
         return communicator;
+    }
+
+    static MpiError outOfContexts() {
+        return new MpiError(
+                ErrorClass.OTHER,
+                "a process has " + ContextPool.BLOCKS
+                        + " communicators, windows and files, which is the limit; free those no longer needed."
+                        + " Each persistent collective and partitioned receive counts as one");
     }
 
     private static boolean lacksContext(CommGroup side) {
@@ -118,6 +123,11 @@ public final class Communicators {
     /** The one that receives on a context, unless it has been freed. */
     public @Nullable Communicator owning(int context) {
         return live.get(context - context % Communicator.STREAMS);
+    }
+
+    /** Whether a context is one for the application's messages, of a communicator that need not be made yet. */
+    public static boolean isPointToPoint(int context) {
+        return context % Communicator.STREAMS == Communicator.POINT_TO_POINT;
     }
 
     /** In checking mode, Finalize counts as a collective call on the world. */

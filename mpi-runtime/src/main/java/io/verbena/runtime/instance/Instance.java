@@ -17,6 +17,7 @@ import io.verbena.spi.progress.Awaitable;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -195,8 +196,13 @@ public final class Instance implements FailureHandler {
     }
 
     /** See {@link ExitWatch}. */
-    public void finalizeAtExit(Runnable finalize) {
-        exitWatch.finalizeWith(finalize);
+    public void finalizeAtExit(Runnable finalize, @Nullable BooleanSupplier unless) {
+        exitWatch.finalizeWith(finalize, unless);
+    }
+
+    /** The thread in which a process that has stayed for its sessions leaves the job, once it is exiting. */
+    public @Nullable Thread leaver() {
+        return exitWatch.leaver();
     }
 
     /** For a shutdown hook: whether it is a signal that ends this process. */

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
 
@@ -109,7 +110,7 @@ public final class Attrition {
         int[] mine = filled(count, round + rank);
         int[] got = new int[count];
         int left = (rank + size - 1) % size;
-        switch (random.nextInt(7)) {
+        switch (random.nextInt(10)) {
             case 0 -> {
                 comm.allReduce(mine, got, count, MPI.INT, MPI.SUM);
                 check(got, size * round + size * (size - 1) / 2);
@@ -140,8 +141,37 @@ public final class Attrition {
                 comm.barrier();
             }
             case 5 -> {
-                Request.waitAll(new Request[] {comm.iAllReduce(mine, got, count, MPI.INT, MPI.MAX), comm.iBarrier()});
+                for (Request request : List.of(comm.iAllReduce(mine, got, count, MPI.INT, MPI.MAX), comm.iBarrier())) {
+                    request.waitFor();
+                }
                 check(got, round + size - 1);
+            }
+            case 6 -> {
+                comm.iSendRecvReplace(mine, count, MPI.INT, (rank + 1) % size, 2, left, 2).waitFor();
+                check(mine, round + left);
+            }
+            case 7 -> {
+                Prequest sum = comm.allReduceInit(mine, got, count, MPI.INT, MPI.SUM, MPI.INFO_NULL);
+                for (int i = 0; i < 5; i++) {
+                    Arrays.fill(mine, round + i);
+                    sum.start();
+                    sum.waitFor();
+                    check(got, size * (round + i));
+                }
+                sum.free();
+            }
+            case 8 -> {
+                Prequest[] ends = {
+                    comm.psendInit(mine, count, 1, MPI.INT, (rank + 1) % size, 3, MPI.INFO_NULL),
+                    comm.precvInit(got, 1, count, MPI.INT, left, 3, MPI.INFO_NULL)
+                };
+                Prequest.startAll(ends);
+                ends[0].preadyRange(0, count - 1);
+                for (Prequest end : ends) {
+                    end.waitFor();
+                    end.free();
+                }
+                check(got, round + left);
             }
             default -> comm.split(rank % 2, 0).free();
         }

@@ -4,6 +4,7 @@ import io.verbena.mca.Framework;
 import io.verbena.mca.Param;
 import io.verbena.mca.Selection;
 import io.verbena.mca.Settings;
+import io.verbena.platform.report.DiagnosisParams;
 import io.verbena.runtime.coll.CollComponent;
 import io.verbena.runtime.coll.CollDeclarations;
 import io.verbena.spi.job.ProcessContext;
@@ -107,6 +108,9 @@ public final class UccComponent implements CollComponent {
     public Optional<String> unavailable(Settings settings) {
         if (!isDemanded(settings) && !succeeds(settings, HCOLL, "hcoll") && !succeeds(settings, FCA, "fca")) {
             return Optional.of("it is off; set coll_ucc_enable to 1 for collectives on UCC");
+        }
+        if (settings.get(DiagnosisParams.FAULT_TOLERANT)) {
+            return Optional.of("UCC cannot outlive a rank, and the job is fault-tolerant");
         }
         return priority(settings) > 0 ? Optional.empty() : Optional.of(PRIORITY.name() + " is not above 0");
     }
