@@ -354,9 +354,40 @@ public class Comm implements Freeable, Cloneable {
         sendIn(SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
     }
 
-    /** Sends a copy, and returns at once. Copies in flight must fit in what {@link MPI#attachBuffer} has allowed. */
+    /** Sends a copy, and returns at once. Copies in flight must fit in the {@linkplain #attachBuffer attached buffer}. */
     public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         sendIn(SendMode.BUFFERED, buf, count, type, dest, tag);
+    }
+
+    /** Like {@link #bSend(Object, int, Datatype, int, int)}, for any count. */
+    public void bSend(@Nullable Object buf, long count, Datatype type, int dest, int tag) throws MPIException {
+        sendIn(SendMode.BUFFERED, buf, count, type, dest, tag);
+    }
+
+    /**
+     * Like {@link MPI#attachBuffer}, for the buffered sends on this communicator, which then use no other buffer.
+     * Duplicates do not inherit it.
+     *
+     * @param buffer an array, or {@link MPI#BUFFER_AUTOMATIC}
+     */
+    public final void attachBuffer(byte[] buffer) throws MPIException {
+        run(live -> live.messages.bufferedSends().attach(buffer));
+    }
+
+    /** Waits until every message in this communicator's buffer has left, and returns what was attached, or null. */
+    public final byte @Nullable [] detachBuffer() throws MPIException {
+        return (byte[]) this.<@Nullable Object>call(
+                live -> live.messages.bufferedSends().detach());
+    }
+
+    /** Waits until the messages that are now in this communicator's buffer have left. The buffer stays attached. */
+    public final void flushBuffer() throws MPIException {
+        iFlushBuffer().finishUninterruptibly();
+    }
+
+    /** Starts {@link #flushBuffer()}. Messages that are buffered later do not hold the request up. */
+    public final Request iFlushBuffer() throws MPIException {
+        return call(live -> newRequest(live.messages.bufferedSends().startFlush()));
     }
 
     /** Sends to a receive that is known to be posted. It works as a standard send. */

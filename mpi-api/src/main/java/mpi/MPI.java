@@ -4,8 +4,8 @@ import io.verbena.api.ProcessRuntime;
 import io.verbena.runtime.MpiRuntime;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.datatype.Predefined;
-import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.runtime.p2p.BufferedSends;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -233,13 +233,26 @@ public final class MPI implements MpiConstants, MpiErrorClasses {
     /** A signal to a profiling layer. The library itself ignores it, as the standard says. */
     public static void pControl(int level, @Nullable Object obj) {}
 
+    /** For {@link #attachBuffer} and {@link Comm#attachBuffer}: a buffer that is as large as the messages need. */
+    public static final byte[] BUFFER_AUTOMATIC = BufferedSends.AUTOMATIC;
+
     /** Allows buffered sends as many bytes in flight as the array has, counting {@link #BSEND_OVERHEAD} for each. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Calls.run(runtime ->
-                runtime.attachBuffer(Arguments.given(buffer, ErrorClass.BUFFER, "the buffer"), buffer.length));
+        Calls.run(runtime -> runtime.bufferedSends().attach(buffer));
     }
 
-    /** Waits until every buffered message has left, and returns the array that was attached, or null. */
+    /** Waits until the messages that are now in the process's buffer have left. The buffer stays attached. */
+    public static void flushBuffer() throws MPIException {
+        iFlushBuffer().finishUninterruptibly();
+    }
+
+    /** Starts {@link #flushBuffer()}. Messages that are buffered later do not hold the request up. */
+    public static Request iFlushBuffer() throws MPIException {
+        return Calls.call(runtime ->
+                new Request(runtime.requests.adopt(runtime.bufferedSends().startFlush()), null));
+    }
+
+    /** Waits until every message in the process's buffer has left, and returns the array that was attached, or null. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
         return (byte[]) Calls.<@Nullable Object>call(MpiRuntime::detachBuffer);
     }

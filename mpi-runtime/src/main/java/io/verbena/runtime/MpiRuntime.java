@@ -149,7 +149,7 @@ public final class MpiRuntime {
         communicators.agreeToFinalize();
         self.free();
         world.free();
-        bufferedSends.detach();
+        bufferedSends.drain();
         requests.close();
         if (dynamic != null) {
             dynamic.close();
@@ -194,6 +194,11 @@ public final class MpiRuntime {
     /** Ends the job for an error on a handle whose errors are fatal, and shows the application's stack. */
     public Error abort(int status, Object handle, Exception error, String fix) {
         return abort(status, FatalReport.of(handle, error, fix));
+    }
+
+    /** The process's account of buffered sends. */
+    public BufferedSends bufferedSends() {
+        return bufferedSends;
     }
 
     /** Allows buffered sends so many bytes in flight. */

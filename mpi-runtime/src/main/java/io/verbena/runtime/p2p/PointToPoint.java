@@ -38,8 +38,12 @@ public final class PointToPoint {
     private final Pml pml;
     private final ProgressEngine engine;
     private final UserBuffers buffers;
-    private final BufferedSends bufferedSends;
     private final int maxTag;
+
+    /** The account of the process or session, until the communicator has one of its own. */
+    private BufferedSends bufferedSends;
+
+    private boolean ownsBufferedSends;
 
     /** Shared by all threads, so it is emptied before any wait. */
     private final Payload payload = new Payload();
@@ -53,6 +57,20 @@ public final class PointToPoint {
         buffers = comm.instance().buffers();
         completed = requests.completed;
         maxTag = pml.maxTag();
+    }
+
+    /** The communicator's own account of buffered sends. */
+    public BufferedSends bufferedSends() {
+        if (!ownsBufferedSends) {
+            ownsBufferedSends = true;
+            bufferedSends = bufferedSends.nested();
+        }
+        return bufferedSends;
+    }
+
+    /** Puts a new communicator's buffered sends under a session's account, in place of the process's. */
+    public void bufferWithin(BufferedSends account) {
+        bufferedSends = account;
     }
 
     /** A blocking standard send. */
@@ -116,11 +134,12 @@ public final class PointToPoint {
         }
         buffers.check(buffer, count, layout, Access.READ);
         long bytes = count * layout.size();
-        if (!bufferedSends.admits(bytes)) {
+        BufferedSends payer = bufferedSends.payer();
+        if (!payer.admits(bytes)) {
             return startSend(buffer, count, layout, to, tag, blocking);
         }
         StagedCopy copy = buffers.stage(payload, buffer, count, layout, Access.READ);
-        bufferedSends.adopt(comm.send(STREAM, to, tag, payload, false), copy, bytes);
+        payer.adopt(comm.send(STREAM, to, tag, payload, false), copy, bytes);
         payload.clear();
         return null;
     }
