@@ -45,6 +45,10 @@ module io.verbena.runtime {
     exports io.verbena.runtime.p2p to
             io.verbena.mpi,
             io.verbena.mpj;
+    exports io.verbena.runtime.partitioned to
+            io.verbena.mpi;
+    exports io.verbena.runtime.persistent to
+            io.verbena.mpi;
     exports io.verbena.runtime.topo to
             io.verbena.mpi,
             io.verbena.mpj;

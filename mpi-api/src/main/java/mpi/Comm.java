@@ -184,6 +184,12 @@ public class Comm implements Freeable, Cloneable {
     /** Sets {@code inOutBuf} to {@code inBuf op inOutBuf}, element by element, in this process alone. */
     public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op)
             throws MPIException {
+        reduceLocal(inBuf, inOutBuf, (long) count, type, op);
+    }
+
+    /** Like the other {@code reduceLocal}, for any count. */
+    public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, long count, Datatype type, Op op)
+            throws MPIException {
         MpiRuntime runtime = Calls.enter();
         try {
             runtime.self()
@@ -507,6 +513,68 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
+    /**
+     * Starts a {@code sendRecv}. The request is done when both halves are, and has the receive's status. Cancelling it
+     * withdraws only the receive.
+     */
+    public Request iSendRecv(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            int dest,
+            int sendtag,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            int source,
+            int recvtag)
+            throws MPIException {
+        return startExchange(
+                sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag, false);
+    }
+
+    /** Starts a {@code sendRecvReplace}, as {@link #iSendRecv} does. */
+    public Request iSendRecvReplace(
+            @Nullable Object buf, long count, Datatype type, int dest, int sendtag, int source, int recvtag)
+            throws MPIException {
+        return startExchange(buf, count, type, dest, sendtag, buf, count, type, source, recvtag, true);
+    }
+
+    private Request startExchange(
+            @Nullable Object out,
+            long outCount,
+            Datatype outType,
+            int to,
+            int outTag,
+            @Nullable Object in,
+            long inCount,
+            Datatype inType,
+            int from,
+            int inTag,
+            boolean replacing)
+            throws MPIException {
+        MpiRuntime runtime = Calls.enter();
+        try {
+            return newRequest(live().messages
+                    .startExchange(
+                            out,
+                            outCount,
+                            Datatype.mapOf(outType),
+                            to,
+                            outTag,
+                            in,
+                            inCount,
+                            Datatype.mapOf(inType),
+                            from,
+                            inTag,
+                            replacing));
+        } catch (MpiError e) {
+            throw raise(e);
+        } finally {
+            runtime.exit();
+        }
+    }
+
     /** Waits for a message that such a receive would match, and returns its status without receiving it. */
     public Status probe(int source, int tag) throws MPIException {
         return Objects.requireNonNull(look(source, tag, true));
@@ -668,6 +736,46 @@ public class Comm implements Freeable, Cloneable {
     /** Like {@link #recvInit(Buffer, int, Datatype, int, int)}, for any kind of buffer and any count. */
     public Prequest recvInit(@Nullable Object buf, long count, Datatype type, int source, int tag) throws MPIException {
         return prepare(null, buf, count, type, source, tag);
+    }
+
+    /**
+     * Makes an inactive request for a send of {@code partitions} parts of {@code count} elements each. After a start, each
+     * part leaves when it is {@linkplain Prequest#pready marked ready}. Only a {@link #precvInit} matches it: those with
+     * the same ranks and tag pair up in the order in which they were made, and stay paired.
+     */
+    public Prequest psendInit(
+            @Nullable Object buf, int partitions, long count, Datatype type, int dest, int tag, Info info)
+            throws MPIException {
+        return preparePartitioned(true, buf, partitions, count, type, dest, tag, info);
+    }
+
+    /**
+     * Makes an inactive request for the receive of a {@link #psendInit}. It may have another number of partitions, but
+     * must have the same size in all. Neither the source nor the tag may be a wildcard.
+     */
+    public Prequest precvInit(
+            @Nullable Object buf, int partitions, long count, Datatype type, int source, int tag, Info info)
+            throws MPIException {
+        return preparePartitioned(false, buf, partitions, count, type, source, tag, info);
+    }
+
+    private Prequest preparePartitioned(
+            boolean sending,
+            @Nullable Object buf,
+            int partitions,
+            long count,
+            Datatype type,
+            int rank,
+            int tag,
+            Info info)
+            throws MPIException {
+        return call(live -> {
+            Info.hintsOf(info);
+            return PreparedRequest.of(
+                    live.messages,
+                    live.preparePartitioned(sending, buf, partitions, count, Datatype.mapOf(type), rank, tag),
+                    errors);
+        });
     }
 
     @Hot(apart = true)
@@ -856,6 +964,23 @@ public class Comm implements Freeable, Cloneable {
         moveListed(BLOCKING, GATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root);
     }
 
+    /**
+     * Like {@link #gatherv(Object, long, Datatype, Object, int[], int[], Datatype, int)}, for any counts and
+     * displacements. The root is boxed so that a call with {@code null} for both arrays is not ambiguous.
+     */
+    public void gatherv(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype,
+            Integer root)
+            throws MPIException {
+        moveListed(BLOCKING, GATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, rootOf(root));
+    }
+
     /** Starts {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)}. */
     public Request iGatherv(
             @Nullable Buffer sendbuf,
@@ -884,8 +1009,32 @@ public class Comm implements Freeable, Cloneable {
         return moveListed(STARTED, GATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root);
     }
 
+    /**
+     * Like {@link #iGatherv(Object, long, Datatype, Object, int[], int[], Datatype, int)}, for any counts and
+     * displacements. The root is boxed so that a call with {@code null} for both arrays is not ambiguous.
+     */
+    public Request iGatherv(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype,
+            Integer root)
+            throws MPIException {
+        return moveListed(
+                STARTED, GATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, rootOf(root));
+    }
+
     /** The root's side of a gather in place of blocks of any counts. Its own block is in position. */
     public void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
+            throws MPIException {
+        moveListed(BLOCKING, GATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, root);
+    }
+
+    /** Like {@link #gatherv(Object, int[], int[], Datatype, int)}, for any counts and displacements. */
+    public void gatherv(@Nullable Object recvbuf, long[] recvcount, long[] displs, Datatype recvtype, int root)
             throws MPIException {
         moveListed(BLOCKING, GATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, root);
     }
@@ -898,6 +1047,12 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #gatherv(Object, int[], int[], Datatype, int)}, on any kind of buffer. */
     public Request iGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
+            throws MPIException {
+        return moveListed(STARTED, GATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, root);
+    }
+
+    /** Like {@link #iGatherv(Object, int[], int[], Datatype, int)}, for any counts and displacements. */
+    public Request iGatherv(@Nullable Object recvbuf, long[] recvcount, long[] displs, Datatype recvtype, int root)
             throws MPIException {
         return moveListed(STARTED, GATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, root);
     }
@@ -1027,6 +1182,24 @@ public class Comm implements Freeable, Cloneable {
         moveListed(BLOCKING, SCATTERV, recvbuf, recvcount, recvtype, sendbuf, sendcount, displs, sendtype, root);
     }
 
+    /**
+     * Like {@link #scatterv(Object, int[], int[], Datatype, Object, long, Datatype, int)}, for any counts and
+     * displacements. The root is boxed so that a call with {@code null} for both arrays is not ambiguous.
+     */
+    public void scatterv(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] displs,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            Integer root)
+            throws MPIException {
+        moveListed(
+                BLOCKING, SCATTERV, recvbuf, recvcount, recvtype, sendbuf, sendcount, displs, sendtype, rootOf(root));
+    }
+
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)}. */
     public Request iScatterv(
             @Nullable Buffer sendbuf,
@@ -1057,8 +1230,32 @@ public class Comm implements Freeable, Cloneable {
         return moveListed(STARTED, SCATTERV, recvbuf, recvcount, recvtype, sendbuf, sendcount, displs, sendtype, root);
     }
 
+    /**
+     * Like {@link #iScatterv(Object, int[], int[], Datatype, Object, long, Datatype, int)}, for any counts and
+     * displacements. The root is boxed so that a call with {@code null} for both arrays is not ambiguous.
+     */
+    public Request iScatterv(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] displs,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            Integer root)
+            throws MPIException {
+        return moveListed(
+                STARTED, SCATTERV, recvbuf, recvcount, recvtype, sendbuf, sendcount, displs, sendtype, rootOf(root));
+    }
+
     /** The root's side of a scatter in place of blocks of any counts. Its own block stays where it is. */
     public void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
+            throws MPIException {
+        moveListed(BLOCKING, SCATTERV, IN_PLACE, 0, sendtype, sendbuf, sendcount, displs, sendtype, root);
+    }
+
+    /** Like {@link #scatterv(Object, int[], int[], Datatype, int)}, for any counts and displacements. */
+    public void scatterv(@Nullable Object sendbuf, long[] sendcount, long[] displs, Datatype sendtype, int root)
             throws MPIException {
         moveListed(BLOCKING, SCATTERV, IN_PLACE, 0, sendtype, sendbuf, sendcount, displs, sendtype, root);
     }
@@ -1071,6 +1268,12 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, int)}, on any kind of buffer. */
     public Request iScatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
+            throws MPIException {
+        return moveListed(STARTED, SCATTERV, IN_PLACE, 0, sendtype, sendbuf, sendcount, displs, sendtype, root);
+    }
+
+    /** Like {@link #iScatterv(Object, int[], int[], Datatype, int)}, for any counts and displacements. */
+    public Request iScatterv(@Nullable Object sendbuf, long[] sendcount, long[] displs, Datatype sendtype, int root)
             throws MPIException {
         return moveListed(STARTED, SCATTERV, IN_PLACE, 0, sendtype, sendbuf, sendcount, displs, sendtype, root);
     }
@@ -1190,6 +1393,22 @@ public class Comm implements Freeable, Cloneable {
         moveListed(BLOCKING, ALLGATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
     }
 
+    /**
+     * Like {@link #allGatherv(Object, long, Datatype, Object, int[], int[], Datatype)}, for any counts and
+     * displacements.
+     */
+    public void allGatherv(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype)
+            throws MPIException {
+        moveListed(BLOCKING, ALLGATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
     /** Starts {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
     public Request iAllGatherv(
             @Nullable Buffer sendbuf,
@@ -1216,8 +1435,30 @@ public class Comm implements Freeable, Cloneable {
         return moveListed(STARTED, ALLGATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
     }
 
+    /**
+     * Like {@link #iAllGatherv(Object, long, Datatype, Object, int[], int[], Datatype)}, for any counts and
+     * displacements.
+     */
+    public Request iAllGatherv(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype)
+            throws MPIException {
+        return moveListed(STARTED, ALLGATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
     /** Gathers blocks of any counts everywhere, in place: each rank's own block is in position. */
     public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
+            throws MPIException {
+        moveListed(BLOCKING, ALLGATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Like {@link #allGatherv(Object, int[], int[], Datatype)}, for any counts and displacements. */
+    public void allGatherv(@Nullable Object recvbuf, long[] recvcount, long[] displs, Datatype recvtype)
             throws MPIException {
         moveListed(BLOCKING, ALLGATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, 0);
     }
@@ -1230,6 +1471,12 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #allGatherv(Object, int[], int[], Datatype)}, on any kind of buffer. */
     public Request iAllGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
+            throws MPIException {
+        return moveListed(STARTED, ALLGATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Like {@link #iAllGatherv(Object, int[], int[], Datatype)}, for any counts and displacements. */
+    public Request iAllGatherv(@Nullable Object recvbuf, long[] recvcount, long[] displs, Datatype recvtype)
             throws MPIException {
         return moveListed(STARTED, ALLGATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, 0);
     }
@@ -1320,6 +1567,24 @@ public class Comm implements Freeable, Cloneable {
                 BLOCKING, ALLTOALLV, sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype);
     }
 
+    /**
+     * Like {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}, for any counts and
+     * displacements.
+     */
+    public void allToAllv(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
+        exchangeListed(
+                BLOCKING, ALLTOALLV, sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype);
+    }
+
     /** Starts {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
     public Request iAllToAllv(
             @Nullable Buffer sendbuf,
@@ -1354,6 +1619,24 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /**
+     * Like {@link #iAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}, for any counts and
+     * displacements.
+     */
+    public Request iAllToAllv(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
+        return exchangeListed(
+                STARTED, ALLTOALLV, sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype);
+    }
+
+    /**
      * Exchanges blocks that each have a count, a type and a displacement in bytes. For an exchange in place, pass the
      * same arguments on both sides.
      */
@@ -1365,6 +1648,24 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvBuf,
             int[] recvCount,
             int[] rDispls,
+            Datatype[] recvTypes)
+            throws MPIException {
+        exchangeTyped(
+                BLOCKING, ALLTOALLW, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+    }
+
+    /**
+     * Like {@link #allToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}, for any counts and
+     * displacements.
+     */
+    public void allToAllw(
+            @Nullable Object sendBuf,
+            long[] sendCount,
+            long[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            long[] recvCount,
+            long[] rDispls,
             Datatype[] recvTypes)
             throws MPIException {
         exchangeTyped(
@@ -1415,6 +1716,24 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvBuf,
             int[] recvCount,
             int[] rDispls,
+            Datatype[] recvTypes)
+            throws MPIException {
+        return exchangeTyped(
+                STARTED, ALLTOALLW, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+    }
+
+    /**
+     * Like {@link #iAllToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}, for any counts and
+     * displacements.
+     */
+    public Request iAllToAllw(
+            @Nullable Object sendBuf,
+            long[] sendCount,
+            long[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            long[] recvCount,
+            long[] rDispls,
             Datatype[] recvTypes)
             throws MPIException {
         return exchangeTyped(
@@ -1498,6 +1817,22 @@ public class Comm implements Freeable, Cloneable {
         moveListed(BLOCKING, NEIGHBOR_ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
     }
 
+    /**
+     * Like {@link #neighborAllGatherv(Object, long, Datatype, Object, int[], int[], Datatype)}, for any counts and
+     * displacements.
+     */
+    public void neighborAllGatherv(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype)
+            throws MPIException {
+        moveListed(BLOCKING, NEIGHBOR_ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
     /** Starts {@link #neighborAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
     public Request iNeighborAllGatherv(
             @Nullable Buffer sendbuf,
@@ -1523,6 +1858,23 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvbuf,
             int[] recvcount,
             int[] displs,
+            Datatype recvtype)
+            throws MPIException {
+        return moveListed(
+                STARTED, NEIGHBOR_ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /**
+     * Like {@link #iNeighborAllGatherv(Object, long, Datatype, Object, int[], int[], Datatype)}, for any counts and
+     * displacements.
+     */
+    public Request iNeighborAllGatherv(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
             Datatype recvtype)
             throws MPIException {
         return moveListed(
@@ -1601,6 +1953,33 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
+    /**
+     * Like {@link #neighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}, for any counts
+     * and displacements.
+     */
+    public void neighborAllToAllv(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
+        exchangeListed(
+                BLOCKING,
+                NEIGHBOR_ALLTOALL,
+                sendbuf,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                recvcount,
+                rdispls,
+                recvtype);
+    }
+
     /** Starts {@link #neighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
     public Request iNeighborAllToAllv(
             @Nullable Buffer sendbuf,
@@ -1652,6 +2031,33 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
+    /**
+     * Like {@link #iNeighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}, for any counts
+     * and displacements.
+     */
+    public Request iNeighborAllToAllv(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] rdispls,
+            Datatype recvtype)
+            throws MPIException {
+        return exchangeListed(
+                STARTED,
+                NEIGHBOR_ALLTOALL,
+                sendbuf,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                recvcount,
+                rdispls,
+                recvtype);
+    }
+
     /** Exchanges blocks with the neighbours that each have a count, a type and a displacement in bytes. */
     public void neighborAllToAllw(
             @Nullable Object sendBuf,
@@ -1661,6 +2067,33 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvBuf,
             int[] recvCount,
             int[] rDispls,
+            Datatype[] recvTypes)
+            throws MPIException {
+        exchangeTyped(
+                BLOCKING,
+                NEIGHBOR_ALLTOALL,
+                sendBuf,
+                sendCount,
+                sDispls,
+                sendTypes,
+                recvBuf,
+                recvCount,
+                rDispls,
+                recvTypes);
+    }
+
+    /**
+     * Like {@link #neighborAllToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}, for any
+     * counts and displacements.
+     */
+    public void neighborAllToAllw(
+            @Nullable Object sendBuf,
+            long[] sendCount,
+            long[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            long[] recvCount,
+            long[] rDispls,
             Datatype[] recvTypes)
             throws MPIException {
         exchangeTyped(
@@ -1712,6 +2145,33 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvBuf,
             int[] recvCount,
             int[] rDispls,
+            Datatype[] recvTypes)
+            throws MPIException {
+        return exchangeTyped(
+                STARTED,
+                NEIGHBOR_ALLTOALL,
+                sendBuf,
+                sendCount,
+                sDispls,
+                sendTypes,
+                recvBuf,
+                recvCount,
+                rDispls,
+                recvTypes);
+    }
+
+    /**
+     * Like {@link #iNeighborAllToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}, for any
+     * counts and displacements.
+     */
+    public Request iNeighborAllToAllw(
+            @Nullable Object sendBuf,
+            long[] sendCount,
+            long[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            long[] recvCount,
+            long[] rDispls,
             Datatype[] recvTypes)
             throws MPIException {
         return exchangeTyped(
@@ -1832,6 +2292,13 @@ public class Comm implements Freeable, Cloneable {
         combine(BLOCKING, REDUCE_SCATTER, sendbuf, recvbuf, 0, recvcounts, type, op, 0);
     }
 
+    /** Like {@link #reduceScatter(Object, Object, int[], Datatype, Op)}, for any counts. */
+    public void reduceScatter(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long[] recvcounts, Datatype type, Op op)
+            throws MPIException {
+        combine(BLOCKING, REDUCE_SCATTER, sendbuf, recvbuf, 0, recvcounts, type, op, 0);
+    }
+
     /** Starts {@link #reduceScatter(Object, Object, int[], Datatype, Op)}. */
     public Request iReduceScatter(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int[] recvcounts, Datatype type, Op op)
@@ -1846,10 +2313,22 @@ public class Comm implements Freeable, Cloneable {
         return combine(STARTED, REDUCE_SCATTER, sendbuf, recvbuf, 0, recvcounts, type, op, 0);
     }
 
+    /** Like {@link #iReduceScatter(Object, Object, int[], Datatype, Op)}, for any counts. */
+    public Request iReduceScatter(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long[] recvcounts, Datatype type, Op op)
+            throws MPIException {
+        return combine(STARTED, REDUCE_SCATTER, sendbuf, recvbuf, 0, recvcounts, type, op, 0);
+    }
+
     /**
      * Reduces and scatters in place: the buffer holds the whole contribution, and gets this rank's share at its start.
      */
     public void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
+        combine(BLOCKING, REDUCE_SCATTER, IN_PLACE, buf, 0, counts, type, op, 0);
+    }
+
+    /** Like {@link #reduceScatter(Object, int[], Datatype, Op)}, for any counts. */
+    public void reduceScatter(@Nullable Object buf, long[] counts, Datatype type, Op op) throws MPIException {
         combine(BLOCKING, REDUCE_SCATTER, IN_PLACE, buf, 0, counts, type, op, 0);
     }
 
@@ -1860,6 +2339,11 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts {@link #reduceScatter(Object, int[], Datatype, Op)}, on any kind of buffer. */
     public Request iReduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
+        return combine(STARTED, REDUCE_SCATTER, IN_PLACE, buf, 0, counts, type, op, 0);
+    }
+
+    /** Like {@link #iReduceScatter(Object, int[], Datatype, Op)}, for any counts. */
+    public Request iReduceScatter(@Nullable Object buf, long[] counts, Datatype type, Op op) throws MPIException {
         return combine(STARTED, REDUCE_SCATTER, IN_PLACE, buf, 0, counts, type, op, 0);
     }
 
@@ -1911,8 +2395,547 @@ public class Comm implements Freeable, Cloneable {
         return combine(STARTED, REDUCE_SCATTER_BLOCK, IN_PLACE, buf, count, null, type, op, 0);
     }
 
+    /** Makes a persistent {@link #barrier()}. See {@link Prequest}. */
+    public Prequest barrierInit(Info info) throws MPIException {
+        return init(info).move(BARRIER, null, 0, null, null, 0, null, 0);
+    }
+
+    /** Makes a persistent {@link #bcast(Object, long, Datatype, int)}. See {@link Prequest}. */
+    public Prequest bcastInit(@Nullable Object buf, long count, Datatype type, int root, Info info)
+            throws MPIException {
+        return init(info).move(BCAST, null, 0, null, buf, count, type, root);
+    }
+
+    /** Makes a persistent {@link #gather(Object, long, Datatype, Object, long, Datatype, int)}. */
+    public Prequest gatherInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            int root,
+            Info info)
+            throws MPIException {
+        return init(info).move(GATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+    }
+
+    /** Makes a persistent {@link #gather(Object, long, Datatype, int)}. See {@link Prequest}. */
+    public Prequest gatherInit(@Nullable Object buf, long count, Datatype type, int root, Info info)
+            throws MPIException {
+        return init(info).move(GATHER, IN_PLACE, count, type, buf, count, type, root);
+    }
+
+    /** Makes a persistent {@link #gatherv(Object, long, Datatype, Object, int[], int[], Datatype, int)}. */
+    public Prequest gathervInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype,
+            int root,
+            Info info)
+            throws MPIException {
+        return init(info).moveListed(GATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root);
+    }
+
+    /** Makes a persistent {@link #gatherv(Object, long, Datatype, Object, long[], long[], Datatype, Integer)}. */
+    public Prequest gathervInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype,
+            Integer root,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .moveListed(GATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, rootOf(root));
+    }
+
+    /** Makes a persistent {@link #gatherv(Object, int[], int[], Datatype, int)}. */
+    public Prequest gathervInit(
+            @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root, Info info)
+            throws MPIException {
+        return init(info).moveListed(GATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, root);
+    }
+
+    /** Makes a persistent {@link #gatherv(Object, long[], long[], Datatype, int)}. */
+    public Prequest gathervInit(
+            @Nullable Object recvbuf, long[] recvcount, long[] displs, Datatype recvtype, int root, Info info)
+            throws MPIException {
+        return init(info).moveListed(GATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, root);
+    }
+
+    /** Makes a persistent {@link #gatherv(Object, long, Datatype, int)}. See {@link Prequest}. */
+    public Prequest gathervInit(@Nullable Object sendbuf, long sendcount, Datatype sendtype, int root, Info info)
+            throws MPIException {
+        return init(info).moveListed(GATHERV, sendbuf, sendcount, sendtype, null, null, null, sendtype, root);
+    }
+
+    /** Makes a persistent {@link #scatter(Object, long, Datatype, Object, long, Datatype, int)}. */
+    public Prequest scatterInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            int root,
+            Info info)
+            throws MPIException {
+        return init(info).move(SCATTER, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+    }
+
+    /** Makes a persistent {@link #scatter(Object, long, Datatype, int)}. See {@link Prequest}. */
+    public Prequest scatterInit(@Nullable Object buf, long count, Datatype type, int root, Info info)
+            throws MPIException {
+        return init(info).move(SCATTER, buf, count, type, IN_PLACE, count, type, root);
+    }
+
+    /** Makes a persistent {@link #scatterv(Object, int[], int[], Datatype, Object, long, Datatype, int)}. */
+    public Prequest scattervInit(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] displs,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            int root,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .moveListed(SCATTERV, recvbuf, recvcount, recvtype, sendbuf, sendcount, displs, sendtype, root);
+    }
+
+    /** Makes a persistent {@link #scatterv(Object, long[], long[], Datatype, Object, long, Datatype, Integer)}. */
+    public Prequest scattervInit(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] displs,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            Integer root,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .moveListed(SCATTERV, recvbuf, recvcount, recvtype, sendbuf, sendcount, displs, sendtype, rootOf(root));
+    }
+
+    /** Makes a persistent {@link #scatterv(Object, int[], int[], Datatype, int)}. */
+    public Prequest scattervInit(
+            @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root, Info info)
+            throws MPIException {
+        return init(info).moveListed(SCATTERV, IN_PLACE, 0, sendtype, sendbuf, sendcount, displs, sendtype, root);
+    }
+
+    /** Makes a persistent {@link #scatterv(Object, long[], long[], Datatype, int)}. */
+    public Prequest scattervInit(
+            @Nullable Object sendbuf, long[] sendcount, long[] displs, Datatype sendtype, int root, Info info)
+            throws MPIException {
+        return init(info).moveListed(SCATTERV, IN_PLACE, 0, sendtype, sendbuf, sendcount, displs, sendtype, root);
+    }
+
+    /** Makes a persistent {@link #scatterv(Object, long, Datatype, int)}. See {@link Prequest}. */
+    public Prequest scattervInit(@Nullable Object recvbuf, long recvcount, Datatype recvtype, int root, Info info)
+            throws MPIException {
+        return init(info).moveListed(SCATTERV, recvbuf, recvcount, recvtype, null, null, null, recvtype, root);
+    }
+
+    /** Makes a persistent {@link #allGather(Object, long, Datatype, Object, long, Datatype)}. */
+    public Prequest allGatherInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info).move(ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #allGather(Object, long, Datatype)}. See {@link Prequest}. */
+    public Prequest allGatherInit(@Nullable Object buf, long count, Datatype type, Info info) throws MPIException {
+        return init(info).move(ALLGATHER, IN_PLACE, count, type, buf, count, type, 0);
+    }
+
+    /** Makes a persistent {@link #allGatherv(Object, long, Datatype, Object, int[], int[], Datatype)}. */
+    public Prequest allGathervInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info).moveListed(ALLGATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #allGatherv(Object, long, Datatype, Object, long[], long[], Datatype)}. */
+    public Prequest allGathervInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info).moveListed(ALLGATHERV, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #allGatherv(Object, int[], int[], Datatype)}. See {@link Prequest}. */
+    public Prequest allGathervInit(
+            @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, Info info) throws MPIException {
+        return init(info).moveListed(ALLGATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #allGatherv(Object, long[], long[], Datatype)}. See {@link Prequest}. */
+    public Prequest allGathervInit(
+            @Nullable Object recvbuf, long[] recvcount, long[] displs, Datatype recvtype, Info info)
+            throws MPIException {
+        return init(info).moveListed(ALLGATHERV, IN_PLACE, 0, recvtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #allToAll(Object, long, Datatype, Object, long, Datatype)}. */
+    public Prequest allToAllInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info).move(ALLTOALL, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #allToAll(Object, long, Datatype)}. See {@link Prequest}. */
+    public Prequest allToAllInit(@Nullable Object buf, long count, Datatype type, Info info) throws MPIException {
+        return init(info).move(ALLTOALL, buf, count, type, buf, count, type, 0);
+    }
+
+    /** Makes a persistent {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
+    public Prequest allToAllvInit(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeListed(
+                        ALLTOALLV, sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype);
+    }
+
+    /** Makes a persistent {@link #allToAllv(Object, long[], long[], Datatype, Object, long[], long[], Datatype)}. */
+    public Prequest allToAllvInit(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] rdispls,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeListed(
+                        ALLTOALLV, sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype);
+    }
+
+    /** Makes a persistent {@link #allToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}. */
+    public Prequest allToAllwInit(
+            @Nullable Object sendBuf,
+            int[] sendCount,
+            int[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            int[] recvCount,
+            int[] rDispls,
+            Datatype[] recvTypes,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeTyped(
+                        ALLTOALLW, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+    }
+
+    /**
+     * Makes a persistent {@link #allToAllw(Object, long[], long[], Datatype[], Object, long[], long[], Datatype[])}.
+     */
+    public Prequest allToAllwInit(
+            @Nullable Object sendBuf,
+            long[] sendCount,
+            long[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            long[] recvCount,
+            long[] rDispls,
+            Datatype[] recvTypes,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeTyped(
+                        ALLTOALLW, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+    }
+
+    /** Makes a persistent {@link #neighborAllGather(Object, long, Datatype, Object, long, Datatype)}. */
+    public Prequest neighborAllGatherInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info).move(NEIGHBOR_ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #neighborAllGatherv(Object, long, Datatype, Object, int[], int[], Datatype)}. */
+    public Prequest neighborAllGathervInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .moveListed(NEIGHBOR_ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #neighborAllGatherv(Object, long, Datatype, Object, long[], long[], Datatype)}. */
+    public Prequest neighborAllGathervInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] displs,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .moveListed(NEIGHBOR_ALLGATHER, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, 0);
+    }
+
+    /** Makes a persistent {@link #neighborAllToAll(Object, long, Datatype, Object, long, Datatype)}. */
+    public Prequest neighborAllToAllInit(
+            @Nullable Object sendbuf,
+            long sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long recvcount,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info).move(NEIGHBOR_ALLTOALL, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, 0);
+    }
+
+    /**
+     * Makes a persistent {@link #neighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}.
+     */
+    public Prequest neighborAllToAllvInit(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeListed(
+                        NEIGHBOR_ALLTOALL,
+                        sendbuf,
+                        sendcount,
+                        sdispls,
+                        sendtype,
+                        recvbuf,
+                        recvcount,
+                        rdispls,
+                        recvtype);
+    }
+
+    /**
+     * Makes a persistent {@link #neighborAllToAllv(Object, long[], long[], Datatype, Object, long[], long[],
+     * Datatype)}.
+     */
+    public Prequest neighborAllToAllvInit(
+            @Nullable Object sendbuf,
+            long[] sendcount,
+            long[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            long[] recvcount,
+            long[] rdispls,
+            Datatype recvtype,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeListed(
+                        NEIGHBOR_ALLTOALL,
+                        sendbuf,
+                        sendcount,
+                        sdispls,
+                        sendtype,
+                        recvbuf,
+                        recvcount,
+                        rdispls,
+                        recvtype);
+    }
+
+    /**
+     * Makes a persistent {@link #neighborAllToAllw(Object, int[], int[], Datatype[], Object, int[], int[],
+     * Datatype[])}.
+     */
+    public Prequest neighborAllToAllwInit(
+            @Nullable Object sendBuf,
+            int[] sendCount,
+            int[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            int[] recvCount,
+            int[] rDispls,
+            Datatype[] recvTypes,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeTyped(
+                        NEIGHBOR_ALLTOALL,
+                        sendBuf,
+                        sendCount,
+                        sDispls,
+                        sendTypes,
+                        recvBuf,
+                        recvCount,
+                        rDispls,
+                        recvTypes);
+    }
+
+    /**
+     * Makes a persistent {@link #neighborAllToAllw(Object, long[], long[], Datatype[], Object, long[], long[],
+     * Datatype[])}.
+     */
+    public Prequest neighborAllToAllwInit(
+            @Nullable Object sendBuf,
+            long[] sendCount,
+            long[] sDispls,
+            Datatype[] sendTypes,
+            @Nullable Object recvBuf,
+            long[] recvCount,
+            long[] rDispls,
+            Datatype[] recvTypes,
+            Info info)
+            throws MPIException {
+        return init(info)
+                .exchangeTyped(
+                        NEIGHBOR_ALLTOALL,
+                        sendBuf,
+                        sendCount,
+                        sDispls,
+                        sendTypes,
+                        recvBuf,
+                        recvCount,
+                        rDispls,
+                        recvTypes);
+    }
+
+    /** Makes a persistent {@link #reduce(Object, Object, long, Datatype, Op, int)}. */
+    public Prequest reduceInit(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, int root, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE, sendbuf, recvbuf, count, null, type, op, root);
+    }
+
+    /** Makes a persistent {@link #reduce(Object, long, Datatype, Op, int)}. */
+    public Prequest reduceInit(@Nullable Object buf, long count, Datatype type, Op op, int root, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE, IN_PLACE, buf, count, null, type, op, root);
+    }
+
+    /** Makes a persistent {@link #allReduce(Object, Object, long, Datatype, Op)}. */
+    public Prequest allReduceInit(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(ALLREDUCE, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #allReduce(Object, long, Datatype, Op)}. See {@link Prequest}. */
+    public Prequest allReduceInit(@Nullable Object buf, long count, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(ALLREDUCE, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #reduceScatter(Object, Object, int[], Datatype, Op)}. */
+    public Prequest reduceScatterInit(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE_SCATTER, sendbuf, recvbuf, 0, recvcounts, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #reduceScatter(Object, Object, long[], Datatype, Op)}. */
+    public Prequest reduceScatterInit(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long[] recvcounts, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE_SCATTER, sendbuf, recvbuf, 0, recvcounts, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #reduceScatter(Object, int[], Datatype, Op)}. See {@link Prequest}. */
+    public Prequest reduceScatterInit(@Nullable Object buf, int[] counts, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE_SCATTER, IN_PLACE, buf, 0, counts, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #reduceScatter(Object, long[], Datatype, Op)}. See {@link Prequest}. */
+    public Prequest reduceScatterInit(@Nullable Object buf, long[] counts, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE_SCATTER, IN_PLACE, buf, 0, counts, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #reduceScatterBlock(Object, Object, long, Datatype, Op)}. */
+    public Prequest reduceScatterBlockInit(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long recvcount, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE_SCATTER_BLOCK, sendbuf, recvbuf, recvcount, null, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #reduceScatterBlock(Object, long, Datatype, Op)}. See {@link Prequest}. */
+    public Prequest reduceScatterBlockInit(@Nullable Object buf, long count, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(REDUCE_SCATTER_BLOCK, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
     /** Copies elements, without their gaps, into {@code outbuf} at a position, and returns the position after them. */
     public int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
+            throws MPIException {
+        return (int) pack(inbuf, (long) incount, type, outbuf, (long) position);
+    }
+
+    /** Like the other {@code pack}, for any count, into a {@code byte[]}, a {@code ByteBuffer} or a segment. */
+    public long pack(@Nullable Object inbuf, long incount, Datatype type, Object outbuf, long position)
             throws MPIException {
         MpiRuntime runtime = Calls.enter();
         try {
@@ -1927,6 +2950,12 @@ public class Comm implements Freeable, Cloneable {
 
     /** The reverse of {@link #pack}. Returns the position after what it has read. */
     public int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
+            throws MPIException {
+        return (int) unpack(inbuf, (long) position, outbuf, (long) outcount, type);
+    }
+
+    /** Like the other {@code unpack}, for any count, from a {@code byte[]}, a {@code ByteBuffer} or a segment. */
+    public long unpack(Object inbuf, long position, @Nullable Object outbuf, long outcount, Datatype type)
             throws MPIException {
         MpiRuntime runtime = Calls.enter();
         try {
@@ -1947,6 +2976,11 @@ public class Comm implements Freeable, Cloneable {
                     ? MPI.UNDEFINED
                     : (int) Packing.size(incount, map);
         });
+    }
+
+    /** Like the other {@code packSize}, for any count and size. */
+    public long packSize(long incount, Datatype type) throws MPIException {
+        return call(_ -> Packing.size(incount, Datatype.describedBy(type)));
     }
 
     @Override
@@ -2001,8 +3035,8 @@ public class Comm implements Freeable, Cloneable {
             long count,
             Datatype blockType,
             @Nullable Object list,
-            int @Nullable [] counts,
-            int @Nullable [] displs,
+            @Nullable Object counts,
+            @Nullable Object displs,
             Datatype listType,
             int root)
             throws MPIException {
@@ -2031,12 +3065,12 @@ public class Comm implements Freeable, Cloneable {
             boolean blocking,
             Collective kind,
             @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
+            Object sendcounts,
+            Object sdispls,
             Datatype sendtype,
             @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
+            Object recvcounts,
+            Object rdispls,
             Datatype recvtype)
             throws MPIException {
         MpiRuntime runtime = Calls.enter();
@@ -2064,12 +3098,12 @@ public class Comm implements Freeable, Cloneable {
             boolean blocking,
             Collective kind,
             @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
+            Object sendcounts,
+            Object sdispls,
             Datatype[] sendtypes,
             @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
+            Object recvcounts,
+            Object rdispls,
             Datatype[] recvtypes)
             throws MPIException {
         MpiRuntime runtime = Calls.enter();
@@ -2101,7 +3135,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object sendbuf,
             @Nullable Object recvbuf,
             long count,
-            int @Nullable [] counts,
+            @Nullable Object counts,
             Datatype type,
             Op op,
             int root)
@@ -2126,12 +3160,21 @@ public class Comm implements Freeable, Cloneable {
     }
 
     @Cold
-    private static Reduction checkedReduction(CollectiveCalls calls, Op op, Datatype type) {
+    static Reduction checkedReduction(CollectiveCalls calls, Op op, Datatype type) {
         try {
             return Op.reductionOf(op, type);
         } catch (MpiError e) {
             throw calls.refuse(e);
         }
+    }
+
+    final CollectiveInits init(Info info) {
+        return new CollectiveInits(this, info);
+    }
+
+    /** Null becomes a number that is no root, which the call then refuses. */
+    private static int rootOf(@Nullable Integer root) {
+        return root == null ? MPI.UNDEFINED : root;
     }
 
     /** The request of a collective, which only one that does not block has. */

@@ -1,7 +1,6 @@
 package mpi;
 
 import static mpi.TypeArguments.first;
-import static mpi.TypeArguments.ints;
 import static mpi.TypeArguments.joined;
 import static mpi.TypeArguments.lengthOf;
 import static mpi.TypeArguments.longs;
@@ -133,12 +132,23 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Makes a type of {@code count} elements in a row. */
     public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
-        return create(Combiner.CONTIGUOUS, ints(count), longs(), oldType);
+        return create(Combiner.CONTIGUOUS, longs(count), longs(), oldType);
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createContiguous(long count, Datatype oldType) throws MPIException {
+        return createLarge(Combiner.CONTIGUOUS, longs(count), longs(), oldType);
     }
 
     /** Makes a type of {@code count} equal blocks, which start {@code stride} extents of the old type apart. */
     public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return create(Combiner.VECTOR, ints(count, blockLength, stride), longs(), oldType);
+        return create(Combiner.VECTOR, longs(count, blockLength, stride), longs(), oldType);
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createVector(long count, long blockLength, long stride, Datatype oldType)
+            throws MPIException {
+        return createLarge(Combiner.VECTOR, longs(count, blockLength, stride), longs(), oldType);
     }
 
     /** Makes a type of {@code count} equal blocks, which start {@code stride} bytes apart. */
@@ -149,7 +159,13 @@ public final class Datatype implements Freeable, Cloneable {
     /** The same, with a stride that may pass 2 GiB. */
     public static Datatype createHVector(int count, int blockLength, long stride, Datatype oldType)
             throws MPIException {
-        return create(Combiner.HVECTOR, ints(count, blockLength), longs(stride), oldType);
+        return create(Combiner.HVECTOR, longs(count, blockLength), longs(stride), oldType);
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createHVector(long count, long blockLength, long stride, Datatype oldType)
+            throws MPIException {
+        return createLarge(Combiner.HVECTOR, longs(count, blockLength), longs(stride), oldType);
     }
 
     /** Makes a type of blocks that each have a length, and a displacement in extents of the old type. */
@@ -157,7 +173,18 @@ public final class Datatype implements Freeable, Cloneable {
             throws MPIException {
         int n = lengthOf(blockLengths);
         return create(
-                Combiner.INDEXED, joined(ints(n), n, new int[][] {blockLengths, displacements}), longs(), oldType);
+                Combiner.INDEXED,
+                joined(longs(n), n, new long[][] {widened(blockLengths), widened(displacements)}),
+                longs(),
+                oldType);
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createIndexed(long[] blockLengths, long[] displacements, Datatype oldType)
+            throws MPIException {
+        int n = lengthOf(blockLengths);
+        return createLarge(
+                Combiner.INDEXED, joined(longs(n), n, new long[][] {blockLengths, displacements}), longs(), oldType);
     }
 
     /** Makes a type of blocks that each have a length, and a displacement in bytes. */
@@ -171,7 +198,18 @@ public final class Datatype implements Freeable, Cloneable {
             throws MPIException {
         int n = lengthOf(blockLengths);
         return create(
-                Combiner.HINDEXED, joined(ints(n), n, new int[][] {blockLengths}), first(n, displacements), oldType);
+                Combiner.HINDEXED,
+                joined(longs(n), n, new long[][] {widened(blockLengths)}),
+                first(n, displacements),
+                oldType);
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createHIndexed(long[] blockLengths, long[] displacements, Datatype oldType)
+            throws MPIException {
+        int n = lengthOf(blockLengths);
+        return createLarge(
+                Combiner.HINDEXED, joined(longs(n), n, new long[][] {blockLengths}), first(n, displacements), oldType);
     }
 
     /** Makes a type of equal blocks, at displacements in extents of the old type. */
@@ -179,7 +217,21 @@ public final class Datatype implements Freeable, Cloneable {
             throws MPIException {
         int n = lengthOf(displacements);
         return create(
-                Combiner.INDEXED_BLOCK, joined(ints(n, blockLength), n, new int[][] {displacements}), longs(), oldType);
+                Combiner.INDEXED_BLOCK,
+                joined(longs(n, blockLength), n, new long[][] {widened(displacements)}),
+                longs(),
+                oldType);
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createIndexedBlock(long blockLength, long[] displacements, Datatype oldType)
+            throws MPIException {
+        int n = lengthOf(displacements);
+        return createLarge(
+                Combiner.INDEXED_BLOCK,
+                joined(longs(n, blockLength), n, new long[][] {displacements}),
+                longs(),
+                oldType);
     }
 
     /** Makes a type of equal blocks, at displacements in bytes. */
@@ -192,7 +244,14 @@ public final class Datatype implements Freeable, Cloneable {
     public static Datatype createHIndexedBlock(int blockLength, long[] displacements, Datatype oldType)
             throws MPIException {
         int n = lengthOf(displacements);
-        return create(Combiner.HINDEXED_BLOCK, ints(n, blockLength), first(n, displacements), oldType);
+        return create(Combiner.HINDEXED_BLOCK, longs(n, blockLength), first(n, displacements), oldType);
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createHIndexedBlock(long blockLength, long[] displacements, Datatype oldType)
+            throws MPIException {
+        int n = lengthOf(displacements);
+        return createLarge(Combiner.HINDEXED_BLOCK, longs(n, blockLength), first(n, displacements), oldType);
     }
 
     /** Makes a type of blocks that each have a length, a displacement in bytes and a type. Its base is {@code byte}. */
@@ -206,7 +265,18 @@ public final class Datatype implements Freeable, Cloneable {
         int n = lengthOf(blockLengths);
         return create(
                 Combiner.STRUCT,
-                joined(ints(n), n, new int[][] {blockLengths}),
+                joined(longs(n), n, new long[][] {widened(blockLengths)}),
+                first(n, displacements),
+                first(n, types));
+    }
+
+    /** The same, with counts that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createStruct(long[] blockLengths, long[] displacements, Datatype[] types)
+            throws MPIException {
+        int n = lengthOf(blockLengths);
+        return createLarge(
+                Combiner.STRUCT,
+                joined(longs(n), n, new long[][] {blockLengths}),
                 first(n, displacements),
                 first(n, types));
     }
@@ -220,7 +290,21 @@ public final class Datatype implements Freeable, Cloneable {
             throws MPIException {
         int n = lengthOf(sizes);
         return create(
-                Combiner.SUBARRAY, joined(ints(n), n, new int[][] {sizes, subsizes, starts}, order), longs(), oldType);
+                Combiner.SUBARRAY,
+                joined(longs(n), n, new long[][] {widened(sizes), widened(subsizes), widened(starts)}, order),
+                longs(),
+                oldType);
+    }
+
+    /** The same, with sizes that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createSubarray(long[] sizes, long[] subsizes, long[] starts, int order, Datatype oldType)
+            throws MPIException {
+        int n = lengthOf(sizes);
+        return createLarge(
+                Combiner.SUBARRAY,
+                joined(longs(n), n, new long[][] {sizes, subsizes, starts}, order),
+                longs(),
+                oldType);
     }
 
     /**
@@ -241,8 +325,24 @@ public final class Datatype implements Freeable, Cloneable {
             Datatype oldType)
             throws MPIException {
         int n = lengthOf(sizes);
-        int[][] arrays = {sizes, distributions, blockLengths, grid};
-        return create(Combiner.DARRAY, joined(ints(size, rank, n), n, arrays, order), longs(), oldType);
+        long[][] arrays = {widened(sizes), widened(distributions), widened(blockLengths), widened(grid)};
+        return create(Combiner.DARRAY, joined(longs(size, rank, n), n, arrays, order), longs(), oldType);
+    }
+
+    /** The same, with sizes that may pass {@code Integer.MAX_VALUE}. */
+    public static Datatype createDarray(
+            int size,
+            int rank,
+            long[] sizes,
+            int[] distributions,
+            int[] blockLengths,
+            int[] grid,
+            int order,
+            Datatype oldType)
+            throws MPIException {
+        int n = lengthOf(sizes);
+        long[][] arrays = {sizes, widened(distributions), widened(blockLengths), widened(grid)};
+        return createLarge(Combiner.DARRAY, joined(longs(size, rank, n), n, arrays, order), longs(), oldType);
     }
 
     /** Makes a type with the same data and a new lower bound and extent, in bytes. */
@@ -252,17 +352,46 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** The same, with bounds that may pass 2 GiB. */
     public static Datatype createResized(Datatype oldType, long lb, long extent) throws MPIException {
-        return create(Combiner.RESIZED, ints(), longs(lb, extent), oldType);
+        return create(Combiner.RESIZED, longs(), longs(lb, extent), oldType);
     }
 
-    private static Datatype create(Combiner combiner, int[] integers, long[] addresses, Datatype... oldTypes)
+    /**
+     * Returns the predefined type of a value and its index, as {@code MPI.MINLOC} and {@code MPI.MAXLOC} take it, or {@code
+     * MPI.DATATYPE_NULL} if there is no such pair.
+     */
+    public static Datatype getValueIndex(Datatype valueType, Datatype indexType) throws MPIException {
+        return Calls.call(_ -> {
+            describedBy(valueType);
+            describedBy(indexType);
+            for (Predefined pair : Predefined.values()) {
+                Predefined value = pair.pairValue();
+                if (value != null && valueType.equals(of(value)) && indexType.equals(of(Predefined.INT))) {
+                    return of(pair);
+                }
+            }
+            return NULL;
+        });
+    }
+
+    private static Datatype create(Combiner combiner, long[] integers, long[] addresses, Datatype... oldTypes)
+            throws MPIException {
+        return create(combiner, false, integers, addresses, oldTypes);
+    }
+
+    private static Datatype createLarge(Combiner combiner, long[] integers, long[] addresses, Datatype... oldTypes)
+            throws MPIException {
+        return create(combiner, true, integers, addresses, oldTypes);
+    }
+
+    private static Datatype create(
+            Combiner combiner, boolean large, long[] integers, long[] addresses, Datatype[] oldTypes)
             throws MPIException {
         Calls.get();
         try {
             for (Datatype old : oldTypes) {
                 describedBy(old);
             }
-            TypeContents contents = new TypeContents(combiner, integers, addresses, oldTypes);
+            TypeContents contents = new TypeContents(combiner, large, integers, addresses, oldTypes);
             return new Datatype(contents.build(), contents, "");
         } catch (MpiError e) {
             throw Calls.raise(e);
@@ -271,7 +400,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Makes an equal type, which is committed if this one is, and has the attributes that their keys pass on. */
     public Datatype dup() throws MPIException {
-        Datatype duplicate = create(Combiner.DUP, ints(), longs(), this);
+        Datatype duplicate = create(Combiner.DUP, longs(), longs(), this);
         duplicate.committed = committed;
         withAttributes(own -> {
             own.copyTo(duplicate.attributes());
@@ -454,6 +583,13 @@ public final class Datatype implements Freeable, Cloneable {
     public static int packExternal(
             String dataRep, Object inBuffer, int count, Datatype type, byte[] outBuffer, int position)
             throws MPIException {
+        return (int) packExternal(dataRep, inBuffer, (long) count, type, outBuffer, (long) position);
+    }
+
+    /** The same, for any count, into a {@code byte[]}, a {@code ByteBuffer} or a segment. */
+    public static long packExternal(
+            String dataRep, Object inBuffer, long count, Datatype type, Object outBuffer, long position)
+            throws MPIException {
         return Calls.call(runtime ->
                 runtime.packing().pack(inBuffer, count, mapOf(external32(dataRep, type)), outBuffer, position, true));
     }
@@ -462,12 +598,24 @@ public final class Datatype implements Freeable, Cloneable {
     public static int unpackExternal(
             String dataRep, byte[] inBuffer, int position, Object outBuffer, int count, Datatype type)
             throws MPIException {
+        return (int) unpackExternal(dataRep, inBuffer, (long) position, outBuffer, (long) count, type);
+    }
+
+    /** The same, for any count, from a {@code byte[]}, a {@code ByteBuffer} or a segment. */
+    public static long unpackExternal(
+            String dataRep, Object inBuffer, long position, Object outBuffer, long count, Datatype type)
+            throws MPIException {
         return Calls.call(runtime ->
                 runtime.packing().unpack(inBuffer, position, outBuffer, count, mapOf(external32(dataRep, type)), true));
     }
 
     /** Returns the bytes that {@link #packExternal} makes of this many elements. */
     public static long packExternalSize(String dataRep, int count, Datatype type) throws MPIException {
+        return packExternalSize(dataRep, (long) count, type);
+    }
+
+    /** The same, for any count. */
+    public static long packExternalSize(String dataRep, long count, Datatype type) throws MPIException {
         return Calls.call(_ -> Packing.size(count, describedBy(external32(dataRep, type))));
     }
 

@@ -360,4 +360,28 @@ public class Intracomm extends Comm {
     public Request iExScan(@Nullable Object buf, long count, Datatype type, Op op) throws MPIException {
         return combine(STARTED, EXSCAN, IN_PLACE, buf, count, null, type, op, 0);
     }
+
+    /** Makes a persistent {@link #scan(Object, Object, long, Datatype, Op)}. */
+    public Prequest scanInit(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(SCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #scan(Object, long, Datatype, Op)}. See {@link Prequest}. */
+    public Prequest scanInit(@Nullable Object buf, long count, Datatype type, Op op, Info info) throws MPIException {
+        return init(info).combine(SCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #exScan(Object, Object, long, Datatype, Op)}. */
+    public Prequest exScanInit(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, Info info)
+            throws MPIException {
+        return init(info).combine(EXSCAN, sendbuf, recvbuf, count, null, type, op, 0);
+    }
+
+    /** Makes a persistent {@link #exScan(Object, long, Datatype, Op)}. See {@link Prequest}. */
+    public Prequest exScanInit(@Nullable Object buf, long count, Datatype type, Op op, Info info) throws MPIException {
+        return init(info).combine(EXSCAN, IN_PLACE, buf, count, null, type, op, 0);
+    }
 }

@@ -96,15 +96,7 @@ public class Request implements Freeable {
     public final @Nullable Status getStatus() throws MPIException {
         MpiRuntime runtime = Calls.enter();
         try {
-            if (!waits.test(this)) {
-                return null;
-            }
-            Operation done = operation;
-            if (done != null) {
-                Requests.checkThread(done);
-                Requests.deliver(done);
-            }
-            return status();
+            return waits.test(this) ? peek(runtime) : null;
         } catch (MpiError e) {
             throw raise(e);
         } finally {
@@ -243,6 +235,41 @@ public class Request implements Freeable {
     /** Like {@link #testSome}, but returns the statuses, which hold the indices. */
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
         return RequestArrays.someStatuses(requests, false);
+    }
+
+    /** Like {@link #testAnyStatus}, but completes nothing. See {@link #getStatus()}. */
+    public static @Nullable Status getStatusAny(Request[] requests) throws MPIException {
+        return RequestQueries.any(requests);
+    }
+
+    /** Like {@link #testAllStatus}, but completes nothing. A request that has failed has its error in its status. */
+    public static Status @Nullable [] getStatusAll(Request[] requests) throws MPIException {
+        return RequestQueries.all(requests);
+    }
+
+    /** Like {@link #testSomeStatus}, but completes nothing. A request that has failed has its error in its status. */
+    public static Status @Nullable [] getStatusSome(Request[] requests) throws MPIException {
+        return RequestQueries.some(requests);
+    }
+
+    /** Delivers the data of a request that is not pending, and returns its status. */
+    final Status peek(MpiRuntime runtime) throws MPIException {
+        Operation done = operation;
+        if (done == null) {
+            return new Status();
+        }
+        try {
+            Requests.checkThread(done);
+            Requests.deliver(done);
+            Status status = status();
+            MpiError failure = runtime.requests.failureOf(done);
+            if (failure != null) {
+                status.setError(failure.errorClass().code());
+            }
+            return status;
+        } catch (MpiError e) {
+            throw raise(e);
+        }
     }
 
     /** Like {@link #waitStatus}, for a request that the user never sees, and so could not wait for again. */

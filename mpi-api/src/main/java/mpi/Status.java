@@ -52,7 +52,7 @@ public final class Status {
         return tag;
     }
 
-    /** Returns {@code MPI.SUCCESS}, or in {@link MPIException#getStatuses()} how this request failed. */
+    /** Returns {@code MPI.SUCCESS}, or how the request failed, in {@link MPIException#getStatuses()} or from a query. */
     public int getError() {
         return error;
     }
@@ -127,6 +127,11 @@ public final class Status {
         this.tag = tag;
     }
 
+    /** Sets what {@link #getError()} says. */
+    public void setError(int error) {
+        this.error = error;
+    }
+
     @Override
     public String toString() {
         return cancelled ? "Status[cancelled]" : "Status[source " + source + ", tag " + tag + ", " + bytes + " bytes]";
@@ -139,10 +144,6 @@ public final class Status {
     Status at(int index) {
         this.index = index;
         return this;
-    }
-
-    void setError(int error) {
-        this.error = error;
     }
 
     private static TypeMap mapOf(Datatype datatype) throws MPIException {

@@ -2,7 +2,7 @@ package mpi;
 
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** Checks the array arguments of the datatype constructors, and puts them in the form of {@link TypeContents}. */
 final class TypeArguments {
     private TypeArguments() {}
-
-    static int[] ints(int... values) {
-        return values;
-    }
 
     static long[] longs(long... values) {
         return values;
@@ -28,10 +24,10 @@ final class TypeArguments {
     }
 
     /** {@code head}, the first {@code count} entries of each array, and {@code tail}. */
-    static int[] joined(int[] head, int count, int[][] arrays, int... tail) throws MPIException {
-        IntBuffer all = IntBuffer.allocate(head.length + count * arrays.length + tail.length)
+    static long[] joined(long[] head, int count, long[][] arrays, long... tail) throws MPIException {
+        LongBuffer all = LongBuffer.allocate(head.length + count * arrays.length + tail.length)
                 .put(head);
-        for (int[] array : arrays) {
+        for (long[] array : arrays) {
             checkHas(count, array);
             all.put(array, 0, count);
         }

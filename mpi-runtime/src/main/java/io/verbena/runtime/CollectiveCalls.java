@@ -16,15 +16,16 @@ import io.verbena.runtime.op.Reduction;
 import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.VirtualTopology;
 import io.verbena.spi.progress.Operation;
+import java.lang.reflect.Array;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The application's collectives on one communicator. Only the arguments that matter on this rank are looked at, so a
  * datatype may be null where the application's is unusable. A call that does not block returns its operation, and one that
- * does, null.
+ * does, null. Counts and displacements come in an {@code int[]} or a {@code long[]}.
  */
-public final class CollectiveCalls {
+public sealed class CollectiveCalls permits PersistentCollectives {
     /** Stands for the buffer that a call in place leaves out. */
     public static final Object IN_PLACE = Collectives.IN_PLACE;
 
@@ -139,8 +140,8 @@ public final class CollectiveCalls {
             long count,
             @Nullable TypeMap blockType,
             @Nullable Object list,
-            int @Nullable [] counts,
-            int @Nullable [] displs,
+            @Nullable Object counts,
+            @Nullable Object displs,
             @Nullable TypeMap listType,
             int root) {
         Call call = collectives.newCall(kind);
@@ -164,12 +165,12 @@ public final class CollectiveCalls {
             boolean blocking,
             Collective kind,
             @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
+            @Nullable Object sendcounts,
+            @Nullable Object sdispls,
             @Nullable TypeMap sendtype,
             @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
+            @Nullable Object recvcounts,
+            @Nullable Object rdispls,
             @Nullable TypeMap recvtype) {
         Call call = collectives.newCall(kind);
         try {
@@ -186,12 +187,12 @@ public final class CollectiveCalls {
             boolean blocking,
             Collective kind,
             @Nullable Object sendbuf,
-            int[] sendcounts,
-            int[] sdispls,
+            @Nullable Object sendcounts,
+            @Nullable Object sdispls,
             T[] sendtypes,
             @Nullable Object recvbuf,
-            int[] recvcounts,
-            int[] rdispls,
+            @Nullable Object recvcounts,
+            @Nullable Object rdispls,
             T[] recvtypes,
             Function<T, TypeMap> mapOf) {
         Call call = collectives.newCall(kind);
@@ -216,7 +217,7 @@ public final class CollectiveCalls {
             @Nullable Object sendbuf,
             @Nullable Object recvbuf,
             long count,
-            int @Nullable [] counts,
+            @Nullable Object counts,
             TypeMap type,
             Reduction op,
             int root) {
@@ -237,7 +238,7 @@ public final class CollectiveCalls {
             @Nullable Object sendbuf,
             @Nullable Object recvbuf,
             long count,
-            int @Nullable [] counts,
+            @Nullable Object counts,
             TypeMap type,
             Reduction op,
             int root) {
@@ -251,9 +252,9 @@ public final class CollectiveCalls {
             }
             switch (kind) {
                 case REDUCE_SCATTER -> {
-                    int[] sizes = checkLength(counts, comm.size(), "counts");
+                    Object sizes = checkLength(counts, comm.size(), "counts");
                     call.send().consecutive(source, Access.READ, comm.size(), sizes, type);
-                    call.receive().even(recvbuf, Access.WRITE, 1, sizes[comm.rank()], type);
+                    call.receive().even(recvbuf, Access.WRITE, 1, Operand.entry(sizes, comm.rank()), type);
                 }
                 case REDUCE_SCATTER_BLOCK -> {
                     call.send().even(source, Access.READ, comm.size(), count, type);
@@ -290,10 +291,14 @@ public final class CollectiveCalls {
 
     private @Nullable Operation finish(boolean blocking, Call call) {
         if (!blocking) {
-            return collectives.start(call);
+            return start(call);
         }
         collectives.run(call);
         return null;
+    }
+
+    Operation start(Call call) {
+        return collectives.start(call);
     }
 
     /** Returns whether this rank is the root. On an intercommunicator, only ranks that face the root pass one that is not negative. */
@@ -393,15 +398,15 @@ public final class CollectiveCalls {
             @Nullable Object buffer,
             Access access,
             int blocks,
-            int @Nullable [] counts,
-            int @Nullable [] displs,
+            @Nullable Object counts,
+            @Nullable Object displs,
             @Nullable TypeMap given) {
         TypeMap type = usable(given);
-        int[] sizes = checkLength(counts, blocks, "counts");
-        int[] starts = checkLength(displs, blocks, "displacements");
+        Object sizes = checkLength(counts, blocks, "counts");
+        Object starts = checkLength(displs, blocks, "displacements");
         operand.listed(buffer, access);
         for (int i = 0; i < blocks; i++) {
-            operand.addBlock(Operand.product(starts[i], type.extent()), sizes[i], type);
+            operand.addBlock(Operand.product(Operand.entry(starts, i), type.extent()), Operand.entry(sizes, i), type);
         }
     }
 
@@ -410,16 +415,16 @@ public final class CollectiveCalls {
             @Nullable Object buffer,
             Access access,
             int blocks,
-            int[] counts,
-            int[] displs,
+            @Nullable Object counts,
+            @Nullable Object displs,
             T[] types,
             Function<T, TypeMap> mapOf) {
-        checkLength(counts, blocks, "counts");
-        checkLength(displs, blocks, "displacements");
+        Object sizes = checkLength(counts, blocks, "counts");
+        Object starts = checkLength(displs, blocks, "displacements");
         checkLength(types, blocks, "datatypes");
         operand.listed(buffer, access);
         for (int i = 0; i < blocks; i++) {
-            operand.addBlock(displs[i], counts[i], mapOf.apply(types[i]));
+            operand.addBlock(Operand.entry(starts, i), Operand.entry(sizes, i), mapOf.apply(types[i]));
         }
     }
 
@@ -427,7 +432,7 @@ public final class CollectiveCalls {
         if (array == null) {
             throw new MpiError(ErrorClass.ARG, "this rank needs an array of " + what + ", and passed none");
         }
-        int length = array instanceof int[] ints ? ints.length : ((Object[]) array).length;
+        int length = array instanceof int[] ints ? ints.length : Array.getLength(array);
         if (length < blocks) {
             throw new MpiError(ErrorClass.ARG, "there are " + length + " " + what + " for " + blocks + " blocks");
         }

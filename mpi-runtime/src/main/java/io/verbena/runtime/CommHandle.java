@@ -8,6 +8,7 @@ import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.IntercommConstructor;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
+import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.dynamic.SpawnCommand;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -15,6 +16,7 @@ import io.verbena.runtime.io.OpenFile;
 import io.verbena.runtime.object.ObjectMessages;
 import io.verbena.runtime.osc.Window;
 import io.verbena.runtime.p2p.PointToPoint;
+import io.verbena.runtime.persistent.PersistentOperation;
 import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.DistGraphTopology;
 import io.verbena.runtime.topo.Embedding;
@@ -22,6 +24,7 @@ import io.verbena.runtime.topo.VirtualTopology;
 import io.verbena.spi.progress.Operation;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -57,6 +60,18 @@ public final class CommHandle {
     private CollectiveCalls openCollectives() {
         collectives = new CollectiveCalls(comm, topology);
         return collectives;
+    }
+
+    /** Collective. Makes a persistent operation of one call that does not block, which the function must make. */
+    public PersistentOperation prepareCollective(Function<CollectiveCalls, @Nullable Operation> call) {
+        return (PersistentOperation)
+                Objects.requireNonNull(call.apply(PersistentCollectives.of(runtime.persistent(), comm, topology)));
+    }
+
+    /** Prepares a partitioned send or receive. The count is that of one partition. */
+    public PersistentOperation preparePartitioned(
+            boolean sending, @Nullable Object buffer, int partitions, long count, TypeMap type, int rank, int tag) {
+        return runtime.partitioned().prepare(sending, comm, buffer, partitions, count, type, rank, tag);
     }
 
     public ObjectMessages objectMessages() {

@@ -25,6 +25,8 @@ import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.BufferedSends;
 import io.verbena.runtime.p2p.EagerSends;
 import io.verbena.runtime.p2p.Requests;
+import io.verbena.runtime.partitioned.PartitionedTransfers;
+import io.verbena.runtime.persistent.PersistentDriver;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.wireup.WireUps;
 import java.net.Socket;
@@ -65,6 +67,8 @@ public final class MpiRuntime {
     private @Nullable IoRuntime files;
     private @Nullable EagerSends eagerSends;
     private @Nullable ObjectCodec objectCodec;
+    private @Nullable PersistentDriver persistent;
+    private @Nullable PartitionedTransfers partitioned;
 
     /** A collective call that ends something. */
     public interface Closing<X extends Exception> {
@@ -271,6 +275,21 @@ public final class MpiRuntime {
     /** Meets the process at the other end of a connected socket, which makes the same call. */
     public CommHandle join(Socket socket) {
         return new CommHandle(this, dynamic().join(socket), null);
+    }
+
+    PersistentDriver persistent() {
+        if (persistent == null) {
+            persistent = new PersistentDriver(instance.context().progress());
+        }
+        return persistent;
+    }
+
+    PartitionedTransfers partitioned() {
+        if (partitioned == null) {
+            partitioned =
+                    new PartitionedTransfers(persistent(), instance.context().progress());
+        }
+        return partitioned;
     }
 
     OscRuntime windows() {

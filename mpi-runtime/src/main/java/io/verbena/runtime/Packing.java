@@ -1,5 +1,6 @@
 package io.verbena.runtime;
 
+import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
@@ -8,12 +9,13 @@ import io.verbena.runtime.coll.Operand;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import io.verbena.spi.memory.BufferLostException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.Objects;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Packs the application's buffers into byte arrays, and back. Each call returns the position after the data. */
+/** Packs the application's buffers into runs of bytes, and back. Each call returns the position after the data. */
 public final class Packing {
     private final UserBuffers buffers;
 
@@ -28,41 +30,45 @@ public final class Packing {
     }
 
     /** With {@code external32}, in the standard's portable form: big-endian, each primitive as wide as it is in Java. */
-    public int pack(
+    public long pack(
             @Nullable Object buffer,
-            int count,
+            long count,
             TypeMap type,
-            byte @Nullable [] packed,
-            int position,
+            @Nullable Object packed,
+            long position,
             boolean external32) {
         buffers.check(buffer, count, type, Access.READ);
-        int end = endOf(packed, position, size(count, type));
-        Memory stream = BufferChecks.memoryOf(packed, Access.WRITE);
+        long bytes = size(count, type);
+        Memory stream = streamOf(packed, position, bytes, Access.WRITE);
         buffers.pack(buffer, 0, count, type, stream, position);
         if (external32) {
-            type.convertExternal32(stream.segment(), position, count);
+            try {
+                type.convertExternal32(stream.segment(), position, count);
+            } catch (IllegalStateException e) {
+                throw lost(e);
+            }
         }
-        return end;
+        return position + bytes;
     }
 
-    public int unpack(
-            byte @Nullable [] packed,
-            int position,
+    public long unpack(
+            @Nullable Object packed,
+            long position,
             @Nullable Object buffer,
-            int count,
+            long count,
             TypeMap type,
             boolean external32) {
         buffers.check(buffer, count, type, Access.WRITE);
-        int end = endOf(packed, position, size(count, type));
+        long bytes = size(count, type);
+        Memory stream = streamOf(packed, position, bytes, Access.READ);
         if (external32) {
-            MemorySegment copy =
-                    MemorySegment.ofArray(Arrays.copyOfRange(Objects.requireNonNull(packed), position, end));
+            MemorySegment copy = copyOf(stream, position, bytes);
             type.convertExternal32(copy, 0, count);
-            buffers.unpack(buffer, 0, type, Memory.of(copy), 0, end - position);
+            buffers.unpack(buffer, 0, type, Memory.of(copy), 0, bytes);
         } else {
-            buffers.unpack(buffer, 0, type, BufferChecks.memoryOf(packed, Access.READ), position, end - position);
+            buffers.unpack(buffer, 0, type, stream, position, bytes);
         }
-        return end;
+        return position + bytes;
     }
 
     /** Copies data of less than 2 GiB between two buffers, each with its own datatype. */
@@ -73,19 +79,45 @@ public final class Packing {
         unpack(packed, 0, to, toCount, toType, false);
     }
 
-    private static int endOf(byte @Nullable [] packed, int position, long bytes) {
+    private Memory streamOf(@Nullable Object packed, long position, long bytes, Access access) {
         if (packed == null) {
             throw new MpiError(ErrorClass.BUFFER, "the packed array is null");
         }
-        if (position < 0 || position > packed.length) {
-            throw new MpiError(ErrorClass.ARG, "position " + position + " is not in 0.." + packed.length);
+        boolean ofBytes = packed instanceof byte[] || packed instanceof ByteBuffer || packed instanceof MemorySegment;
+        Memory stream = ofBytes ? buffers.memoryOf(packed, access) : null;
+        if (stream == null || stream.hasCopier()) {
+            throw new MpiError(
+                    ErrorClass.BUFFER,
+                    "packed data must be in a byte[], a ByteBuffer or a segment of the host's memory");
         }
-        if (bytes > packed.length - position) {
+        if (position < 0 || position > stream.size()) {
+            throw new MpiError(ErrorClass.ARG, "position " + position + " is not in 0.." + stream.size());
+        }
+        if (bytes > stream.size() - position) {
             throw new MpiError(
                     ErrorClass.TRUNCATE,
-                    "the data takes " + bytes + " bytes, but the packed array has " + (packed.length - position)
+                    "the data takes " + bytes + " bytes, but the packed array has " + (stream.size() - position)
                             + " after position " + position);
         }
-        return position + (int) bytes;
+        buffers.checkReach(stream, position, bytes, TypeMap.BYTE, access);
+        return stream;
+    }
+
+    private static MemorySegment copyOf(Memory stream, long position, long bytes) {
+        try {
+            MemorySegment copy = bytes < Integer.MAX_VALUE / 2
+                    ? MemorySegment.ofArray(new byte[(int) bytes])
+                    : Arena.ofAuto().allocate(bytes);
+            Copies.copy(stream, position, Memory.of(copy), 0, bytes);
+            return copy;
+        } catch (OutOfMemoryError e) {
+            throw new MpiError(ErrorClass.NO_MEM, "there is no memory for a copy of " + bytes + " bytes", e);
+        } catch (IllegalStateException e) {
+            throw lost(e);
+        }
+    }
+
+    private static MpiError lost(IllegalStateException cause) {
+        return new MpiError(ErrorClass.BUFFER, BufferLostException.WHAT + " during the call", cause);
     }
 }

@@ -187,6 +187,23 @@ public final class Call extends Operation implements Epilogue {
         }
     }
 
+    /** Has a call that stays open take in what its buffers hold now. */
+    void refresh() {
+        receive.refresh();
+        send.refresh();
+    }
+
+    /** Lets a call that has ended be planned again. */
+    void forgetPlan() {
+        schedule.forgetSteps();
+        planned = 0;
+        module = 0;
+    }
+
+    boolean sendsInPlace() {
+        return sendInPlace != NONE;
+    }
+
     /** Makes a call that has ended stand for its repetition, which {@link #finish} ends. */
     void reopen() {
         renew();
@@ -231,7 +248,7 @@ public final class Call extends Operation implements Epilogue {
     }
 
     /** Gives back a call that never joined a queue. */
-    void abandon() {
+    public void abandon() {
         recycle();
     }
 

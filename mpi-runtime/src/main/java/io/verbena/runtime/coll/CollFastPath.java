@@ -77,4 +77,15 @@ public abstract class CollFastPath extends Operation {
             int root,
             TypeMap type,
             @Nullable Reduction op);
+
+    /** Makes the form of {@link #run} that never waits, for a persistent call. */
+    protected abstract SplitCall split(
+            Collective kind,
+            Memory in,
+            boolean inPlace,
+            Memory out,
+            long bytes,
+            int root,
+            TypeMap type,
+            @Nullable Reduction op);
 }

@@ -49,6 +49,25 @@ public final class Collectives {
         return call;
     }
 
+    /** Opens the buffers of a call that is to be a {@link PersistentCall}. */
+    public void openToKeep(Call call) {
+        try {
+            queue();
+            call.open(false);
+        } catch (MpiError e) {
+            call.abandon();
+            throw refuse(e);
+        }
+    }
+
+    CollGroup group() {
+        return group;
+    }
+
+    CallQueue queue() {
+        return queue != null ? queue : open();
+    }
+
     /** Carries out a call, and releases it. */
     public void run(Call call) {
         enqueue(call, true).await(call.turn);
@@ -105,7 +124,7 @@ public final class Collectives {
     }
 
     private CallQueue enqueue(Call call, boolean blocking) {
-        CallQueue calls = queue != null ? queue : open();
+        CallQueue calls = queue();
         MpiError failure = group.failure();
         if (failure != null) {
             call.abandon();
@@ -139,13 +158,13 @@ public final class Collectives {
     /** Notes that a call has not begun on this rank because of an error, and returns that. */
     @Cold
     public MpiError refuse(MpiError error) {
-        (queue != null ? queue : open()).noteRefusal();
+        queue().noteRefusal();
         return error;
     }
 
     /** Call when the group has got a {@linkplain CollGroup#failure() failure}. */
     public void abortCalls() {
-        (queue != null ? queue : open()).abortCalls();
+        queue().abortCalls();
     }
 
     /** Frees what the components hold, as soon as the calls in flight are done. */

@@ -3,6 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.MemoryCache;
 import io.verbena.platform.memory.Primitives;
 import io.verbena.platform.memory.Slices;
 import io.verbena.runtime.buffer.Access;
@@ -13,6 +14,8 @@ import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Layout;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,7 @@ public final class Operand {
     private long capacity;
     private boolean written;
     private boolean listed;
+    private long listedBytes;
     private boolean staged;
     private @Nullable DeviceImage image;
     private long place;
@@ -57,15 +61,16 @@ public final class Operand {
         blocks.even(blockCount, count * layout.size());
     }
 
-    /** Describes blocks of unequal counts, one after another. */
-    public void consecutive(@Nullable Object buffer, Access access, int blockCount, int[] counts, Layout layout) {
+    /** Describes blocks of unequal counts, one after another. See {@link #entry} for the counts. */
+    public void consecutive(@Nullable Object buffer, Access access, int blockCount, Object counts, Layout layout) {
         take(buffer, access);
         long total = 0;
         blocks.clear();
         for (int i = 0; i < blockCount; i++) {
-            BufferChecks.checkCount(counts[i]);
-            blocks.add(blocks.total(), counts[i] * layout.size());
-            total += counts[i];
+            long count = entry(counts, i);
+            BufferChecks.checkCount(count);
+            blocks.add(blocks.total(), product(count, layout.size()));
+            total = sum(total, count);
         }
         add(0, total, layout);
     }
@@ -74,11 +79,25 @@ public final class Operand {
     public void listed(@Nullable Object buffer, Access access) {
         take(buffer, access);
         listed = true;
+        listedBytes = 0;
     }
 
     /** Adds a block whose first element is {@code origin} bytes into the buffer. */
     public void addBlock(long origin, long count, Layout layout) {
         add(origin, count, layout);
+        listedBytes = sum(listedBytes, count * layout.size());
+    }
+
+    /** One of the counts or displacements in an {@code int[]} or a {@code long[]}. */
+    public static long entry(Object numbers, int index) {
+        return numbers instanceof int[] ints ? ints[index] : ((long[]) numbers)[index];
+    }
+
+    private static long sum(long total, long more) {
+        if (total + more < 0) {
+            throw new MpiError(ErrorClass.COUNT, "the counts add up to more than any buffer holds");
+        }
+        return total + more;
     }
 
     /** A number of bytes or elements, if it is not absurd. */
@@ -192,9 +211,8 @@ public final class Operand {
             image = new DeviceImage(device, memory, pieces, schedule);
             memory = image.memory();
             buffer = memory.segment();
-        } else if (memory.isUnproven() && pieces.lowest() < pieces.highest()) {
-            BufferChecks.checkReach(
-                    memory, pieces.lowest(), pieces.highest() - pieces.lowest(), written ? Access.WRITE : Access.READ);
+        } else if (memory.isUnproven()) {
+            checkReach();
         }
         staged = mustCopy
                 || !pieces.areContiguous()
@@ -212,6 +230,47 @@ public final class Operand {
         } else if (bytes() > 0) {
             place = schedule.place(memory) + (listed ? 0 : pieces.start());
         }
+    }
+
+    private void checkReach() {
+        if (pieces.lowest() < pieces.highest()) {
+            BufferChecks.checkReach(
+                    memory, pieces.lowest(), pieces.highest() - pieces.lowest(), written ? Access.WRITE : Access.READ);
+        }
+    }
+
+    /** For an operand that stays open: checks that the buffer is still there, and copies it again if it has a copy. */
+    void refresh() {
+        if (given instanceof MemorySegment || given instanceof Buffer) {
+            BufferChecks.memoryOf(given, Access.READ);
+        }
+        if (image != null) {
+            image.read();
+        } else if (memory.isUnproven()) {
+            checkReach();
+        }
+        if (staged) {
+            pieces.pack(runtime.buffers(), buffer, schedule.memory(place));
+        }
+    }
+
+    /** Whether the steps work on a copy. */
+    boolean isCopy() {
+        return staged || image != null;
+    }
+
+    /** The memory at whose start the data or its copy lies, if that cannot vanish. */
+    @Nullable
+    Memory plainMemory() {
+        if (bytes() == 0) {
+            return Memory.EMPTY;
+        }
+        if (staged) {
+            return schedule.memory(place);
+        }
+        return image != null || listed || bias != 0 || pieces.start() != 0
+                ? null
+                : MemoryCache.plain(given, bytes(), 0, written, false);
     }
 
     /** Brings the results to the user's buffer, if they are not there. */

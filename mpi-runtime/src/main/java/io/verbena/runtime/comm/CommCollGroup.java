@@ -58,6 +58,11 @@ record CommCollGroup(Communicator comm, int stream) implements CollGroup {
     }
 
     @Override
+    public long largestCall() {
+        return comm.largestCall();
+    }
+
+    @Override
     public boolean isFirstSide() {
         return !comm.isInter() || comm.isFirstSide();
     }

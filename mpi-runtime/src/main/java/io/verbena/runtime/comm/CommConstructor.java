@@ -20,6 +20,7 @@ public final class CommConstructor {
     private static final int CONTEXT = 0;
     private static final int COLOR = 1;
     private static final int KEY = 2;
+    private static final int BYTES = 1;
 
     private final Communicators communicators;
     private final Communicator parent;
@@ -42,6 +43,18 @@ public final class CommConstructor {
 
     public Communicator duplicate() {
         return duplicateFrom(gather(communicators.reserve()));
+    }
+
+    /** Makes the duplicate that carries one persistent collective, of so many bytes on this rank. */
+    public Communicator duplicateFor(long bytes) {
+        InternalAllgather all = gather(communicators.reserve(), (int) Math.min(bytes, Integer.MAX_VALUE));
+        int most = 0;
+        for (int rank = 0; rank < parent.size(); rank++) {
+            most = Math.max(most, all.get(false, rank, BYTES));
+        }
+        Communicator made = duplicateFrom(all);
+        made.follow(parent, most);
+        return made;
     }
 
     private Communicator duplicateFrom(InternalAllgather all) {

@@ -13,6 +13,9 @@ import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import io.verbena.spi.progress.Purpose;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,9 @@ public final class Communicator {
 
     /** The stream of the bodies of object messages, whose headers go point to point. */
     public static final int OBJECTS = 3;
+
+    /** The stream on which partitioned sends and receives pair up. The API that has them has no object messages. */
+    public static final int INVITATIONS = OBJECTS;
 
     static final int STREAMS = 4;
 
@@ -60,6 +66,12 @@ public final class Communicator {
 
     private String name = "";
     private @Nullable CollectiveCheck check;
+
+    /** The communicators of its persistent collectives, which share its error policy and are revoked with it. */
+    private @Nullable Set<Communicator> followers;
+
+    private @Nullable Set<Communicator> siblings;
+    private long largestCall = Long.MAX_VALUE;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
     Communicator(Communicators communicators, CommGroup local, @Nullable CommGroup remote) {
@@ -103,11 +115,50 @@ public final class Communicator {
         if (collectives != null) {
             collectives.close();
         }
+        if (siblings != null) {
+            siblings.remove(this);
+        }
         communicators.remove(this);
+    }
+
+    /** Makes this the communicator of one persistent collective of another's, which has at most so many bytes. */
+    void follow(Communicator leader, long bytes) {
+        if (leader.followers == null) {
+            leader.followers = new LinkedHashSet<>();
+        }
+        siblings = leader.followers;
+        siblings.add(this);
+        largestCall = bytes;
+        errorPolicy = leader.errorPolicy;
+        if (leader.revoked) {
+            revoke();
+        }
+    }
+
+    long largestCall() {
+        return largestCall;
+    }
+
+    /** Takes a context that belongs to no communicator, on which this process may receive. */
+    public int reserveContext() {
+        int reserved = communicators.reserve();
+        if (reserved == ContextPool.NONE) {
+            throw Communicators.outOfContexts();
+        }
+        return reserved;
+    }
+
+    public void releaseContext(int reserved) {
+        communicators.release(reserved);
     }
 
     public void setErrorPolicy(ErrorPolicy policy) {
         errorPolicy = policy;
+        if (followers != null) {
+            for (Communicator follower : followers) {
+                follower.errorPolicy = policy;
+            }
+        }
     }
 
     ErrorPolicy errorPolicy() {
@@ -122,6 +173,9 @@ public final class Communicator {
     public void revoke() {
         revoked = true;
         failOperations(Pml.ANY, Outcome.REVOKED);
+        if (followers != null) {
+            List.copyOf(followers).forEach(Communicator::revoke);
+        }
     }
 
     /** Fails the collectives, and the receives that could match a member that has been lost. */

@@ -65,15 +65,20 @@ public final class Communicators {
         if (lacksContext(local) || (remote != null && lacksContext(remote))) {
             release(local.contextOf(
                     local.group().rankOf(instance.context().self().id())));
-            throw new MpiError(
-                    ErrorClass.OTHER,
-                    "a process has " + ContextPool.BLOCKS
-                            + " communicators, windows and files, which is the limit; free those no longer needed");
+            throw outOfContexts();
         }
         Communicator communicator = new Communicator(this, local, remote);
         countJobs(communicator, 1);
         live.put(communicator.context(Communicator.POINT_TO_POINT), communicator);
         return communicator;
+    }
+
+    static MpiError outOfContexts() {
+        return new MpiError(
+                ErrorClass.OTHER,
+                "a process has " + ContextPool.BLOCKS
+                        + " communicators, windows and files, which is the limit; free those no longer needed."
+                        + " Each persistent collective and partitioned receive counts as one");
     }
 
     private static boolean lacksContext(CommGroup side) {

@@ -15,12 +15,12 @@ public final class ArrayTypes {
 
     private ArrayTypes() {}
 
-    public static TypeMap subarray(int[] sizes, int[] subsizes, int[] starts, int order, TypeMap old) {
+    public static TypeMap subarray(long[] sizes, long[] subsizes, long[] starts, int order, TypeMap old) {
         checkShape(order, sizes);
         TypeMap type = old;
         for (int i = 0; i < sizes.length; i++) {
             int d = order == ORDER_C ? sizes.length - 1 - i : i;
-            if (subsizes[d] < 0 || starts[d] < 0 || (long) starts[d] + subsizes[d] > sizes[d]) {
+            if (subsizes[d] < 0 || starts[d] < 0 || subsizes[d] > sizes[d] - starts[d]) {
                 throw bad("dimension " + d + " has " + sizes[d] + " elements, so it has no " + subsizes[d]
                         + " from index " + starts[d]);
             }
@@ -33,7 +33,7 @@ public final class ArrayTypes {
     public static TypeMap darray(
             int processes,
             int rank,
-            int[] sizes,
+            long[] sizes,
             int[] distributions,
             int[] blocks,
             int[] grid,
@@ -45,7 +45,12 @@ public final class ArrayTypes {
         for (int i = 0; i < sizes.length; i++) {
             int d = order == ORDER_C ? sizes.length - 1 - i : i;
             long block = blockLength(d, sizes[d], distributions[d], blocks[d], grid[d]);
-            type = dimension(type, sizes[d], coordinates[d] * block, block, grid[d] * block);
+            type = dimension(
+                    type,
+                    sizes[d],
+                    Math.multiplyExact(block, coordinates[d]),
+                    block,
+                    Math.multiplyExact(block, grid[d]));
         }
         return type;
     }
@@ -53,8 +58,8 @@ public final class ArrayTypes {
     /** Of {@code size} elements, a block in every period from {@code first} on; the last block may be cut short. */
     private static TypeMap dimension(TypeMap element, long size, long first, long block, long period) {
         long extent = element.extent();
-        long whole = first + block > size ? 0 : (size - first - block) / period + 1;
-        long restStart = Math.min(size, first + whole * period);
+        long whole = block > size - first ? 0 : (size - first - block) / period + 1;
+        long restStart = Math.min(size, Math.addExact(first, Math.multiplyExact(whole, period)));
         TypeMap blocks = TypeMaps.vector(whole, block, Math.multiplyExact(Math.min(period, size), extent), element);
         TypeMap rest = TypeMaps.contiguous(size - restStart, element);
         long wholeExtent = Math.multiplyExact(size, extent);
@@ -62,7 +67,7 @@ public final class ArrayTypes {
         return TypeMaps.resized(TypeMaps.joined(displacements, blocks, rest), 0, wholeExtent);
     }
 
-    private static long blockLength(int dimension, int size, int distribution, int block, int processes) {
+    private static long blockLength(int dimension, long size, int distribution, int block, int processes) {
         if (distribution == DISTRIBUTE_NONE) {
             if (processes != 1) {
                 throw bad("dimension " + dimension + " is not distributed, so it needs 1 process and not " + processes);
@@ -73,7 +78,7 @@ public final class ArrayTypes {
             throw bad(
                     "distribution " + distribution + " is not DISTRIBUTE_BLOCK, DISTRIBUTE_CYCLIC or DISTRIBUTE_NONE");
         }
-        int least = distribution == DISTRIBUTE_BLOCK ? Math.ceilDiv(size, processes) : 1;
+        long least = distribution == DISTRIBUTE_BLOCK ? Math.ceilDiv(size, processes) : 1;
         if (block != DEFAULT_BLOCK && block < least) {
             throw bad("the block length of dimension " + dimension + " is " + block
                     + ", but must be DISTRIBUTE_DFLT_DARG or at least " + least);
@@ -102,14 +107,14 @@ public final class ArrayTypes {
         return coordinates;
     }
 
-    private static void checkShape(int order, int[] sizes) {
+    private static void checkShape(int order, long[] sizes) {
         if (order != ORDER_C && order != ORDER_FORTRAN) {
             throw bad("order " + order + " is neither ORDER_C nor ORDER_FORTRAN");
         }
         if (sizes.length == 0) {
             throw bad("the array needs at least one dimension");
         }
-        for (int size : sizes) {
+        for (long size : sizes) {
             if (size < 1) {
                 throw bad("the array's sizes are " + Arrays.toString(sizes) + ", but must be positive");
             }

@@ -53,6 +53,15 @@ final class WaitDescriptions {
         return switch (purpose.kind()) {
             case SEND -> line(lead + "a send to ", comm, purpose.rank(), purpose.tag(), "");
             case RECEIVE -> line(lead + "a message from ", comm, purpose.rank(), purpose.tag(), "");
+            case PARTITIONED_SEND -> line(lead + "a partitioned send to ", comm, purpose.rank(), purpose.tag(), "");
+            case PARTITIONED_RECEIVE -> line(lead + "partitions from ", comm, purpose.rank(), purpose.tag(), "");
+            case UNREADY_PARTITIONS ->
+                line(
+                        lead + "a partitioned send to ",
+                        comm,
+                        purpose.rank(),
+                        purpose.tag(),
+                        ", not all of whose partitions have been marked ready");
             default -> Line.of(lead + "collective call " + purpose.tag() + " on " + comm);
         };
     }
@@ -60,7 +69,7 @@ final class WaitDescriptions {
     /** Null unless it is known whom the operation needs. */
     RankState.@Nullable Wait blocker(Purpose purpose) {
         Communicator comm = communicatorOf(purpose);
-        if (comm == null) {
+        if (comm == null || purpose.kind() == Purpose.Kind.UNREADY_PARTITIONS) {
             return null;
         }
         if (purpose.kind() == Purpose.Kind.COLLECTIVE) {
@@ -129,6 +138,9 @@ final class WaitDescriptions {
 
     private Line line(String before, Communicator comm, int rank, int tag, String after) {
         String rest = ", " + (tag == Pml.ANY ? "any tag" : "tag " + tag) + ", on " + comm + after;
+        if (rank == Communicator.PROC_NULL) {
+            return Line.of(before + "PROC_NULL" + rest);
+        }
         int peer = worldRank(comm, rank);
         if (peer == RankState.NO_PEER) {
             return Line.of(
@@ -138,7 +150,7 @@ final class WaitDescriptions {
     }
 
     private int worldRank(Communicator comm, int rank) {
-        int id = rank == Pml.ANY ? RankState.NO_PEER : comm.peer(rank).id();
+        int id = rank < 0 ? RankState.NO_PEER : comm.peer(rank).id();
         return id < instance.context().peers().ownJob().size() ? id : RankState.NO_PEER;
     }
 }

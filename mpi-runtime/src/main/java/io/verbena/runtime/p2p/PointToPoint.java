@@ -245,6 +245,35 @@ public final class PointToPoint {
         return receive;
     }
 
+    /** Like {@link #exchange}, but waits for neither half. */
+    public Operation startExchange(
+            @Nullable Object out,
+            long outCount,
+            Layout outLayout,
+            int to,
+            int outTag,
+            @Nullable Object in,
+            long inCount,
+            Layout inLayout,
+            int from,
+            int inTag,
+            boolean copySent) {
+        checkSend(out, outCount, outLayout, to, outTag);
+        checkReceive(in, inCount, inLayout, from, inTag);
+        Operation send = copySent
+                ? startCopiedSend(out, outCount, outLayout, to, outTag)
+                : startSend(out, outCount, outLayout, to, outTag, false);
+        try {
+            Operation receive = startReceive(in, inCount, inLayout, from, inTag, false);
+            return send == null ? receive : Exchange.of(send, receive);
+        } catch (MpiError e) {
+            if (send != null) {
+                requests.free(send);
+            }
+            throw e;
+        }
+    }
+
     @Cold
     private void finishSendBeside(Operation receive, Operation send) {
         try {

@@ -114,6 +114,11 @@ public final class Requests {
         }
     }
 
+    /** The error that {@link #conclude} is going to throw for the outcome of an operation that is done, if any. */
+    public @Nullable MpiError failureOf(Operation done) {
+        return Outcomes.failureOf(done, failures);
+    }
+
     /** Brings the data of an operation that is done to the application's buffer, if it is not there yet. */
     public static void deliver(Operation done) {
         Epilogue epilogue = done.epilogue();

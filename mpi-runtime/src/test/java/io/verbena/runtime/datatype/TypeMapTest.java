@@ -103,6 +103,10 @@ class TypeMapTest {
         });
     }
 
+    private static long[] wide(int[] values) {
+        return Arrays.stream(values).asLongStream().toArray();
+    }
+
     @Test
     void arrayTypesSelectWhatIndexArithmeticSelects() {
         Random random = new Random(5);
@@ -115,7 +119,7 @@ class TypeMapTest {
                     .map(d -> random.nextInt(sizes[d] - starts[d] + 1))
                     .toArray();
             assertSelects(
-                    ArrayTypes.subarray(sizes, subsizes, starts, order, TypeMap.INT),
+                    ArrayTypes.subarray(wide(sizes), wide(subsizes), wide(starts), order, TypeMap.INT),
                     sizes,
                     order,
                     (d, i) -> i >= starts[d] && i < starts[d] + subsizes[d]);
@@ -134,7 +138,7 @@ class TypeMapTest {
             int rank = IntStream.range(0, n).reduce(0, (r, d) -> r * grid[d] + mine[d]);
             int processes = Arrays.stream(grid).reduce(1, (a, b) -> a * b);
             assertSelects(
-                    ArrayTypes.darray(processes, rank, sizes, kinds, blocks, grid, order, TypeMap.INT),
+                    ArrayTypes.darray(processes, rank, wide(sizes), kinds, blocks, grid, order, TypeMap.INT),
                     sizes,
                     order,
                     (d, i) -> i / Math.max(blocks[d], least[d]) % grid[d] == mine[d]);

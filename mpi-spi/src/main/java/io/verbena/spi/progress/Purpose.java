@@ -17,6 +17,10 @@ public record Purpose(Kind kind, int context, int rank, int tag) {
         UNKNOWN,
         SEND,
         RECEIVE,
-        COLLECTIVE
+        COLLECTIVE,
+        PARTITIONED_SEND,
+        PARTITIONED_RECEIVE,
+        /** A partitioned send that waits for its own process to mark partitions ready. */
+        UNREADY_PARTITIONS
     }
 }

@@ -24,8 +24,12 @@ public interface BcolComponent extends Component {
 
     /** A component's state in one process. */
     interface Factory {
-        /** The steps of a subgroup of at least two ranks, in which this process has index {@code own}. */
-        Steps create(int size, int own);
+        /**
+         * The steps of a subgroup of at least two ranks, in which this process has index {@code own}.
+         *
+         * @param largestCall see {@link io.verbena.runtime.coll.schedule.CollGroup#largestCall}
+         */
+        Steps create(int size, int own, long largestCall);
 
         /** The largest element that a subgroup of up to this size can reduce. */
         default long largestElement(int size) {

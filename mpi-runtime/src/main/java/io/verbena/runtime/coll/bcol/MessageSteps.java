@@ -21,7 +21,7 @@ final class MessageSteps implements Steps, BcolComponent.Factory {
     }
 
     @Override
-    public Steps create(int size, int own) {
+    public Steps create(int size, int own, long largestCall) {
         return this;
     }
 

@@ -6,6 +6,7 @@ import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.CollFastPath;
 import io.verbena.runtime.coll.Collective;
+import io.verbena.runtime.coll.SplitCall;
 import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.coll.schedule.Poison;
 import io.verbena.runtime.datatype.TypeMap;
@@ -16,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** The calls that take {@link SharedMemorySteps} one round, carried out at once instead of being written to a lane. */
 final class SharedMemoryFastPath extends CollFastPath {
     private final ProcessContext context;
-    private final SlotRing up;
-    private final SlotRing down;
+    final SlotRing up;
+    final SlotRing down;
     private final Memory shared;
-    private final int size;
-    private final int own;
+    final int size;
+    final int own;
     private final long largest;
     private final long largestReduced;
 
@@ -66,13 +67,46 @@ final class SharedMemoryFastPath extends CollFastPath {
             if (kind != Collective.REDUCE) {
                 publish(up, in, from, bytes, callBytes);
             }
-            theirs = hearFromAll(callBytes);
-            if (op != null) {
-                reduce(kind == Collective.REDUCE ? in : null, out, bytes, root, type, op);
-            } else if (bytes > 0) {
-                collect(out, bytes);
-            }
+            theirs = read(kind, in, out, bytes, callBytes, root, type, op);
         }
+        finish(ring, callBytes, theirs);
+    }
+
+    @Override
+    protected SplitCall split(
+            Collective kind,
+            Memory in,
+            boolean inPlace,
+            Memory out,
+            long bytes,
+            int root,
+            TypeMap type,
+            @Nullable Reduction op) {
+        return new SharedMemorySplitCall(this, kind, in, inPlace, out, bytes, root, type, op);
+    }
+
+    /** Combines or collects what the members have published, and returns as {@link #hearFromAll} does. */
+    @Inline
+    long read(
+            Collective kind,
+            Memory in,
+            Memory out,
+            long bytes,
+            long callBytes,
+            int root,
+            TypeMap type,
+            @Nullable Reduction op) {
+        long theirs = hearFromAll(callBytes);
+        if (op != null) {
+            reduce(kind == Collective.REDUCE ? in : null, out, bytes, root, type, op);
+        } else if (bytes > 0) {
+            collect(out, bytes);
+        }
+        return theirs;
+    }
+
+    @Inline
+    void finish(SlotRing ring, long callBytes, long theirs) {
         Flags.raise(ring.finished(own), ring.round(), callBytes);
         renew();
         if (theirs != callBytes) {
@@ -86,6 +120,11 @@ final class SharedMemoryFastPath extends CollFastPath {
         for (int member = 0; needed > 0 && member < size; member++) {
             await(ring.finished(member), needed);
         }
+        write(ring, data, from, bytes, callBytes);
+    }
+
+    @Inline
+    void write(SlotRing ring, Memory data, long from, long bytes, long callBytes) {
         if (bytes > 0) {
             Copies.copy(data, from, shared, ring.dataOffset(own, bytes), bytes);
         }
@@ -130,7 +169,7 @@ final class SharedMemoryFastPath extends CollFastPath {
     }
 
     /** Returns the root's size if it is more than fits or is poison, and else ours. */
-    private long bcast(Memory data, long bytes, int root) {
+    long bcast(Memory data, long bytes, int root) {
         if (own == root) {
             publish(down, data, 0, bytes, bytes);
             return bytes;

@@ -34,9 +34,12 @@ final class SharedMemoryPool implements BcolComponent.Factory {
         small = Math.min(slotBytes, settings.get(SharedMemoryComponent.SMALL));
     }
 
+    /** A slot with a whole call for each member serves every algorithm, and lets many persistent calls fit the share. */
     @Override
-    public Steps create(int size, int own) {
-        return new SharedMemorySteps(this, size, own);
+    public Steps create(int size, int own, long largestCall) {
+        long needed = Math.clamp(largestCall, 1, slotBytes) * (long) size;
+        return new SharedMemorySteps(this, size, own, (int)
+                Math.min(slotBytes, Math.ceilDiv(needed, SlotRing.LINE) * SlotRing.LINE));
     }
 
     @Override

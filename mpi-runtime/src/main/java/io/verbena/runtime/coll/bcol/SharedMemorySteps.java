@@ -16,18 +16,20 @@ final class SharedMemorySteps implements Steps {
     private SlotRing up;
     private SlotRing down;
 
-    SharedMemorySteps(SharedMemoryPool pool, int size, int own) {
+    SharedMemorySteps(SharedMemoryPool pool, int size, int own, int slotBytes) {
         this.pool = pool;
         this.size = size;
         this.own = own;
-        slotBytes = pool.slotBytes;
-        region = new SharedRegion(pool, size, SlotRing.bytes(pool, size, size) + SlotRing.bytes(pool, size, 1));
+        this.slotBytes = slotBytes;
+        region = new SharedRegion(
+                pool, size, SlotRing.bytes(pool, slotBytes, size, size) + SlotRing.bytes(pool, slotBytes, size, 1));
         layOut();
     }
 
     private void layOut() {
-        up = new SlotRing(pool, region.memory(), 0, size, own, false);
-        down = new SlotRing(pool, region.memory(), SlotRing.bytes(pool, size, size), size, own, true);
+        up = new SlotRing(pool, slotBytes, region.memory(), 0, size, own, false);
+        down = new SlotRing(
+                pool, slotBytes, region.memory(), SlotRing.bytes(pool, slotBytes, size, size), size, own, true);
     }
 
     @Override

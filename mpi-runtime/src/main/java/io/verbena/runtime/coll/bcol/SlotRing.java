@@ -41,20 +41,20 @@ final class SlotRing {
     private long finishedByAll;
 
     /** Lies {@code start} bytes into the memory. With {@code common} slots, only one member writes in a round. */
-    SlotRing(SharedMemoryPool pool, Memory memory, long start, int members, int own, boolean common) {
+    SlotRing(SharedMemoryPool pool, int slotBytes, Memory memory, long start, int members, int own, boolean common) {
         this.memory = memory;
         this.start = start;
         this.members = members;
         this.own = own;
         address = memory.start();
         slots = pool.slots;
-        slotStride = (long) LINE + pool.slotBytes;
+        slotStride = (long) LINE + slotBytes;
         writerStride = common ? 0 : slots * slotStride;
-        tolerance = (int) Math.min(pool.small / (members - 1), pool.slotBytes);
+        tolerance = (int) Math.min(pool.small / (members - 1), slotBytes);
     }
 
-    static long bytes(SharedMemoryPool pool, int members, int writers) {
-        return (long) members * LINE + (long) writers * pool.slots * (LINE + pool.slotBytes);
+    static long bytes(SharedMemoryPool pool, int slotBytes, int members, int writers) {
+        return (long) members * LINE + (long) writers * pool.slots * (LINE + slotBytes);
     }
 
     /** Starts some rounds, once this member has finished those of earlier calls. */

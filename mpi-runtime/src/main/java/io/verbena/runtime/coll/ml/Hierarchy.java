@@ -29,7 +29,7 @@ final class Hierarchy {
     private final int[] leaders;
 
     /** The keys are by level and then by rank. */
-    Hierarchy(MlProvider provider, Levels levels, long[][] keys, int rank) {
+    Hierarchy(MlProvider provider, Levels levels, long[][] keys, int rank, long largestCall) {
         int size = keys[0].length;
         lastLevels = new int[size];
         leaders = new int[size];
@@ -47,7 +47,7 @@ final class Hierarchy {
             merge(keys[level], level, weights);
             if (members.length > 1) {
                 int index = Arrays.binarySearch(members, rank);
-                Steps steps = provider.factoryOf(levels.carriers.get(level)).create(members.length, index);
+                Steps steps = provider.factoryOf(levels.carriers.get(level)).create(members.length, index, largestCall);
                 own.add(new Subgroup(
                         level,
                         levels.groupings.get(level).name(),

@@ -81,7 +81,7 @@ final class HierarchyDiscovery {
             Levels levels = provider.levels().get(i);
             Hierarchy hierarchy = made.get(levels);
             if (hierarchy == null) {
-                hierarchy = new Hierarchy(provider, levels, keysByLevel(levels), group.rank());
+                hierarchy = new Hierarchy(provider, levels, keysByLevel(levels), group.rank(), group.largestCall());
                 made.put(levels, hierarchy);
                 distinct.add(hierarchy);
             }
@@ -104,8 +104,8 @@ final class HierarchyDiscovery {
         for (Hierarchy hierarchy : distinct) {
             for (Subgroup subgroup : hierarchy.subgroups) {
                 if (!subgroup.steps.finishSetUp()) {
-                    subgroup.steps =
-                            provider.factoryOf(new MessageComponent()).create(subgroup.members.length, subgroup.own);
+                    subgroup.steps = provider.factoryOf(new MessageComponent())
+                            .create(subgroup.members.length, subgroup.own, group.largestCall());
                 }
             }
         }

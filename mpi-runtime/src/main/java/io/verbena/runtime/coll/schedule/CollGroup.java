@@ -39,6 +39,11 @@ public interface CollGroup {
         return false;
     }
 
+    /** No call has more bytes than this, unless it is {@code Integer.MAX_VALUE} or more. All members give the same answer. */
+    default long largestCall() {
+        return Long.MAX_VALUE;
+    }
+
     /** Whether the local group comes first where both of an intercommunicator's are listed. The two give opposite answers. */
     default boolean isFirstSide() {
         return true;

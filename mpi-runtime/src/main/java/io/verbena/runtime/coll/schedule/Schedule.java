@@ -149,10 +149,29 @@ public final class Schedule {
     @Inline
     public void restart(Memory source, Memory target, int firstTag) {
         places.setOperands(source, target);
+        rewind(firstTag);
+    }
+
+    /** Prepares to run the same steps with other tags. */
+    @Inline
+    public void rewind(int firstTag) {
         this.firstTag = firstTag;
         for (int i = 0; i < laneCount; i++) {
             lanes[i].cursor.reset();
         }
+    }
+
+    /** Whether the steps, which have run, may be {@linkplain #rewind rewound}. */
+    public boolean isRepeatable() {
+        return !once && failure == null;
+    }
+
+    /** Goes back to where it was before {@link #begin}. */
+    public void forgetSteps() {
+        nextRound();
+        once = false;
+        skippedReceive = false;
+        failure = null;
     }
 
     public void setReduction(Reduction reduction, TypeMap type) {
