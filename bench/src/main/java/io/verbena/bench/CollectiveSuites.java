@@ -51,6 +51,26 @@ final class CollectiveSuites {
                 rows);
     }
 
+    /** A start and wait of a persistent allreduce, below the blocking call that it stands for. */
+    static Suite persistent() {
+        List<Row> rows = new ArrayList<>();
+        for (long bytes : new long[] {8, 1 << 10, 64 << 10}) {
+            rows.add(Row.sized("blocking", "allReduce,", bytes, 0, 0));
+            rows.add(Row.sized("persistent", "start and wait,", bytes, 0, 0));
+        }
+        return new Suite(
+                "persistent",
+                "A persistent allreduce",
+                2,
+                Workload.KERNELS,
+                List.of(
+                        direct("shared memory", ""),
+                        direct("messages on it", "--mca coll ^ml"),
+                        direct("TCP", "--mca pml ob1 --mca btl self,tcp")),
+                List.of(),
+                rows);
+    }
+
     /** Each loop, beside itself with the JIT compiler's vectoriser turned off. */
     static Suite reductions() {
         List<Row> rows = new ArrayList<>(List.of(Row.sized("local-lor-boolean", "lor of booleans,", CACHED, 0, 0)));

@@ -41,6 +41,7 @@ final class Suites {
             heat(),
             sort(),
             CollectiveSuites.collectives(),
+            CollectiveSuites.persistent(),
             CollectiveSuites.reductions());
 
     private Suites() {}

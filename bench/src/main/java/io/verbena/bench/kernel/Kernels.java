@@ -43,6 +43,8 @@ public final class Kernels {
             case "pingpong-touched" -> new PingPong(storage, size, true);
             case "stream" -> new MessageStream(storage, size);
             case "allreduce" -> new Allreduce(storage, size);
+            case "blocking" -> new RepeatedAllreduce(storage, size, false);
+            case "persistent" -> new RepeatedAllreduce(storage, size, true);
             case "posted" -> new DeepQueue(storage, size, true);
             case "unexpected" -> new DeepQueue(storage, size, false);
             case "vector" -> new StridedVector(storage, size);

@@ -84,6 +84,7 @@ class RandomArgumentsTest {
         sweep(Message.class, _ -> new Message());
         sweep(Status.class, self -> self.sendRecvReplace(new int[3], 3, MPI.INT, 0, 0, 0, 0));
         sweep(Prequest.class, self -> self.recvInit(new int[1], 1, MPI.INT, MPI.PROC_NULL, 0));
+        sweep(Prequest.class, self -> self.precvInit(new int[3], 3, 1, MPI.INT, MPI.PROC_NULL, 0, MPI.INFO_NULL));
         sweep(Datatype.class, _ -> Datatype.createVector(2, 1, 2, MPI.INT));
         sweep(MPI.class, _ -> new MPI());
         sweep(Win.class, self -> locked(new Win(new byte[64], 64, 1, MPI.INFO_NULL, self)));
@@ -238,6 +239,7 @@ class RandomArgumentsTest {
             case "Group" -> List.of(self.getGroup(), MPI.GROUP_EMPTY);
             case "Info" -> List.of(MPI.INFO_NULL, new Info());
             case "String" -> List.of("", "key", "external32", "x".repeat(2000));
+            case "Integer" -> INTS;
             case "Count" -> LONGS.stream().map(Count::new).toList();
             case "Request" -> List.of(MPI.REQUEST_NULL, self.iSend(null, 0, MPI.INT, MPI.PROC_NULL, 0));
             case "Prequest" -> List.of(self.sendInit(null, 0, MPI.INT, MPI.PROC_NULL, 0));

@@ -11,6 +11,8 @@ import java.lang.management.ManagementFactory;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Prequest;
+import mpi.Request;
 import org.junit.jupiter.api.Test;
 
 /** One transport is enough, since the collectives' own code is the same on all. UCC has a path of its own. */
@@ -18,11 +20,15 @@ import org.junit.jupiter.api.Test;
 @Transports({"sm", "ucc"})
 class CollectiveGarbageTest {
     @Test
-    void blockingCallsAllocateNothing() throws MPIException {
+    void blockingAndPersistentCallsAllocateNothing() throws MPIException {
         Intracomm comm = MPI.COMM_WORLD;
         double[] in = new double[50_000];
         double[] out = new double[in.length];
         Object direct = MPI.newDoubleBuffer(in.length);
+        Prequest[] persistent = {
+            comm.allReduceInit(new double[2], 2, MPI.DOUBLE, SUM, MPI.INFO_NULL),
+            comm.scanInit(new double[2], 2, MPI.DOUBLE, SUM, MPI.INFO_NULL)
+        };
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
         long[] worstOfAll = {least};
@@ -30,6 +36,8 @@ class CollectiveGarbageTest {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < 20; i++) {
                 comm.allReduce(in, out, 2, MPI.DOUBLE, SUM);
+                Prequest.startAll(persistent);
+                Request.waitAll(persistent);
                 comm.barrier();
                 comm.bcast(in, 8, MPI.DOUBLE, 1);
                 comm.allToAll(in, 2, MPI.DOUBLE, out, 2, MPI.DOUBLE);
@@ -40,6 +48,8 @@ class CollectiveGarbageTest {
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
             comm.allReduce(new long[] {least}, worstOfAll, 1, MPI.LONG, MPI.MAX);
         }
+        persistent[0].free();
+        persistent[1].free();
         assertThat(least).isZero();
     }
 }

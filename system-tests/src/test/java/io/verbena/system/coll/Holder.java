@@ -23,6 +23,13 @@ enum Holder {
         };
     }
 
+    static void write(Object buffer, int[] values) {
+        switch (buffer) {
+            case MemorySegment segment -> segment.copyFrom(MemorySegment.ofArray(values));
+            default -> System.arraycopy(values, 0, buffer, 0, values.length);
+        }
+    }
+
     static int[] read(Object buffer) {
         if (buffer instanceof IntBuffer ints) {
             return MemorySegment.ofBuffer(ints.duplicate().clear()).toArray(JAVA_INT);

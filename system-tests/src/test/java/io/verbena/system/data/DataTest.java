@@ -3,7 +3,7 @@ package io.verbena.system.data;
 import io.verbena.junit.MpiTest;
 import io.verbena.system.harness.EveryTransport;
 
-/** Datatypes, windows and files, in one job for each transport, since starting it costs more than the checks. */
+/** Datatypes, windows, files and MPI-4's calls, in one job for each transport, since starting it costs more than the checks. */
 @MpiTest(ranks = 4, threadMultiple = true, launches = EveryTransport.class)
 class DataTest
         implements DatatypeChecks,
@@ -12,4 +12,9 @@ class DataTest
                 FileChecks,
                 FileViewChecks,
                 FileLayoutChecks,
-                SignatureChecks {}
+                SignatureChecks,
+                LargeCountChecks,
+                PersistentChecks,
+                PartitionedChecks,
+                BufferingChecks,
+                ExchangeChecks {}

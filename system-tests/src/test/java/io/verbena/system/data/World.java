@@ -14,6 +14,7 @@ import java.util.SplittableRandom;
 import mpi.Datatype;
 import mpi.File;
 import mpi.Info;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.tool.Tool;
@@ -27,6 +28,13 @@ final class World {
 
     static int rank() throws MPIException {
         return MPI.COMM_WORLD.getRank();
+    }
+
+    /** A copy of the world whose calls throw. */
+    static Intracomm throwing() throws MPIException {
+        Intracomm comm = MPI.COMM_WORLD.dup();
+        comm.setErrhandler(MPI.ERRORS_RETURN);
+        return comm;
     }
 
     /** The rank so many places further round the ring. */

@@ -52,6 +52,21 @@ class StuckJobTest {
     }
 
     @Test
+    void aDeadlockNamesPersistentPartitionedAndBufferedWaits() {
+        Command.mpirun("-np", "5", "--mca", "mpi_deadlock_delay_ms", "250")
+                .java(Troubled.class, "persistent")
+                .run()
+                .assertFailed(
+                        1,
+                        "the job is deadlocked",
+                        "waiting for collective call 13 on the persistent allreduce of MPI_COMM_WORLD",
+                        "waiting for partitions from rank 2, tag 6, on MPI_COMM_WORLD",
+                        "tag 6, on MPI_COMM_WORLD, not all of whose partitions have been marked ready",
+                        "waiting for a partitioned send to rank 1, tag 7, on MPI_COMM_WORLD",
+                        "waiting for a send to rank 0, tag 8, on MPI_COMM_WORLD");
+    }
+
+    @Test
     void theTimeLimitSaysWhereRanksAre() {
         Command.mpirun("--timeout", "3", "-np", "1", "true", ":", "-np", "2", "sleep", "600")
                 .run()

@@ -4,6 +4,7 @@ import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Prequest;
 import mpi.Request;
 
 /** Programs that go wrong in the way that their first argument names. */
@@ -18,6 +19,7 @@ final class Troubled {
         switch (args[0]) {
             case "ring" -> receiveFirst(rank);
             case "various" -> various(rank);
+            case "persistent" -> persistent(rank);
             case "root" -> WORLD.bcast(new int[2], 2, MPI.INT, rank);
             case "size" -> WORLD.allReduce(new int[3], 2 + rank, MPI.INT, MPI.SUM);
             case "operation" ->
@@ -48,6 +50,30 @@ final class Troubled {
             case 2 -> compute();
             default -> WORLD.probe(MPI.ANY_SOURCE, MPI.ANY_TAG);
         }
+    }
+
+    /** Each of five ranks waits in vain for another kind of request. */
+    private static void persistent(int rank) throws MPIException {
+        Prequest sum = WORLD.allReduceInit(new int[1], 1, MPI.INT, MPI.SUM, MPI.INFO_NULL);
+        for (int round = 0; round < 12; round++) {
+            sum.start();
+            sum.waitFor();
+        }
+        if (rank == 4) {
+            WORLD.attachBuffer(MPI.BUFFER_AUTOMATIC);
+            WORLD.bSend(new byte[1 << 20], 1 << 20, MPI.BYTE, 0, 8);
+            WORLD.flushBuffer();
+        }
+        Prequest request = rank == 0
+                ? sum
+                : rank == 1
+                        ? WORLD.precvInit(new int[2], 2, 1, MPI.INT, 2, 6, MPI.INFO_NULL)
+                        : WORLD.psendInit(new int[2], 2, 1, MPI.INT, 1, 4 + rank, MPI.INFO_NULL);
+        request.start();
+        if (rank >= 2) {
+            request.preadyRange(0, rank - 2);
+        }
+        request.waitFor();
     }
 
     private static void spin(Request request) throws MPIException {
@@ -100,6 +126,12 @@ final class Troubled {
         int size = WORLD.getSize();
         WORLD.bcast(new int[4], rank == 0 ? 4 : 1, rank == 0 ? MPI.INT : fourInts(), 0);
         WORLD.iBarrier().waitFor();
+        try (Prequest barrier = WORLD.barrierInit(MPI.INFO_NULL)) {
+            for (int round = 0; round < 12; round++) {
+                barrier.start();
+                barrier.waitFor();
+            }
+        }
         Intracomm half = WORLD.split(rank % 2, 0);
         half.allReduce(new double[1], 1, MPI.DOUBLE, rank % 2 == 0 ? MPI.SUM : MPI.MIN);
         half.free();

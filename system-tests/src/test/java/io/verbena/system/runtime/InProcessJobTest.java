@@ -11,6 +11,8 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
+import io.verbena.runtime.partitioned.PartitionedSend;
+import io.verbena.runtime.persistent.PersistentOperation;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
@@ -90,5 +92,51 @@ class InProcessJobTest {
         });
         assertThat(sums).containsExactly(1, 1);
         assertThat(job.aborts).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sm", "tcp"})
+    void revokingEndsPersistentAndPartitionedOperations(String btl) throws Exception {
+        InProcessJob job = new InProcessJob(2, btl);
+        List<Integer> sums = job.run(runtime -> {
+            CommHandle doomed = runtime.world().duplicate();
+            boolean first = doomed.rank() == 0;
+            PersistentOperation sum = persistentSum(doomed);
+            PersistentOperation transfer =
+                    doomed.preparePartitioned(first, new int[200_000], 2, 100_000, TypeMap.INT, first ? 1 : 0, 0);
+            for (int round = 0; round < 12; round++) {
+                sum.start();
+                runtime.requests.finish(sum);
+            }
+            if (transfer instanceof PartitionedSend send) {
+                sum.start();
+                send.start();
+                send.markReady(0, 0);
+            }
+            doomed.duplicate().free();
+            doomed.revoke();
+            List<ThrowingCallable> calls = List.of(first ? () -> runtime.requests.finish(sum) : sum::start, () -> {
+                if (!first) {
+                    transfer.start();
+                }
+                runtime.requests.finish(transfer);
+            });
+            for (ThrowingCallable call : calls) {
+                assertThatExceptionOfType(MpiError.class)
+                        .isThrownBy(call)
+                        .extracting(MpiError::errorClass)
+                        .isEqualTo(ErrorClass.REVOKED);
+            }
+            sum.close();
+            transfer.close();
+            return sumOfNeighbours(runtime);
+        });
+        assertThat(sums).containsExactly(1, 1);
+        assertThat(job.aborts).isEmpty();
+    }
+
+    private static PersistentOperation persistentSum(CommHandle comm) {
+        return comm.prepareCollective(calls -> calls.reduce(
+                false, Collective.ALLREDUCE, new int[1], new int[1], 1, null, TypeMap.INT, PredefinedOp.SUM, 0));
     }
 }
