@@ -30,6 +30,11 @@ public final class CartComm extends Intracomm {
     }
 
     @Override
+    public CartComm iDupWithInfo(Info info) throws MPIException {
+        return (CartComm) super.iDupWithInfo(info);
+    }
+
+    @Override
     CartComm blank() {
         return new CartComm();
     }

@@ -113,9 +113,18 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts a {@link #dup()}. The result may be used once its {@link #getRequest()} is complete. */
     public Comm iDup() throws MPIException {
+        return startDuplicate(() -> hints);
+    }
+
+    /** Like {@link #iDup()}, with other hints. */
+    public Comm iDupWithInfo(Info info) throws MPIException {
+        return startDuplicate(() -> Info.hintsOf(info));
+    }
+
+    private Comm startDuplicate(Supplier<Map<String, String>> newHints) throws MPIException {
         return call(live -> {
             Comm copy = child(blank(), null);
-            copy.hints = hints;
+            copy.hints = live.collectively(_ -> newHints.get());
             copy.forming = true;
             copy.absence = "is not ready; wait for its getRequest()";
             copy.request = newRequest(live.startDuplicate(copy::bind));

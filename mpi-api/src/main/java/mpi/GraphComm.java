@@ -31,6 +31,11 @@ public final class GraphComm extends Intracomm {
     }
 
     @Override
+    public GraphComm iDupWithInfo(Info info) throws MPIException {
+        return (GraphComm) super.iDupWithInfo(info);
+    }
+
+    @Override
     GraphComm blank() {
         return new GraphComm();
     }

@@ -42,6 +42,11 @@ public class Intracomm extends Comm {
     }
 
     @Override
+    public Intracomm iDupWithInfo(Info info) throws MPIException {
+        return (Intracomm) super.iDupWithInfo(info);
+    }
+
+    @Override
     Intracomm blank() {
         return new Intracomm();
     }

@@ -25,6 +25,7 @@ import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Prequest;
 import mpi.Request;
 import mpi.Win;
 import mpi.ext.GpuSupport;
@@ -50,6 +51,8 @@ class GpuBuffersTest {
                 .containsExactlyInAnyOrder(
                         "0 sum [3, 30, 300] mixed [2, 20, 200] sparse [3, 10, 300] local [4, 40, 400]",
                         "0 overrun refused",
+                        "0 repeated [23, 2] [12, 1]",
+                        "1 repeated [23, 2] [11, 1]",
                         "0 interleaved [1, 2, 1, 2] [1, 2, 1, 2]",
                         "1 sum [3, 30, 300] mixed [2, 20, 200] sparse [3, 20, 300] local [5, 50, 500]",
                         "1 overrun refused",
@@ -146,6 +149,7 @@ class GpuBuffersTest {
                     line + " mixed " + contents(mixed) + " sparse " + contents(sparse) + " local " + contents(sum));
 
             interleave(comm, rank, ends);
+            repeat(comm, rank);
             useEverywhere(comm, values, ends, file);
 
             comm.setErrhandler(MPI.ERRORS_RETURN);
@@ -154,6 +158,25 @@ class GpuBuffersTest {
             } catch (MPIException e) {
                 System.out.println(rank + (e.getErrorClass() == MPI.ERR_BUFFER ? " overrun refused" : " " + e));
             }
+        }
+
+        /** Each start must read the device anew. */
+        private void repeat(Intracomm comm, int rank) throws Throwable {
+            MemorySegment own = onDevice(new int[] {0, 1});
+            MemorySegment sum = onDevice(new int[2]);
+            MemorySegment theirs = onDevice(new int[2]);
+            Prequest[] requests = {
+                comm.psendInit(own, 2, 1, MPI.INT, 1 - rank, 0, MPI.INFO_NULL),
+                comm.precvInit(theirs, 1, 2, MPI.INT, 1 - rank, 0, MPI.INFO_NULL),
+                comm.allReduceInit(own, sum, 2, MPI.INT, MPI.SUM, MPI.INFO_NULL)
+            };
+            for (int round = 0; round < 12; round++) {
+                behind(own).set(JAVA_INT, 0, round + rank);
+                Prequest.startAll(requests);
+                requests[0].preadyRange(0, 1);
+                Request.waitAll(requests);
+            }
+            System.out.println(rank + " repeated " + contents(sum) + " " + contents(theirs));
         }
 
         private void exchange(Intracomm comm, int rank) throws Throwable {

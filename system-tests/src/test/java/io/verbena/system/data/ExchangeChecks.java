@@ -13,6 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import mpi.Info;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -20,7 +21,7 @@ import mpi.Request;
 import mpi.Status;
 import org.junit.jupiter.api.Test;
 
-/** Exchanges that do not block, and the queries that complete no request. */
+/** Exchanges and duplicates that do not block, and the queries that complete no request. */
 interface ExchangeChecks {
     @Test
     default void aRingOfStartedExchangesShiftsItsData() throws MPIException {
@@ -63,6 +64,18 @@ interface ExchangeChecks {
             assertThat(sendOnly.waitStatus().getSource()).isEqualTo(MPI.PROC_NULL);
             assertThat(withdrawn.waitStatus().isCancelled()).isTrue();
             assertFails(MPI.ERR_TRUNCATE, comm.iSendRecv(big, big.length, INT, to, 2, in, 5, INT, from, 2)::waitFor);
+        }
+    }
+
+    @Test
+    default void aStartedDuplicateTakesItsHintsAtOnce() throws MPIException {
+        try (Info hints = new Info()) {
+            hints.set("purpose", "halo");
+            try (Intracomm copy = MPI.COMM_WORLD.iDupWithInfo(hints)) {
+                hints.set("purpose", "other");
+                copy.getRequest().waitFor();
+                assertThat(copy.getInfo().get("purpose")).isEqualTo("halo");
+            }
         }
     }
 
