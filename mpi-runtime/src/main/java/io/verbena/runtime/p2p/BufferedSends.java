@@ -80,7 +80,7 @@ public final class BufferedSends {
     /** Waits for every message in the buffer to leave, and returns what was attached. */
     public @Nullable Object detach() {
         while (used > 0) {
-            engine.await(startFlush(false));
+            engine.await(new Flush(false).start());
         }
         Object buffer = attached;
         attached = null;
@@ -90,22 +90,14 @@ public final class BufferedSends {
 
     /** Starts an operation that ends when the messages now in the buffer have left, and fails if one of them does. */
     public Operation startFlush() {
-        return startFlush(false);
+        return new Flush(false).start();
     }
 
     /** Waits for the messages of this account and of all that are nested in it. */
     public void drain() {
         if (process.newest != null) {
-            engine.await(startFlush(true));
+            engine.await(new Flush(true).start());
         }
-    }
-
-    private Operation startFlush(boolean withNested) {
-        Flush flush = new Flush(withNested);
-        if (flush.awaitFrom(process.newest)) {
-            process.flushes.add(flush);
-        }
-        return flush;
     }
 
     /** The account that a send is charged to. */
@@ -202,6 +194,13 @@ public final class BufferedSends {
         Flush(boolean withNested) {
             this.withNested = withNested;
             setStatus(Pml.ANY, Pml.ANY, 0);
+        }
+
+        Operation start() {
+            if (awaitFrom(process.newest)) {
+                process.flushes.add(this);
+            }
+            return this;
         }
 
         /** Hears of a charge's end, and returns whether the flush goes on. */
