@@ -67,7 +67,7 @@ public final class Communicator {
     private String name = "";
     private @Nullable CollectiveCheck check;
 
-    /** The communicators of its persistent collectives, which are revoked with it. */
+    /** The communicators of its persistent collectives, which share its error policy and are revoked with it. */
     private @Nullable Set<Communicator> followers;
 
     private @Nullable Set<Communicator> siblings;
@@ -129,6 +129,7 @@ public final class Communicator {
         siblings = leader.followers;
         siblings.add(this);
         largestCall = bytes;
+        errorPolicy = leader.errorPolicy;
         if (leader.revoked) {
             revoke();
         }
@@ -153,6 +154,11 @@ public final class Communicator {
 
     public void setErrorPolicy(ErrorPolicy policy) {
         errorPolicy = policy;
+        if (followers != null) {
+            for (Communicator follower : followers) {
+                follower.errorPolicy = policy;
+            }
+        }
     }
 
     ErrorPolicy errorPolicy() {
