@@ -30,26 +30,6 @@ final class CollectiveSuites {
                 rows);
     }
 
-    /** A start and wait of a persistent allreduce, below the blocking call that it stands for. */
-    static Suite persistent() {
-        List<Row> rows = new ArrayList<>();
-        for (long bytes : new long[] {8, 1 << 10, 64 << 10}) {
-            rows.add(Row.sized("blocking", "allReduce,", bytes, 0, 0));
-            rows.add(Row.sized("persistent", "start and wait,", bytes, 0, 0));
-        }
-        return new Suite(
-                "persistent",
-                "A persistent allreduce",
-                2,
-                Workload.KERNELS,
-                List.of(
-                        direct("shared memory", ""),
-                        direct("messages on it", "--mca coll ^ml"),
-                        direct("TCP", "--mca pml ob1 --mca btl self,tcp")),
-                List.of(),
-                rows);
-    }
-
     /** UCC beside our own algorithms, wherever a site puts the ranks. The ratios are to our own on direct buffers. */
     static Suite ucc(int ranks, String mpirunOptions) {
         List<Row> rows = new ArrayList<>(List.of(new Row("coll-barrier:0", "barrier", 0, 0)));

@@ -53,11 +53,6 @@ record CommCollGroup(Communicator comm, int stream) implements CollGroup {
     }
 
     @Override
-    public long largestCall() {
-        return comm.largestCall();
-    }
-
-    @Override
     public boolean returnsErrors() {
         return comm.errorPolicy() == ErrorPolicy.RETURN;
     }

@@ -34,11 +34,6 @@ public interface CollGroup {
         return null;
     }
 
-    /** No call has more bytes than this, unless it is {@code Integer.MAX_VALUE} or more. All members give the same answer. */
-    default long largestCall() {
-        return Long.MAX_VALUE;
-    }
-
     /** Whether the application would go on after such a failure. */
     default boolean returnsErrors() {
         return false;
