@@ -53,13 +53,13 @@ record CommCollGroup(Communicator comm, int stream) implements CollGroup {
     }
 
     @Override
-    public long largestCall() {
-        return comm.largestCall();
+    public boolean returnsErrors() {
+        return comm.errorPolicy() == ErrorPolicy.RETURN;
     }
 
     @Override
-    public boolean returnsErrors() {
-        return comm.errorPolicy() == ErrorPolicy.RETURN;
+    public long largestCall() {
+        return comm.largestCall();
     }
 
     @Override
