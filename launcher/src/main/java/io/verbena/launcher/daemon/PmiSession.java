@@ -2,8 +2,8 @@ package io.verbena.launcher.daemon;
 
 import io.verbena.launcher.link.JobPlan;
 import io.verbena.launcher.link.RmlMessage;
-import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
+import io.verbena.platform.wireup.FaultNotice;
 import io.verbena.platform.wireup.LauncherService;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.verbena.launcher.job;
 
 import io.verbena.launcher.link.RmlMessage;
 import io.verbena.launcher.report.RankId;
-import io.verbena.platform.report.FaultNotice;
+import io.verbena.platform.wireup.FaultNotice;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.verbena.launcher.link;
 
 import io.verbena.platform.report.ControlMessage;
-import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
+import io.verbena.platform.wireup.FaultNotice;
 import io.verbena.platform.wireup.LauncherService;
 import java.io.Serializable;
 import java.util.List;

@@ -62,9 +62,7 @@ final class Letters {
 
     private void collect() {
         Pml pml = instance.pml();
-        for (Envelope next = pml.claim(context, Pml.ANY, TAG);
-                next != null;
-                next = pml.claim(context, Pml.ANY, TAG)) {
+        for (Envelope next = pml.claim(context, Pml.ANY, TAG); next != null; next = pml.claim(context, Pml.ANY, TAG)) {
             byte[] bytes = new byte[Math.toIntExact(next.bytes())];
             arrived.add(new Letter(ByteBuffer.wrap(bytes), pml.receiveClaimed(next, payloadOf(bytes))));
         }

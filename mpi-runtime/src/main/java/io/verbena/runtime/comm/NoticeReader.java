@@ -1,7 +1,7 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
+import io.verbena.platform.wireup.FaultNotice;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.verbena.runtime.comm;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.platform.report.FaultNotice;
+import io.verbena.platform.wireup.FaultNotice;
 import io.verbena.runtime.agreement.Ballot;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.Peer;

@@ -4,7 +4,7 @@ import io.verbena.mca.Settings;
 import io.verbena.mca.VerbenaException;
 import io.verbena.mca.catalog.StartUpCheck;
 import io.verbena.platform.report.DiagnosisParams;
-import io.verbena.platform.report.FaultNotice;
+import io.verbena.platform.wireup.FaultNotice;
 import io.verbena.platform.wireup.WireUp;
 import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.profile.Profiler;

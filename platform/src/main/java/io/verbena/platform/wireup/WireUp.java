@@ -1,6 +1,5 @@
 package io.verbena.platform.wireup;
 
-import io.verbena.platform.report.FaultNotice;
 import io.verbena.platform.report.RankReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -147,7 +147,8 @@ public final class Attrition {
                 check(got, round + size - 1);
             }
             case 6 -> {
-                comm.iSendRecvReplace(mine, count, MPI.INT, (rank + 1) % size, 2, left, 2).waitFor();
+                comm.iSendRecvReplace(mine, count, MPI.INT, (rank + 1) % size, 2, left, 2)
+                        .waitFor();
                 check(mine, round + left);
             }
             case 7 -> {

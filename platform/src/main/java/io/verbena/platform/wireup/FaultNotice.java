@@ -1,4 +1,4 @@
-package io.verbena.platform.report;
+package io.verbena.platform.wireup;
 
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
