@@ -78,7 +78,7 @@ public final class Attrition {
             if (!whole || (flag[0] & 1) == 0 || random.nextInt(4) == 0) {
                 Intracomm old = comm;
                 comm = old.shrink();
-                if (old != MPI.COMM_WORLD) {
+                if (!old.equals(MPI.COMM_WORLD)) {
                     old.free();
                 }
                 history = history * 31 + comm.getSize();
