@@ -384,9 +384,9 @@ public class Comm implements Freeable, Cloneable {
         run(_ -> rename(Arguments.objectName(name)));
     }
 
-    /** Returns a copy of the hints that have been set. */
+    /** Returns a copy of the hints that have been set, and the kinds of memory that calls take. */
     public Info getInfo() throws MPIException {
-        return call(_ -> new Info(hints));
+        return call(_ -> Info.reporting(hints));
     }
 
     /** Adds hints, or changes their values. */

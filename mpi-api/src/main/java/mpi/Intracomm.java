@@ -4,12 +4,14 @@ import static io.verbena.runtime.CollectiveCalls.IN_PLACE;
 import static io.verbena.runtime.coll.Collective.EXSCAN;
 import static io.verbena.runtime.coll.Collective.SCAN;
 
+import io.verbena.runtime.comm.ResourceSplit;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.DistGraphTopology;
 import io.verbena.runtime.topo.GraphTopology;
 import java.nio.Buffer;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,19 +68,31 @@ public class Intracomm extends Comm {
         return construct(new Intracomm(), live -> live.split(colour, key));
     }
 
-    /** Like {@link #split}, with a communicator for each host if the type is {@link #TYPE_SHARED}. */
+    /**
+     * Like {@link #split}, with a communicator for each host if the type is {@link #TYPE_SHARED}, and for each piece of hardware or
+     * process set with {@code MPI.COMM_TYPE_HW_GUIDED}, {@code MPI.COMM_TYPE_HW_UNGUIDED} and {@code MPI.COMM_TYPE_RESOURCE_GUIDED}.
+     * The handle is null for a process that is not within one such resource, and if the hints name none that is known. After an
+     * unguided split, the new communicator's hint {@code mpi_hw_resource_type} names the kind of hardware.
+     */
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
         if (splitType == MPI.UNDEFINED) {
             return split(MPI.UNDEFINED, key);
         }
-        Intracomm host = new Intracomm();
-        return construct(host, live -> {
-            if (splitType != TYPE_SHARED) {
-                throw new MpiError(
-                        ErrorClass.ARG, "the type is " + splitType + ", not Comm.TYPE_SHARED or MPI.UNDEFINED");
-            }
-            host.hints = Info.hintsOf(info);
-            return live.splitByHost(key);
+        Intracomm part = new Intracomm();
+        return construct(part, live -> {
+            Map<String, String> given = Info.hintsOf(info);
+            part.hints = given;
+            return switch (splitType) {
+                case TYPE_SHARED -> live.splitByHost(key);
+                case MPI.COMM_TYPE_HW_GUIDED -> live.splitByResource(ResourceSplit.Guide.HARDWARE, key, given);
+                case MPI.COMM_TYPE_RESOURCE_GUIDED -> live.splitByResource(ResourceSplit.Guide.RESOURCE, key, given);
+                case MPI.COMM_TYPE_HW_UNGUIDED -> live.splitByResource(ResourceSplit.Guide.NONE, key, given);
+                default ->
+                    throw new MpiError(
+                            ErrorClass.ARG,
+                            "the type is " + splitType
+                                    + ", not Comm.TYPE_SHARED, one of MPI.COMM_TYPE_... or MPI.UNDEFINED");
+            };
         });
     }
 

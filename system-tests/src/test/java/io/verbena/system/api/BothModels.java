@@ -13,7 +13,6 @@ import mpi.Info;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
-import mpi.Resources;
 import mpi.Session;
 import mpi.Win;
 
@@ -46,8 +45,8 @@ final class BothModels {
         errorsWithoutAHandle();
         removingErrors(errorClass);
         windows(library);
-        Intracomm socket = Resources.split(
-                MPI.COMM_WORLD, MPI.COMM_TYPE_HW_GUIDED, -rank, info("mpi_hw_resource_type", "hwloc://Package"));
+        Intracomm socket = MPI.COMM_WORLD.splitType(
+                MPI.COMM_TYPE_HW_GUIDED, -rank, info("mpi_hw_resource_type", "hwloc://Package"));
         System.out.println(rank + ": bound " + MPI.getHwResourceInfo().get("hwloc://Package") + ", socket "
                 + members(socket, rank) + ", unguided " + World.unguided(MPI.COMM_WORLD));
         MPI.Finalize();

@@ -22,7 +22,6 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
-import mpi.Resources;
 import mpi.Session;
 
 /** Four ranks that never call Init, of which the first is a program by itself. The argument is a folder that all see. */
@@ -198,7 +197,7 @@ final class SessionsOnly {
     }
 
     private String split(Intracomm comm, int type, String... hints) throws MPIException {
-        return members(Resources.split(comm, type, 0, info(hints)), rank);
+        return members(comm.splitType(type, 0, info(hints)), rank);
     }
 
     /**

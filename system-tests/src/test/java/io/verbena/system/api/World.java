@@ -11,7 +11,6 @@ import mpi.Info;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
-import mpi.Resources;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of one job share. */
@@ -47,7 +46,7 @@ final class World {
 
     /** The kind of hardware that an unguided split chooses, and the ranks that it puts with this one. */
     static String unguided(Intracomm comm) throws MPIException {
-        Intracomm part = Resources.split(comm, MPI.COMM_TYPE_HW_UNGUIDED, 0, MPI.INFO_NULL);
+        Intracomm part = comm.splitType(MPI.COMM_TYPE_HW_UNGUIDED, 0, MPI.INFO_NULL);
         String kind = part.isNull() ? "" : part.getInfo().get("mpi_hw_resource_type") + " ";
         return kind + members(part, comm.getRank());
     }
