@@ -1,6 +1,7 @@
 package io.verbena.pml.ucx;
 
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
@@ -29,6 +30,7 @@ final class UcxPml implements Pml, Poller {
     private final UcpTagRecvInfo probed = new UcpTagRecvInfo();
     private @Nullable UcxWindows windows;
     private boolean triedWindows;
+    private long receives;
 
     private UcxPml(ProcessContext process, UcxWorker worker) {
         this.process = process;
@@ -89,14 +91,21 @@ final class UcxPml implements Pml, Poller {
     @Override
     @Hot(apart = true)
     public Operation receive(int context, int source, int tag, Payload into) {
-        long ucxTag = UcxTag.of(context, source, tag);
         UcxRequest request = requests.take();
         request.context = context;
         request.source = source;
+        request.wantedTag = tag;
+        request.order = ++receives;
+        return post(request, into);
+    }
+
+    @Inline
+    private Operation post(UcxRequest request, Payload into) {
+        long ucxTag = UcxTag.of(request.context, request.source, request.wantedTag);
+        long mask = UcxTag.mask(request.source, request.wantedTag);
         UcpRequestParam param = requests.paramFor(request).alwaysRequest();
         long buffer = bufferFor(request, into, param);
-        return follow(
-                request, Ucp.receive(handle, buffer, into.size(), ucxTag, UcxTag.mask(source, tag), param.address()));
+        return follow(request, Ucp.receive(handle, buffer, into.size(), ucxTag, mask, param.address()));
     }
 
     @Override
@@ -178,6 +187,11 @@ final class UcxPml implements Pml, Poller {
     @Override
     public void failReceivesNaming(int context, int source, Outcome outcome) {
         requests.failReceives(context, source, outcome, false);
+        for (UcxRequest request : requests.takeBackUnmatched(context)) {
+            Payload into = new Payload().set(request.payload);
+            request.dropMemory();
+            post(request, into);
+        }
     }
 
     @Override

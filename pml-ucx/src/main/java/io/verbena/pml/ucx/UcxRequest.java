@@ -36,6 +36,8 @@ final class UcxRequest extends Operation {
     // What a receive was posted for.
     int context;
     int source;
+    int wantedTag;
+    long order;
 
     private ScratchPool.@Nullable Block copy;
     private @Nullable Registration registration;
@@ -186,6 +188,15 @@ final class UcxRequest extends Operation {
         if (askToCancel(outcome) && hasEnded()) {
             owner.collectNow(this);
         }
+    }
+
+    /** Cancels a receive with UCX alone, and returns whether it had not matched. */
+    boolean takeBack() {
+        if (whenCancelled != null || hasEnded()) {
+            return false;
+        }
+        Ucp.cancel(owner.worker(), handle);
+        return Ucp.status(handle) == Ucp.CANCELED;
     }
 
     /** Only a receive can be cancelled. */

@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -170,13 +171,17 @@ final class UcxRequests {
 
     /** Completes a request that UCX has ended, without waiting for the next poll. */
     void collectNow(UcxRequest request) {
+        if (untrack(request)) {
+            request.collect(info);
+        }
+    }
+
+    private boolean untrack(UcxRequest request) {
         int index = Arrays.asList(tested).subList(0, testedCount).indexOf(request);
         if (index >= 0) {
             tested[index] = tested[--testedCount];
         }
-        if (index >= 0 || ended.removeLastOccurrence(request)) {
-            request.collect(info);
-        }
+        return index >= 0 || ended.removeLastOccurrence(request);
     }
 
     /**
@@ -242,6 +247,28 @@ final class UcxRequests {
                 suspects().add(request);
             }
         });
+    }
+
+    /**
+     * Finds the wildcard receives that may have matched a lost peer's message. Only cancelling tells whether a receive has
+     * matched, so the caller must post those that have not again, in this order and before the next poll.
+     */
+    List<UcxRequest> takeBackUnmatched(int context) {
+        List<UcxRequest> posted = all.stream()
+                .filter(request -> request.couldMatch(context, Pml.ANY))
+                .sorted(Comparator.comparingLong(request -> request.order))
+                .toList();
+        List<UcxRequest> unmatched = new ArrayList<>();
+        for (UcxRequest request : posted) {
+            if (request.takeBack()) {
+                untrack(request);
+                request.abandon();
+                unmatched.add(request);
+            } else if (request.source == Pml.ANY && !request.hasEnded()) {
+                suspects().add(request);
+            }
+        }
+        return unmatched;
     }
 
     private UcxSuspects suspects() {

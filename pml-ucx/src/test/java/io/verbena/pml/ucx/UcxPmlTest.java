@@ -16,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Each rank has a worker of its own on the system's UCX. */
@@ -107,6 +108,32 @@ class UcxPmlTest extends PmlContract {
         // The sender was alive after all.
         assertThatThrownBy(() -> driveUntil(() -> false))
                 .hasMessageContainingAll("has lost a message", "pml_ucx_wildcard_patience_ms");
+        await(send);
+    }
+
+    @Test
+    void sparedWildcardsKeepTheirOrderButOneWhoseMessageHasStoppedFails() {
+        start(Map.of("pml_ucx_wildcard_patience_ms", "50"));
+        pass(MemorySegment.ofArray(new byte[1]), MemorySegment.ofArray(new byte[1]));
+        List<byte[]> places = Stream.generate(() -> new byte[1]).limit(40).toList();
+        List<Operation> spared = places.stream().map(place -> receive(2, MemorySegment.ofArray(place))).toList();
+        receiver.pml.failReceivesNaming(CONTEXT, SOURCE + 1, Outcome.PROC_FAILED);
+        for (int i = 0; i < places.size(); i++) {
+            await(send(2, MemorySegment.ofArray(new byte[] {(byte) (i + 1)})));
+            await(spared.get(i));
+            assertThat(places.get(i)).containsExactly(i + 1);
+        }
+
+        Operation stopped = receive(1, MemorySegment.ofArray(new byte[HUGE]));
+        Operation send = send(1, MemorySegment.ofArray(new byte[HUGE]));
+        for (int turn = 0; turn < 3; turn++) {
+            receiver.context.progress().sweep();
+            sender.context.progress().sweep();
+        }
+        receiver.pml.failReceivesNaming(CONTEXT, SOURCE, Outcome.PROC_FAILED);
+        InProcessRank.driveUntil(stopped::isDone, receiver.context.progress()::sweep);
+        assertThat(stopped.outcome()).isEqualTo(Outcome.PROC_FAILED);
+        assertThatThrownBy(() -> driveUntil(() -> false)).hasMessageContaining("has lost a message");
         await(send);
     }
 
