@@ -156,10 +156,14 @@ class TrafficTest extends FakeJob {
         exchange(8);
         a.cut("mlx5_0", 1, announced);
         a.cut("mlx5_1", 1, announced);
-        assertThatThrownBy(() -> {
-                    chatter(new Random(1), 100);
-                    assertAllArrives();
-                })
+        // Only rank 0 can know that its ports are down, so it must not be the second to look.
+        for (Rank from : ranks) {
+            from.to(1 - from.rank()).forEach(path -> offer(from, path, 8));
+        }
+        assertThatThrownBy(() -> InProcessRank.driveUntil(() -> false, () -> {
+                    ranks.forEach(rank -> rank.context.progress().sweep());
+                    fabric.step();
+                }))
                 .isInstanceOf(InProcessRank.Abort.class)
                 .hasMessageContainingAll(
                         "rank 0 on host a (port mlx5_", "rank 1 on host b (port mlx5_", "No other path", cause);

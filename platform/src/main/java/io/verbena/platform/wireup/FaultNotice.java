@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * What a rank of a fault-tolerant job tells mpirun, and mpirun then tells every rank, all in one order. A rank finds them a
- * line each in the {@link #FILE} beside its {@link RankReport#INQUIRY_FILE}.
+ * line each in the {@link #FILE} beside its file of inquiries.
  *
  * @param job the id that the ranks know, not mpirun's number
  */
