@@ -116,7 +116,9 @@ class UcxPmlTest extends PmlContract {
         start(Map.of("pml_ucx_wildcard_patience_ms", "50"));
         pass(MemorySegment.ofArray(new byte[1]), MemorySegment.ofArray(new byte[1]));
         List<byte[]> places = Stream.generate(() -> new byte[1]).limit(40).toList();
-        List<Operation> spared = places.stream().map(place -> receive(2, MemorySegment.ofArray(place))).toList();
+        List<Operation> spared = places.stream()
+                .map(place -> receive(2, MemorySegment.ofArray(place)))
+                .toList();
         receiver.pml.failReceivesNaming(CONTEXT, SOURCE + 1, Outcome.PROC_FAILED);
         for (int i = 0; i < places.size(); i++) {
             await(send(2, MemorySegment.ofArray(new byte[] {(byte) (i + 1)})));
