@@ -201,7 +201,18 @@ public final class Communicator {
             lost = new ArrayList<>(lost);
             lost.add(member.id());
             failOperations(isDead(POINT_TO_POINT) ? Pml.ANY : remote.group().rankOf(member.id()), Outcome.PROC_FAILED);
+            failBegunReceivesFrom(member);
             reviewWildcards();
+        }
+    }
+
+    /** UCX ends a receive whose message has stopped halfway only if it is told that this very sender is lost. */
+    private void failBegunReceivesFrom(Peer member) {
+        CommGroup side = remote.group().contains(member.id()) ? remote : local;
+        for (int stream = 0; stream < STREAMS; stream++) {
+            if (isDead(stream)) {
+                pml.failReceives(context + stream, side.group().rankOf(member.id()), Outcome.PROC_FAILED);
+            }
         }
     }
 

@@ -38,6 +38,7 @@ public final class Casualties {
             last = comm.getSize() - 1;
             switch (scene) {
                 case "messages" -> messages();
+                case "halfway" -> dieHalfwayThroughACollective();
                 case "throw" -> throwInAnIntercommunicator();
                 case "memory" -> runOutOfMemoryWithAWindowAndAFile();
                 case "replace" -> replace();
@@ -96,6 +97,26 @@ public final class Casualties {
         comm = comm.iShrink();
         comm.getRequest().waitFor();
         assertThat(List.of(comm.getRank(), comm.getSize())).containsExactly(rank, last);
+    }
+
+    private static void dieHalfwayThroughACollective() throws MPIException {
+        comm.barrier();
+        int each = 1 << 20;
+        Request exchange =
+                comm.iAllToAll(new int[each * (last + 1)], each, MPI.INT, new int[each * (last + 1)], each, MPI.INT);
+        if (rank == last) {
+            for (int turn = 0; turn < 200; turn++) {
+                exchange.test();
+            }
+            Runtime.getRuntime().halt(9);
+        }
+        try {
+            exchange.waitFor();
+        } catch (MPIException e) {
+            assertThat(e.getErrorClass()).isEqualTo(MPI.ERR_PROC_FAILED);
+        }
+        fails(MPI.ERR_PROC_FAILED, comm::barrier);
+        comm = comm.shrink();
     }
 
     private static void throwInAnIntercommunicator() throws MPIException {

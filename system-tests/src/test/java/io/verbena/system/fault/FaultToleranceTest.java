@@ -41,7 +41,7 @@ class FaultToleranceTest {
     @ParameterizedTest
     @ValueSource(strings = {"sm", "tcp", "ucx-sm"})
     void callsFailAsUlfmSaysAndEachLostRankIsNamedOnce(String transport) {
-        Result result = run(transport, 6, Casualties.class, "messages", "throw", "memory", "replace");
+        Result result = run(transport, 7, Casualties.class, "halfway", "messages", "throw", "memory", "replace");
         assertThat(result.status()).as("%s", result).isZero();
         assertThat(result.outLines())
                 .as("%s", result)
@@ -49,6 +49,7 @@ class FaultToleranceTest {
                 .hasSize(4);
         assertThat(result.err().lines().filter(line -> line.startsWith("mpirun:")))
                 .satisfiesExactly(
+                        line -> assertThat(line).contains("rank 6", "status 9"),
                         line -> assertThat(line).contains("rank 5", "status 9"),
                         line -> assertThat(line).contains("rank 4", "a bug"),
                         line -> assertThat(line).contains("rank 3", "OutOfMemoryError"));
