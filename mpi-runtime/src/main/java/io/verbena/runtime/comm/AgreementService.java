@@ -1,6 +1,5 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.agreement.Agreements;
 import io.verbena.runtime.agreement.Ballot;
 import io.verbena.spi.job.Peer;
@@ -100,7 +99,8 @@ final class AgreementService {
                     .putInt(sideOf(to).contextOf(rankOf(to)))
                     .put(message)
                     .array();
-            pml.send(peer(to), context, own, TAG, payloadOf(bytes), false).release();
+            pml.send(peer(to), context, own, TAG, Payload.of(MemorySegment.ofArray(bytes)), false)
+                    .release();
         }
     }
 
@@ -109,10 +109,6 @@ final class AgreementService {
         pml = communicators.instance.pml();
         peers = communicators.instance.context().peers();
         context = communicators.self().context(Communicator.SET_UP);
-    }
-
-    private static Payload payloadOf(byte[] bytes) {
-        return new Payload().setBytes(Memory.of(MemorySegment.ofArray(bytes)), 0, bytes.length);
     }
 
     Party partyOf(Communicator comm) {
@@ -162,7 +158,7 @@ final class AgreementService {
         int work = 0;
         for (Envelope found; (found = pml.claim(context, Pml.ANY, TAG)) != null; work++) {
             byte[] bytes = new byte[Math.toIntExact(found.bytes())];
-            Operation receive = pml.receiveClaimed(found, payloadOf(bytes));
+            Operation receive = pml.receiveClaimed(found, Payload.of(MemorySegment.ofArray(bytes)));
             receive.whenDone(done -> {
                 if (done.outcome() == Outcome.OK) {
                     arrived.add(new Letter(done.source(), ByteBuffer.wrap(bytes)));

@@ -1,7 +1,6 @@
 package io.verbena.runtime.comm;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.CallSite;
 import io.verbena.spi.job.Peer;
@@ -41,12 +40,16 @@ final class CollectiveCheck {
         Peer to = instance.context().peers().get(comm.local().group().peerId(next));
         int theirContext = comm.local().contextOf(next) + Communicator.COLLECTIVE;
         instance.pml()
-                .send(to, theirContext, comm.rank(), tag, payloadOf(sent), false)
+                .send(to, theirContext, comm.rank(), tag, Payload.of(MemorySegment.ofArray(sent)), false)
                 .release();
 
         int number = comm.collectiveCalls();
-        Operation receive =
-                instance.pml().receive(comm.context(Communicator.COLLECTIVE), previous, tag, payloadOf(received));
+        Operation receive = instance.pml()
+                .receive(
+                        comm.context(Communicator.COLLECTIVE),
+                        previous,
+                        tag,
+                        Payload.of(MemorySegment.ofArray(received)));
         receive.madeFor(Purpose.Kind.COLLECTIVE, comm.context(Communicator.COLLECTIVE), 0, number);
         receive.whenDone(done -> {
             if (done.outcome() == Outcome.OK) {
@@ -69,10 +72,6 @@ final class CollectiveCheck {
                             "Make the same collective calls in the same order on every rank, with the same root,"
                                     + " operation and amount of data."));
         }
-    }
-
-    private static Payload payloadOf(byte[] bytes) {
-        return new Payload().setBytes(Memory.of(MemorySegment.ofArray(bytes)), 0, bytes.length);
     }
 
     private record Note(String call, String caller) {

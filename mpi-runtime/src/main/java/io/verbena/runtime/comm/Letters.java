@@ -1,6 +1,5 @@
 package io.verbena.runtime.comm;
 
-import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.FailureScope;
 import io.verbena.runtime.progress.ProgressEngine;
@@ -48,7 +47,9 @@ final class Letters {
                 .put(head)
                 .put(body)
                 .array();
-        instance.pml().send(to, context, 0, TAG, payloadOf(bytes), false).release();
+        instance.pml()
+                .send(to, context, 0, TAG, Payload.of(MemorySegment.ofArray(bytes)), false)
+                .release();
     }
 
     /** Waits for the oldest letter with a subject, which must imply its sender. */
@@ -64,7 +65,8 @@ final class Letters {
         Pml pml = instance.pml();
         for (Envelope next = pml.claim(context, Pml.ANY, TAG); next != null; next = pml.claim(context, Pml.ANY, TAG)) {
             byte[] bytes = new byte[Math.toIntExact(next.bytes())];
-            arrived.add(new Letter(ByteBuffer.wrap(bytes), pml.receiveClaimed(next, payloadOf(bytes))));
+            arrived.add(new Letter(
+                    ByteBuffer.wrap(bytes), pml.receiveClaimed(next, Payload.of(MemorySegment.ofArray(bytes)))));
         }
     }
 
@@ -72,10 +74,6 @@ final class Letters {
         ByteBuffer head = ByteBuffer.allocate(Integer.BYTES + Character.BYTES * subject.length());
         head.putInt(subject.length()).asCharBuffer().put(subject);
         return head.array();
-    }
-
-    private static Payload payloadOf(byte[] bytes) {
-        return new Payload().setBytes(Memory.of(MemorySegment.ofArray(bytes)), 0, bytes.length);
     }
 
     private final class Search implements Awaitable {

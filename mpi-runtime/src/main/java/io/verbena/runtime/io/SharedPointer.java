@@ -1,6 +1,5 @@
 package io.verbena.runtime.io;
 
-import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.error.MpiError;
@@ -47,7 +46,7 @@ final class SharedPointer implements Operation.Listener {
             return add(bytes);
         }
         long[] answer = new long[1];
-        Operation receive = comm.receive(STREAM, 0, ANSWER_TAG, payloadOf(answer));
+        Operation receive = comm.receive(STREAM, 0, ANSWER_TAG, Payload.of(MemorySegment.ofArray(answer)));
         send(0, ASK_TAG, bytes);
         runtime.engine.await(receive);
         receive.release();
@@ -77,7 +76,7 @@ final class SharedPointer implements Operation.Listener {
     }
 
     private Operation listen() {
-        return comm.receive(STREAM, Pml.ANY, ASK_TAG, payloadOf(asked));
+        return comm.receive(STREAM, Pml.ANY, ASK_TAG, Payload.of(MemorySegment.ofArray(asked)));
     }
 
     /** A loop, since a backlog would otherwise nest one listener in another. */
@@ -99,11 +98,8 @@ final class SharedPointer implements Operation.Listener {
     }
 
     private void send(int to, int tag, long value) {
-        comm.send(STREAM, to, tag, payloadOf(new long[] {value}), false).release();
-    }
-
-    private static Payload payloadOf(long[] word) {
-        return new Payload().setBytes(Memory.of(MemorySegment.ofArray(word)), 0, Long.BYTES);
+        comm.send(STREAM, to, tag, Payload.of(MemorySegment.ofArray(new long[] {value})), false)
+                .release();
     }
 
     /** Call when no rank can ask any more. */

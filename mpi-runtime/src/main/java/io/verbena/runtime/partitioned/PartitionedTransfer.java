@@ -1,6 +1,5 @@
 package io.verbena.runtime.partitioned;
 
-import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -65,7 +64,7 @@ public abstract class PartitionedTransfer extends PersistentOperation implements
     }
 
     static Payload payloadOf(long... words) {
-        return new Payload().setBytes(Memory.of(MemorySegment.ofArray(words)), 0, (long) words.length * Long.BYTES);
+        return Payload.of(MemorySegment.ofArray(words));
     }
 
     /** Called once, when the {@link #note} has come. */

@@ -24,6 +24,11 @@ public final class Payload {
     /** An empty stream, until it is set. */
     public Payload() {}
 
+    /** A new payload of all the bytes of a segment. */
+    public static Payload of(MemorySegment bytes) {
+        return new Payload().setBytes(Memory.of(bytes), 0, bytes.byteSize());
+    }
+
     /** Becomes {@code count} elements of a layout, the first of which starts {@code origin} bytes into the memory. */
     @Hot
     public Payload set(Memory memory, long origin, long count, Layout layout) {
