@@ -2,6 +2,7 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double DISCS[3][3] = {{0.3, 0.3, 0.15}, {0.7, 0.45, 0.1}, {0.45, 0.75, 0.07}};
 
@@ -54,6 +55,16 @@ int main(int argc, char **argv) {
         }
     }
     if (rank == 0) printf("Solved in %.3f s on %d ranks\n", MPI_Wtime() - start, ranks);
+    double *band = malloc(sizeof *band * rows * size), *plate = malloc(sizeof *plate * size * size), sum = 0;
+    int counts[ranks], starts[ranks];
+    for (int row = 0; row < rows; row++) memcpy(band + row * size, &now[row + 1][1], sizeof *band * size);
+    for (int other = 0; other < ranks; other++) {
+        starts[other] = (long) size * other / ranks * size;
+        counts[other] = (long) size * (other + 1) / ranks * size - starts[other];
+    }
+    MPI_Gatherv(band, rows * size, MPI_DOUBLE, plate, counts, starts, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    for (int cell = 0; rank == 0 && cell < size * size; cell++) sum += plate[cell];
+    if (rank == 0) printf("Mean temperature %.12f\n", sum / (size * size));
     MPI_Finalize();
     return 0;
 }

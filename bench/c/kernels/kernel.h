@@ -12,6 +12,8 @@ struct kernel {
     void (*open)(long size);
     /* Repeats the operation, and returns how many units that was: the time is reported for one. */
     double (*run)(long repeats);
+    /* Ends the job unless the last run delivered the right data, and then wipes that data. */
+    void (*check)(void);
     /* May be NULL. */
     void (*close)(void);
 };
@@ -22,6 +24,18 @@ void add_kernel(struct kernel kernel);
 
 /* Page-aligned zeroed memory, which is freed after the row. */
 void *buffer(long bytes);
+
+/* The twins of Values. */
+long *filled(long bytes, int seed);
+void expect_words(long *words, long bytes, int seed);
+double *filled_doubles(long count);
+double value(int of_rank, long index);
+double sum_of_values(int first_ranks, long index);
+void require(int right, long index);
+
+/* Checks the first doubles against an expression in i, and leaves zeros. */
+#define EXPECT(doubles, count, expected) \
+    for (long i = 0; i < (count); (doubles)[i++] = 0) require((doubles)[i] == (expected), i)
 
 /* The range of what measure_hop has found since these were set to 0. Both ranks call. */
 extern double least_hop, greatest_hop;

@@ -2,10 +2,9 @@
 #include "kernel.h"
 #include <stdio.h>
 
-#define BATCH_SECONDS 0.02
-#define FIRST_WARM_SECONDS 1.5
-#define WARM_SECONDS 0.4
-#define BATCHES 11
+#define WARM_SECONDS 0.5
+#define BATCH_SECONDS 0.015
+#define BATCHES 7
 
 int rank, ranks;
 static struct kernel kernels[128];
@@ -35,14 +34,16 @@ static int ascending(const void *a, const void *b) {
     return (*(double *) a > *(double *) b) - (*(double *) a < *(double *) b);
 }
 
-static double warm(const struct kernel *kernel, double warm_seconds) {
+static double warm(const struct kernel *kernel) {
     long repeats = 1;
     double units, times[BATCHES];
-    for (double spent = 0; spent < warm_seconds * (ranks > 2 ? ranks / 2.0 : 1);) {
+    for (double spent = 0; spent < WARM_SECONDS;) {
         double seconds = batch(kernel, repeats, &units);
         spent += seconds;
+        measure_hop();
         repeats = seconds < BATCH_SECONDS / 2 ? repeats * 2 : 1 + (long) (repeats * BATCH_SECONDS / seconds);
     }
+    least_hop = greatest_hop = 0;
     measure_hop();
     for (int i = 0; i < BATCHES; i++) {
         times[i] = batch(kernel, repeats, &units);
@@ -66,16 +67,16 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     open_hop_gauge();
-    double warm_seconds = FIRST_WARM_SECONDS;
     for (int i = 1; i < argc; i++) {
         char name[64] = "";
         long size = 0;
         sscanf(argv[i], "%63[^:]:%ld", name, &size);
         const struct kernel *kernel = find(name);
         kernel->open(size);
-        least_hop = greatest_hop = 0;
-        double seconds = warm(kernel, warm_seconds);
-        warm_seconds = WARM_SECONDS;
+        double seconds = warm(kernel);
+        kernel->check();
+        kernel->run(ranks);
+        kernel->check();
         if (kernel->close) kernel->close();
         while (buffer_count > 0) free(buffers[--buffer_count]);
         if (rank == 0) printf("%s %.6e %.3e %.3e\n", argv[i], seconds, least_hop, greatest_hop);

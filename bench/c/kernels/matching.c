@@ -2,12 +2,14 @@
 #include "kernel.h"
 
 static int depth;
-static long *words;
+static long *words, *out, *in;
 static MPI_Request *idle;
 
 static void open_queue(long size) {
     depth = size;
     words = buffer((size + 1) * sizeof *words);
+    out = filled(8, rank);
+    in = buffer(8);
     idle = buffer(size * sizeof *idle);
 }
 
@@ -30,13 +32,16 @@ static void open_unexpected(long size) {
 }
 
 static double bounce(long repeats) {
-    long word = 0;
     for (long i = 0; i < repeats; i++) {
-        if (rank == 0) MPI_Send(&word, 8, MPI_BYTE, 1, 0, MPI_COMM_WORLD);
-        MPI_Recv(&word, 8, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-        if (rank == 1) MPI_Send(&word, 8, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+        if (rank == 0) MPI_Send(out, 8, MPI_BYTE, 1, 0, MPI_COMM_WORLD);
+        MPI_Recv(in, 8, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (rank == 1) MPI_Send(out, 8, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
     }
     return 2.0 * repeats;
+}
+
+static void check(void) {
+    expect_words(in, 8, 1 - rank);
 }
 
 static void wait_for_idle(void) {
@@ -53,5 +58,5 @@ static void close_unexpected(void) {
     wait_for_idle();
 }
 
-KERNEL(posted, "posted", open_posted, bounce, close_posted)
-KERNEL(unexpected, "unexpected", open_unexpected, bounce, close_unexpected)
+KERNEL(posted, "posted", open_posted, bounce, check, close_posted)
+KERNEL(unexpected, "unexpected", open_unexpected, bounce, check, close_unexpected)

@@ -1,4 +1,4 @@
-/* The twins of PingPong, MessageStream and Allreduce. */
+/* The twins of PingPong and MessageStream. */
 #include "kernel.h"
 
 #define WINDOW 64
@@ -6,11 +6,10 @@
 static int bytes;
 static long *out, *in;
 static void *window[WINDOW];
-static volatile long sink;
 
 static void open_pair(long size) {
     bytes = size;
-    out = buffer(size);
+    out = filled(size, rank);
     in = buffer(size);
 }
 
@@ -19,19 +18,19 @@ static void send_to_peer(int touch, long value) {
     MPI_Send(out, bytes, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD);
 }
 
-static void receive_from_peer(int touch) {
+static void receive_from_peer(int touch, long value) {
     MPI_Recv(in, bytes, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     if (touch) {
         long sum = 0;
         for (int i = 0; i < bytes / 8; i++) sum += in[i];
-        sink = sum;
+        if (sum != value * (bytes / 8)) require(0, value);
     }
 }
 
 static double bounce(long repeats, int touch) {
-    for (long i = 0; i < repeats; i++) {
+    for (long i = 1; i <= repeats; i++) {
         if (rank == 0) send_to_peer(touch, i);
-        receive_from_peer(touch);
+        receive_from_peer(touch, i);
         if (rank == 1) send_to_peer(touch, i);
     }
     return 2.0 * repeats;
@@ -47,7 +46,7 @@ static double pingpong_touched(long repeats) {
 
 static void open_stream(long size) {
     bytes = size;
-    for (int i = 0; i < WINDOW; i++) window[i] = buffer(size);
+    for (int i = 0; i < WINDOW; i++) window[i] = rank == 0 ? filled(size, i) : buffer(size);
 }
 
 static double stream(long repeats) {
@@ -70,12 +69,16 @@ static double stream(long repeats) {
     return (double) WINDOW * repeats;
 }
 
-static double allreduce(long repeats) {
-    for (long i = 0; i < repeats; i++) MPI_Allreduce(out, in, bytes / 8, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    return repeats;
+static void check_pair(void) {
+    expect_words(in, bytes, 1 - rank);
 }
 
-KERNEL(pingpong, "pingpong", open_pair, pingpong, NULL)
-KERNEL(touched, "pingpong-touched", open_pair, pingpong_touched, NULL)
-KERNEL(stream, "stream", open_stream, stream, NULL)
-KERNEL(allreduce, "allreduce", open_pair, allreduce, NULL)
+static void checked_already(void) {}
+
+static void check_stream(void) {
+    for (int i = 0; rank == 1 && i < WINDOW; i++) expect_words(window[i], bytes, i);
+}
+
+KERNEL(pingpong, "pingpong", open_pair, pingpong, check_pair, NULL)
+KERNEL(touched, "pingpong-touched", open_pair, pingpong_touched, checked_already, NULL)
+KERNEL(stream, "stream", open_stream, stream, check_stream, NULL)

@@ -5,7 +5,7 @@
 #define SAMPLES 64
 #define DIGIT_BITS 11
 
-static int count;
+static int count, received;
 static int *keys, *grouped, *mine, *spare;
 
 static void open_sort(long size) {
@@ -52,7 +52,8 @@ static void sort_once(void) {
     memset(sending, 0, sizeof sending);
     for (int i = 0; i < count; i++) sending[owner(keys[i], splitters)]++;
     MPI_Alltoall(sending, 1, MPI_INT, receiving, 1, MPI_INT, MPI_COMM_WORLD);
-    int sent = 0, received = 0;
+    int sent = 0;
+    received = 0;
     for (int i = 0; i < ranks; i++) {
         ends[i] = send_starts[i] = sent;
         receive_starts[i] = received;
@@ -72,4 +73,13 @@ static double sort(long repeats) {
     return repeats;
 }
 
-KERNEL(sort, "sort", open_sort, sort, NULL)
+static void check_sort(void) {
+    long surplus = 0;
+    for (int i = 0; i < received; i++) surplus += spare[i];
+    for (int i = 0; i < count; i++) surplus -= keys[i];
+    MPI_Allreduce(MPI_IN_PLACE, &surplus, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
+    require(surplus == 0, 0);
+    memset(mine, 0, 8L * count);
+}
+
+KERNEL(sort, "sort", open_sort, sort, check_sort, NULL)

@@ -6,8 +6,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -16,8 +17,10 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "bench/run",
         description =
-                "Runs Verbena and its C peers in turn, and prints each one's median round with our ratio to the fastest peer.")
+                "Runs Verbena and its C peers in turn, and prints each one's median round, our ratio to the fastest peer, and in brackets that of our worst round.")
 public final class Bench implements Callable<Integer> {
+    private static final String TARGETS = "targets";
+
     @CommandLine.Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
@@ -29,8 +32,21 @@ public final class Bench implements Callable<Integer> {
     @CommandLine.Option(
             names = "--spare-rounds",
             description =
-                    "Further turns for a contestant that has not met both near and far cores (default: ${DEFAULT-VALUE}).")
-    int spareRounds;
+                    "Further rounds for a row whose contestants have not yet met at one distance between the cores (default: ${DEFAULT-VALUE}).")
+    int spareRounds = 1;
+
+    @CommandLine.Option(
+            names = "--rows",
+            paramLabel = "REGEX",
+            description = "Limits the suites to the rows whose names hold this, such as pingpong:8$, local-sum or fft.")
+    Pattern rows = Pattern.compile("");
+
+    @CommandLine.Option(
+            names = "--page",
+            paramLabel = "FILE",
+            description = "A Markdown page to put the tables in, each after its line <!-- bench: SUITE -->. The plots go beside it.")
+    @Nullable
+    Path page;
 
     @CommandLine.Option(
             names = "--plots",
@@ -75,14 +91,14 @@ public final class Bench implements Callable<Integer> {
     @CommandLine.Parameters(
             paramLabel = "SUITE",
             completionCandidates = Names.class,
-            description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+            description = "Any of ${COMPLETION-CANDIDATES} (default: all). targets stands for the suites that have targets against C, and startup; it gives the reductions one round.")
     List<String> names = new ArrayList<>();
 
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
             return Stream.of(
-                            Stream.of(Cold.NAME, MpjSuite.NAME),
+                            Stream.of(TARGETS, Cold.NAME, MpjSuite.NAME),
                             Suites.ALL.stream().map(Suite::name),
                             Stream.of(StartUp.NAME, Suites.CLUSTER, CollectiveSuites.UCC))
                     .flatMap(names -> names)
@@ -100,47 +116,56 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        List<Suite> suites = Suites.ALL.stream()
-                .filter(suite -> names.isEmpty() || names.contains(suite.name()))
-                .map(Suite::withInstalledPeers)
-                .toList();
         if (!Cold.parts().containsAll(only)) {
             System.err.println("bench/run: --only takes any of: " + String.join(",", Cold.parts()));
             return 2;
         }
-        if (suites.size()
-                                + Stream.of(
-                                                Cold.NAME,
-                                                MpjSuite.NAME,
-                                                StartUp.NAME,
-                                                Suites.CLUSTER,
-                                                CollectiveSuites.UCC)
-                                        .filter(names::contains)
-                                        .count()
-                        < Set.copyOf(names).size()
-                || rounds < 1) {
+        List<String> known = new ArrayList<>();
+        new Names().forEach(known::add);
+        if (!known.containsAll(names) || rounds < 1) {
             System.err.println("bench/run: give at least one round, and suites from: " + String.join(" ", new Names()));
+            return 2;
+        }
+        if (page != null && !Files.isWritable(page)) {
+            System.err.println("bench/run: --page needs a file that exists and can be written, and not " + page);
+            return 2;
+        }
+        List<Suite> named = Stream.concat(
+                        Suites.ALL.stream().filter(this::isChosen),
+                        Stream.of(Suites.cluster(mpirunOptions), CollectiveSuites.ucc(ranks, mpirunOptions))
+                                .filter(suite -> names.contains(suite.name())))
+                .toList();
+        List<Suite> suites = named.stream()
+                .map(suite -> suite.narrowed(rows))
+                .filter(suite -> !suite.rows().isEmpty())
+                .toList();
+        if (suites.isEmpty() && !named.isEmpty()) {
+            System.err.println("bench/run: --rows matches none of: "
+                    + named.stream().flatMap(suite -> suite.rows().stream()).map(Row::spec).collect(Collectors.joining(" ")));
             return 2;
         }
         Jobs jobs = new Jobs(root.toAbsolutePath());
         try {
+            Jobs.run(List.of(root.toAbsolutePath() + "/bin/mpirun", "--make-cache"));
             if (names.isEmpty() || names.contains(Cold.NAME)) {
                 new Cold(root.toAbsolutePath(), jobs, rounds, peerJar, only).print();
             }
             if (names.isEmpty() || names.contains(MpjSuite.NAME)) {
-                System.out.println(MpjSuite.table(root.toAbsolutePath(), rounds, mpjHome));
+                show(MpjSuite.NAME, MpjSuite.table(root.toAbsolutePath(), rounds, mpjHome));
             }
+            List<Results> all = new ArrayList<>();
             for (Suite suite : suites) {
-                run(jobs, suite);
+                if (suite.workload() != Workload.ACROSS_HOSTS || jobs.canMakeHosts()) {
+                    all.add(run(jobs, suite));
+                } else {
+                    System.err.println("bench/run: " + suite.name() + " is left out: it needs root and " + Jobs.CLUSTER_SCRIPT);
+                }
             }
-            if (names.contains(Suites.CLUSTER)) {
-                run(jobs, Suites.cluster(mpirunOptions));
+            if (names.isEmpty() || names.contains(StartUp.NAME) || names.contains(TARGETS)) {
+                show(StartUp.NAME, StartUp.table(root.toAbsolutePath(), jobs, rounds));
             }
-            if (names.contains(CollectiveSuites.UCC)) {
-                run(jobs, CollectiveSuites.ucc(ranks, mpirunOptions));
-            }
-            if (names.isEmpty() || names.contains(StartUp.NAME)) {
-                System.out.println(StartUp.table(root.toAbsolutePath(), jobs, rounds));
+            if (names.contains(TARGETS)) {
+                show(Misses.NAME, Misses.table(all));
             }
             return 0;
         } catch (IOException e) {
@@ -150,21 +175,30 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private void run(Jobs jobs, Suite suite) throws IOException, InterruptedException {
-        Rounds samples = new Rounds(suite);
-        for (int round = 0; round < rounds + Math.max(0, spareRounds); round++) {
-            for (Contestant contestant : suite.contestants()) {
-                if (round < rounds || samples.hasGap(contestant)) {
-                    samples.add(contestant, jobs.time(suite, contestant));
-                }
-            }
+    private boolean isChosen(Suite suite) {
+        return names.contains(suite.name())
+                || (names.contains(TARGETS) && Suites.TARGETS.contains(suite))
+                // Heat is among the programs too.
+                || (names.isEmpty() && !suite.name().equals("heat"));
+    }
+
+    private Results run(Jobs jobs, Suite suite) throws IOException, InterruptedException {
+        boolean inBrief = suite.name().equals(ReductionSuite.NAME) && !names.contains(suite.name());
+        Results results = Rounds.run(jobs, suite, inBrief ? 1 : rounds, spareRounds);
+        show(suite.name(), inBrief ? ReductionSuite.grid(results) : results.table());
+        if (suite.name().equals(Suites.SWEEP.name()) && suite.rows().equals(Suites.SWEEP.rows())) {
+            Path folder = Files.createDirectories(
+                    plots != null ? plots : page != null ? page.toAbsolutePath().resolveSibling(".") : Jobs.work());
+            Files.writeString(folder.resolve("latency.svg"), Plot.latency(results));
+            Files.writeString(folder.resolve("bandwidth.svg"), Plot.bandwidth(results));
         }
-        List<Results> tables = samples.byDistance();
-        tables.forEach(results -> System.out.println(results.table()));
-        if (suite.equals(Suites.SWEEP)) {
-            Path folder = Files.createDirectories(plots != null ? plots : Jobs.work());
-            Files.writeString(folder.resolve("latency.svg"), Plot.latency(tables));
-            Files.writeString(folder.resolve("bandwidth.svg"), Plot.bandwidth(tables));
+        return results;
+    }
+
+    private void show(String suite, String table) throws IOException {
+        System.out.println(table);
+        if (page != null) {
+            new Page(page).put(suite, table);
         }
     }
 }

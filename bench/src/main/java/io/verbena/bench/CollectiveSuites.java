@@ -2,22 +2,23 @@ package io.verbena.bench;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The tables of collectives and of reduction loops. */
+/** The tables of collectives. */
 final class CollectiveSuites {
     static final String UCC = "ucc";
 
-    private static final Contestant OPEN_MPI = Contestant.openMpi("vader", "--mca pml ob1 --mca btl self,vader");
     private static final int CACHED = 16 << 10;
 
     private CollectiveSuites() {}
 
     /** What {@code ml} takes by default on one host, beside the flat algorithms that it displaces. */
     static Suite collectives() {
-        List<Row> rows = new ArrayList<>(List.of(new Row("coll-barrier:0", "barrier", 0, 0)));
+        List<Row> rows = new ArrayList<>(List.of(new Row("coll-barrier:0", "barrier", 0)));
         for (String kind : List.of("bcast", "reduce", "allreduce", "allgather")) {
             for (long bytes : new long[] {16, CACHED, 1 << 20}) {
-                rows.add(Row.sized("coll-" + kind, kind, bytes, 0, 0));
+                rows.add(Row.sized("coll-" + kind, kind, bytes, 0));
             }
         }
         return new Suite(
@@ -26,16 +27,16 @@ final class CollectiveSuites {
                 2,
                 Workload.KERNELS,
                 List.of(direct("ml", ""), direct("flat", "--mca coll ^ml")),
-                List.of(OPEN_MPI),
+                List.of(Suites.VADER),
                 rows);
     }
 
     /** UCC beside our own algorithms, wherever a site puts the ranks. The ratios are to our own on direct buffers. */
     static Suite ucc(int ranks, String mpirunOptions) {
-        List<Row> rows = new ArrayList<>(List.of(new Row("coll-barrier:0", "barrier", 0, 0)));
+        List<Row> rows = new ArrayList<>(List.of(new Row("coll-barrier:0", "barrier", 0)));
         for (String kind : List.of("bcast", "reduce", "allreduce", "allgather", "alltoall", "reduce_scatter_block")) {
             for (long bytes : new long[] {16, 1 << 20}) {
-                rows.add(Row.sized("coll-" + kind, kind, bytes, 0, 0));
+                rows.add(Row.sized("coll-" + kind, kind, bytes, 0));
             }
         }
         String on = mpirunOptions + " --mca coll_ucc_enable 1";
@@ -55,8 +56,8 @@ final class CollectiveSuites {
     static Suite persistent() {
         List<Row> rows = new ArrayList<>();
         for (long bytes : new long[] {8, 1 << 10, 64 << 10}) {
-            rows.add(Row.sized("blocking", "allReduce,", bytes, 0, 0));
-            rows.add(Row.sized("persistent", "start and wait,", bytes, 0, 0));
+            rows.add(Row.sized("blocking", "allReduce,", bytes, 0));
+            rows.add(Row.sized("persistent", "start and wait,", bytes, 0));
         }
         return new Suite(
                 "persistent",
@@ -71,25 +72,33 @@ final class CollectiveSuites {
                 rows);
     }
 
-    /** Each loop, beside itself with the JIT compiler's vectoriser turned off. */
-    static Suite reductions() {
-        List<Row> rows = new ArrayList<>(List.of(Row.sized("local-lor-boolean", "lor of booleans,", CACHED, 0, 0)));
-        for (String type : List.of("byte", "char", "short", "int", "long", "float", "double")) {
-            for (String op : List.of("sum", "prod", "max")) {
-                rows.add(Row.sized("local-" + op + "-" + type, op + " of " + type + "s,", CACHED, 0, 0));
-            }
-        }
+    /** Short collectives between hosts that are namespaces of this machine, and so share its cores. */
+    static Suite acrossHosts(String name, String title, int hosts, int ranksOnEach) {
+        String placement = placement(hosts, ranksOnEach);
         return new Suite(
-                "reductions",
-                "reduceLocal",
-                1,
-                Workload.KERNELS,
+                name,
+                title,
+                hosts * ranksOnEach,
+                Workload.ACROSS_HOSTS,
+                List.of(direct("direct buffers", placement)),
+                List.of(openMpiAcrossHosts(placement, ranksOnEach > 1)),
                 List.of(
-                        direct("direct buffers", ""),
-                        Contestant.arrays(""),
-                        direct("not vectorised", "-x JAVA_TOOL_OPTIONS=-XX:-UseSuperWord")),
-                List.of(OPEN_MPI),
-                rows);
+                        Row.sized("allreduce", "allreduce", 8, 1),
+                        new Row("coll-barrier:0", "barrier", 1),
+                        Row.sized("coll-bcast", "bcast", 8, 1)));
+    }
+
+    static String placement(int hosts, int ranksOnEach) {
+        return IntStream.rangeClosed(1, hosts)
+                .mapToObj(host -> "n" + host + ":" + ranksOnEach)
+                .collect(Collectors.joining(",", "--host ", " --map-by node --bind-to none --mca pml ob1"));
+    }
+
+    static Contestant openMpiAcrossHosts(String placement, boolean yields) {
+        return new Contestant(
+                "Open MPI",
+                Contestant.Mpi.OPEN_MPI,
+                placement + " --allow-run-as-root --mca btl self,vader,tcp --mca mpi_yield_when_idle " + (yields ? 1 : 0));
     }
 
     private static Contestant direct(String name, String flags) {

@@ -39,7 +39,8 @@ record Contestant(String name, Mpi mpi, String flags) {
         return mpi == Mpi.VERBENA_DIRECT || mpi == Mpi.VERBENA_ARRAYS;
     }
 
-    double target(Row row) {
-        return mpi == Mpi.VERBENA_DIRECT ? row.directTarget() : row.arraysTarget();
+    /** The suffix of a C peer's {@code mpicc} and {@code mpirun}. */
+    String debianName() {
+        return mpi == Mpi.MPICH ? "mpich" : "openmpi";
     }
 }

@@ -11,14 +11,11 @@ import java.util.Locale;
 public final class FourHosts {
     private static final int RANKS = 16;
     private static final int LARGE = 4 << 20;
-    private static final String PLACEMENT = "--host n1:4,n2:4,n3:4,n4:4 --map-by node --bind-to none --mca pml ob1";
+    private static final String PLACEMENT = CollectiveSuites.placement(4, 4);
     private static final Contestant ML = new Contestant("ml", Contestant.Mpi.VERBENA_DIRECT, PLACEMENT);
     private static final Contestant FLAT =
             new Contestant("flat", Contestant.Mpi.VERBENA_DIRECT, PLACEMENT + " --mca coll ^ml");
-    private static final Contestant OPEN_MPI = new Contestant(
-            "Open MPI",
-            Contestant.Mpi.OPEN_MPI,
-            PLACEMENT + " --allow-run-as-root --mca btl self,vader,tcp --mca mpi_yield_when_idle 1");
+    private static final Contestant OPEN_MPI = CollectiveSuites.openMpiAcrossHosts(PLACEMENT, true);
 
     private FourHosts() {}
 
@@ -44,37 +41,27 @@ public final class FourHosts {
                 "four-hosts",
                 "Four hosts of four ranks, by node",
                 RANKS,
-                Workload.KERNELS,
+                Workload.KERNEL_SERIES,
                 List.of(ML, FLAT),
                 List.of(OPEN_MPI),
                 List.of(
-                        Row.sized("allreduce", "allreduce", LARGE, 1, 1),
-                        Row.sized("allreduce", "allreduce", 1 << 20, 1, 1),
-                        Row.sized("allreduce", "allreduce", 8, 0, 0),
-                        new Row("coll-barrier:0", "barrier", 0, 0),
-                        Row.sized("coll-bcast", "bcast", 1 << 20, 0, 0),
-                        Row.sized("coll-reduce", "reduce", 1 << 20, 0, 0),
-                        Row.sized("coll-allgather", "allgather", 1 << 20, 0, 0)));
-        Jobs jobs = new Jobs(root);
-        Rounds results = new Rounds(suite);
-        for (int rounds = args.length == 0 ? 2 : Integer.parseInt(args[0]); rounds > 0; rounds--) {
-            for (Contestant contestant : suite.contestants()) {
-                results.add(contestant, jobs.time(suite, contestant));
-            }
-        }
-        System.out.println(results.byDistance().getFirst().table());
+                        Row.sized("allreduce", "allreduce", LARGE, 1),
+                        Row.sized("allreduce", "allreduce", 1 << 20, 1),
+                        Row.sized("allreduce", "allreduce", 8, 0),
+                        new Row("coll-barrier:0", "barrier", 0),
+                        Row.sized("coll-bcast", "bcast", 1 << 20, 0),
+                        Row.sized("coll-reduce", "reduce", 1 << 20, 0),
+                        Row.sized("coll-allgather", "allgather", 1 << 20, 0)));
+        int rounds = args.length == 0 ? 2 : Integer.parseInt(args[0]);
+        System.out.println(Rounds.run(new Jobs(root), suite, rounds, 0).table());
     }
 
     private static long crossingBytes(Path root, Contestant contestant) throws IOException, InterruptedException {
         List<String> command =
                 new ArrayList<>(List.of(root.resolve("bin/mpirun").toString(), "-np", "" + RANKS));
         command.addAll(List.of(contestant.flags().split(" ")));
-        command.addAll(List.of(
-                "java",
-                "-cp",
-                root.resolve("bench/target/bench.jar").toString(),
-                CrossingBytes.class.getName(),
-                "" + LARGE));
+        command.addAll(Jobs.java(root, CrossingBytes.class));
+        command.add("" + LARGE);
         return Long.parseLong(Jobs.run(command).strip().substring("bytes ".length()));
     }
 }

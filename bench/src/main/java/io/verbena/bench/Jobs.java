@@ -1,25 +1,31 @@
 package io.verbena.bench;
 
 import io.verbena.bench.kernel.HopGauge;
+import io.verbena.bench.kernel.Kernels;
 import io.verbena.launcher.program.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Builds the C twins, and runs one contestant on one suite. */
 final class Jobs {
+    static final String CLUSTER_SCRIPT = "testbed/cluster";
+
     private static final long LIMIT_MINUTES = 10;
 
     private final Path root;
     private final Set<Path> built = new HashSet<>();
+    private final Map<Program, String> answers = new EnumMap<>(Program.class);
 
     Jobs(Path root) {
         this.root = root;
@@ -36,36 +42,70 @@ final class Jobs {
                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, "mpicc." + mpi)));
     }
 
-    /** A sample of each row. */
-    List<Sample> time(Suite suite, Contestant contestant) throws IOException, InterruptedException {
-        Workload workload = suite.workload();
-        String mpirun = root.resolve("bin/mpirun").toString();
-        List<String> command = new ArrayList<>(
-                switch (contestant.mpi()) {
-                    case VERBENA_DIRECT -> launch(mpirun, suite, contestant, workload.java(root, "direct"));
-                    case VERBENA_ARRAYS -> launch(mpirun, suite, contestant, workload.java(root, "arrays"));
-                    case OPEN_MPI -> launch("mpirun.openmpi", suite, contestant, twin(workload, "openmpi"));
-                    case MPICH -> launch("mpirun.mpich", suite, contestant, twin(workload, "mpich"));
-                });
-        command.addAll(workload.arguments(suite.rows()));
-        String output = suite.ranks() == 2
-                        && !List.of(Suites.CLUSTER, CollectiveSuites.UCC).contains(suite.name())
-                ? runWithHopGauge(command)
-                : run(command);
-        return suite.rows().stream()
-                .map(row -> {
-                    Matcher result = workload.result(row).matcher(output);
-                    if (!result.find()) {
-                        throw new IllegalStateException(
-                                contestant.name() + " gave no time for " + row.spec() + ":\n" + output);
-                    }
-                    return new Sample(number(result, 1), number(result, 2), number(result, 3));
-                })
-                .toList();
+    static List<String> java(Path root, Class<?> main) {
+        return List.of("java", "-cp", root.resolve("bench/target/bench.jar").toString(), main.getName());
     }
 
-    private static double number(Matcher result, int group) {
-        return group <= result.groupCount() ? Double.parseDouble(result.group(group)) : 0;
+    /** Runs one job, and returns a sample for each of these rows. */
+    List<Sample> time(Suite suite, Contestant contestant, List<Row> rows) throws IOException, InterruptedException {
+        if (suite.workload() == Workload.PROGRAMS) {
+            return List.of(timeProgram(suite, contestant, rows.getFirst()));
+        }
+        List<String> command = new ArrayList<>();
+        if (suite.workload() == Workload.ACROSS_HOSTS) {
+            command.add(root.resolve(CLUSTER_SCRIPT).toString());
+        }
+        command.addAll(mpirun(suite, contestant));
+        if (contestant.isOurs()) {
+            command.addAll(java(root, Kernels.class));
+            command.add(contestant.mpi() == Contestant.Mpi.VERBENA_DIRECT ? "direct" : "arrays");
+        } else {
+            command.addAll(twin("kernels", "c/kernels", contestant.debianName()));
+        }
+        rows.forEach(row -> command.add(row.spec()));
+        String output = suite.isOnTwoCoresOfThisHost() ? runWithHopGauge(command) : run(command);
+        return rows.stream().map(row -> sampleIn(output, contestant, row)).toList();
+    }
+
+    private static Sample sampleIn(String output, Contestant contestant, Row row) {
+        Matcher result = Pattern.compile("(?m)^" + Pattern.quote(row.spec()) + " (\\S+) (\\S+) (\\S+)$")
+                .matcher(output);
+        if (!result.find()) {
+            throw new IllegalStateException(contestant.name() + " gave no time for " + row.spec() + ":\n" + output);
+        }
+        return new Sample(
+                Double.parseDouble(result.group(1)),
+                Double.parseDouble(result.group(2)),
+                Double.parseDouble(result.group(3)));
+    }
+
+    private Sample timeProgram(Suite suite, Contestant contestant, Row row) throws IOException, InterruptedException {
+        Program program = Program.of(row);
+        List<String> command = new ArrayList<>(mpirun(suite, contestant));
+        command.addAll(
+                contestant.isOurs()
+                        ? program.java(root)
+                        : twin(row.spec(), "c/" + row.spec() + ".c", contestant.debianName()));
+        command.addAll(program.arguments());
+        long start = System.nanoTime();
+        String output = run(command);
+        double seconds = (System.nanoTime() - start) / 1e9;
+        String answer = program.answerIn(output);
+        String first = answers.computeIfAbsent(program, _ -> answer);
+        if (!answer.equals(first)) {
+            throw new IllegalStateException(contestant.name() + " says \"" + answer + "\", and not \"" + first + "\"");
+        }
+        return new Sample(seconds, 0, 0);
+    }
+
+    /** Whether this is a checkout whose test bed can make hosts, which takes root. */
+    boolean canMakeHosts() throws InterruptedException {
+        try {
+            run(List.of(root.resolve(CLUSTER_SCRIPT).toString(), "true"));
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private static String runWithHopGauge(List<String> command) throws IOException, InterruptedException {
@@ -78,18 +118,13 @@ final class Jobs {
         }
     }
 
-    private static List<String> launch(String mpirun, Suite suite, Contestant contestant, List<String> program) {
+    private List<String> mpirun(Suite suite, Contestant contestant) {
         return Stream.of(
-                        List.of(mpirun),
+                        List.of(contestant.isOurs() ? root.resolve("bin/mpirun").toString() : "mpirun." + contestant.debianName()),
                         ShellWords.split(contestant.flags(), "the options of mpirun"),
-                        List.of("-np", Integer.toString(suite.ranks())),
-                        program)
+                        List.of("-np", Integer.toString(suite.ranks())))
                 .flatMap(List::stream)
                 .toList();
-    }
-
-    private List<String> twin(Workload workload, String mpi) throws IOException, InterruptedException {
-        return twin(workload.name().toLowerCase(Locale.ROOT), workload.source, mpi);
     }
 
     /** Builds a C program from a file or folder under {@code bench}, and returns its command. */
@@ -102,6 +137,7 @@ final class Jobs {
             try (Stream<Path> sources = Files.walk(root.resolve("bench").resolve(source))) {
                 sources.map(Path::toString).filter(name -> name.endsWith(".c")).forEach(command::add);
             }
+            command.add("-lm");
             run(command);
         }
         return List.of(program.toString());

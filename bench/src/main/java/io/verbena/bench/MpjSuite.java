@@ -114,11 +114,11 @@ final class MpjSuite {
                         .add(Double.parseDouble(found.group(2))));
     }
 
-    /** A warm round's time depends most on how near the machine has put the two cores, so there the best round counts, and else the median. */
+    /** The median round. */
     private static double figure(Map<String, List<Double>> times, String key) {
         List<Double> sorted =
                 Objects.requireNonNull(times.get(key), key).stream().sorted().toList();
-        return key.equals(WHOLE_JOB) || key.endsWith("000") ? sorted.get((sorted.size() - 1) / 2) : sorted.getFirst();
+        return sorted.get((sorted.size() - 1) / 2);
     }
 
     private static String beside(double ours, double theirs, double target) {

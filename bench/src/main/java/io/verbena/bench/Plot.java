@@ -5,9 +5,8 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
-/** Draws one figure against message size as SVG, with both axes logarithmic. Lines for far cores are dashed. */
+/** Draws one figure against message size as SVG, with both axes logarithmic. A size that was compared on far cores has hollow points. */
 final class Plot {
     private static final int LEFT = 80;
     private static final int RIGHT = 740;
@@ -16,8 +15,7 @@ final class Plot {
     private static final List<String> COLOURS = List.of("#6a2c91", "#c77dd9", "#d9771c", "#2a7fb8", "#3d9970");
 
     private final Suite suite;
-    private final List<Results> tables;
-    private final List<Integer> rows;
+    private final List<Comparison> rows;
     private final Figure figure;
     private final StringBuilder svg = new StringBuilder();
     private final double lowest;
@@ -27,17 +25,12 @@ final class Plot {
         double of(long bytes, double seconds);
     }
 
-    private Plot(List<Results> tables, Figure figure) {
-        this.tables = tables;
+    private Plot(Results results, Figure figure) {
         this.figure = figure;
-        suite = tables.getFirst().suite();
-        rows = IntStream.range(0, suite.rows().size())
-                .filter(row -> size(row) > 0)
-                .boxed()
-                .toList();
-        DoubleSummaryStatistics range = tables.stream()
-                .flatMap(results -> suite.contestants().stream()
-                        .flatMap(contestant -> rows.stream().map(row -> value(results, contestant, row))))
+        suite = results.suite();
+        rows = results.rows().stream().filter(row -> size(row) > 0).toList();
+        DoubleSummaryStatistics range = suite.contestants().stream()
+                .flatMap(contestant -> rows.stream().map(row -> value(contestant, row)))
                 .mapToDouble(Math::log10)
                 .filter(Double::isFinite)
                 .summaryStatistics();
@@ -45,13 +38,13 @@ final class Plot {
         highest = Math.floor(range.getMax()) + 1;
     }
 
-    static String latency(List<Results> tables) {
-        return new Plot(tables, (bytes, seconds) -> seconds)
+    static String latency(Results results) {
+        return new Plot(results, (bytes, seconds) -> seconds)
                 .draw("Ping-pong latency, one way (lower is better)", Results::timeText);
     }
 
-    static String bandwidth(List<Results> tables) {
-        return new Plot(tables, (bytes, seconds) -> bytes / seconds / 1e9)
+    static String bandwidth(Results results) {
+        return new Plot(results, (bytes, seconds) -> bytes / seconds / 1e9)
                 .draw(
                         "Ping-pong bandwidth (higher is better)",
                         value -> BigDecimal.valueOf(value).stripTrailingZeros().toPlainString() + " GB/s");
@@ -62,15 +55,15 @@ final class Plot {
                 "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 780 450' font-family='sans-serif' font-size='12'>\n");
         svg.append("<rect width='780' height='450' fill='white'/>\n");
         svg.append("<text x='" + LEFT + "' y='28' font-size='16'>" + title + "</text>\n");
-        if (tables.size() > 1) {
-            text(RIGHT, 28, "end", "black", "solid: near cores; dashed: far cores");
+        if (!rows.stream().allMatch(Plot::isNear)) {
+            text(RIGHT, 28, "end", "black", "hollow points: far cores");
         }
         for (int power = (int) lowest; power <= highest; power++) {
             double value = BigDecimal.ONE.scaleByPowerOfTen(power).doubleValue();
             svg.append("<path d='M" + LEFT + " " + y(value) + "H" + RIGHT + "' stroke='#ddd'/>\n");
             text(LEFT - 8, y(value) + 4, "end", "black", label.apply(value));
         }
-        for (long bytes = 16; bytes <= size(rows.getLast()); bytes *= 4) {
+        for (long bytes = size(rows.getFirst()); bytes <= size(rows.getLast()); bytes *= 4) {
             text(x(bytes), BOTTOM + 20, "middle", "black", Row.sizeText(bytes));
         }
         List<Contestant> contestants = suite.contestants();
@@ -82,14 +75,10 @@ final class Plot {
 
     private void line(Contestant contestant, int index) {
         String colour = COLOURS.get(index % COLOURS.size());
-        for (Results results : tables) {
-            String points = rows.stream()
-                    .filter(row -> !Double.isNaN(results.seconds(contestant, row)))
-                    .map(row -> x(size(row)) + "," + y(value(results, contestant, row)))
-                    .collect(Collectors.joining(" "));
-            svg.append("<polyline fill='none' stroke='" + colour + "' stroke-width='" + (contestant.isOurs() ? 3 : 1.5)
-                    + (results.equals(tables.getFirst()) ? "" : "' stroke-dasharray='5 4") + "' points='" + points
-                    + "'/>\n");
+        String points = rows.stream().map(row -> x(size(row)) + "," + y(value(contestant, row))).collect(Collectors.joining(" "));
+        svg.append("<polyline fill='none' stroke='" + colour + "' stroke-width='" + (contestant.isOurs() ? 3 : 1.5) + "' points='" + points + "'/>\n");
+        for (Comparison row : rows) {
+            svg.append("<circle r='3' cx='" + x(size(row)) + "' cy='" + y(value(contestant, row)) + "' stroke='" + colour + "' fill='" + (isNear(row) ? colour : "white") + "'/>\n");
         }
         text(
                 LEFT + 145L * index,
@@ -104,12 +93,16 @@ final class Plot {
                 + "</text>\n");
     }
 
-    private long size(int row) {
-        return suite.rows().get(row).size();
+    private static boolean isNear(Comparison row) {
+        return row.cores() == Comparison.Cores.NEAR;
     }
 
-    private double value(Results results, Contestant contestant, int row) {
-        return figure.of(size(row), results.seconds(contestant, row));
+    private static long size(Comparison row) {
+        return row.row().size();
+    }
+
+    private double value(Contestant contestant, Comparison row) {
+        return figure.of(size(row), row.median(contestant));
     }
 
     private long x(long bytes) {

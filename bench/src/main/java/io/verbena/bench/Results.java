@@ -4,59 +4,36 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 
-/** Each contestant's time for each row of a suite, or NaN where there is none. */
-final class Results {
-    private final Suite suite;
-    private final String title;
-    private final Map<Contestant, double[]> seconds;
-
-    Results(Suite suite, String title, Map<Contestant, double[]> seconds) {
-        this.suite = suite;
-        this.title = title;
-        this.seconds = seconds;
-    }
-
-    Suite suite() {
-        return suite;
-    }
-
-    double seconds(Contestant contestant, int row) {
-        return Objects.requireNonNull(seconds.get(contestant))[row];
-    }
-
+/** What was measured for each row of a suite. */
+record Results(Suite suite, List<Comparison> rows) {
     /** The table, in Markdown. */
     String table() {
         List<Contestant> columns = suite.contestants();
-        StringBuilder table = new StringBuilder("| " + title);
+        boolean targets = rows.stream().anyMatch(row -> row.row().target() > 0);
+        StringBuilder table = new StringBuilder("| " + suite.title());
         columns.forEach(contestant -> table.append(" | ").append(contestant.name()));
-        table.append(" |\n|---").append("|--:".repeat(columns.size())).append("|\n");
-        for (int row = 0; row < suite.rows().size(); row++) {
-            table.append("| ").append(suite.rows().get(row).label());
+        table.append(targets ? " | target |\n|---|--:" : " |\n|---").append("|--:".repeat(columns.size())).append("|\n");
+        for (Comparison row : rows) {
+            table.append("| ").append(row.label());
             for (Contestant contestant : columns) {
+                boolean compared = suite.ours().contains(contestant) && !suite.peers().isEmpty();
                 table.append(" | ")
-                        .append(timeText(seconds(contestant, row)))
-                        .append(suite.ours().contains(contestant) ? ratioText(contestant, row) : "");
+                        .append(timeText(row.median(contestant)))
+                        .append(compared ? ", " + ratioText(row, contestant) : "");
             }
-            table.append(" |\n");
+            table.append(targets ? " | " + (row.row().target() > 0 ? row.row().target() : "") : "").append(" |\n");
         }
         return table.toString();
     }
 
-    private String ratioText(Contestant ours, int row) {
-        double fastest = suite.peers().stream()
-                .mapToDouble(peer -> seconds(peer, row))
-                .min()
-                .orElse(Double.NaN);
-        double ratio = seconds(ours, row) / fastest;
-        if (Double.isNaN(ratio)) {
-            return "";
-        }
-        double target = ours.target(suite.rows().get(row));
-        String verdict = target == 0 ? "" : (ratio <= target ? " (meets " : " (misses ") + target + ")";
-        return String.format(Locale.ROOT, ", **%.2f×**%s", ratio, verdict);
+    /** The median round, and the worst in brackets if there was more than one. */
+    static String ratioText(Comparison row, Contestant ours) {
+        return String.format(
+                Locale.ROOT,
+                row.seconds().getOrDefault(ours, List.of()).size() > 1 ? "**%.2f×** (%.2f×)" : "**%.2f×**",
+                row.ratio(ours),
+                row.worstRatio(ours));
     }
 
     static String timeText(double seconds) {

@@ -1,75 +1,87 @@
 package io.verbena.bench;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The samples of one suite. A hypervisor may move the ranks' cores onto and off a shared cache, which changes every
- * contestant's times severalfold. If it did, only samples that were taken at the same distance are compared.
+ * contestant's times severalfold. If it did, a row compares only samples that were taken at the same distance.
  */
 final class Rounds {
     /** Cores are far if a cache line takes this many times as long as it did at best. */
     private static final double FAR_FACTOR = 2.5;
 
     private final Suite suite;
-    private final Map<Contestant, List<List<Sample>>> turns = new HashMap<>();
+    private final Map<Cell, List<Sample>> samples = new HashMap<>();
+
+    private record Cell(Contestant contestant, Row row) {}
 
     Rounds(Suite suite) {
         this.suite = suite;
     }
 
-    /** Adds one turn: a sample for each row. */
-    void add(Contestant contestant, List<Sample> turn) {
-        turns.computeIfAbsent(contestant, first -> new ArrayList<>()).add(turn);
+    /** The contestants take turns at each job, so that they meet the machine in the same state as far as can be. */
+    static Results run(Jobs jobs, Suite suite, int rounds, int spareRounds) throws IOException, InterruptedException {
+        Rounds taken = new Rounds(suite);
+        List<List<Row>> batches = suite.workload().hasOneJobForAllRows()
+                ? List.of(suite.rows())
+                : suite.rows().stream().map(List::of).toList();
+        for (List<Row> rows : batches) {
+            for (int round = 0; round < rounds || (round < rounds + spareRounds && taken.hasGap(rows.getFirst())); round++) {
+                for (Contestant contestant : suite.contestants()) {
+                    List<Sample> turn = jobs.time(suite, contestant, rows);
+                    for (int i = 0; i < rows.size(); i++) {
+                        taken.add(contestant, rows.get(i), turn.get(i));
+                    }
+                }
+            }
+        }
+        return taken.results();
     }
 
-    /** One table, or one for near cores and one for far. */
-    List<Results> byDistance() {
+    void add(Contestant contestant, Row row, Sample sample) {
+        samples.computeIfAbsent(new Cell(contestant, row), _ -> new ArrayList<>()).add(sample);
+    }
+
+    /** Whether there is no distance at which every contestant has a sample of this row. */
+    boolean hasGap(Row row) {
+        return compare(row).cores() == Comparison.Cores.MIXED;
+    }
+
+    Results results() {
+        return new Results(suite, suite.rows().stream().map(this::compare).toList());
+    }
+
+    /** Takes the distance at which the contestant with the fewest samples has the most, whoever is ahead there. */
+    private Comparison compare(Row row) {
         double border = FAR_FACTOR
-                * samples()
+                * samples.values().stream()
+                        .flatMap(List::stream)
                         .mapToDouble(Sample::leastHop)
                         .filter(hop -> hop > 0)
                         .min()
                         .orElse(0);
-        Predicate<Sample> far = sample -> sample.leastHop() > border;
-        if (samples().noneMatch(far)) {
-            return List.of(results("", sample -> true));
+        Comparison near = select(row, Comparison.Cores.NEAR, sample -> sample.greatestHop() <= border);
+        Comparison far = select(row, Comparison.Cores.FAR, sample -> sample.leastHop() > border);
+        Comparison fuller = far.fewestRounds() > near.fewestRounds() ? far : near;
+        return fuller.fewestRounds() > 0 ? fuller : select(row, Comparison.Cores.MIXED, _ -> true);
+    }
+
+    private Comparison select(Row row, Comparison.Cores cores, Predicate<Sample> counts) {
+        Map<Contestant, List<Double>> seconds = new HashMap<>();
+        for (Contestant contestant : suite.contestants()) {
+            seconds.put(
+                    contestant,
+                    samples.getOrDefault(new Cell(contestant, row), List.of()).stream()
+                            .filter(counts)
+                            .map(Sample::seconds)
+                            .sorted()
+                            .toList());
         }
-        return List.of(results(", near cores", sample -> sample.greatestHop() <= border), results(", far cores", far));
-    }
-
-    /** Whether some cell of this contestant's has no sample yet. */
-    boolean hasGap(Contestant contestant) {
-        return byDistance().stream()
-                .anyMatch(results -> rows().anyMatch(row -> Double.isNaN(results.seconds(contestant, row))));
-    }
-
-    private Results results(String distance, Predicate<Sample> counts) {
-        Map<Contestant, double[]> seconds = new HashMap<>();
-        turns.forEach((contestant, own) -> seconds.put(
-                contestant,
-                rows().mapToDouble(row ->
-                                median(own.stream().map(turn -> turn.get(row)).filter(counts)))
-                        .toArray()));
-        return new Results(suite, suite.title() + distance, seconds);
-    }
-
-    /** The lower of two middle ones, and NaN of none. */
-    private static double median(Stream<Sample> samples) {
-        double[] sorted = samples.mapToDouble(Sample::seconds).sorted().toArray();
-        return sorted.length == 0 ? Double.NaN : sorted[(sorted.length - 1) / 2];
-    }
-
-    private IntStream rows() {
-        return IntStream.range(0, suite.rows().size());
-    }
-
-    private Stream<Sample> samples() {
-        return turns.values().stream().flatMap(List::stream).flatMap(List::stream);
+        return new Comparison(row, cores, suite.peers(), seconds);
     }
 }

@@ -4,12 +4,12 @@ package io.verbena.bench;
  * One line of a table.
  *
  * @param spec what the timed programs call it, such as {@code pingpong:8}
- * @param directTarget the most that our time on direct buffers may be, over the fastest peer's; 0 for no target
+ * @param target the most that our time may be, over the fastest peer's; 0 for no target
  */
-record Row(String spec, String label, double directTarget, double arraysTarget) {
+record Row(String spec, String label, double target) {
     /** A kernel at a size in bytes. */
-    static Row sized(String kernel, String label, long bytes, double directTarget, double arraysTarget) {
-        return new Row(kernel + ":" + bytes, label + " " + sizeText(bytes), directTarget, arraysTarget);
+    static Row sized(String kernel, String label, long bytes, double target) {
+        return new Row(kernel + ":" + bytes, label + " " + sizeText(bytes), target);
     }
 
     static String sizeText(long bytes) {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class StartUp {
     static final String NAME = "startup";
 
-    private static final int TURNS_A_ROUND = 5;
+    private static final int TURNS_A_ROUND = 3;
     private static final double TIME_TARGET = 1.25;
     private static final double MEGABYTES_TARGET = 80;
     private static final String IDLE_MILLIS = "2000";
@@ -25,7 +25,6 @@ final class StartUp {
     /** The table, in Markdown. */
     static String table(Path root, Jobs jobs, int rounds) throws IOException, InterruptedException {
         String mpirun = root.resolve("bin/mpirun").toString();
-        Jobs.run(List.of(mpirun, "--make-cache"));
         List<String> java =
                 List.of(mpirun, "-np", "2", "java", "-cp", root + "/bench/target/bench.jar", Census.class.getName());
         List<String> twin = jobs.twin("census", "c/census.c", "openmpi");
@@ -37,21 +36,23 @@ final class StartUp {
                 join(List.of("env", "VERBENA_NO_CACHE=1"), java),
                 List.of(mpirun, "-np", "2", root + "/examples/Hello.java"),
                 vader);
-        double[] best = new double[commands.size()];
-        Arrays.fill(best, Double.POSITIVE_INFINITY);
+        double[][] times = new double[commands.size()][rounds * TURNS_A_ROUND];
         for (int turn = 0; turn < rounds * TURNS_A_ROUND; turn++) {
-            for (int i = 0; i < best.length; i++) {
+            for (int i = 0; i < times.length; i++) {
                 long start = System.nanoTime();
                 Jobs.run(commands.get(i));
-                best[i] = Math.min(best[i], (System.nanoTime() - start) / 1e9);
+                times[i][turn] = (System.nanoTime() - start) / 1e9;
             }
         }
+        double[] median = Stream.of(times)
+                .mapToDouble(turns -> Arrays.stream(turns).sorted().toArray()[turns.length / 2])
+                .toArray();
         double resident = idleMegabytes(java);
         return "| Start-up, two ranks | Verbena | Open MPI |\n|---|--:|--:|\n"
-                + timeRow("a whole job, default settings", best[1], best[0], verdict(best[1] / best[0], TIME_TARGET))
-                + timeRow("the same, with Open MPI told to use ob1 and vader", best[1], best[4], "")
-                + timeRow("without the AOT cache", best[2], best[0], "")
-                + timeRow("Hello.java, which mpirun compiles first", best[3], best[0], "")
+                + timeRow("a whole job, default settings", median[1], median[0], verdict(median[1] / median[0], TIME_TARGET))
+                + timeRow("the same, with Open MPI told to use ob1 and vader", median[1], median[4], "")
+                + timeRow("without the AOT cache", median[2], median[0], "")
+                + timeRow("Hello.java, which mpirun compiles first", median[3], median[0], "")
                 + String.format(
                         Locale.ROOT,
                         "| an idle rank, resident | **%.0f MB**%s | %.0f MB |%n",

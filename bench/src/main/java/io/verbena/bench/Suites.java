@@ -3,6 +3,7 @@ package io.verbena.bench;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Every table that {@code bench/run} can print, with the project's targets. */
 final class Suites {
@@ -25,24 +26,27 @@ final class Suites {
             Workload.KERNELS,
             DEFAULTS,
             ONE_HOST_PEERS,
-            LongStream.concat(
-                            LongStream.of(0, 8, 32), LongStream.iterate(64, size -> size <= 64 * MIB, size -> size * 2))
-                    .mapToObj(size -> pingPong(size, 1.25, 1.25))
+            LongStream.of(
+                            0, 64, 512, 4 * KIB, 16 * KIB, 32 * KIB, 64 * KIB, 128 * KIB, 256 * KIB, 512 * KIB, MIB, 4 * MIB,
+                            16 * MIB, 64 * MIB)
+                    .mapToObj(size -> pingPong(size, size == MIB ? 0.6 : 1.1))
                     .toList());
 
-    static final List<Suite> ALL = List.of(
+    /** The suites that hold the project's targets against C. */
+    static final List<Suite> TARGETS = List.of(
             oneHost(),
+            SWEEP,
             tcp(),
             ucx(),
-            SWEEP,
-            matching(),
-            data(),
-            crowded(),
-            heat(),
-            sort(),
-            CollectiveSuites.collectives(),
-            CollectiveSuites.persistent(),
-            CollectiveSuites.reductions());
+            ReductionSuite.suite(),
+            CollectiveSuites.acrossHosts("two-hosts", "Two hosts of one rank", 2, 1),
+            CollectiveSuites.acrossHosts("four-hosts", "Four hosts of four ranks", 4, 4),
+            programs());
+
+    static final List<Suite> ALL = Stream.concat(
+                    TARGETS.stream(),
+                    Stream.of(matching(), data(), crowded(), heat(), sort(), CollectiveSuites.collectives(), CollectiveSuites.persistent()))
+            .toList();
 
     private Suites() {}
 
@@ -56,12 +60,12 @@ final class Suites {
                 Contestant.verbena(mpirunOptions),
                 List.of(),
                 List.of(
-                        pingPong(8, 0, 0),
-                        pingPong(16 * KIB, 0, 0),
-                        pingPong(MIB, 0, 0),
+                        pingPong(8, 0),
+                        pingPong(16 * KIB, 0),
+                        pingPong(MIB, 0),
                         stream(0),
-                        allreduce(8, 0, 0),
-                        allreduce(MIB, 0, 0)));
+                        allreduce(8, 0),
+                        allreduce(MIB, 0)));
     }
 
     private static Suite oneHost() {
@@ -73,17 +77,13 @@ final class Suites {
                 DEFAULTS,
                 ONE_HOST_PEERS,
                 List.of(
-                        pingPong(8, 1, 1),
-                        pingPong(16 * KIB, 1, 0),
-                        pingPong(MIB, 0.6, 0.6),
-                        pingPong(4 * MIB, 0, 0),
-                        // Longest first: the JIT compiler does not vectorise loops that it has seen run only once.
-                        touched(MIB),
-                        touched(16 * KIB),
-                        touched(8),
+                        pingPong(8, 1),
+                        touched(8, 1),
+                        touched(MIB, 0),
                         stream(0.8),
-                        allreduce(8, 0.8, 0),
-                        allreduce(MIB, 0.6, 0.6)));
+                        Row.sized("put-flush", "put and flush,", 8, 1),
+                        allreduce(8, 0),
+                        allreduce(MIB, 0)));
     }
 
     private static Suite tcp() {
@@ -95,7 +95,7 @@ final class Suites {
                 Workload.KERNELS,
                 Contestant.verbena(flags),
                 List.of(Contestant.openMpi("TCP", flags + " --mca btl_tcp_if_include lo")),
-                List.of(pingPong(8, 0.95, 0), stream(0.33), pingPong(MIB, 1, 1.25), allreduce(MIB, 0, 1)));
+                List.of(pingPong(8, 0.95), stream(0), allreduce(MIB, 1)));
     }
 
     private static Suite ucx() {
@@ -106,14 +106,14 @@ final class Suites {
                 Workload.KERNELS,
                 Contestant.verbena("--mca pml ucx -x UCX_NET_DEVICES=lo"),
                 List.of(UCX),
-                List.of(pingPong(8, 1.5, 0), stream(0), pingPong(MIB, 1.1, 0)));
+                List.of(pingPong(8, 1.25), stream(1.5)));
     }
 
     private static Suite matching() {
         List<Row> rows = new ArrayList<>();
         for (String queue : List.of("posted", "unexpected")) {
             for (int depth : new int[] {10, 10_000}) {
-                rows.add(new Row(queue + ":" + depth, "ping-pong 8 B behind " + depth + " " + queue, 0, 0));
+                rows.add(new Row(queue + ":" + depth, "ping-pong 8 B behind " + depth + " " + queue, 0));
             }
         }
         return new Suite(
@@ -123,7 +123,7 @@ final class Suites {
     private static Suite data() {
         return new Suite(
                 "data",
-                "Datatypes, windows and files",
+                "Datatypes and files",
                 2,
                 Workload.KERNELS,
                 DEFAULTS,
@@ -132,15 +132,13 @@ final class Suites {
                         Contestant.openMpi(
                                 "osc sm, ROMIO", "--mca pml ob1 --mca btl self,vader --mca osc sm --mca io romio321")),
                 List.of(
-                        Row.sized("vector", "ping-pong of every second double,", 8 * KIB, 1.25, 1.25),
-                        Row.sized("vector", "ping-pong of every second double,", MIB, 1.25, 1.25),
-                        Row.sized("put-flush", "put and flush, allocated window,", 8, 1.25, 1.25),
-                        Row.sized("strided-write", "collective write of 4 MiB a rank, in pieces of", 64, 1.25, 1.25),
+                        Row.sized("vector", "ping-pong of every second double,", 8 * KIB, 1.25),
+                        Row.sized("vector", "ping-pong of every second double,", MIB, 1.25),
+                        Row.sized("strided-write", "collective write of 4 MiB a rank, in pieces of", 64, 1.25),
                         Row.sized(
                                 "strided-write",
                                 "collective write of 4 MiB a rank, in pieces of",
                                 4 * KIB,
-                                1.25,
                                 1.25)));
     }
 
@@ -153,18 +151,26 @@ final class Suites {
                 DEFAULTS,
                 List.of(Contestant.openMpi(
                         "yielding", "--mca pml ob1 --mca btl self,vader --mca mpi_yield_when_idle 1")),
-                List.of(allreduce(8, 1, 1), allreduce(MIB, 1, 1)));
+                List.of(allreduce(8, 1), allreduce(MIB, 1)));
+    }
+
+    private static Suite programs() {
+        return wholeJobs("programs", Program.values());
     }
 
     private static Suite heat() {
+        return wholeJobs("heat", Program.HEAT);
+    }
+
+    private static Suite wholeJobs(String name, Program... programs) {
         return new Suite(
-                "heat",
-                "The Heat example, start-up aside",
+                name,
+                "Whole jobs of two ranks",
                 2,
-                Workload.HEAT,
+                Workload.PROGRAMS,
                 List.of(Contestant.arrays("")),
-                ONE_HOST_PEERS,
-                List.of(new Row("heat:1024:20000", "1,024 by 1,024 cells, 20,000 steps", 0, 1.1)));
+                List.of(VADER, Contestant.mpich()),
+                Stream.of(programs).map(Program::row).toList());
     }
 
     private static Suite sort() {
@@ -175,22 +181,22 @@ final class Suites {
                 Workload.KERNELS,
                 List.of(Contestant.arrays("")),
                 ONE_HOST_PEERS,
-                List.of(new Row("sort:1000000", "a million keys a rank", 0, 1.1)));
+                List.of(new Row("sort:1000000", "a million keys a rank", 1.1)));
     }
 
-    private static Row pingPong(long bytes, double direct, double arrays) {
-        return Row.sized("pingpong", "ping-pong", bytes, direct, arrays);
+    private static Row pingPong(long bytes, double target) {
+        return Row.sized("pingpong", "ping-pong", bytes, target);
     }
 
-    private static Row touched(long bytes) {
-        return Row.sized("pingpong-touched", "ping-pong, written and read,", bytes, 1, 1);
+    private static Row touched(long bytes, double target) {
+        return Row.sized("pingpong-touched", "ping-pong, written and read,", bytes, target);
     }
 
-    private static Row stream(double direct) {
-        return Row.sized("stream", "stream, 64 in flight,", 8, direct, 0);
+    private static Row stream(double target) {
+        return Row.sized("stream", "stream, 64 in flight,", 8, target);
     }
 
-    private static Row allreduce(long bytes, double direct, double arrays) {
-        return Row.sized("allreduce", "allreduce of doubles,", bytes, direct, arrays);
+    private static Row allreduce(long bytes, double target) {
+        return Row.sized("allreduce", "allreduce of doubles,", bytes, target);
     }
 }

@@ -111,6 +111,7 @@ public final class AlgorithmRace {
             double[] seconds = {MPI.wtime() - start};
             group.allReduce(seconds, 1, MPI.DOUBLE, MPI.MAX);
             if (seconds[0] >= batchSeconds) {
+                kernel.check();
                 return seconds[0] / (double) repeats;
             }
         }

@@ -9,9 +9,9 @@ final class Allreduce implements Kernel {
     private final Object out;
     private final Object in;
 
-    Allreduce(Storage storage, int bytes) {
+    Allreduce(Storage storage, int bytes) throws MPIException {
         count = bytes / Double.BYTES;
-        out = storage.doubles(count);
+        out = Values.filledDoubles(storage.doubles(count), MPI.COMM_WORLD.getRank());
         in = storage.doubles(count);
     }
 
@@ -21,5 +21,11 @@ final class Allreduce implements Kernel {
             MPI.COMM_WORLD.allReduce(out, in, count, MPI.DOUBLE, MPI.SUM);
         }
         return (double) repeats;
+    }
+
+    @Override
+    public void check() throws MPIException {
+        int ranks = MPI.COMM_WORLD.getSize();
+        Values.expectDoubles(in, count, i -> Values.sum(ranks, i));
     }
 }

@@ -1,6 +1,7 @@
 package io.verbena.bench.kernel;
 
 import java.util.Locale;
+import java.util.function.IntToDoubleFunction;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -27,10 +28,12 @@ final class CollectiveKernel implements Kernel {
 
     private final Intracomm comm;
     private final Kind kind;
+    private final int rank;
     private final int ranks;
     private final int count;
     private final Object out;
     private final Object in;
+    private long calls;
 
     /** The bytes are those of the whole call, which the kinds that have a block for each rank share out. */
     CollectiveKernel(Intracomm comm, Kind kind, Storage storage, int bytes) throws MPIException {
@@ -38,7 +41,8 @@ final class CollectiveKernel implements Kernel {
         this.kind = kind;
         ranks = comm.getSize();
         count = Math.ceilDiv(bytes, Double.BYTES);
-        out = storage.doubles(count + ranks);
+        rank = comm.getRank();
+        out = Values.filledDoubles(storage.doubles(count + ranks), rank);
         in = storage.doubles(count + ranks);
     }
 
@@ -47,7 +51,29 @@ final class CollectiveKernel implements Kernel {
         for (long i = 0; i < repeats; i++) {
             call((int) (i % ranks));
         }
+        calls = repeats;
         return (double) repeats;
+    }
+
+    @Override
+    public void check() {
+        int block = Math.ceilDiv(count, ranks);
+        int last = (int) ((calls - 1) % ranks);
+        boolean wasRoot = calls > rank;
+        switch (kind) {
+            case ALLGATHER, GATHER -> expect(kind == Kind.ALLGATHER || wasRoot ? block * ranks : 0, i -> Values.value(i / block, i % block));
+            case ALLREDUCE, REDUCE -> expect(kind == Kind.ALLREDUCE || wasRoot ? count : 0, i -> Values.sum(ranks, i));
+            case ALLTOALL -> expect(block * ranks, i -> Values.value(i / block, rank * block + i % block));
+            case BARRIER -> {}
+            case BCAST -> expect(last == rank ? 0 : count, i -> Values.value(last, i));
+            case REDUCE_SCATTER_BLOCK -> expect(block, i -> Values.sum(ranks, rank * block + i));
+            case SCAN -> expect(count, i -> Values.sum(rank + 1, i));
+            case SCATTER -> expect(block, i -> Values.value(last, rank * block + i));
+        }
+    }
+
+    private void expect(int elements, IntToDoubleFunction expected) {
+        Values.expectDoubles(in, elements, expected);
     }
 
     private void call(int root) throws MPIException {
@@ -57,7 +83,7 @@ final class CollectiveKernel implements Kernel {
             case ALLREDUCE -> comm.allReduce(out, in, count, MPI.DOUBLE, MPI.SUM);
             case ALLTOALL -> comm.allToAll(out, block, MPI.DOUBLE, in, block, MPI.DOUBLE);
             case BARRIER -> comm.barrier();
-            case BCAST -> comm.bcast(out, count, MPI.DOUBLE, root);
+            case BCAST -> comm.bcast(root == rank ? out : in, count, MPI.DOUBLE, root);
             case GATHER -> comm.gather(out, block, MPI.DOUBLE, in, block, MPI.DOUBLE, root);
             case REDUCE -> comm.reduce(out, in, count, MPI.DOUBLE, MPI.SUM, root);
             case REDUCE_SCATTER_BLOCK -> comm.reduceScatterBlock(out, in, block, MPI.DOUBLE, MPI.SUM);

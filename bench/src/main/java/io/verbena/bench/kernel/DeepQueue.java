@@ -34,6 +34,11 @@ final class DeepQueue implements Kernel {
     }
 
     @Override
+    public void check() {
+        pingPong.check();
+    }
+
+    @Override
     public void close() throws MPIException {
         for (int i = 0; i < idle.length; i++) {
             if (posted) {

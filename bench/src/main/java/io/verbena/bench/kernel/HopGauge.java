@@ -3,11 +3,10 @@ package io.verbena.bench.kernel;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.verbena.platform.memory.RawMemory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,6 @@ public final class HopGauge {
     /** The variable that names a file of zeros, which both ranks map. Unset, nothing is measured. */
     public static final String FILE_VARIABLE = "BENCH_HOP_FILE";
 
-    private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
     private static final int TRIES = 6;
     private static final int TRIPS = 64;
 
@@ -52,7 +50,7 @@ public final class HopGauge {
         for (int i = 0; i < TRIES; i++) {
             long start = System.nanoTime();
             for (int trip = 0; trip < TRIPS; trip++) {
-                pass(line);
+                pass(line.address());
             }
             seconds = Math.min(seconds, (System.nanoTime() - start) / (2e9 * TRIPS));
         }
@@ -60,11 +58,12 @@ public final class HopGauge {
         greatest = Math.max(greatest, seconds);
     }
 
-    private void pass(MemorySegment word) {
-        while ((long) WORD.getAcquire(word, 0L) != turn) {
+    /** Raw, since compiling the accesses of a segment would take a core from the ranks that are being timed. */
+    private void pass(long word) {
+        while (RawMemory.getLongAcquire(word) != turn) {
             // The C twin does not pause either.
         }
-        WORD.setRelease(word, 0L, turn + 1);
+        RawMemory.putLongRelease(word, turn + 1);
         turn += 2;
     }
 

@@ -22,6 +22,10 @@ public final class Kernels {
             String[] parts = row.split(":", -1);
             Kernel kernel = open(parts[0], Integer.parseInt(parts[1]), storage);
             double seconds = stopwatch.warm(kernel);
+            kernel.check();
+            // What arrives now has come by the compiled path, and is not left over from the first call.
+            kernel.run(MPI.COMM_WORLD.getSize());
+            kernel.check();
             kernel.close();
             if (MPI.COMM_WORLD.getRank() == 0) {
                 System.out.println(row + " " + seconds + " " + hops.range());

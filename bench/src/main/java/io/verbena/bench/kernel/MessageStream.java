@@ -19,7 +19,7 @@ final class MessageStream implements Kernel {
     MessageStream(Storage storage, int bytes) throws MPIException {
         this.bytes = bytes;
         sender = world.getRank() == 0;
-        Arrays.setAll(buffers, i -> storage.longs(bytes));
+        Arrays.setAll(buffers, i -> sender ? Values.filled(storage.longs(bytes), i) : storage.longs(bytes));
     }
 
     @Override
@@ -28,6 +28,13 @@ final class MessageStream implements Kernel {
             window();
         }
         return (double) WINDOW * repeats;
+    }
+
+    @Override
+    public void check() {
+        for (int i = 0; !sender && i < WINDOW; i++) {
+            Values.expectWords(buffers[i], i);
+        }
     }
 
     private void window() throws MPIException {

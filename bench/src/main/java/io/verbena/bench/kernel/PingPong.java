@@ -14,30 +14,35 @@ final class PingPong implements Kernel {
     private final boolean touch;
     private final Object out;
     private final Object in;
-    /** Keeps the reads from being optimised away. */
-    long sink;
 
-    /** With {@code touch}, the data is written before each send and read after each receive. */
+    /** With {@code touch}, the data is written before each send and summed and checked after each receive. */
     PingPong(Storage storage, int bytes, boolean touch) throws MPIException {
         this.bytes = bytes;
         this.touch = touch;
         rank = world.getRank();
-        out = storage.longs(bytes);
+        out = Values.filled(storage.longs(bytes), rank);
         in = storage.longs(bytes);
     }
 
     @Override
     public double run(long repeats) throws MPIException {
-        for (long i = 0; i < repeats; i++) {
+        for (long i = 1; i <= repeats; i++) {
             if (rank == 0) {
                 send(i);
             }
-            receive();
+            receive(i);
             if (rank == 1) {
                 send(i);
             }
         }
         return 2.0 * repeats;
+    }
+
+    @Override
+    public void check() {
+        if (!touch) {
+            Values.expectWords(in, 1 - rank);
+        }
     }
 
     private void send(long value) throws MPIException {
@@ -47,10 +52,10 @@ final class PingPong implements Kernel {
         world.send(out, bytes, MPI.BYTE, 1 - rank, 0);
     }
 
-    private void receive() throws MPIException {
+    private void receive(long value) throws MPIException {
         world.recv(in, bytes, MPI.BYTE, 1 - rank, 0);
         if (touch) {
-            sink = sum();
+            Values.require(sum() == value * (bytes / Long.BYTES), value);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.verbena.bench.kernel;
 
+import java.nio.ByteOrder;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
@@ -14,7 +15,7 @@ final class PutFlush implements Kernel {
     PutFlush(Storage storage, int bytes) throws MPIException {
         this.bytes = bytes;
         rank = MPI.COMM_WORLD.getRank();
-        out = storage.longs(bytes);
+        out = Values.filled(storage.longs(bytes), 0);
         window = new Win(bytes, 1, MPI.INFO_NULL, MPI.COMM_WORLD, Win.FLAVOR_PRIVATE);
         window.lockAll(0);
     }
@@ -26,6 +27,17 @@ final class PutFlush implements Kernel {
             window.flush(1);
         }
         return (double) repeats;
+    }
+
+    @Override
+    public void check() throws MPIException {
+        MPI.COMM_WORLD.barrier();
+        window.sync();
+        if (rank == 1) {
+            Values.expectWords(window.getBuffer().order(ByteOrder.nativeOrder()).asLongBuffer(), 0);
+        }
+        window.sync();
+        MPI.COMM_WORLD.barrier();
     }
 
     @Override

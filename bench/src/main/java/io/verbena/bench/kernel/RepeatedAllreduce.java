@@ -21,13 +21,9 @@ final class RepeatedAllreduce implements Kernel {
         ranks = MPI.COMM_WORLD.getSize();
         out = storage.doubles(count);
         in = storage.doubles(count);
-        given = viewOf(out);
-        sum = viewOf(in);
+        given = Values.doubles(out);
+        sum = Values.doubles(in);
         request = persistent ? MPI.COMM_WORLD.allReduceInit(out, in, count, MPI.DOUBLE, MPI.SUM, MPI.INFO_NULL) : null;
-    }
-
-    private static DoubleBuffer viewOf(Object doubles) {
-        return doubles instanceof double[] array ? DoubleBuffer.wrap(array) : (DoubleBuffer) doubles;
     }
 
     @Override
@@ -46,6 +42,10 @@ final class RepeatedAllreduce implements Kernel {
         }
         return (double) repeats;
     }
+
+    /** Every call has been checked already. */
+    @Override
+    public void check() {}
 
     @Override
     public void close() throws MPIException {

@@ -17,6 +17,7 @@ final class SampleSort implements Kernel {
     private final int[] grouped;
     private final int[] mine;
     private final int[] spare;
+    private int received;
 
     SampleSort(int count) throws MPIException {
         ranks = world.getSize();
@@ -39,6 +40,17 @@ final class SampleSort implements Kernel {
         return (double) repeats;
     }
 
+    /** Each rank's order has been checked already. No key may be lost or changed. */
+    @Override
+    public void check() throws MPIException {
+        long[] surplus = {
+            Arrays.stream(spare, 0, received).asLongStream().sum() - Arrays.stream(keys).asLongStream().sum()
+        };
+        world.allReduce(surplus, 1, MPI.LONG, MPI.SUM);
+        Values.require(surplus[0] == 0, 0);
+        Arrays.fill(mine, 0);
+    }
+
     private void sort() throws MPIException {
         int[] splitters = splitters();
         int[] sending = countByOwner(splitters);
@@ -48,7 +60,7 @@ final class SampleSort implements Kernel {
         int[] receiveStarts = startsOf(receiving);
         groupByOwner(splitters, sendStarts.clone());
         world.allToAllv(grouped, sending, sendStarts, MPI.INT, mine, receiving, receiveStarts, MPI.INT);
-        int received = receiveStarts[ranks - 1] + receiving[ranks - 1];
+        received = receiveStarts[ranks - 1] + receiving[ranks - 1];
         radixSort(mine, spare, received);
         checkSorted(received);
     }

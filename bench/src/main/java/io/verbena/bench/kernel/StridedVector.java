@@ -9,15 +9,16 @@ import mpi.MPIException;
 final class StridedVector implements Kernel {
     private final Comm world = MPI.COMM_WORLD;
     private final int rank;
+    private final int count;
     private final Datatype type;
     private final Object out;
     private final Object in;
 
     /** {@code bytes} travel, from a buffer of twice that. */
     StridedVector(Storage storage, int bytes) throws MPIException {
-        int count = bytes / Double.BYTES;
+        count = bytes / Double.BYTES;
         rank = world.getRank();
-        out = storage.doubles(2 * count);
+        out = Values.filledDoubles(storage.doubles(2 * count), rank);
         in = storage.doubles(2 * count);
         type = Datatype.createVector(count, 1, 2, MPI.DOUBLE);
         type.commit();
@@ -35,6 +36,11 @@ final class StridedVector implements Kernel {
             }
         }
         return 2.0 * repeats;
+    }
+
+    @Override
+    public void check() {
+        Values.expectDoubles(in, 2 * count, i -> i % 2 == 0 ? Values.value(1 - rank, i) : 0);
     }
 
     @Override

@@ -20,7 +20,7 @@ final class StridedWrite implements Kernel {
         world.bcast(id, 1, MPI.LONG, 0);
         int mode = MPI.MODE_CREATE | MPI.MODE_EXCL | MPI.MODE_RDWR | MPI.MODE_DELETE_ON_CLOSE;
         file = new File(world, "/tmp/verbena-bench-" + Long.toHexString(id[0]), mode);
-        out = storage.doubles(BYTES_PER_RANK / Double.BYTES);
+        out = Values.filledDoubles(storage.doubles(BYTES_PER_RANK / Double.BYTES), world.getRank());
         int piece = pieceBytes / Double.BYTES;
         try (Datatype type =
                 Datatype.createVector(BYTES_PER_RANK / pieceBytes, piece, world.getSize() * piece, MPI.DOUBLE)) {
@@ -35,6 +35,15 @@ final class StridedWrite implements Kernel {
             file.writeAtAll(0, out, BYTES_PER_RANK / Double.BYTES, MPI.DOUBLE);
         }
         return (double) repeats;
+    }
+
+    @Override
+    public void check() throws MPIException {
+        int rank = MPI.COMM_WORLD.getRank();
+        double[] read = new double[BYTES_PER_RANK / Double.BYTES];
+        file.readAtAll(0, read, read.length, MPI.DOUBLE);
+        Values.expectDoubles(read, read.length, i -> Values.value(rank, i));
+        file.writeAtAll(0, read, read.length, MPI.DOUBLE);
     }
 
     @Override

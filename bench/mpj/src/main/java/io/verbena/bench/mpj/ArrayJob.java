@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Two ranks that exchange arrays, and check what they get. Rank 0 prints lines of the form {@code time KEY SECONDS}. */
 public abstract class ArrayJob {
-    private static final long WARM_UP_NANOS = 2_000_000_000L;
+    private static final long WARM_UP_NANOS = 500_000_000L;
     private static final long BATCH_NANOS = 20_000_000;
     private static final int BATCHES = 11;
 
