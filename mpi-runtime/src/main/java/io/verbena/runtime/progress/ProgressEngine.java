@@ -5,6 +5,7 @@ import io.verbena.mca.VerbenaException;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
+import io.verbena.platform.linux.CpuMigration;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.progress.Awaitable;
 import io.verbena.spi.progress.Operation;
@@ -38,7 +39,12 @@ public final class ProgressEngine {
     public static final long FOREVER = Long.MAX_VALUE;
 
     private static final int POLLS_PER_CLOCK = 32;
-    private static final long BARE_YIELD_NANOS = 2_500;
+    private static final long BARE_YIELD_NANOS = 800;
+    private static final int YIELDS_IN_A_TURN = 3;
+    private static final int SHARED_TURNS = 32;
+    /** In a job's first moments the other core is better left to the compiler. */
+    private static final int GENTLE_TRIES = 40;
+
     private static final long LONGEST_PEER_TURN_NANOS = 100_000;
     private static final long MOVE_EVERY_NANOS = 1_000_000;
     private static final int MOST_DRAINING_TURNS = 100_000;
@@ -59,9 +65,11 @@ public final class ProgressEngine {
     private long spinningSince;
     private boolean advanced;
 
-    /** Whether the last yield let in something that soon gave the core back, as a peer does that shares it. */
-    private boolean sharesCore;
+    /** How many yields in a row have let in something that soon gave the core back, as a peer does that shares it. */
+    private long sharedTurns;
 
+    private long quickestYield = BARE_YIELD_NANOS;
+    private long triesToPart;
     private long lastMove;
 
     /** Those of the helper's count of polls that found nothing, in a test or in a wait that has come to sleeping. */
@@ -258,7 +266,7 @@ public final class ProgressEngine {
         long start = timeoutNanos == FOREVER ? 0 : System.nanoTime();
         WaitResult otherwise = null;
         long idleness = 0;
-        while (!awaited.isDone()) {
+        while (!isDone(awaited)) {
             if (otherwise != null) {
                 return otherwise;
             }
@@ -285,6 +293,12 @@ public final class ProgressEngine {
         return WaitResult.DONE;
     }
 
+    /** Apart, since C2 compiles this call anew for each kind of wait that it meets, and would do so with the whole loop. */
+    @Hot(apart = true)
+    private static boolean isDone(Awaitable awaited) {
+        return awaited.isDone();
+    }
+
     /** Like {@link #noteWait(Operation)}, for an {@link Awaitable} that works while it is asked. If it moved, its wait spins anew. */
     @Inline
     public void noteWait(Operation operation, boolean moved) {
@@ -308,7 +322,7 @@ public final class ProgressEngine {
         }
         if (idleness < 0
                 || idleness >= spinPolls
-                || sharesCore
+                || sharedTurns > 0
                 || ((idleness + 1) % POLLS_PER_CLOCK == 0 && hasSpunEnough(idleness))) {
             return rest(idleness, scope);
         }
@@ -337,15 +351,15 @@ public final class ProgressEngine {
         long now = (System.nanoTime() & Long.MAX_VALUE) | 1;
         long since = idleness < 0 ? -idleness : now;
         long waited = now - since;
-        if (sharesCore && spinPolls > 0 && now - lastMove > MOVE_EVERY_NANOS) {
-            // The kernel takes a tenth of a second to part two busy threads, but wakes a sleeper on an idle core.
-            lastMove = now;
+        if (sharedTurns > 0 && spinPolls > 0 && now - lastMove > MOVE_EVERY_NANOS) {
             vainPolls += waited > yieldNanos ? 1 : 0;
-            giveWay(1);
+            partFromPeer(now);
         } else if (waited < yieldNanos) {
             giveWay(0);
             long away = (System.nanoTime() & Long.MAX_VALUE) - now;
-            sharesCore = adapts && away > BARE_YIELD_NANOS && away < LONGEST_PEER_TURN_NANOS;
+            quickestYield = away < quickestYield ? away : quickestYield;
+            boolean shared = adapts && away > YIELDS_IN_A_TURN * quickestYield && away < LONGEST_PEER_TURN_NANOS;
+            sharedTurns = shared ? sharedTurns + 1 : 0;
         } else if (sweep() > 0) {
             return 0;
         } else {
@@ -353,6 +367,21 @@ public final class ProgressEngine {
             giveWay(Math.clamp(waited / sleepFraction, 1, maxSleepNanos));
         }
         return -since;
+    }
+
+    /**
+     * The kernel takes a tenth of a second to part two busy threads. It may wake a sleeper on an idle core, but does not
+     * look for one on a host that has lately been full, as when compilers ran. So about every second try forces a move.
+     */
+    @Cold
+    private void partFromPeer(long now) {
+        lastMove = now;
+        // The clock's low bits keep two peers from moving together.
+        boolean forced = ++triesToPart > GENTLE_TRIES && sharedTurns >= SHARED_TURNS && (now & 64) == 0;
+        if (!forced || !CpuMigration.leaveCpu()) {
+            giveWay(1);
+        }
+        sharedTurns = 1;
     }
 
     @Hot(apart = true)
