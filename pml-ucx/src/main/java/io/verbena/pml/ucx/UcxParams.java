@@ -68,11 +68,11 @@ final class UcxParams {
             .level(6)
             .help("Seconds that a sender may be held back by that limit before a warning says so.");
     static final Param<Integer> POLLED_REQUESTS = Param.integer("pml_ucx_polled_requests")
-            .defaultValue(4)
+            .defaultValue(128)
             .range(0, 1024)
             .level(6)
             .help(
-                    "Operations that are tested at every poll, which is quickest for a few. UCX calls back for the rest.");
+                    "Operations whose end is found by testing them, which is quicker than a call back from UCX. It calls back for the rest.");
     static final Param<Boolean> PEER_FAILURE = Param.bool("pml_ucx_detect_peer_failure")
             .defaultValue(true)
             .level(5)

@@ -9,7 +9,6 @@ import io.verbena.spi.progress.Outcome;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,12 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Pools the requests, and finds out when they end. Testing UCX's request is quicker than a call back from C, but takes
- * time at every poll, so a few are tested and UCX calls back for the rest. A callback only queues: operations complete
- * outside UCX.
+ * time at every poll. Most end in the order of starting, so a poll tests the oldest, and of a long list the others only
+ * now and then. Beyond a limit UCX calls back. A callback only queues: operations complete outside UCX.
  */
 final class UcxRequests {
     /** The report of a loss may itself use up the grace, and takes some more polls to come back as {@link Pml#failPeer}. */
     private static final int SWEEPS_TO_HEAR = 4;
+
+    /** About how many requests a poll tests in vain, on average. */
+    private static final int TESTS_A_POLL = 4;
 
     private final ProcessContext process;
     private final long worker;
@@ -37,10 +39,13 @@ final class UcxRequests {
     private final ArrayDeque<UcxRequest> ended = new ArrayDeque<>();
     private final ArrayDeque<UcxRequest> endedInBackground = new ArrayDeque<>();
     private final ArrayDeque<UcxRequest> broken = new ArrayDeque<>();
-    private final UcxRequest[] tested;
+    private final ArrayDeque<UcxRequest> tested = new ArrayDeque<>();
+    private final int mostTested;
     private final long sendCallback;
     private final long receiveCallback;
-    private int testedCount;
+    /** Tests that polls have saved up for a look at every request. */
+    private int testsDue;
+
     private int queued;
     private boolean anyPeerFailed;
     private int overdueSweeps;
@@ -54,7 +59,7 @@ final class UcxRequests {
         NativeCall.prepare(NativeCall.Kind.CALL);
         this.process = process;
         this.worker = worker;
-        tested = new UcxRequest[process.settings().get(UcxParams.POLLED_REQUESTS)];
+        mostTested = process.settings().get(UcxParams.POLLED_REQUESTS);
         sendCallback = NativeCall.callback(
                 MethodHandles.lookup(), this, "onSent", void.class, long.class, byte.class, long.class);
         receiveCallback = NativeCall.callback(
@@ -105,7 +110,7 @@ final class UcxRequests {
     }
 
     private boolean willTest(UcxRequest request) {
-        return testedCount < tested.length && request.background == UcxRequest.Background.NO;
+        return tested.size() < mostTested && request.background == UcxRequest.Background.NO;
     }
 
     /** Follows a request for which UCX has returned a handle. */
@@ -117,7 +122,7 @@ final class UcxRequests {
         } else if (request.hasEnded()) {
             request.collect(info);
         } else {
-            tested[testedCount++] = request;
+            tested.addLast(request);
         }
     }
 
@@ -154,19 +159,27 @@ final class UcxRequests {
     @Hot
     int poll() {
         int work = pollBackground();
-        // A listener may add to the end of the list, which this has passed, or shorten it.
-        for (int i = testedCount - 1; i >= 0; i--) {
-            UcxRequest request = tested[i];
-            if (i < testedCount && request.hasEnded()) {
-                tested[i] = tested[--testedCount];
-                request.collect(info);
-                work++;
-            }
+        for (UcxRequest oldest; (oldest = tested.peekFirst()) != null && oldest.hasEnded(); work++) {
+            tested.pollFirst();
+            oldest.collect(info);
+        }
+        if (tested.size() > 1 && (testsDue += TESTS_A_POLL) >= tested.size()) {
+            testAll();
         }
         for (; !ended.isEmpty(); work++) {
             ended.remove().collect(info);
         }
         return work;
+    }
+
+    /** Queues those that have ended, and keeps the order of the rest. */
+    @Hot(apart = true)
+    private void testAll() {
+        testsDue = 0;
+        for (int left = tested.size(); left > 0; left--) {
+            UcxRequest request = tested.removeFirst();
+            (request.hasEnded() ? ended : tested).addLast(request);
+        }
     }
 
     /** Completes a request that UCX has ended, without waiting for the next poll. */
@@ -177,11 +190,7 @@ final class UcxRequests {
     }
 
     private boolean untrack(UcxRequest request) {
-        int index = Arrays.asList(tested).subList(0, testedCount).indexOf(request);
-        if (index >= 0) {
-            tested[index] = tested[--testedCount];
-        }
-        return index >= 0 || ended.removeLastOccurrence(request);
+        return tested.removeLastOccurrence(request) || ended.removeLastOccurrence(request);
     }
 
     /**
@@ -200,8 +209,9 @@ final class UcxRequests {
         broken.add(receive);
     }
 
-    /** Ends the job if receives are broken, and no peer is lost for too long. */
+    /** Has the next poll test every request. Ends the job if receives are broken, and no peer is lost for too long. */
     void sweep() {
+        testsDue = mostTested;
         if (!broken.isEmpty()
                 && System.nanoTime() - brokenAt > process.settings().get(ProcessContext.PEER_LOSS_GRACE) * 1_000_000L
                 && ++overdueSweeps > SWEEPS_TO_HEAR) {
@@ -217,6 +227,7 @@ final class UcxRequests {
         while (!broken.isEmpty()) {
             broken.remove().end(Outcome.PROC_FAILED);
         }
+        testsDue = mostTested;
         poll();
         for (UcxRequest request : List.copyOf(all)) {
             if (request.isWithUcx() && request.to != null && request.to.failed) {
