@@ -41,7 +41,7 @@ final class CmaSingleCopy implements SingleCopy {
         this.theirFile = theirFile;
         this.theirs = theirs;
         minSize = settings.get(SmComponent.SINGLE_COPY_SIZE);
-        minTrialSize = settings.isSet(SmComponent.SINGLE_COPY_SIZE) ? minSize : SHORTEST_TRIAL;
+        minTrialSize = settings.isSet(SmComponent.SINGLE_COPY_SIZE) ? Long.MAX_VALUE : SHORTEST_TRIAL;
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class SmComponent implements BtlComponent {
             .range("8k", "1024g")
             .level(5)
             .help(
-                    "Shortest message that the kernel always copies, if it is also above the eager limit. Unless this is set, shorter ones go by whichever way has lately been timed as the quicker.");
+                    "Shortest message that the kernel copies, if it is also above the eager limit. Unless this is set, it decides only for the first few messages of each size; later ones go by whichever way has lately been timed as the quicker.");
 
     /** Called by {@link java.util.ServiceLoader}. */
     public SmComponent() {}

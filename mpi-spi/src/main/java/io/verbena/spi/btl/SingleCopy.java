@@ -5,12 +5,12 @@ package io.verbena.spi.btl;
  * lent for the purpose, until the copy has been reported. Call with the progress token held.
  */
 public interface SingleCopy {
-    /** Messages of at least this size are better copied so than sent in fragments. */
+    /** Messages of at least this size are better copied so than sent in fragments, as far as is known without timing. */
     long minSize();
 
-    /** From this size up to {@link #minSize()}, either way may be the quicker one. */
+    /** From this size on either way may be the quicker one, which is for the PML to time. By default there is no such size. */
     default long minTrialSize() {
-        return minSize();
+        return Long.MAX_VALUE;
     }
 
     /** Returns false if it could not be done, or only in part. */

@@ -101,14 +101,14 @@ final class Ob1Proc {
     }
 
     /** For incoming messages of this size, to a power of two. */
-    SingleCopyTuner tuner(long bytes) {
+    SingleCopyTuner tuner(long bytes, boolean singleAtFirst) {
         if (tuners == null) {
             tuners = new SingleCopyTuner[Long.SIZE];
         }
         int sizeClass = Long.numberOfLeadingZeros(bytes);
         SingleCopyTuner tuner = tuners[sizeClass];
         if (tuner == null) {
-            tuner = new SingleCopyTuner();
+            tuner = new SingleCopyTuner(singleAtFirst);
             tuners[sizeClass] = tuner;
         }
         return tuner;

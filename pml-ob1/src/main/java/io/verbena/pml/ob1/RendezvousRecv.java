@@ -71,10 +71,10 @@ final class RendezvousRecv {
 
     @Hot
     private boolean choosesSingleCopy(SingleCopy singleCopy) {
-        if (total >= singleCopy.minSize() || total < singleCopy.minTrialSize()) {
+        if (total < singleCopy.minTrialSize()) {
             return total >= singleCopy.minSize();
         }
-        timed = proc.tuner(total);
+        timed = proc.tuner(total, total >= singleCopy.minSize());
         single = timed.isSingle();
         startedAt = System.nanoTime();
         return single;

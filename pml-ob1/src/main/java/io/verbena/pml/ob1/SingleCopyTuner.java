@@ -23,6 +23,10 @@ final class SingleCopyTuner {
     private double bestBefore;
     private long lastEnd;
 
+    SingleCopyTuner(boolean singleAtFirst) {
+        single = singleAtFirst;
+    }
+
     /** Whether the next message is to go by a single copy. */
     boolean isSingle() {
         return single;

@@ -9,7 +9,7 @@ class SingleCopyTunerTest {
     private static final int MESSAGES = 100_000;
 
     private final Random random = new Random(5);
-    private final SingleCopyTuner choice = new SingleCopyTuner();
+    private final SingleCopyTuner choice = new SingleCopyTuner(false);
     private long now;
 
     /** The time that so many messages take, over the time if all took the quicker way. Some are held up by chance. */
