@@ -23,10 +23,16 @@ enum Mover {
     /** Moves {@code count} blocks that lie {@code stride} bytes apart in the buffer. */
     @Inline
     void moveBlocks(Memory buffer, long place, long stride, Memory stream, long at, long block, long count) {
+        moveBlocks(buffer, place, stride, stream, at, block, block, count);
+    }
+
+    /** The same for blocks that lie {@code step} bytes apart in the stream. */
+    @Inline
+    void moveBlocks(Memory buffer, long place, long stride, Memory stream, long at, long step, long block, long count) {
         if (this == PACK) {
-            BlockCopies.copy(buffer, place, stride, stream, at, block, block, count);
+            BlockCopies.copy(buffer, place, stride, stream, at, step, block, count);
         } else {
-            BlockCopies.copy(stream, at, block, buffer, place, stride, block, count);
+            BlockCopies.copy(stream, at, step, buffer, place, stride, block, count);
         }
     }
 }

@@ -82,6 +82,29 @@ class TypeMapTest {
     }
 
     @Test
+    void aLongArrayOfRecordsPacksAndUnpacksFromAnyByte() {
+        TypeMap pair = TypeMap.of(Predefined.SHORT_INT);
+        int pairs = 2500;
+        int skipped = 5;
+        int length = 6 * pairs - skipped - 3;
+        MemorySegment buffer = filled(8L * pairs, new Random(1));
+        MemorySegment stream = MemorySegment.ofArray(new byte[length]);
+        byte[] back = new byte[8 * pairs];
+        pair.pack(Memory.of(buffer), 0, skipped, Memory.of(stream), 0, length);
+        pair.unpack(Memory.of(MemorySegment.ofArray(back)), 0, skipped, Memory.of(stream), 0, length);
+        byte[] source = buffer.toArray(JAVA_BYTE);
+        byte[] packed = new byte[length];
+        byte[] unpacked = new byte[back.length];
+        for (int at = skipped; at < skipped + length; at++) {
+            int place = at / 6 * 8 + at % 6 + (at % 6 < 2 ? 0 : 2);
+            packed[at - skipped] = source[place];
+            unpacked[place] = source[place];
+        }
+        assertThat(stream.toArray(JAVA_BYTE)).isEqualTo(packed);
+        assertThat(back).isEqualTo(unpacked);
+    }
+
+    @Test
     void elementsAreCountedAndSwappedByTheirSignature() {
         forEachType((model, random) -> {
             TypeMap map = model.map();

@@ -31,7 +31,7 @@ public final class BlockCopies {
             int some = count - done < MOST_BLOCKS ? (int) (count - done) : MOST_BLOCKS;
             long first = source + done * fromStride;
             long place = target + done * toStride;
-            if (block > Long.BYTES * 8 || block % Integer.BYTES != 0 || from.copier != null || to.copier != null) {
+            if (block > Long.BYTES * 8 || block % Short.BYTES != 0 || from.copier != null || to.copier != null) {
                 for (int i = 0; i < some; i++) {
                     Copies.copy(from, first + i * fromStride, to, place + i * toStride, block);
                 }
@@ -81,8 +81,12 @@ public final class BlockCopies {
             for (; at + Long.BYTES <= block; at += Long.BYTES) {
                 RawMemory.putLong(to, target + at, RawMemory.getLong(from, source + at));
             }
-            if (at < block) {
+            if ((block & Integer.BYTES) != 0) {
                 RawMemory.putInt(to, target + at, RawMemory.getInt(from, source + at));
+                at += Integer.BYTES;
+            }
+            if (at < block) {
+                RawMemory.putShort(to, target + at, RawMemory.getShort(from, source + at));
             }
         }
     }
