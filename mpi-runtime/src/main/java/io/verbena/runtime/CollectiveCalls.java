@@ -282,6 +282,9 @@ public sealed class CollectiveCalls permits PersistentCollectives {
 
     /** Combines one buffer into another, with no other process. */
     public void reduceLocal(@Nullable Object in, @Nullable Object inOut, long count, TypeMap type, Reduction op) {
+        if (collectives.tryReduceLocally(in, inOut, count, type, op)) {
+            return;
+        }
         Call call = collectives.newCall(Collective.REDUCE);
         call.schedule().setReduction(op, type);
         call.send().even(in, Access.READ, 1, count, type);

@@ -1,5 +1,6 @@
 package io.verbena.runtime.buffer;
 
+import io.verbena.platform.memory.BooleanCopies;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
 import io.verbena.spi.memory.Layout;
@@ -18,12 +19,12 @@ final class BooleanPacking {
         }
         int low = (int) BufferChecks.lowest(origin, count, layout);
         if (layout.isContiguous(count)) {
-            toBytes(flags, low, (int) bytes, to, at);
+            BooleanCopies.toBytes(flags, low, (int) bytes, to, at);
             return;
         }
         int span = (int) BufferChecks.highest(origin, count, layout) - low;
         ScratchPool.Block image = scratch.take(span);
-        toBytes(flags, low, span, image.memory(), 0);
+        BooleanCopies.toBytes(flags, low, span, image.memory(), 0);
         layout.pack(image.memory(), origin - low, 0, to, at, bytes);
         image.release();
     }
@@ -36,9 +37,7 @@ final class BooleanPacking {
         long count = Math.ceilDiv(bytes, layout.size());
         int low = (int) BufferChecks.lowest(origin, count, layout);
         if (layout.isContiguous(count)) {
-            for (int i = 0; i < (int) bytes; i++) {
-                flags[low + i] = from.get(at + i, 1) != 0;
-            }
+            BooleanCopies.fromBytes(from, at, flags, low, (int) bytes);
             return;
         }
         int span = (int) BufferChecks.highest(origin, count, layout) - low;
@@ -59,11 +58,5 @@ final class BooleanPacking {
             }
         }
         block.release();
-    }
-
-    private static void toBytes(boolean[] flags, int first, int length, Memory to, long at) {
-        for (int i = 0; i < length; i++) {
-            to.put(at + i, 1, (byte) (flags[first + i] ? 1 : 0));
-        }
     }
 }

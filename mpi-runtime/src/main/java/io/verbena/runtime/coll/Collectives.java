@@ -107,6 +107,15 @@ public final class Collectives {
                 && shortCalls.run(kind, in, inBytes, inPrimitives, out, outBytes, outPrimitives, root, type, op);
     }
 
+    /** Does a whole {@code reduceLocal} if it needs no plan. Otherwise it does nothing, and returns false. */
+    public boolean tryReduceLocally(
+            @Nullable Object in, @Nullable Object inOut, long count, TypeMap type, Reduction op) {
+        if (queue == null) {
+            open();
+        }
+        return shortCalls != null && ShortCollectives.reduceLocally(in, inOut, count, type, op);
+    }
+
     /** Chooses the modules now, which the first call would otherwise do. Sends nothing. */
     public void prepare() {
         if (queue == null && !runtime.putsOffOpening()) {

@@ -90,6 +90,23 @@ final class ShortCollectives {
         return true;
     }
 
+    /** See {@link Collectives#tryReduceLocally}. */
+    static boolean reduceLocally(@Nullable Object in, @Nullable Object inOut, long count, TypeMap type, Reduction op) {
+        long bytes = type.plainBytes(count);
+        Memory source = MemoryCache.plain(in, bytes, type.primitives(), false, true);
+        Memory target = MemoryCache.plain(inOut, bytes, type.primitives(), true, true);
+        if (source == null
+                || target == null
+                || !(op instanceof PredefinedOp)
+                || source.overlaps(bytes, target, bytes)
+                || TypeChecks.hasForeignOrder(in)
+                || TypeChecks.hasForeignOrder(inOut)) {
+            return false;
+        }
+        op.reduce(source, 0, target, 0, target, 0, count, type);
+        return true;
+    }
+
     @Inline
     private @Nullable Memory memory(
             @Nullable Object buffer, long blockBytes, int primitives, int share, boolean writing) {

@@ -1,9 +1,13 @@
 package io.verbena.runtime.op;
 
+import static io.verbena.platform.memory.RawMemory.getInt;
+import static io.verbena.platform.memory.RawMemory.getLong;
+import static io.verbena.platform.memory.RawMemory.putInt;
+import static io.verbena.platform.memory.RawMemory.putLong;
+
 import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
-import java.nio.ByteBuffer;
 
 /** The operations that look at both parts of an element: MINLOC and MAXLOC on pairs, and the complex product. */
 final class Composites {
@@ -30,63 +34,115 @@ final class Composites {
             int length = (int) Math.min(bytes - done, chunk);
             left.load(x, xOffset + done, length);
             right.load(y, yOffset + done, length);
-            if (type == Predefined.DOUBLE_COMPLEX) {
-                multiplyDoubles(left.bytes, right.bytes, length);
-            } else if (type == Predefined.FLOAT_COMPLEX) {
-                multiplyFloats(left.bytes, right.bytes, length);
-            } else {
-                locate(op == PredefinedOp.MAXLOC ? 1 : -1, type, left.bytes, right.bytes, length);
-            }
+            combine(op, type, left.memory.start(), right.memory.start(), length / type.size());
             Copies.copy(right.memory, 0, out, outOffset + done, length);
         }
     }
 
-    private static void multiplyDoubles(ByteBuffer x, ByteBuffer inOut, int length) {
-        for (int at = 0; at < length; at += 2 * Double.BYTES) {
-            double a = x.getDouble(at);
-            double b = x.getDouble(at + Double.BYTES);
-            double c = inOut.getDouble(at);
-            double d = inOut.getDouble(at + Double.BYTES);
-            inOut.putDouble(at, a * c - b * d).putDouble(at + Double.BYTES, a * d + b * c);
+    /** The loops are raw, since through a {@code ByteBuffer} they take many times as long until they are fully compiled. */
+    private static void combine(PredefinedOp op, Predefined type, long x, long inOut, int count) {
+        int direction = op == PredefinedOp.MAXLOC ? 1 : -1;
+        switch (type) {
+            case DOUBLE_COMPLEX -> multiplyDoubles(x, inOut, count);
+            case FLOAT_COMPLEX -> multiplyFloats(x, inOut, count);
+            case DOUBLE_INT -> locateDoubles(direction, x, inOut, count);
+            case FLOAT_INT -> locateFloats(direction, x, inOut, count);
+            case LONG_INT -> locateLongs(direction, x, inOut, count);
+            case SHORT_INT -> locateShorts(direction, x, inOut, count);
+            default -> locateInts(direction, x, inOut, count);
         }
     }
 
-    private static void multiplyFloats(ByteBuffer x, ByteBuffer inOut, int length) {
-        for (int at = 0; at < length; at += 2 * Float.BYTES) {
-            float a = x.getFloat(at);
-            float b = x.getFloat(at + Float.BYTES);
-            float c = inOut.getFloat(at);
-            float d = inOut.getFloat(at + Float.BYTES);
-            inOut.putFloat(at, a * c - b * d).putFloat(at + Float.BYTES, a * d + b * c);
+    private static void multiplyDoubles(long x, long inOut, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = 2L * Double.BYTES * i;
+            double a = doubleAt(x + at);
+            double b = doubleAt(x + at + Double.BYTES);
+            double c = doubleAt(inOut + at);
+            double d = doubleAt(inOut + at + Double.BYTES);
+            putLong(inOut + at, Double.doubleToRawLongBits(a * c - b * d));
+            putLong(inOut + at + Double.BYTES, Double.doubleToRawLongBits(a * d + b * c));
         }
     }
 
-    /** Keeps the pair whose value is further in the given direction, or else the one with the lower index. */
-    private static void locate(int direction, Predefined type, ByteBuffer x, ByteBuffer inOut, int length) {
-        int index = type.size() - Integer.BYTES;
-        for (int at = 0; at < length; at += type.size()) {
-            int order = compare(direction, type, x, inOut, at);
-            if (order > 0 || (order == 0 && x.getInt(at + index) < inOut.getInt(at + index))) {
-                // Every pair has 6 to 12 bytes, which these overlapping pieces cover.
-                inOut.putInt(at, x.getInt(at))
-                        .putInt(at + index / 2, x.getInt(at + index / 2))
-                        .putInt(at + index, x.getInt(at + index));
+    private static void multiplyFloats(long x, long inOut, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = 2L * Float.BYTES * i;
+            float a = floatAt(x + at);
+            float b = floatAt(x + at + Float.BYTES);
+            float c = floatAt(inOut + at);
+            float d = floatAt(inOut + at + Float.BYTES);
+            putInt(inOut + at, Float.floatToRawIntBits(a * c - b * d));
+            putInt(inOut + at + Float.BYTES, Float.floatToRawIntBits(a * d + b * c));
+        }
+    }
+
+    private static void locateDoubles(int direction, long x, long inOut, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = (long) (Double.BYTES + Integer.BYTES) * i;
+            keepBetter(
+                    compareReals(direction, doubleAt(x + at), doubleAt(inOut + at)), x + at, inOut + at, Double.BYTES);
+        }
+    }
+
+    private static void locateFloats(int direction, long x, long inOut, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = (long) (Float.BYTES + Integer.BYTES) * i;
+            keepBetter(compareReals(direction, floatAt(x + at), floatAt(inOut + at)), x + at, inOut + at, Float.BYTES);
+        }
+    }
+
+    private static void locateLongs(int direction, long x, long inOut, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = (long) (Long.BYTES + Integer.BYTES) * i;
+            keepBetter(direction * Long.compare(getLong(x + at), getLong(inOut + at)), x + at, inOut + at, Long.BYTES);
+        }
+    }
+
+    private static void locateInts(int direction, long x, long inOut, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = (long) (Integer.BYTES + Integer.BYTES) * i;
+            keepBetter(
+                    direction * Integer.compare(getInt(x + at), getInt(inOut + at)), x + at, inOut + at, Integer.BYTES);
+        }
+    }
+
+    private static void locateShorts(int direction, long x, long inOut, int count) {
+        for (int i = 0; i < count; i++) {
+            long at = (long) (Short.BYTES + Integer.BYTES) * i;
+            keepBetter(
+                    direction * Integer.compare(shortAt(x + at), shortAt(inOut + at)), x + at, inOut + at, Short.BYTES);
+        }
+    }
+
+    /** Keeps the pair whose value is ahead, or else the one with the lower index. */
+    private static void keepBetter(int order, long x, long inOut, int index) {
+        if (order > 0 || (order == 0 && getInt(x + index) < getInt(inOut + index))) {
+            // The pieces of a short's pair overlap.
+            if (index == Long.BYTES) {
+                putLong(inOut, getLong(x));
+            } else {
+                putInt(inOut, getInt(x));
             }
+            putInt(inOut + index, getInt(x + index));
         }
     }
 
-    private static int compare(int direction, Predefined type, ByteBuffer x, ByteBuffer y, int at) {
-        return switch (type) {
-            case DOUBLE_INT -> compareReals(direction, x.getDouble(at), y.getDouble(at));
-            case FLOAT_INT -> compareReals(direction, x.getFloat(at), y.getFloat(at));
-            case LONG_INT -> direction * Long.compare(x.getLong(at), y.getLong(at));
-            case SHORT_INT -> direction * Short.compare(x.getShort(at), y.getShort(at));
-            default -> direction * Integer.compare(x.getInt(at), y.getInt(at));
-        };
+    private static double doubleAt(long address) {
+        return Double.longBitsToDouble(getLong(address));
+    }
+
+    private static float floatAt(long address) {
+        return Float.intBitsToFloat(getInt(address));
+    }
+
+    /** Both processors that we run on are little-endian, and an index follows. */
+    private static short shortAt(long address) {
+        return (short) getInt(address);
     }
 
     /** NaN wins in both directions, as it does in MAX and MIN, so that the order of the operands never matters. */
     private static int compareReals(int direction, double a, double b) {
-        return a == b ? 0 : Double.compare(direction * a, direction * b);
+        return a > b ? direction : a < b ? -direction : Boolean.compare(Double.isNaN(a), Double.isNaN(b));
     }
 }

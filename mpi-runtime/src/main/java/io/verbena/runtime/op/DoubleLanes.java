@@ -5,7 +5,7 @@ import io.verbena.runtime.datatype.Predefined;
 /** The loops over doubles. */
 final class DoubleLanes extends Lanes<double[]> {
     DoubleLanes() {
-        super(Double.BYTES, new double[BLOCK / Double.BYTES], new double[BLOCK / Double.BYTES]);
+        super(Double.BYTES, new double[ROOM / Double.BYTES], new double[ROOM / Double.BYTES]);
     }
 
     @Override

@@ -5,7 +5,7 @@ import io.verbena.runtime.datatype.Predefined;
 /** The loops over floats. */
 final class FloatLanes extends Lanes<float[]> {
     FloatLanes() {
-        super(Float.BYTES, new float[BLOCK / Float.BYTES], new float[BLOCK / Float.BYTES]);
+        super(Float.BYTES, new float[ROOM / Float.BYTES], new float[ROOM / Float.BYTES]);
     }
 
     @Override

@@ -5,7 +5,7 @@ import io.verbena.runtime.datatype.Predefined;
 /** The loops over ints, and over narrower types as fields of an int, since C2 vectorises little of their arithmetic. */
 final class IntLanes extends Lanes<int[]> {
     IntLanes() {
-        super(Integer.BYTES, new int[BLOCK / Integer.BYTES], new int[BLOCK / Integer.BYTES]);
+        super(Integer.BYTES, new int[ROOM / Integer.BYTES], new int[ROOM / Integer.BYTES]);
     }
 
     @Override

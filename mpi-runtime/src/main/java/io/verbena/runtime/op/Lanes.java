@@ -21,6 +21,9 @@ abstract class Lanes<A> {
     /** The bytes of an operand that are copied at once. */
     static final int BLOCK = 8192;
 
+    /** The size of a scratch array. With its header it fills whole cache lines, so that two in a row are aligned alike. */
+    static final int ROOM = BLOCK + 48;
+
     private final int shift;
     private final A leftArray;
     private final A rightArray;
@@ -63,8 +66,10 @@ abstract class Lanes<A> {
                 Objects.checkFromIndexSize(leftOffset, bytes, left.size());
                 Objects.checkFromIndexSize(rightOffset, bytes, right.size());
                 Objects.checkFromIndexSize(outOffset, bytes, out.size());
-                for (long done = 0; done < bytes; done += BLOCK) {
-                    long length = Math.min(bytes - done, BLOCK);
+                // Each call starts and ends with a few scalar turns, so calls are longer where nothing is copied.
+                int block = y == null ? BLOCK : 4 * BLOCK;
+                for (long done = 0; done < bytes; done += block) {
+                    long length = Math.min(bytes - done, block);
                     if (y == null) {
                         Copies.copy(right, rightOffset + done, out, outOffset + done, length);
                     }

@@ -5,7 +5,7 @@ import io.verbena.runtime.datatype.Predefined;
 /** The loops over longs. */
 final class LongLanes extends Lanes<long[]> {
     LongLanes() {
-        super(Long.BYTES, new long[BLOCK / Long.BYTES], new long[BLOCK / Long.BYTES]);
+        super(Long.BYTES, new long[ROOM / Long.BYTES], new long[ROOM / Long.BYTES]);
     }
 
     @Override

@@ -2,8 +2,11 @@ package io.verbena.runtime.op;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.HotCode;
 import io.verbena.platform.memory.Copies;
+import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
+import io.verbena.platform.memory.VectorLoops;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
@@ -143,14 +146,67 @@ public enum PredefinedOp implements Reduction {
             Memory out,
             long outOffset,
             long bytes) {
-        long done = 0;
-        if (bytes > FEW * (long) type.size()) {
-            done = bytes & -Integer.BYTES;
+        long done = bytes > FEW * (long) type.size()
+                ? reduceInPlace(type, left, leftOffset, right, rightOffset, out, outOffset, bytes)
+                : 0;
+        if (bytes - done > FEW * (long) type.size()) {
+            long length = (bytes - done) & -Integer.BYTES;
             Workspace workspace = Workspace.take();
-            workspace.lanesOf(type).reduce(this, type, left, leftOffset, right, rightOffset, out, outOffset, done);
+            workspace
+                    .lanesOf(type)
+                    .reduce(
+                            this,
+                            type,
+                            left,
+                            leftOffset + done,
+                            right,
+                            rightOffset + done,
+                            out,
+                            outOffset + done,
+                            length);
             workspace.release();
+            done += length;
         }
         reduceSingly(type, left, leftOffset, right, rightOffset, out, outOffset, done, bytes);
+    }
+
+    /** Returns the bytes that {@link VectorLoops} has done, if the result is to replace an operand. */
+    private long reduceInPlace(
+            Predefined type,
+            Memory left,
+            long leftOffset,
+            Memory right,
+            long rightOffset,
+            Memory out,
+            long outOffset,
+            long bytes) {
+        int loop = vectorLoop();
+        if (loop < 0 || !HotCode.marksApply() || out.lifetime() == Lifetime.HEAP) {
+            return 0;
+        }
+        if (isSamePlace(right, rightOffset, out, outOffset)) {
+            return VectorLoops.combine(loop, type.primitives(), left, leftOffset, out, outOffset, bytes);
+        }
+        return isSamePlace(left, leftOffset, out, outOffset)
+                ? VectorLoops.combine(loop, type.primitives(), right, rightOffset, out, outOffset, bytes)
+                : 0;
+    }
+
+    private static boolean isSamePlace(Memory operand, long offset, Memory out, long outOffset) {
+        return operand.hasStableAddress() && operand.start() + offset == out.start() + outOffset;
+    }
+
+    private int vectorLoop() {
+        return switch (this) {
+            case SUM -> VectorLoops.SUM;
+            case PROD -> VectorLoops.PRODUCT;
+            case MAX -> VectorLoops.MAX;
+            case MIN -> VectorLoops.MIN;
+            case BAND -> VectorLoops.AND;
+            case BOR -> VectorLoops.OR;
+            case BXOR -> VectorLoops.XOR;
+            default -> -1;
+        };
     }
 
     @Hot

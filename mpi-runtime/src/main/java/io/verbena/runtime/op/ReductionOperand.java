@@ -3,8 +3,6 @@ package io.verbena.runtime.op;
 import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /** Native room for a chunk of one operand. */
 final class ReductionOperand {
@@ -12,7 +10,6 @@ final class ReductionOperand {
     static final int CHUNK = 8192;
 
     final Memory memory = Memory.ofLibrary(Arena.ofAuto().allocate(CHUNK, 64));
-    final ByteBuffer bytes = memory.segment().asByteBuffer().order(ByteOrder.nativeOrder());
 
     void load(Memory from, long offset, int length) {
         Copies.copy(from, offset, memory, 0, length);

@@ -26,6 +26,11 @@ public final class HotCode {
         }
     }
 
+    /** Whether the JVM has been told of the marks, and so inlines what is marked {@link Inline}. */
+    public static boolean marksApply() {
+        return CLASSES.length > 0;
+    }
+
     /** Initialises the marked classes of a package and of those below it. Call once it is known that they will be used. */
     public static void prepare(String packageName) {
         for (String name : CLASSES) {

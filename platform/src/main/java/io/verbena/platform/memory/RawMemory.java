@@ -122,6 +122,22 @@ public final class RawMemory {
         UNSAFE.putInt(base, offset, value);
     }
 
+    static double getDouble(long address) {
+        return UNSAFE.getDouble(null, address);
+    }
+
+    static void putDouble(long address, double value) {
+        UNSAFE.putDouble(null, address, value);
+    }
+
+    static float getFloat(long address) {
+        return UNSAFE.getFloat(null, address);
+    }
+
+    static void putFloat(long address, float value) {
+        UNSAFE.putFloat(null, address, value);
+    }
+
     static short getShort(@Nullable Object base, long offset) {
         return UNSAFE.getShort(base, offset);
     }
