@@ -31,9 +31,7 @@ public class Heat {
 
     private double[][] next;
 
-    /** The neighbours of the cells in the row that is being worked on. */
-    private final double[] left;
-
+    /** The right neighbours of the cells in the row that is being worked on. */
     private final double[] right;
 
     private Heat(int size) throws MPIException {
@@ -41,10 +39,11 @@ public class Heat {
         rank = world.getRank();
         ranks = world.getSize();
         rows = firstRow(rank + 1) - firstRow(rank);
-        now = new double[rows + 2][size + 2];
-        next = new double[rows + 2][size + 2];
-        left = new double[size + 2];
-        right = new double[size + 2];
+        // With its header, such an array fills whole cache lines if the size is a multiple of 8.
+        int room = size + 6;
+        now = new double[rows + 2][room];
+        next = new double[rows + 2][room];
+        right = new double[room];
         for (int row = 1; row <= rows; row++) {
             for (int column = 1; column <= size; column++) {
                 now[row][column] = initial((column - 0.5) / size, (firstRow(rank) + row - 0.5) / size);
@@ -131,10 +130,11 @@ public class Heat {
 
     private void diffuse(double[] above, double[] row, double[] below, double[] result) {
         // The JIT vectorises the loop only if every array has the same index, since any two might be one.
-        System.arraycopy(row, 0, left, 1, size);
+        // So the row is copied, shifted each way. The left neighbours wait in the result, which spares the cache.
+        System.arraycopy(row, 0, result, 1, size);
         System.arraycopy(row, 2, right, 1, size);
-        for (int i = 1; i < row.length - 1; i++) {
-            result[i] = row[i] + DIFFUSIVITY * (above[i] + below[i] + left[i] + right[i] - 4 * row[i]);
+        for (int i = 1; i <= size; i++) {
+            result[i] = row[i] + DIFFUSIVITY * (above[i] + below[i] + result[i] + right[i] - 4 * row[i]);
         }
     }
 

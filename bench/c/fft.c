@@ -27,8 +27,24 @@ static void load(struct plane p, int row, const double *from) {
     memcpy(p.imaginary + reversed[row] * width, from + side, side * sizeof *from);
 }
 
-static void gather(const double *from, int column, double *restrict to) {
-    for (int i = 0; i < side; i++) to[i] = from[i * width + column];
+static void gather_four(const double *restrict from, int column, double *restrict to) {
+    double *first = to + reversed[column] * width, *second = to + reversed[column + 1] * width;
+    double *third = to + reversed[column + 2] * width, *fourth = to + reversed[column + 3] * width;
+    for (int i = 0; i < side; i++) {
+        const double *row = from + i * width + column;
+        first[i] = row[0];
+        second[i] = row[1];
+        third[i] = row[2];
+        fourth[i] = row[3];
+    }
+}
+
+static void scale(double *restrict x, double *restrict y, double factor) {
+    for (int i = 0; i < side; i++) {
+        double both = factor * damping[i];
+        x[i] *= both;
+        y[i] *= both;
+    }
 }
 
 static void store(struct plane p, int row, double *to) {
@@ -63,9 +79,9 @@ static void transform(int sign) {
     for (int own = 0; own < planes; own++) {
         for (int row = 0; row < side; row++) load(plane, row, field + 2 * side * (own * side + row));
         transform_columns(plane, sign);
-        for (int row = 0; row < side; row++) {
-            gather(plane.real, row, transposed.real + reversed[row] * width);
-            gather(plane.imaginary, row, transposed.imaginary + reversed[row] * width);
+        for (int column = 0; column < side; column += 4) {
+            gather_four(plane.real, column, transposed.real);
+            gather_four(plane.imaginary, column, transposed.imaginary);
         }
         transform_columns(transposed, sign);
         for (int row = 0; row < side; row++) store(transposed, row, sent + 2 * side * (row * planes + own));
@@ -77,15 +93,11 @@ static void transform(int sign) {
             load(plane, row, received + 2 * side * ((row / planes * planes + own) * planes + row % planes));
         }
         transform_columns(plane, sign);
-        for (int row = 0; row < side; row++) store(plane, row, field + 2 * side * (own * side + row));
-    }
-}
-
-static void damp(double *row, double factor) {
-    for (int i = 0; i < side; i++) {
-        double both = factor * damping[i];
-        row[i] *= both;
-        row[side + i] *= both;
+        for (int row = 0; row < side; row++) {
+            double factor = damping[first_plane + own] * damping[row];
+            if (sign < 0) scale(plane.real + row * width, plane.imaginary + row * width, factor);
+            store(plane, row, field + 2 * side * (own * side + row));
+        }
     }
 }
 
@@ -135,9 +147,6 @@ int main(int argc, char **argv) {
     exact(0, field);
     for (int step = 0; step < steps; step++) {
         transform(-1);
-        for (int row = 0; row < planes * side; row++) {
-            damp(field + 2 * side * row, damping[first_plane + row / side] * damping[row % side]);
-        }
         transform(1);
     }
 

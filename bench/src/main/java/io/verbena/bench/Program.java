@@ -9,8 +9,8 @@ import java.util.Locale;
 /** A whole program that exists in Java and in C. */
 enum Program {
     HEAT("Heat, 1,024² cells, 20,000 steps", "--size 1024 --steps 20000", "Mean temperature", 1.25),
-    CG("conjugate gradient, 160³ unknowns", "160", "Answer:", 1.1),
-    FFT("3-D FFT, 256³ points, 40 steps there and back", "256 40", "The field is right", 1.1);
+    CG("conjugate gradient, 144³ unknowns", "144", "Answer:", 1.1),
+    FFT("3-D FFT, 256³ points, 64 steps there and back", "256 64", "The field is right", 1.1);
 
     private final String label;
     private final String arguments;

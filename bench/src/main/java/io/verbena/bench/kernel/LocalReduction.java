@@ -13,6 +13,8 @@ import mpi.Op;
 
 /** One predefined operation on one predefined type, with no other process. */
 final class LocalReduction implements Kernel {
+    private static final int LINE = 64;
+
     private final String opName;
     private final Op op;
     private final Element element;
@@ -134,7 +136,8 @@ final class LocalReduction implements Kernel {
         /** Only an array of bytes can hold a pair of two types. */
         Object allocate(Storage storage, int bytes) {
             if (storage == Storage.DIRECT) {
-                return MPI.newByteBuffer(bytes);
+                // On a cache line, as the twin's buffers are.
+                return MPI.newByteBuffer(bytes + 2 * LINE).alignedSlice(LINE).order(ByteOrder.nativeOrder());
             }
             return mixed
                     ? ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder())

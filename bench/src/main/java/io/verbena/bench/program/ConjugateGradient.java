@@ -15,6 +15,8 @@ public final class ConjugateGradient {
     private static final double GREATEST_ERROR = 1e-7;
     private static final int MOST_ITERATIONS = 10_000;
     private static final int STENCIL = 7;
+    /** Loops go a piece at a call, since the JVM compiles a method that is called often sooner than one long loop. */
+    private static final int PIECE = 2048;
 
     private final Comm world = MPI.COMM_WORLD;
     private final int side;
@@ -113,7 +115,16 @@ public final class ConjugateGradient {
 
     private void shift(double[] vector, int sent, int to, int received, int from) throws MPIException {
         world.sendRecv(
-                MPI.slice(vector, sent), plane, MPI.DOUBLE, to, 0, MPI.slice(vector, received), plane, MPI.DOUBLE, from, 0);
+                MPI.slice(vector, sent),
+                plane,
+                MPI.DOUBLE,
+                to,
+                0,
+                MPI.slice(vector, received),
+                plane,
+                MPI.DOUBLE,
+                from,
+                0);
     }
 
     private void multiplyRows(double[] vector, double[] product, int from, int to) {
@@ -127,21 +138,29 @@ public final class ConjugateGradient {
     }
 
     private double dot(double[] a, double[] b) throws MPIException {
-        double[] sum = {localDot(a, b)};
+        double[] sum = {0};
+        for (int from = plane; from < end; from += PIECE) {
+            sum[0] = dotPiece(sum[0], a, b, from, Math.min(from + PIECE, end));
+        }
         world.allReduce(sum, 1, MPI.DOUBLE, MPI.SUM);
         return sum[0];
     }
 
-    private double localDot(double[] a, double[] b) {
-        double sum = 0;
-        for (int i = plane; i < end; i++) {
+    private static double dotPiece(double sum, double[] a, double[] b, int from, int to) {
+        for (int i = from; i < to; i++) {
             sum += a[i] * b[i];
         }
         return sum;
     }
 
     private void combine(double[] result, double[] a, double factor, double[] b) {
-        for (int i = plane; i < end; i++) {
+        for (int from = plane; from < end; from += PIECE) {
+            combinePiece(result, a, factor, b, from, Math.min(from + PIECE, end));
+        }
+    }
+
+    private static void combinePiece(double[] result, double[] a, double factor, double[] b, int from, int to) {
+        for (int i = from; i < to; i++) {
             result[i] = a[i] + factor * b[i];
         }
     }

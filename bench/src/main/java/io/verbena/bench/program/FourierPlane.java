@@ -33,15 +33,36 @@ final class FourierPlane {
         System.arraycopy(from, at + side, imaginary[reversed[row]], 0, side);
     }
 
-    /** Takes another plane's column as a row. */
-    void loadColumn(int row, FourierPlane other) {
-        gather(other.real, row, real[reversed[row]]);
-        gather(other.imaginary, row, imaginary[reversed[row]]);
+    /** Takes another plane's columns as its rows. */
+    void loadTransposed(FourierPlane other) {
+        for (int column = 0; column < side; column += 4) {
+            gatherFour(other.real, column, real);
+            gatherFour(other.imaginary, column, imaginary);
+        }
     }
 
-    private void gather(double[][] from, int column, double[] to) {
+    private void gatherFour(double[][] from, int column, double[][] to) {
+        double[] first = to[reversed[column]];
+        double[] second = to[reversed[column + 1]];
+        double[] third = to[reversed[column + 2]];
+        double[] fourth = to[reversed[column + 3]];
         for (int i = 0; i < side; i++) {
-            to[i] = from[i][column];
+            double[] row = from[i];
+            first[i] = row[column];
+            second[i] = row[column + 1];
+            third[i] = row[column + 2];
+            fourth[i] = row[column + 3];
+        }
+    }
+
+    /** Multiplies each number of a row by a common factor and by that of its column. */
+    void scale(int row, double factor, double[] ofColumn) {
+        double[] x = real[row];
+        double[] y = imaginary[row];
+        for (int i = 0; i < side; i++) {
+            double both = factor * ofColumn[i];
+            x[i] *= both;
+            y[i] *= both;
         }
     }
 
@@ -57,13 +78,20 @@ final class FourierPlane {
                 for (int k = 0; k < half; k++) {
                     int turn = k * (side / (2 * half));
                     int a = first + k;
-                    butterflies(real[a], imaginary[a], real[a + half], imaginary[a + half], cosines[turn], sign * sines[turn]);
+                    butterflies(
+                            real[a],
+                            imaginary[a],
+                            real[a + half],
+                            imaginary[a + half],
+                            cosines[turn],
+                            sign * sines[turn]);
                 }
             }
         }
     }
 
-    private void butterflies(double[] aReal, double[] aImaginary, double[] bReal, double[] bImaginary, double cos, double sin) {
+    private void butterflies(
+            double[] aReal, double[] aImaginary, double[] bReal, double[] bImaginary, double cos, double sin) {
         for (int i = 0; i < side; i++) {
             double x = aReal[i];
             double y = aImaginary[i];

@@ -30,7 +30,8 @@ public final class SpectralDiffusion {
 
     private SpectralDiffusion(int side) throws MPIException {
         if (Integer.bitCount(side) != 1 || side < 32 || side % world.getSize() != 0) {
-            throw new IllegalArgumentException("the side must be a power of two from 32 on, and a multiple of the ranks");
+            throw new IllegalArgumentException(
+                    "the side must be a power of two from 32 on, and a multiple of the ranks");
         }
         this.side = side;
         planes = side / world.getSize();
@@ -57,15 +58,12 @@ public final class SpectralDiffusion {
         exact(0, field);
         for (int step = 0; step < steps; step++) {
             transform(-1);
-            for (int row = 0; row < planes * side; row++) {
-                damp(2 * side * row, damping[firstPlane + row / side] * damping[row % side]);
-            }
             transform(1);
         }
         check(steps);
     }
 
-    /** Leaves the axes (0, 1, 2) in the order (2, 0, 1). */
+    /** Leaves the axes (0, 1, 2) in the order (2, 0, 1). The forward transform, whose sign is negative, also damps. */
     private void transform(int sign) throws MPIException {
         for (int own = 0; own < planes; own++) {
             transformPlane(own, sign);
@@ -82,9 +80,7 @@ public final class SpectralDiffusion {
             plane.load(row, field, place(own, row));
         }
         plane.transform(sign);
-        for (int row = 0; row < side; row++) {
-            transposed.loadColumn(row, plane);
-        }
+        transposed.loadTransposed(plane);
         transposed.transform(sign);
         for (int row = 0; row < side; row++) {
             transposed.store(row, sent, 2 * side * (row * planes + own));
@@ -97,20 +93,15 @@ public final class SpectralDiffusion {
         }
         plane.transform(sign);
         for (int row = 0; row < side; row++) {
+            if (sign < 0) {
+                plane.scale(row, damping[firstPlane + own] * damping[row], damping);
+            }
             plane.store(row, field, place(own, row));
         }
     }
 
     private int place(int own, int row) {
         return 2 * side * (own * side + row);
-    }
-
-    private void damp(int at, double factor) {
-        for (int i = 0; i < side; i++) {
-            double both = factor * damping[i];
-            field[at + i] *= both;
-            field[at + side + i] *= both;
-        }
     }
 
     /** The field after so many steps, each of which has turned the axes twice. */
