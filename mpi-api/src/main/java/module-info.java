@@ -4,6 +4,7 @@ module io.verbena.mpi {
     requires io.verbena.spi;
     requires static transitive org.jspecify;
 
+    exports io.verbena;
     exports mpi;
     exports mpi.ext;
     exports mpi.tool;

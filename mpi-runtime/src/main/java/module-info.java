@@ -52,6 +52,8 @@ module io.verbena.runtime {
     exports io.verbena.runtime.topo to
             io.verbena.mpi,
             io.verbena.mpj;
+    exports io.verbena.runtime.value to
+            io.verbena.mpi;
 
     uses io.verbena.runtime.coll.CollComponent;
     uses io.verbena.runtime.coll.bcol.BcolComponent;

@@ -23,6 +23,7 @@ import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.DistGraphTopology;
 import io.verbena.runtime.topo.Embedding;
 import io.verbena.runtime.topo.VirtualTopology;
+import io.verbena.runtime.value.ValueMessages;
 import io.verbena.spi.progress.Operation;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +94,17 @@ public final class CommHandle {
             objects = new ObjectMessages(comm, messages, runtime.requests, runtime.eagerSends(), runtime.objectCodec());
         }
         return objects;
+    }
+
+    /** The sends and receives of values that say what they are. Make one for the life of the handle. */
+    public ValueMessages newValueMessages() {
+        return new ValueMessages(comm, Communicator.VALUES, runtime.requests, messages);
+    }
+
+    /** The collectives of such values. Make one for the life of the handle. */
+    public ValueCollectives newValueCollectives() {
+        return new ValueCollectives(
+                comm, new ValueMessages(comm, Communicator.COLLECTIVE_VALUES, runtime.requests, messages), collectives(), topology);
     }
 
     public FaultCalls faults() {

@@ -27,6 +27,10 @@ public final class JobInfo {
         return instance.context().self().card().host();
     }
 
+    public boolean isFaultTolerant() {
+        return instance.isFaultTolerant();
+    }
+
     public int maxTag() {
         return instance.pml().maxTag();
     }

@@ -41,7 +41,13 @@ public final class Communicator {
     /** The stream on which partitioned sends and receives pair up. The API that has them has no object messages. */
     public static final int INVITATIONS = OBJECTS;
 
-    static final int STREAMS = 4;
+    /** The stream of the application's values, which no receive of plain data may take for its own. */
+    public static final int VALUES = 4;
+
+    /** The stream of the values in collectives. */
+    public static final int COLLECTIVE_VALUES = 5;
+
+    static final int STREAMS = 6;
 
     /** Ranks below this exist and are known to be well. It is -1 after a failure, so that one test serves every call. */
     public int soundRanks;
@@ -236,7 +242,7 @@ public final class Communicator {
     boolean isDead(int stream) {
         return revoked
                 || (!lost.isEmpty()
-                        && (stream == COLLECTIVE || stream == SET_UP || errorPolicy == ErrorPolicy.NO_RECOVERY));
+                        && (stream == COLLECTIVE || stream == SET_UP || stream == COLLECTIVE_VALUES || errorPolicy == ErrorPolicy.NO_RECOVERY));
     }
 
     /** A window or a file posts its receives without asking for the outlook. */
@@ -274,9 +280,11 @@ public final class Communicator {
         if (source != ProcessGroup.UNDEFINED) {
             failReceivesFrom(source, outcome);
             pml.failReceives(context + OBJECTS, source, outcome);
+            pml.failReceives(context + VALUES, source, outcome);
         }
         pml.failReceives(context + COLLECTIVE, Pml.ANY, outcome);
         pml.failReceives(context + SET_UP, Pml.ANY, outcome);
+        pml.failReceives(context + COLLECTIVE_VALUES, Pml.ANY, outcome);
         Recovery recovery = recovery();
         if (recovery != null) {
             recovery.onFailed(this);

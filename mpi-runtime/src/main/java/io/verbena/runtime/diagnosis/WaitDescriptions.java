@@ -6,6 +6,7 @@ import io.verbena.runtime.comm.CommGroup;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.instance.Instance;
+import io.verbena.runtime.value.ValueMessages;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
@@ -18,12 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts operations and messages into the application's terms. Use with the progress token held. */
 final class WaitDescriptions {
+    private static final int NO_TAG = Integer.MIN_VALUE;
+    private static final String MESSAGE = "message";
     private static final int MOST_UNMATCHED_LINES = 8;
 
     private final Instance instance;
     private final Communicators communicators;
 
-    private record Kind(Communicator comm, int source, int tag) {}
+    private record Kind(Communicator comm, String what, int source, int tag) {}
 
     private record Heap(long messages, long bytes) {
         Heap plus(Heap more) {
@@ -49,6 +52,13 @@ final class WaitDescriptions {
         Communicator comm = communicatorOf(purpose);
         if (comm == null) {
             return null;
+        }
+        if (purpose.context() == comm.context(Communicator.COLLECTIVE_VALUES)) {
+            String what = purpose.kind() == Purpose.Kind.SEND ? "a collective's send to " : "a collective's value from ";
+            return line(lead + what, comm, purpose.rank(), NO_TAG, "");
+        }
+        if (purpose.context() == comm.context(Communicator.VALUES) && purpose.kind() == Purpose.Kind.RECEIVE) {
+            return line(lead + "a value from ", comm, purpose.rank(), purpose.tag(), "");
         }
         return switch (purpose.kind()) {
             case SEND -> line(lead + "a send to ", comm, purpose.rank(), purpose.tag(), "");
@@ -92,7 +102,8 @@ final class WaitDescriptions {
         boolean complete = instance.pml().listUnmatched((message, context) -> add(heaps, context, message));
         if (!complete) {
             for (Communicator comm : communicators.all()) {
-                probeEachSender(comm, heaps);
+                probeEachSender(comm, Communicator.POINT_TO_POINT, heaps);
+                probeEachSender(comm, Communicator.VALUES, heaps);
             }
         }
         List<Line> lines = new ArrayList<>();
@@ -100,11 +111,11 @@ final class WaitDescriptions {
             Kind kind = entry.getKey();
             Heap heap = entry.getValue();
             lines.add(line(
-                    "unmatched: " + (heap.messages() == 1 ? "a message" : heap.messages() + " messages") + " from ",
+                    "unmatched: " + (heap.messages() == 1 ? "a " + kind.what() : heap.messages() + " " + kind.what() + "s") + " from ",
                     kind.comm(),
                     kind.source(),
                     kind.tag(),
-                    ", " + heap.bytes() + " bytes" + (complete ? "" : ", and perhaps later ones")));
+                    (kind.what().equals(MESSAGE) ? ", " + heap.bytes() + " bytes" : "") + (complete ? "" : ", and perhaps later ones")));
         });
         if (heaps.size() > MOST_UNMATCHED_LINES) {
             lines.add(Line.of("unmatched: messages of " + (heaps.size() - MOST_UNMATCHED_LINES) + " more kinds"));
@@ -112,8 +123,8 @@ final class WaitDescriptions {
         return lines;
     }
 
-    private void probeEachSender(Communicator comm, Map<Kind, Heap> heaps) {
-        int context = comm.context(Communicator.POINT_TO_POINT);
+    private void probeEachSender(Communicator comm, int stream, Map<Kind, Heap> heaps) {
+        int context = comm.context(stream);
         if (instance.pml().probe(context, Pml.ANY, Pml.ANY) == null) {
             return;
         }
@@ -127,8 +138,13 @@ final class WaitDescriptions {
 
     private void add(Map<Kind, Heap> heaps, int context, Envelope message) {
         Communicator comm = communicators.owning(context);
-        if (comm != null && context == comm.context(Communicator.POINT_TO_POINT)) {
-            heaps.merge(new Kind(comm, message.source(), message.tag()), new Heap(1, message.bytes()), Heap::plus);
+        if (comm == null) {
+            return;
+        }
+        boolean isValue = context == comm.context(Communicator.VALUES) && message.tag() <= ValueMessages.MAX_TAG;
+        if (isValue || context == comm.context(Communicator.POINT_TO_POINT)) {
+            Kind kind = new Kind(comm, isValue ? "value" : MESSAGE, message.source(), message.tag());
+            heaps.merge(kind, new Heap(1, message.bytes()), Heap::plus);
         }
     }
 
@@ -137,7 +153,7 @@ final class WaitDescriptions {
     }
 
     private Line line(String before, Communicator comm, int rank, int tag, String after) {
-        String rest = ", " + (tag == Pml.ANY ? "any tag" : "tag " + tag) + ", on " + comm + after;
+        String rest = (tag == NO_TAG ? "" : tag == Pml.ANY ? ", any tag" : ", tag " + tag) + ", on " + comm + after;
         if (rank == Communicator.PROC_NULL) {
             return Line.of(before + "PROC_NULL" + rest);
         }

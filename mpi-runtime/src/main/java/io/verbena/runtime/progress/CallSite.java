@@ -29,9 +29,11 @@ public record CallSite(String call, String caller) {
                 caller < stack.length ? describe(stack[caller]) : "an unknown place");
     }
 
-    /** Whether a class is one of package {@code mpi}. */
+    /** Whether a class is one of package {@code mpi}, or a communicator of package {@code io.verbena}. */
     public static boolean isApi(String className) {
-        return className.startsWith("mpi.") && className.lastIndexOf('.') == "mpi".length();
+        return (className.startsWith("mpi.") && className.lastIndexOf('.') == "mpi".length())
+                || className.equals("io.verbena.Communicator")
+                || className.equals("io.verbena.World");
     }
 
     private static boolean isJdk(StackTraceElement frame) {
