@@ -35,6 +35,7 @@ module io.verbena.runtime {
             io.verbena.mca,
             io.verbena.mpi;
     exports io.verbena.runtime.object to
+            io.verbena.mpi,
             io.verbena.mpj;
     exports io.verbena.runtime.op to
             io.verbena.mpi,

@@ -81,7 +81,8 @@ public final class ObjectArray implements SerialBuffer {
     @Override
     public void read(InputStream source, int received) throws IOException, ClassNotFoundException {
         if (received > 0) {
-            ObjectInputStream in = new ApplicationObjectInput(source, array().getClass());
+            ObjectInputStream in =
+                    new ApplicationObjectInput(source, array().getClass().getClassLoader());
             for (int index : indices(received)) {
                 array()[index] = in.readObject();
             }

@@ -1,0 +1,68 @@
+package io.verbena.codec;
+
+import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.Serial;
+import java.io.Serializable;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the place of a record, a container or a segment in Java's serialisation, and turns back into it. */
+@SuppressWarnings("serial") // The parts are replaced in their turn.
+final class StandIn implements Serializable {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    /** A record's class, a container's kind, or a segment's bytes. */
+    private final Object form;
+
+    /** A record's description, or a container's comparator. */
+    private final @Nullable Object detail;
+
+    private final @Nullable Object[] parts;
+
+    private StandIn(Object form, @Nullable Object detail, @Nullable Object[] parts) {
+        this.form = form;
+        this.detail = detail;
+        this.parts = parts;
+    }
+
+    static @Nullable StandIn of(Object value) throws IOException {
+        if (value instanceof MemorySegment segment) {
+            return new StandIn(segment.toArray(ValueLayout.JAVA_BYTE), null, new Object[0]);
+        }
+        if (ClassShape.of(value.getClass()) instanceof RecordShape shape) {
+            try {
+                return new StandIn(value.getClass(), shape.description(value), shape.components(value));
+            } catch (IllegalAccessException e) {
+                throw new IOException(e);
+            }
+        }
+        int kind = Containers.kindOf(value);
+        return kind == ValueTag.NONE
+                ? null
+                : new StandIn(kind, Containers.comparator(value), Containers.elements(value));
+    }
+
+    @Serial
+    private Object readResolve() throws InvalidObjectException {
+        if (form instanceof byte[] bytes) {
+            return PrimitiveArrays.segment(bytes, 0, bytes.length);
+        }
+        if (form instanceof Integer kind) {
+            return Containers.finish(kind, Containers.begin(kind, detail, parts), parts);
+        }
+        Class<?> type = (Class<?>) form;
+        if (!(ClassShape.of(type) instanceof RecordShape shape)
+                || !Arrays.equals(shape.description(shape), (byte[]) detail)) {
+            throw CodecException.otherVersion(type.getName(), null);
+        }
+        try {
+            return shape.make(parts);
+        } catch (ReflectiveOperationException e) {
+            throw new InvalidObjectException(type.getName(), e);
+        }
+    }
+}
