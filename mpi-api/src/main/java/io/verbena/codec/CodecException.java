@@ -11,7 +11,7 @@ public final class CodecException extends RuntimeException {
     private static final int MAX_PATH = 200;
 
     private final String problem;
-    private final String fix;
+    private String fix;
     private String path = "";
     private String root = "";
 
@@ -86,6 +86,16 @@ public final class CodecException extends RuntimeException {
             path = "..." + path;
         }
         return this;
+    }
+
+    /** Like {@link #at}, for the object whose methods or fields a lambda uses, which its author may not think of as sent. */
+    CodecException atThis() {
+        if (path.isEmpty()) {
+            fix =
+                    "The lambda holds it because it uses one of its methods or fields. Make that method static, or copy that"
+                            + " field to a local variable first.";
+        }
+        return at(".this");
     }
 
     /** Names the class at which the path starts. */

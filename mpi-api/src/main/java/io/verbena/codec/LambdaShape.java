@@ -87,7 +87,7 @@ final class LambdaShape extends ClassShape {
                 out.write(lambda.getCapturedArg(i));
             } catch (CodecException e) {
                 boolean self = i == 0 && lambda.getImplMethodKind() != MethodHandleInfo.REF_invokeStatic;
-                throw e.at(self ? ".this" : ".captured[" + i + "]");
+                throw self ? e.atThis() : e.at(".captured[" + i + "]");
             }
         }
         out.close(value, number);

@@ -208,7 +208,7 @@ class ValueCodecTest {
         assertRefused(new Pair(1, Map.of("log", System.out)), "PrintStream", "Pair.right.get(log)");
         assertRefused(List.of(1, new Box(new Box(this))), "ValueCodecTest", "[1].content.content", "Serializable");
         assertRefused((Runnable) () -> {}, "a lambda of", "(Runnable & Serializable)");
-        assertRefused((Formula) x -> codec, "lambda.this");
+        assertRefused((Formula) x -> codec, "lambda.this", "static");
         MemorySegment closed;
         try (Arena arena = Arena.ofConfined()) {
             closed = arena.allocate(8);
