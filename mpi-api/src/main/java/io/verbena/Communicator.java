@@ -152,13 +152,12 @@ public sealed class Communicator implements AutoCloseable permits World {
      *
      * @param type its class or one above that; a value of another is used up, and the call throws
      */
-    @SuppressWarnings("TypeParameterUnusedInFormals")
-    public final <T> T receive(Class<? super T> type, int from) {
-        return transfers.<T>exchange(null, NO_RANK, type, from).value();
+    public final <T> T receive(Class<T> type, int from) {
+        return transfers.exchange(null, NO_RANK, type, from).value();
     }
 
     /** Like {@link #receive} from {@link #ANY_SOURCE}, and tells who has sent the value. */
-    public final <T> Received<T> receiveFromAny(Class<? super T> type) {
+    public final <T> Received<T> receiveFromAny(Class<T> type) {
         return transfers.exchange(null, NO_RANK, type, ANY_SOURCE);
     }
 
@@ -183,9 +182,8 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Sends and {@linkplain #receive receives} at once, so that ranks in a ring do not all wait in their sends. */
-    @SuppressWarnings("TypeParameterUnusedInFormals")
-    public final <T> T exchange(@Nullable Object value, int to, Class<? super T> type, int from) {
-        return transfers.<T>exchange(value, to, type, from).value();
+    public final <T> T exchange(@Nullable Object value, int to, Class<T> type, int from) {
+        return transfers.exchange(value, to, type, from).value();
     }
 
     /** Sends and {@linkplain #receiveInto receives into a buffer} at once. The buffer may be the value. */
@@ -199,7 +197,7 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Starts a {@link #receive}. It can be cancelled until a value has met it. */
-    public final <T> CompletableFuture<T> receiveAsync(Class<? super T> type, int from) {
+    public final <T> CompletableFuture<T> receiveAsync(Class<T> type, int from) {
         return transfers.receiveAsync(type, from);
     }
 
@@ -497,7 +495,8 @@ public sealed class Communicator implements AutoCloseable permits World {
         return "rank " + rank() + " of " + size();
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // The result is of the value's class, and null only where the caller knows.
+    @SuppressWarnings({"unchecked", "NullAway"
+    }) // The result is of the value's class, and null only where the caller knows.
     private <T> T reduce(Collective call, T value, Reduction reduction, int root) {
         return (T) numbers.reduce(call, value, reduction, root);
     }

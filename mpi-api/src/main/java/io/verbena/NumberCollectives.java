@@ -99,7 +99,8 @@ final class NumberCollectives {
             Object whole = rooted && root != binding.rank ? null : matching(all, kind, part * binding.size);
             Object own = NumberBuffers.dataOf(one);
             boolean scatters = call == Collective.SCATTER;
-            calls.move(true, call, scatters ? whole : own, part, kind.type, scatters ? own : whole, part, kind.type, root);
+            calls.move(
+                    true, call, scatters ? whole : own, part, kind.type, scatters ? own : whole, part, kind.type, root);
         } catch (MpiError e) {
             throw CommunicationException.of(e);
         } finally {
@@ -113,7 +114,15 @@ final class NumberCollectives {
         binding.enter();
         try {
             calls.reduce(
-                    true, Collective.ALLREDUCE, CollectiveCalls.IN_PLACE, operand, 1, null, kind.type, op(reduction, kind), 0);
+                    true,
+                    Collective.ALLREDUCE,
+                    CollectiveCalls.IN_PLACE,
+                    operand,
+                    1,
+                    null,
+                    kind.type,
+                    op(reduction, kind),
+                    0);
         } catch (MpiError e) {
             throw CommunicationException.of(e);
         } finally {
@@ -180,11 +189,13 @@ final class NumberCollectives {
 
     @Hot
     private Parcel numbersOf(@Nullable Object value, Collective call) {
-        ValueKind kind = NumberBuffers.arrayKindOf(value);
+        ValueKind kind = NumberBuffers.kindOf(value);
         if (value != null && kind != null) {
-            return new Parcel(kind, value, NumberBuffers.countOf(value));
+            return new Parcel(kind, NumberBuffers.dataOf(value), NumberBuffers.countOf(value));
         }
-        if (value == null || call == Collective.REDUCE_SCATTER || NumberBuffers.findScalarKind(value.getClass()) == null) {
+        if (value == null
+                || call == Collective.REDUCE_SCATTER
+                || NumberBuffers.findScalarKind(value.getClass()) == null) {
             throw notNumbers(value);
         }
         return parcels.pack(value);
@@ -193,10 +204,7 @@ final class NumberCollectives {
     @Cold
     private MpiError notNumbers(@Nullable Object value) {
         return calls.refuse(new MpiError(
-                ErrorClass.TYPE,
-                NumberBuffers.kindOf(value) != null
-                        ? "a slice or a segment has no new one to return; use allReduceInto or reduceInto"
-                        : "this Reduction cannot combine " + NumberBuffers.nameOf(value) + "; pass a lambda"));
+                ErrorClass.TYPE, "this Reduction cannot combine " + NumberBuffers.nameOf(value) + "; pass a lambda"));
     }
 
     @Hot
@@ -231,7 +239,8 @@ final class NumberCollectives {
         return calls.refuse(new MpiError(
                 NumberBuffers.kindOf(buffer) != kind ? ErrorClass.TYPE : ErrorClass.COUNT,
                 "the call needs " + NumberBuffers.nameOfClass(kind.javaClass) + " of " + count + " elements, and got "
-                        + NumberBuffers.nameOf(buffer) + " of " + (buffer == null ? 0 : NumberBuffers.countOf(buffer))));
+                        + NumberBuffers.nameOf(buffer) + " of "
+                        + (buffer == null ? 0 : NumberBuffers.countOf(buffer))));
     }
 
     @Cold

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * One collective call of a {@link Communicator} on values of any class and size. What goes wrong on this rank is kept until
  * it has done its part, and the ranks that needed its value get that failure in its place. Use with the progress token held.
  */
-@SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"}) // The types are the application's word, and null arrives only where it is sent.
+@SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"
+}) // The types are the application's word, and null arrives only where it is sent.
 @Hot(onFirstUse = true)
 final class ParcelCall {
     private final Binding binding;
@@ -149,24 +150,37 @@ final class ParcelCall {
         return open(collectives.scan(pack(value), onParcels(combine), exclusive));
     }
 
-    private <T> BinaryOperator<Parcel> onParcels(BinaryOperator<T> combine) {
+    private <T> ValueCollectives.Combiner onParcels(BinaryOperator<T> combine) {
         Objects.requireNonNull(combine, "combine");
-        return (left, right) -> {
+        return (left, leftRank, right, rightRank) -> {
             if (left.kind() == ValueKind.FAILURE || right.kind() == ValueKind.FAILURE) {
                 return left.kind() == ValueKind.FAILURE ? left : right;
             }
             try {
-                return parcels.pack(combine.apply((T) parcels.open(left), (T) parcels.open(right)));
+                return parcels.pack(
+                        apply(combine, (T) parcels.open(left), leftRank, (T) parcels.open(right), rightRank));
             } catch (MpiError e) {
                 return fail(e);
-            } catch (RuntimeException e) {
-                return fail(new MpiError(ErrorClass.OP, "the function that reduces has thrown " + e, e));
             }
         };
     }
 
+    private static <T> T apply(BinaryOperator<T> combine, T left, int leftRank, T right, int rightRank) {
+        try {
+            return combine.apply(left, right);
+        } catch (RuntimeException | AssertionError e) {
+            throw new MpiError(
+                    e instanceof ClassCastException ? ErrorClass.TYPE : ErrorClass.OP,
+                    "reducing " + NumberBuffers.nameOf(left) + " from rank " + leftRank + " with "
+                            + NumberBuffers.nameOf(right) + " from rank " + rightRank + " has thrown " + e,
+                    e);
+        }
+    }
+
     private Parcel[] gatherParcels(@Nullable Object value, int root) {
-        return root == Communicator.EVERY_RANK ? collectives.allGather(pack(value)) : collectives.gather(pack(value), root);
+        return root == Communicator.EVERY_RANK
+                ? collectives.allGather(pack(value))
+                : collectives.gather(pack(value), root);
     }
 
     private Parcel pack(@Nullable Object value) {
@@ -181,7 +195,12 @@ final class ParcelCall {
         Parcel[] parts = new Parcel[count];
         if (count > 0 && (values == null || values.size() != count)) {
             String given = values == null ? "null" : "a list of " + values.size();
-            Arrays.fill(parts, fail(new MpiError(ErrorClass.COUNT, "the call needs a list of " + count + " values, one for each rank that gets one, and got " + given)));
+            Arrays.fill(
+                    parts,
+                    fail(new MpiError(
+                            ErrorClass.COUNT,
+                            "the call needs a list of " + count + " values, one for each rank that gets one, and got "
+                                    + given)));
         } else if (count > 0) {
             int next = 0;
             for (Object value : values) {

@@ -74,7 +74,7 @@ final class Transfers {
 
     /** Sends a value, unless {@code to} is no rank, and receives one at the same time. */
     @Hot(apart = true)
-    <T> Received<T> exchange(@Nullable Object value, int to, Class<? super T> type, int from) {
+    <T> Received<T> exchange(@Nullable Object value, int to, Class<T> type, int from) {
         Objects.requireNonNull(type, "type");
         binding.enter();
         try {
@@ -128,14 +128,14 @@ final class Transfers {
         });
     }
 
-    <T> CompletableFuture<T> receiveAsync(Class<? super T> type, int from) {
+    <T> CompletableFuture<T> receiveAsync(Class<T> type, int from) {
         Objects.requireNonNull(type, "type");
         return binding.call(() -> {
             if (from == Communicator.NO_RANK) {
                 return CompletableFuture.completedFuture(Transfers.<T>nothing().value());
             }
             Arrival arrival = messages.startReceive(null, null, 0, from, tag, 0, false);
-            return watch(arrival, () -> this.<T>open(arrival, type).value(), true);
+            return watch(arrival, () -> open(arrival, type).value(), true);
         });
     }
 
@@ -159,7 +159,8 @@ final class Transfers {
     private @Nullable Operation startSend(@Nullable Object value, int to, boolean blocking) {
         ValueKind kind = NumberBuffers.kindOf(value);
         return kind != null && value != null
-                ? messages.startSend(kind, NumberBuffers.dataOf(value), NumberBuffers.countOf(value), to, tag, 0, blocking)
+                ? messages.startSend(
+                        kind, NumberBuffers.dataOf(value), NumberBuffers.countOf(value), to, tag, 0, blocking)
                 : startPackedSend(value, to);
     }
 
@@ -190,6 +191,10 @@ final class Transfers {
         if (from < Communicator.NO_RANK || from >= binding.size) {
             messages.checkRank(from);
         }
+        if (buffer != null) {
+            messages.checkReceived(
+                    NumberBuffers.requireKind(buffer), NumberBuffers.dataOf(buffer), NumberBuffers.countOf(buffer));
+        }
         ValueKind kind = NumberBuffers.kindOf(value);
         if (kind == null || value == null) {
             return startPackedSend(value, to);
@@ -219,7 +224,7 @@ final class Transfers {
 
     @Inline
     @SuppressWarnings({"unchecked", "NullAway"}) // The class has been checked, and null arrives only where it is sent.
-    private <T> Received<T> open(Arrival arrival, Class<? super T> type) {
+    private <T> Received<T> open(Arrival arrival, Class<T> type) {
         int source = arrival.source();
         return new Received<>((T) parcels.open(Objects.requireNonNull(arrival.takeParcel()), type, source), source);
     }

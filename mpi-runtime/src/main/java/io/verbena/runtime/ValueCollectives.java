@@ -15,7 +15,6 @@ import io.verbena.spi.progress.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +36,12 @@ public final class ValueCollectives {
     private final int size;
     private final CallNumbers numbers = new CallNumbers();
     private int call;
+
+    /** A reduction of parcels. */
+    public interface Combiner {
+        /** May change either operand, and never throws. The ranks are those that the operands have come from. */
+        Parcel combine(Parcel left, int leftRank, Parcel right, int rightRank);
+    }
 
     ValueCollectives(
             Communicator comm, ValueMessages messages, CollectiveCalls calls, @Nullable VirtualTopology topology) {
@@ -111,11 +116,8 @@ public final class ValueCollectives {
     }
 
     /**
-     * Combines the parcels in the order of their ranks, by a binomial tree. Returns null to all but the root.
-     *
-     * @param combine may change either operand, and never throws
-     */
-    public @Nullable Parcel reduce(Parcel own, BinaryOperator<Parcel> combine, int root) {
+     * Combines the parcels in the order of their ranks, by a binomial tree. Returns null to all but the root. */
+    public @Nullable Parcel reduce(Parcel own, Combiner combiner, int root) {
         begin(Collective.REDUCE, root);
         Parcel sum = own;
         for (int step = 1; step < size && (rank & (step - 1)) == 0; step *= 2) {
@@ -123,13 +125,14 @@ public final class ValueCollectives {
                 shift(sum, rank - step, Communicator.PROC_NULL);
             } else if (rank + step < size) {
                 Parcel higher = shift(Parcel.NULL, Communicator.PROC_NULL, rank + step);
-                sum = combine.apply(step == 1 ? copy(own) : sum, higher);
+                sum = combiner.combine(step == 1 ? copy(own) : sum, rank, higher, rank + step);
             }
         }
         if (root == 0 && size > 1) {
             return rank == 0 ? sum : null;
         }
-        Parcel result = shift(sum, rank == 0 ? root : Communicator.PROC_NULL, rank == root ? 0 : Communicator.PROC_NULL);
+        Parcel result =
+                shift(sum, rank == 0 ? root : Communicator.PROC_NULL, rank == root ? 0 : Communicator.PROC_NULL);
         return rank == root ? result : null;
     }
 
@@ -138,12 +141,12 @@ public final class ValueCollectives {
      *
      * @param exclusive whether to leave out this rank's, so that rank 0 gets {@link Parcel#NULL}
      */
-    public Parcel scan(Parcel own, BinaryOperator<Parcel> combine, boolean exclusive) {
+    public Parcel scan(Parcel own, Combiner combiner, boolean exclusive) {
         begin(exclusive ? Collective.EXSCAN : Collective.SCAN, 0);
         Parcel sum = copy(own);
         for (int step = 1; step < size; step *= 2) {
             Parcel lower = shiftUp(sum, step);
-            sum = rank >= step ? combine.apply(lower, sum) : sum;
+            sum = rank >= step ? combiner.combine(lower, rank - step, sum, rank) : sum;
         }
         return exclusive ? shiftUp(sum, 1) : sum;
     }

@@ -3,6 +3,7 @@ package io.verbena.runtime.value;
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.MemoryCache;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.buffer.UserBuffers;
@@ -84,6 +85,14 @@ public final class ValueMessages implements Operation.Listener {
     /** Throws what a send of these elements would. */
     public void checkSent(ValueKind kind, Object data, long count) {
         buffers.check(data, count, kind.type, Access.READ);
+    }
+
+    /** Throws what a receive into this buffer would. */
+    @Inline
+    public void checkReceived(ValueKind kind, Object buffer, long capacity) {
+        if (MemoryCache.plain(buffer, capacity * kind.width, 0, true, true) == null) {
+            buffers.check(buffer, capacity, kind.type, Access.WRITE);
+        }
     }
 
     /** Starts to send a scalar, and returns null if that is over already. */
@@ -200,7 +209,9 @@ public final class ValueMessages implements Operation.Listener {
 
     @Inline
     private @Nullable Operation sendFrame(long bytes, int to, int tag) {
-        return comm.sendNow(stream, to, tag, framed.setBytes(frame.memory, 0, bytes)) ? null : queueFrame(bytes, to, tag);
+        return comm.sendNow(stream, to, tag, framed.setBytes(frame.memory, 0, bytes))
+                ? null
+                : queueFrame(bytes, to, tag);
     }
 
     @Hot(apart = true)
@@ -246,7 +257,11 @@ public final class ValueMessages implements Operation.Listener {
         idleCount--;
         arrival.madeFor(Purpose.Kind.RECEIVE, context, from, tag);
         framed.setBytes(arrival.frame.memory, 0, Frame.HEADER + Frame.MOST_INSIDE);
-        arrival.begin(wanted, capacity, call, sound ? comm.receive(stream, from, tag, framed) : receiveAfterFailure(from, tag));
+        arrival.begin(
+                wanted,
+                capacity,
+                call,
+                sound ? comm.receive(stream, from, tag, framed) : receiveAfterFailure(from, tag));
         return arrival;
     }
 
