@@ -6,6 +6,7 @@ import io.verbena.platform.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,12 @@ public final class NativeLibrary {
 
     /** Calls a function that returns a C string. */
     public String string(String function, Object... arguments) {
-        return RawMemory.ALL.getString(call(function, arguments));
+        long address = call(function, arguments);
+        byte[] bytes = new byte[Math.toIntExact(LIBC.call("strlen", address))];
+        // A segment's getString generates a class, and two ranks that connect at once word an error among their first
+        // messages.
+        RawMemory.ALL.asSlice(address, bytes.length).asByteBuffer().get(bytes);
+        return new String(bytes, StandardCharsets.UTF_8);
     }
 
     /** Calls a function of up to five parameters that returns an {@code int}; -1 becomes minus {@code errno}. */
