@@ -98,7 +98,7 @@ public final class Bench implements Callable<Integer> {
         @Override
         public Iterator<String> iterator() {
             return Stream.of(
-                            Stream.of(TARGETS, Cold.NAME, MpjSuite.NAME),
+                            Stream.of(TARGETS, Cold.NAME, MpjSuite.NAME, TypedSuite.NAME),
                             Suites.ALL.stream().map(Suite::name),
                             Stream.of(StartUp.NAME, Suites.CLUSTER, CollectiveSuites.UCC))
                     .flatMap(names -> names)
@@ -152,6 +152,9 @@ public final class Bench implements Callable<Integer> {
             }
             if (names.isEmpty() || names.contains(MpjSuite.NAME)) {
                 show(MpjSuite.NAME, MpjSuite.table(root.toAbsolutePath(), rounds, mpjHome));
+            }
+            if (names.isEmpty() || names.contains(TypedSuite.NAME)) {
+                show(TypedSuite.NAME, TypedSuite.table(root.toAbsolutePath(), rounds, rows));
             }
             List<Results> all = new ArrayList<>();
             for (Suite suite : suites) {
