@@ -30,6 +30,10 @@ final class TrainingRun {
                 world.allReduce(buffer, count, MPI.DOUBLE, MPI.SUM);
             }
         }
+        // As package io.verbena does when it starts.
+        int keyval = Comm.createKeyval(null, (_, _, _) -> {});
+        world.setAttr(keyval, world);
+        world.getAttr(keyval);
         Datatype column = Datatype.createVector(4, 1, 4, MPI.INT);
         column.commit();
         exchange(world, MPI.slice(new int[16], 1), 1, column);

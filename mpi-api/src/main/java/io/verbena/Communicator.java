@@ -103,6 +103,7 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Sends a value. The caller may change it as soon as the call returns. If it cannot be sent, the receive fails too. */
+    @Hot
     public final void send(@Nullable Object value, int to) {
         transfers.send(value, to);
     }
@@ -128,11 +129,13 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Sends an {@code int}. */
+    @Hot
     public final void send(int value, int to) {
         transfers.send(ValueKind.INT, value, to);
     }
 
     /** Sends a {@code long}. */
+    @Hot
     public final void send(long value, int to) {
         transfers.send(ValueKind.LONG, value, to);
     }
@@ -143,6 +146,7 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Sends a {@code double}. */
+    @Hot
     public final void send(double value, int to) {
         transfers.send(ValueKind.DOUBLE, Double.doubleToRawLongBits(value), to);
     }
@@ -152,6 +156,7 @@ public sealed class Communicator implements AutoCloseable permits World {
      *
      * @param type its class or one above that; a value of another is used up, and the call throws
      */
+    @Hot
     public final <T> T receive(Class<T> type, int from) {
         return transfers.exchange(null, NO_RANK, type, from).value();
     }
@@ -162,31 +167,37 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Waits for an {@code int}. */
+    @Hot
     public final int receiveInt(int from) {
         return (int) transfers.receive(ValueKind.INT, from);
     }
 
     /** Waits for a {@code long}. */
+    @Hot
     public final long receiveLong(int from) {
         return transfers.receive(ValueKind.LONG, from);
     }
 
     /** Waits for a {@code double}. */
+    @Hot
     public final double receiveDouble(int from) {
         return Double.longBitsToDouble(transfers.receive(ValueKind.DOUBLE, from));
     }
 
     /** Receives into a primitive array, a slice or a segment, and returns the number of elements, which may be fewer than it has. */
+    @Hot
     public final long receiveInto(Object buffer, int from) {
         return transfers.exchangeInto(null, NO_RANK, buffer, from);
     }
 
     /** Sends and {@linkplain #receive receives} at once, so that ranks in a ring do not all wait in their sends. */
+    @Hot
     public final <T> T exchange(@Nullable Object value, int to, Class<T> type, int from) {
         return transfers.exchange(value, to, type, from).value();
     }
 
     /** Sends and {@linkplain #receiveInto receives into a buffer} at once. The buffer may be the value. */
+    @Hot
     public final long exchangeInto(@Nullable Object value, int to, Object buffer, int from) {
         return transfers.exchangeInto(value, to, buffer, from);
     }
@@ -207,6 +218,7 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Waits until every rank has called it. */
+    @Hot
     public final void barrier() {
         numbers.barrier();
     }
@@ -223,6 +235,7 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Returns the root's {@code int} to every rank. */
+    @Hot
     public final int broadcast(int value, int root) {
         return (int) numbers.broadcast(ValueKind.INT, value, root);
     }
@@ -238,11 +251,13 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Returns the root's {@code double} to every rank. */
+    @Hot
     public final double broadcast(double value, int root) {
         return Double.longBitsToDouble(numbers.broadcast(ValueKind.DOUBLE, Double.doubleToRawLongBits(value), root));
     }
 
     /** Copies the root's array, slice or segment into those of the other ranks, which must be as long. */
+    @Hot
     public final void broadcastInto(Object buffer, int root) {
         numbers.broadcastInto(buffer, root);
     }
@@ -291,6 +306,7 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Like {@link #gatherInto}, to every rank. */
+    @Hot
     public final void allGatherInto(Object part, Object all) {
         numbers.move(Collective.ALLGATHER, part, all, 0);
     }
@@ -366,6 +382,7 @@ public sealed class Communicator implements AutoCloseable permits World {
     }
 
     /** Combines the ranks' arrays or slices element by element, into every rank's {@code result}, which may be {@code values}. */
+    @Hot
     public final void allReduceInto(Object values, Object result, Reduction reduction) {
         numbers.reduceInto(Collective.ALLREDUCE, values, result, reduction, 0);
     }

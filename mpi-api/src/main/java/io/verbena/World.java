@@ -2,6 +2,11 @@ package io.verbena;
 
 import io.verbena.api.ProcessRuntime;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.HotCode;
+import io.verbena.platform.memory.ArrayTails;
+import io.verbena.runtime.ValueBroadcast;
+import io.verbena.runtime.value.ValueMessages;
+import java.util.List;
 import java.util.Objects;
 import mpi.MPI;
 import mpi.MPIException;
@@ -52,6 +57,7 @@ public final class World extends Communicator {
             }
             boolean joins = !MPI.isInitialized();
             if (joins) {
+                prepareHotCode();
                 MPI.InitThread(new String[0], MPI.THREAD_MULTIPLE);
                 if (Objects.requireNonNull(ProcessRuntime.current()).job().isFaultTolerant()) {
                     MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
@@ -60,6 +66,25 @@ public final class World extends Communicator {
             return new World(joins, serializer);
         } catch (MPIException e) {
             throw CommunicationException.of(e);
+        }
+    }
+
+    /** The message path is compiled once the classes that it refers to are initialised, which is best done while Init waits. */
+    private static void prepareHotCode() {
+        ValueMessages.prepare();
+        for (Class<?> type : List.of(
+                ArrayTails.class,
+                ValueBroadcast.class,
+                Binding.class,
+                NumberBuffers.class,
+                NumberCollectives.class,
+                ParcelCall.class,
+                Parcels.class,
+                Received.class,
+                Reduction.class,
+                Slice.class,
+                Transfers.class)) {
+            HotCode.prepare(type);
         }
     }
 

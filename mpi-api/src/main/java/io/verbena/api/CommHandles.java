@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class CommHandles {
     private static volatile @Nullable CommHandles registered;
 
+    /** For the one subclass. */
     protected CommHandles() {}
 
     /** Called by the one subclass, which lies in package {@code mpi}. */
@@ -15,6 +16,7 @@ public abstract class CommHandles {
         registered = access;
     }
 
+    /** Throws the runtime's error if the communicator is null or has been freed. */
     protected abstract CommHandle handleOf(Object comm);
 
     /** The handle of an {@code mpi.Comm} that is alive. */

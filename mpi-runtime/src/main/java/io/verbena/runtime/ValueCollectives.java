@@ -1,5 +1,6 @@
 package io.verbena.runtime;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.error.ErrorClass;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * of its own, so nothing is staged and no total is limited. A rank that has failed passes that on as its parcel, and takes
  * part as usual. Every parcel that is returned has travelled, and so is the caller's to keep. Call with the progress token held.
  */
+@Hot(onFirstUse = true)
 public final class ValueCollectives {
     /** Each posted receive holds a frame, so a call on many ranks takes them in turns. */
     private static final int MOST_POSTED = 32;

@@ -26,6 +26,8 @@ public final class Arrival extends Operation implements Operation.Listener {
     /** The caller's buffer, if it gave one. */
     final Payload target = new Payload();
 
+    final FramedElements framedTarget = new FramedElements(frame, target);
+
     @Nullable
     Arrival nextIdle;
 
@@ -81,6 +83,17 @@ public final class Arrival extends Operation implements Operation.Listener {
         }
         frameReceive = null;
         long header = frame.header();
+        if (framedTarget.takeDelivered() && part.outcome() == Outcome.OK) {
+            count = Frame.number(header);
+            setStatus(part.source(), part.tag(), part.bytes() - Frame.HEADER);
+            complete(Outcome.OK);
+        } else {
+            read(header, part);
+        }
+    }
+
+    @Hot(apart = true)
+    private void read(long header, Operation part) {
         if (part.outcome() != Outcome.OK || !Frame.isWhole(header, part.bytes())) {
             endWithoutValue(part);
             return;

@@ -1,10 +1,12 @@
 package io.verbena.runtime.value;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.coll.Collective;
 import java.util.Locale;
 
 /** Numbers the collectives of values on one communicator, so that none can take another's data for its own. */
 @SuppressWarnings("EnumOrdinal")
+@Hot(onFirstUse = true)
 public final class CallNumbers {
     private static final int KIND_BITS = 5;
 

@@ -87,6 +87,12 @@ public final class Frame {
                 && length == (hasBody(header) ? SHORTEST : HEADER + (long) number(header) * kind(header).width);
     }
 
+    /** Whether a header is that of so many bytes of this kind, inside their frame. */
+    @Inline
+    static boolean hasInside(long header, ValueKind kind, long bytes) {
+        return (header & (KIND | HAS_BODY)) == kind.code && (long) number(header) * kind.width == bytes;
+    }
+
     public long scalar(ValueKind kind) {
         return memory.get(HEADER, kind.width);
     }

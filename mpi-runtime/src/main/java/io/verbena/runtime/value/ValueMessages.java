@@ -2,7 +2,9 @@ package io.verbena.runtime.value;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.HotCode;
 import io.verbena.platform.jit.Inline;
+import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.MemoryCache;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.StagedCopy;
@@ -21,6 +23,7 @@ import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
 import io.verbena.spi.progress.Outcome;
 import io.verbena.spi.progress.Purpose;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +55,7 @@ public final class ValueMessages implements Operation.Listener {
     private final Frame frame = new Frame();
     private final Payload framed = new Payload();
     private final Payload elements = new Payload();
+    private final FramedElements framedElements = new FramedElements(frame, elements);
 
     private @Nullable Arrival idle;
     private int idleCount;
@@ -66,6 +70,13 @@ public final class ValueMessages implements Operation.Listener {
         context = comm.context(stream);
         buffers = comm.instance().buffers();
         pml = comm.instance().pml();
+    }
+
+    /** Has the classes that a value's way refers to initialised, so that it can be compiled. */
+    public static void prepare() {
+        for (Class<?> type : List.of(ValueKind.class, Parcel.class, Frame.class, FramedElements.class, Arrival.class)) {
+            HotCode.prepare(type);
+        }
     }
 
     public Seals seals() {
@@ -131,6 +142,13 @@ public final class ValueMessages implements Operation.Listener {
             return sendWithBody(kind, count, to, tag, call, copy);
         }
         frame.begin(kind, count, call);
+        if (bytes > Long.BYTES
+                && copy == null
+                && !elements.memory().mayVanish()
+                && comm.sendNow(stream, to, tag, framed.setBytes(framedElements.memory, 0, Frame.HEADER + bytes))) {
+            elements.clear();
+            return null;
+        }
         fill(frame, bytes, copy);
         return sendFrame(Frame.HEADER + bytes, to, tag);
     }
@@ -250,13 +268,18 @@ public final class ValueMessages implements Operation.Listener {
             Groups.checkRank(comm.remote().group(), from);
         }
         Arrival arrival = idle != null ? idle : newArrival();
-        if (buffer != null && wanted != null && !arrival.target.trySet(buffer, capacity, wanted.type, true, blocking)) {
-            open(arrival, wanted, buffer, capacity, blocking);
+        Memory room = arrival.frame.memory;
+        if (buffer != null && wanted != null) {
+            if (!arrival.target.trySet(buffer, capacity, wanted.type, true, blocking)) {
+                open(arrival, wanted, buffer, capacity, blocking);
+            }
+            arrival.framedTarget.wanted = wanted;
+            room = arrival.framedTarget.memory;
         }
+        framed.setBytes(room, 0, Frame.HEADER + Frame.MOST_INSIDE);
         idle = arrival.nextIdle;
         idleCount--;
         arrival.madeFor(Purpose.Kind.RECEIVE, context, from, tag);
-        framed.setBytes(arrival.frame.memory, 0, Frame.HEADER + Frame.MOST_INSIDE);
         arrival.begin(
                 wanted,
                 capacity,
