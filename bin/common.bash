@@ -30,12 +30,24 @@ find_jdk() { # [DIRECTORY TO TRY FIRST]; sets jdk
     if hash java 2>/dev/null; then
         jdk=$(readlink -f "${BASH_CMDS[java]}") && jdk=${jdk%/bin/java} && is_recent_jdk "$jdk" && return
     fi
-    for jdk in /usr/lib{,64}/jvm/* /usr/java/* /opt/{,java/,jdk/}* /usr/local/* ~/.jdks/* \
+    for jdk in /usr/lib{,64}/jvm/* /usr/java/* /opt/{,java/,jdk/}* /usr/local/* ~/.jdks/*{,/lib/jvm} \
         "${SDKMAN_DIR:-${HOME-}/.sdkman}"/candidates/java/* "${CONDA_PREFIX-}"/lib/jvm; do
         is_recent_jdk "$jdk" && return
     done
-    fail "Verbena needs JDK 25 or later, and finds none on host $HOSTNAME." \
-        "Install one (the package openjdk-25-jdk or java-25-openjdk-devel, or Eclipse Temurin 25), or set JAVA_HOME to it."
+    fail "Verbena needs JDK 25 or later, and finds none on host $HOSTNAME." "$(how_to_get_jdk)"
+}
+
+how_to_get_jdk() {
+    local ID= VERSION_ID= next=$'\n         '
+    [[ -r /etc/os-release ]] && source /etc/os-release
+    # Debian has had the package since version 13. Its testing and unstable have no number.
+    if [[ $ID == debian ]] && ((${VERSION_ID:-13} >= 13)); then
+        echo "Run this, and try again:$next  sudo apt update && sudo apt install -y openjdk-25-jdk-headless maven"
+    else
+        echo "Run this, with micromamba, mamba or conda, and try again:$next  micromamba create -y -p ~/.jdks/25 -c conda-forge openjdk=25"
+        echo "${next:1}Or unpack any JDK 25, such as Eclipse Temurin, in ~/.jdks."
+    fi
+    echo "${next:1}If you have one elsewhere, set JAVA_HOME to it."
 }
 
 is_built() {
@@ -49,7 +61,7 @@ is_built() {
 
 build() {
     local log=$root/dist/target/build.log
-    hash mvn 2>/dev/null || fail "this checkout must be built first, and Maven is not on the PATH." "Install Maven."
+    hash mvn 2>/dev/null || fail "this checkout must be built first, and Maven is not on the PATH." "Install it; on Debian, run sudo apt install maven."
     [[ -t 2 ]] && echo "${0##*/}: building Verbena; later runs start at once" >&2
     mkdir -p "$root/dist/target"
     (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --quiet -Dmaven.test.skip -Dverbena.quick --projects dist --also-make package) \
