@@ -29,9 +29,9 @@
     <module>pml-ucx</module>
     <module>coll-ucc</module>
     <module>mpi-runtime</module>
+    <module>launcher</module>
     <module>mpi-api</module>
     <module>mpi-mpj</module>
-    <module>launcher</module>
     <module>mpi-junit</module>
     <module>fabric</module>
     <module>dist</module>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>launcher</artifactId>
-  <description>mpirun, its per-host daemon, and ompi_info</description>
+  <description>mpirun, its per-host daemon, ompi_info, and the launch from Java</description>
 
   <dependencies>
     <dependency>
@@ -21,12 +21,58 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+      <!-- For the commands' help and ompi_info. An application that launches ranks does not get it. -->
+      <optional>true</optional>
+    </dependency>
+
+    <!-- What ompi_info lists. -->
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>mpi-runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
-      <artifactId>mpi-api</artifactId>
+      <artifactId>btl-self</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>btl-sm</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>btl-tcp</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>btl-openib</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>pml-ob1</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>pml-ucx</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
+      <artifactId>coll-ucc</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.verbena</groupId>
+      <artifactId>launcher</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.verbena</groupId>
       <artifactId>btl-self</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -1,13 +1,17 @@
 /** mpirun, its daemons and ompi_info. */
 @SuppressWarnings("module") // The modules that it exports to are built later.
 module io.verbena.launcher {
-    requires info.picocli;
     requires io.verbena.platform;
-    requires jdk.compiler;
-    requires jdk.unsupported;
+    requires java.management;
 
-    exports io.verbena.launcher to
-            io.verbena.junit;
+    // Only the commands need these, and they run on a class path. An application that launches does without.
+    requires static info.picocli;
+    requires static jdk.compiler;
+    requires static jdk.unsupported;
+
+    exports io.verbena.launcher.embedded to
+            io.verbena.junit,
+            io.verbena.mpi;
 
     opens io.verbena.launcher.info to
             info.picocli;

@@ -7,6 +7,16 @@ import io.verbena.launcher.job.JobStateMachine;
 import io.verbena.launcher.link.Threads;
 import io.verbena.launcher.program.Installation;
 import io.verbena.mca.VerbenaException;
+import io.verbena.launcher.cli.JobRequest;
+import io.verbena.launcher.embedded.JobOrder;
+import io.verbena.launcher.embedded.JobVerdict;
+import io.verbena.launcher.link.RmlMessage;
+import io.verbena.launcher.program.JavaCommand;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
@@ -31,7 +41,51 @@ public final class Mpirun {
                 .halt(
                         Boolean.getBoolean("verbena.mpjrun")
                                 ? runMpjrun(List.of(arguments))
-                                : run(List.of(arguments), ProcessBuilder::start));
+                                : arguments.length > 0 && arguments[0].equals(JobOrder.FLAG)
+                                        ? runForCaller()
+                                        : run(List.of(arguments), ProcessBuilder::start));
+    }
+
+    /** The other end of an {@link io.verbena.launcher.embedded.MpirunProcess}. */
+    private static int runForCaller() throws InterruptedException {
+        try {
+            JobOrder order = JobOrder.read(new DataInputStream(new FileInputStream(FileDescriptor.in)));
+            Threads.start("caller", () -> {
+                order.awaitEndOfCaller();
+                Runtime.getRuntime().halt(1);
+            });
+            JobVerdict verdict = carryOut(order);
+            verdict.write(order.mark(), new DataOutputStream(new BufferedOutputStream(System.err)));
+            return verdict.status();
+        } catch (IOException callerGone) {
+            return 1;
+        }
+    }
+
+    private static JobVerdict carryOut(JobOrder order) throws InterruptedException {
+        Map<String, String> environment = environment();
+        try {
+            JobRequest request = new CommandLineReader(order.words(), environment).request();
+            List<String> program = request.apps().getFirst().program().words();
+            if (request.apps().size() > 1 || !program.getFirst().equals(JavaCommand.JAVA)) {
+                throw new VerbenaException(
+                        "\"" + program.getFirst() + "\" is no option of mpirun, or an option lacks its value.",
+                        "Give each option and each value as a string of its own.");
+            }
+            JobStateMachine job = new JobStateMachine(request, environment, ProcessBuilder::start);
+            RmlMessage.Failure failure = job.runSilently();
+            return failure == null
+                    ? new JobVerdict(0, -1, "", job.usedMpi())
+                    : new JobVerdict(failure.status(), failure.rank(), failure.text().strip(), job.usedMpi());
+        } catch (VerbenaException e) {
+            return new JobVerdict(1, -1, String.valueOf(e.getMessage()), false);
+        }
+    }
+
+    private static Map<String, String> environment() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        Installation.restoreVariables(environment);
+        return environment;
     }
 
     private static int runMpjrun(List<String> arguments) throws InterruptedException {
@@ -60,8 +114,7 @@ public final class Mpirun {
 
     /** Runs a command line, and returns the exit status. */
     public static int run(List<String> arguments, Spawner spawner) throws InterruptedException {
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        Installation.restoreVariables(environment);
+        Map<String, String> environment = environment();
         try {
             CommandLineReader reader = new CommandLineReader(arguments, environment);
             Optional<String> information = reader.information();

@@ -1,6 +1,5 @@
 package io.verbena.junit;
 
-import io.verbena.launcher.Mpirun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +11,10 @@ public final class Launch {
     final Map<String, String> mca = new TreeMap<>();
     final Map<String, String> environment = new TreeMap<>();
     final List<String> jvmOptions = new ArrayList<>();
-    List<String> mpirun = List.of(
-            System.getProperty("java.home") + "/bin/java",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:-UsePerfData",
-            "--enable-native-access=ALL-UNNAMED",
-            "-cp",
-            TestJob.classPath(),
-            Mpirun.class.getName());
+
+    /** Empty for the mpirun on the test's class path. */
+    List<String> mpirun = List.of();
+
     Runnable precondition = () -> {};
     int slowdown = 1;
     boolean shared;

@@ -82,7 +82,7 @@ final class TestForwarder
 
     /** JUnit closes what is in the store when all tests have run. */
     private TestJob sharedJob(ExtensionContext.Store store) throws IOException {
-        List<Object> key = List.of(TestJob.command(launch, testClass, test, ranks), launch.environment);
+        List<Object> key = TestJob.key(launch, testClass, test, ranks);
         TestJob shared = store.get(key, TestJob.class);
         if (shared == null || !shared.isUsable()) {
             shared = new TestJob(launch, testClass, test, ranks);

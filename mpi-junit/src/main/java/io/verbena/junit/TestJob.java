@@ -1,22 +1,24 @@
 package io.verbena.junit;
 
-import java.io.File;
+import io.verbena.launcher.embedded.CallingProgram;
+import io.verbena.launcher.embedded.JobVerdict;
+import io.verbena.launcher.embedded.MpirunProcess;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.net.URI;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -30,21 +32,19 @@ final class TestJob implements AutoCloseable {
 
     private static final Duration FOR_STACKS = Duration.ofSeconds(3);
     private static final Duration FOR_EXIT = Duration.ofSeconds(30);
-    private static final int KEPT_ERROR_LINES = 60;
 
     private final int ranks;
     private final int slowdown;
     private final Path commands;
-    private final Process mpirun;
+    private final MpirunProcess mpirun;
     private final Thread errorReader;
 
     /** Empty at the end of mpirun's output. */
     private final BlockingQueue<Optional<TestReport>> reports = new LinkedBlockingQueue<>();
 
-    private final Deque<String> lastErrors = new ConcurrentLinkedDeque<>();
+    private final ErrorTail lastErrors = new ErrorTail();
     private int number;
     private boolean ended;
-    private volatile boolean killed;
     private boolean usable = true;
 
     TestJob(Launch launch, Class<?> testClass, MpiTest test, int ranks) throws IOException {
@@ -53,17 +53,23 @@ final class TestJob implements AutoCloseable {
         Path target = Path.of("target").toAbsolutePath();
         commands = Files.createTempDirectory(
                 Files.isDirectory(target) ? target : Path.of("").toAbsolutePath(), "mpi-junit-");
-        List<String> words = command(launch, testClass, test, ranks);
-        words.add(words.size() - 1, commands.toString());
-        ProcessBuilder builder = new ProcessBuilder(words).redirectInput(new File("/dev/null"));
-        builder.environment().putAll(launch.environment);
-        mpirun = builder.start();
+        List<String> options = options(launch, test, ranks);
+        List<String> program = program(launch, testClass, test);
+        program.add(program.size() - 1, commands.toString());
+        mpirun = launch.mpirun.isEmpty()
+                ? MpirunProcess.start(options, program, launch.environment, InputStream.nullInputStream())
+                : MpirunProcess.startBy(launch.mpirun, options, program, launch.environment);
         Thread.ofPlatform().daemon().start(this::readOutput);
         errorReader = Thread.ofPlatform().daemon().start(this::readErrors);
     }
 
-    /** The command line, but for the directory of commands. Classes for which it is equal can share a job. */
-    static List<String> command(Launch launch, Class<?> testClass, MpiTest test, int ranks) {
+    /** Classes for which this is equal can share a job. */
+    static List<Object> key(Launch launch, Class<?> testClass, MpiTest test, int ranks) {
+        return List.of(
+                launch.mpirun, options(launch, test, ranks), program(launch, testClass, test), launch.environment);
+    }
+
+    private static List<String> options(Launch launch, MpiTest test, int ranks) {
         Map<String, String> mca = new TreeMap<>(launch.mca);
         for (String setting : test.mca()) {
             String[] pair = setting.split("=", 2);
@@ -72,36 +78,22 @@ final class TestJob implements AutoCloseable {
             }
             mca.put(pair[0].strip(), pair[1].strip());
         }
-        List<String> words = new ArrayList<>(launch.mpirun);
-        words.addAll(List.of("-np", Integer.toString(ranks)));
+        List<String> words = new ArrayList<>(List.of("-np", Integer.toString(ranks)));
         mca.forEach((name, value) -> words.addAll(List.of("--mca", name, value)));
-        words.addAll(List.of("java", "-ea"));
+        return words;
+    }
+
+    /** The ranks' command, but for the directory of commands. */
+    private static List<String> program(Launch launch, Class<?> testClass, MpiTest test) {
+        List<String> words = new ArrayList<>(List.of("java", "-ea"));
         words.addAll(launch.jvmOptions);
         words.addAll(List.of(test.jvmOptions()));
         words.addAll(List.of(
                 "-cp",
-                classPath() + patch(testClass),
+                CallingProgram.flatClassPath(testClass),
                 RankMain.class.getName(),
                 Boolean.toString(test.threadMultiple() || launch.threadMultiple)));
         return words;
-    }
-
-    /** This JVM's class path and module path. */
-    static String classPath() {
-        String modules = System.getProperty("jdk.module.path");
-        return System.getProperty("java.class.path") + (modules == null ? "" : ":" + modules);
-    }
-
-    /** Build tools patch tests into the module that they test, from a folder that is on neither path. */
-    private static String patch(Class<?> testClass) {
-        return testClass.getModule().isNamed()
-                ? ":"
-                        + Path.of(URI.create(testClass
-                                .getProtectionDomain()
-                                .getCodeSource()
-                                .getLocation()
-                                .toString()))
-                : "";
     }
 
     /** False once something has failed: messages may then be left over, or ranks out of step. */
@@ -152,7 +144,7 @@ final class TestJob implements AutoCloseable {
                     if (!mpirun.waitFor(FOR_EXIT.multipliedBy(slowdown))) {
                         throw new AssertionError("The job hangs in Finalize.");
                     }
-                    if (mpirun.exitValue() != 0) {
+                    if (mpirun.verdict().status() != 0) {
                         throw new AssertionError("The job failed after its last test.\n" + howItEnded());
                     }
                 } finally {
@@ -213,17 +205,21 @@ final class TestJob implements AutoCloseable {
 
     private String howItEnded() throws InterruptedException {
         Duration limit = FOR_EXIT.multipliedBy(slowdown);
-        String status = mpirun.waitFor(limit) ? "mpirun exited with status " + mpirun.exitValue() + "\n" : "";
+        boolean exited = mpirun.waitFor(limit);
         errorReader.join(limit);
-        return status + String.join("\n", lastErrors) + "\n";
+        String errors = lastErrors.toString();
+        if (!exited) {
+            return errors;
+        }
+        JobVerdict verdict = mpirun.verdict();
+        return "mpirun exited with status " + verdict.status() + "\n" + errors
+                + (verdict.text().isEmpty() ? "" : "mpirun: " + verdict.text() + "\n");
     }
 
-    private void kill() throws IOException, InterruptedException {
-        killed = mpirun.isAlive();
-        mpirun.toHandle().destroy();
-        if (!mpirun.waitFor(FOR_EXIT)) {
-            mpirun.descendants().forEach(ProcessHandle::destroyForcibly);
-            mpirun.destroyForcibly();
+    private void kill() throws IOException {
+        if (mpirun.isAlive()) {
+            lastErrors.mute();
+            mpirun.stop();
         }
         try (Stream<Path> files = Files.list(commands)) {
             for (Path file : files.toList()) {
@@ -234,7 +230,7 @@ final class TestJob implements AutoCloseable {
     }
 
     private void readOutput() {
-        try (Stream<String> lines = mpirun.inputReader(StandardCharsets.UTF_8).lines()) {
+        try (Stream<String> lines = new BufferedReader(new InputStreamReader(mpirun.output(), StandardCharsets.UTF_8)).lines()) {
             lines.forEach(line -> {
                 Matcher report = TestReport.LINE.matcher(line);
                 int mark = report.find() ? report.start() : -1;
@@ -251,14 +247,10 @@ final class TestJob implements AutoCloseable {
     }
 
     private void readErrors() {
-        mpirun.errorReader(StandardCharsets.UTF_8).lines().forEach(line -> {
-            if (!killed) {
-                System.err.println(line);
-            }
-            lastErrors.add(line);
-            if (lastErrors.size() > KEPT_ERROR_LINES) {
-                lastErrors.removeFirst();
-            }
-        });
+        try {
+            mpirun.copyErrors(lastErrors);
+        } catch (IOException killed) {
+            // What came before has been kept.
+        }
     }
 }

@@ -18,7 +18,7 @@ record TestReport(int command, int rank, Kind kind, String text) {
         SKIPPED,
         /** Not finished; the text is the stack of the test's thread. */
         BUSY,
-        /** Says nothing. If JUnit's JVM has died, writing it makes mpirun end the job. */
+        /** Says nothing. If JUnit's JVM has died, writing it ends a job that a {@link Launch}'s own command started. */
         ALIVE
     }
 

@@ -145,6 +145,11 @@ public final class MpiRuntime {
         return self;
     }
 
+    /** Whether mpirun or another launcher has started this process. Otherwise it would be a job of its own. */
+    public static boolean hasLauncher() {
+        return WireUps.hasLauncher();
+    }
+
     /** The port at which a spawned job's {@link #world()} must connect to its parent; null in any other job. */
     public static @Nullable String parentPort() {
         return System.getenv(LauncherService.PARENT_PORT);

@@ -109,7 +109,7 @@ final class LocalProc {
     void connectionLost() throws InterruptedException {
         if (!exited.await(LINGER.toMillis(), TimeUnit.MILLISECONDS) && !endsAfterAll()) {
             context.send(lost(
-                    new RmlMessage.Failure(1, "the program of " + this + " ended without calling MPI.Finalize().")));
+                    failure(1, "the program of " + this + " ended without calling MPI.Finalize().")));
         }
     }
 
@@ -118,6 +118,10 @@ final class LocalProc {
         return process != null
                 && process.info().command().isEmpty()
                 && exited.await(10 * LINGER.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    RmlMessage.Failure failure(int status, String text) {
+        return new RmlMessage.Failure(status, text, job.plan().number() == 1 ? number : -1);
     }
 
     RmlMessage lost(RmlMessage.Failure failure) {
@@ -203,7 +207,7 @@ final class LocalProc {
     private RmlMessage exitMessage(int status, int signal) {
         if (signal > 0 && signal <= SIGNALS.size()) {
             String name = SIGNALS.get(signal - 1);
-            return lost(new RmlMessage.Failure(
+            return lost(failure(
                     status,
                     this + " ended on signal " + signal + " (SIG" + name + "), status " + status + "."
                             + (name.equals("KILL")
@@ -213,7 +217,7 @@ final class LocalProc {
         if (status != 0) {
             if (inMpi || killed || context.settings().get(LaunchParams.ABORT_ON_NON_ZERO)) {
                 RmlMessage.Failure failure =
-                        new RmlMessage.Failure(status, this + " exited with status " + status + ".");
+                        failure(status, this + " exited with status " + status + ".");
                 // After Finalize, a status is the program's verdict and no fault.
                 return inMpi || killed ? lost(failure) : failure;
             }
@@ -221,7 +225,7 @@ final class LocalProc {
                     new RmlMessage.Warning(toString(), "it exited with status " + status + ", and the job goes on."));
         }
         return inMpi
-                ? lost(new RmlMessage.Failure(1, this + " exited without calling MPI.Finalize()."))
+                ? lost(failure(1, this + " exited without calling MPI.Finalize()."))
                 : new RmlMessage.Exited(job.plan().number(), number, toString(), inits.get());
     }
 
@@ -235,7 +239,7 @@ final class LocalProc {
                 count = -1;
             }
             if (error && count > 0 && inits.get() == 0 && ForeignMpi.isRefusal(buffer, count)) {
-                context.send(new RmlMessage.Failure(1, this + ForeignMpi.EXPLANATION));
+                context.send(failure(1, this + ForeignMpi.EXPLANATION));
             }
             RmlMessage.Output output = new RmlMessage.Output(
                     context.setup().id(),

@@ -108,7 +108,7 @@ final class PmiSession {
                 context.send(new RmlMessage.Announced(
                         plan.number(), from.number(), FaultNotice.decode(request.getOrDefault("value", ""))));
             case "abort" -> {
-                RmlMessage.Failure failure = new RmlMessage.Failure(
+                RmlMessage.Failure failure = from.failure(
                         exitStatus(Integer.parseInt(request.getOrDefault("exitcode", "1"))),
                         from + ": " + message(request));
                 context.send(request.containsKey("alone") ? from.lost(failure) : failure);

@@ -123,6 +123,7 @@ final class RankCommands {
         if (JavaCommand.isJava(words)) {
             words = RankJvm.command(
                     JavaCommand.parse(words, directory), directory, environment, context.settings(), localSize);
+            LongPaths.moveToFiles(words, context.reaper().sessionDirectory());
         }
         Path executable = Executables.require(words.getFirst(), program.searchPath(), environment, directory);
         words.set(0, executable.toString());

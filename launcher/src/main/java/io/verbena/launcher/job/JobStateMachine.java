@@ -98,6 +98,15 @@ public final class JobStateMachine {
 
     /** Returns mpirun's exit status, once nothing of the job is left. */
     public int run() throws InterruptedException {
+        RmlMessage.Failure cause = runSilently();
+        if (cause != null && !cause.text().isEmpty()) {
+            iof.sayLast("mpirun: " + cause.text().stripTrailing() + "\n");
+        }
+        return cause == null ? 0 : cause.status();
+    }
+
+    /** Like {@link #run}, but returns the failure, if there is one, and does not show it. */
+    public RmlMessage.@Nullable Failure runSilently() throws InterruptedException {
         for (String warning : request.warnings()) {
             warn("", warning);
         }
@@ -109,7 +118,13 @@ public final class JobStateMachine {
         } catch (Aborted e) {
             // Any failure has been noted.
         }
-        return finish();
+        finish();
+        return failure;
+    }
+
+    /** Whether any rank has called Init. */
+    public boolean usedMpi() {
+        return jobs.values().stream().anyMatch(JobState::usesMpi);
     }
 
     private DynamicsServer launch() throws InterruptedException {
@@ -392,7 +407,7 @@ public final class JobStateMachine {
         failure = failure == null ? cause : failure;
     }
 
-    private int finish() throws InterruptedException {
+    private void finish() throws InterruptedException {
         stopping = true;
         failure = failure == null && faults != null ? faults.verdict() : failure;
         if (input != null) {
@@ -417,10 +432,6 @@ public final class JobStateMachine {
                 fail(cause);
             }
         }
-        if (failure != null && !failure.text().isEmpty()) {
-            iof.sayLast("mpirun: " + failure.text().stripTrailing() + "\n");
-        }
-        return failure == null ? 0 : failure.status();
     }
 
     private void addWhereRanksWere(RmlMessage.Failure cause) throws InterruptedException {
@@ -435,7 +446,7 @@ public final class JobStateMachine {
                 handle(message);
             }
         }
-        failure = new RmlMessage.Failure(cause.status(), cause.text().stripTrailing() + "\n" + ranks.get());
+        failure = new RmlMessage.Failure(cause.status(), cause.text().stripTrailing() + "\n" + ranks.get(), cause.rank());
     }
 
     private JobState job(int number) {

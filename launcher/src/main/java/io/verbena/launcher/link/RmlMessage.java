@@ -145,8 +145,12 @@ public sealed interface RmlMessage extends Serializable {
     /** For every rank. If it is of a loss, {@code job} is mpirun's number for the lost rank's. */
     record Notice(int job, FaultNotice notice) implements RmlMessage {}
 
-    /** Everything must end, and mpirun exit with this status. */
-    record Failure(int status, String text) implements RmlMessage {}
+    /** Everything must end, and mpirun exit with this status. The rank is the one of the first job that failed, or -1. */
+    record Failure(int status, String text, int rank) implements RmlMessage {
+        public Failure(int status, String text) {
+            this(status, text, -1);
+        }
+    }
 
     record Stopped() implements RmlMessage {}
 

@@ -36,6 +36,9 @@ import javax.tools.ToolProvider;
  * @param files the class files, by their paths on a class path
  */
 public record CompiledSource(String mainClass, Map<String, byte[]> files) {
+    /** Among a command's options, names the class to run in place of the file's own. */
+    public static final String MAIN_CLASS_OPTION = "-Dverbena.mainClass=";
+
     private static final Pattern MPJ_CALL = Pattern.compile("COMM_WORLD\\s*\\.\\s*[A-Z]|[cC]omm\\.(Rank|Size)\\(\\)");
 
     /** Compiles the target of a command of {@link JavaCommand.Form#SOURCE}. */
@@ -97,7 +100,11 @@ public record CompiledSource(String mainClass, Map<String, byte[]> files) {
                                 + errors.toString().strip(),
                         "");
             }
-            return new CompiledSource(packagePrefix + mainClass(unit, source), classes);
+            String main = packagePrefix + mainClass(unit, source);
+            for (String option : java.options()) {
+                main = option.startsWith(MAIN_CLASS_OPTION) ? option.substring(MAIN_CLASS_OPTION.length()) : main;
+            }
+            return new CompiledSource(main, classes);
         } catch (IOException | IllegalArgumentException e) {
             throw new VerbenaException("cannot compile " + source + ": " + e.getMessage(), "", e);
         }

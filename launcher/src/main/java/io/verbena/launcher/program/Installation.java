@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** This copy of Verbena, as the scripts in {@code bin/} describe it. Without them, as under mpi-junit, it is empty. */
+/** This copy of Verbena, as the scripts in {@code bin/} describe it. Without them, as in a Maven project, it is empty. */
 public final class Installation {
     private static final String KEPT = "VERBENA_KEPT_";
 
     /** The variables from which a JVM takes options. */
-    static final List<String> JVM_VARIABLES = List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+    public static final List<String> JVM_VARIABLES = List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
     /** The last two are copies of the APIs, under the names that users' scripts know. */
     private static final List<String> NOT_FOR_RANKS =
@@ -65,13 +65,18 @@ public final class Installation {
         return jars;
     }
 
+    /** What mpijava starts need not be a rank, and may launch some. */
+    private static boolean mayLaunch() {
+        return Boolean.getBoolean("verbena.mayLaunch");
+    }
+
     private static List<String> jars(boolean own) {
         String lib = System.getProperty("verbena.lib");
         String[] names = lib == null ? null : new File(lib).list();
         List<String> jars = new ArrayList<>();
         for (String name : new TreeSet<>(names == null ? List.of() : Arrays.asList(names))) {
             if (name.endsWith(".jar")
-                    && !NOT_FOR_RANKS.contains(name)
+                    && (!NOT_FOR_RANKS.contains(name) || (name.equals("launcher.jar") && mayLaunch()))
                     && own
                             == (name.startsWith("mca-")
                                     || name.startsWith("platform")

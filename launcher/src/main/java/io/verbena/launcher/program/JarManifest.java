@@ -46,7 +46,7 @@ public final class JarManifest {
     }
 
     /** The options that do what the manifest asks of the module system. */
-    List<String> jvmOptions() {
+    public List<String> jvmOptions() {
         List<String> options = new ArrayList<>();
         for (String attribute : List.of("Add-Opens", "Add-Exports")) {
             for (String item : list(attribute)) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The module path of a {@code java} command. If a module on it requires one of ours, the library goes there too. */
@@ -39,21 +40,30 @@ public final class ModulePath {
         return users(java, directory, null);
     }
 
+    private static boolean holds(JavaCommand java, Path directory, String name) {
+        return modules(java, directory).stream()
+                .anyMatch(module -> module.descriptor().name().equals(name));
+    }
+
     /** Those that require an API or, with null, any module of ours. */
     private static List<Path> users(JavaCommand java, Path directory, @Nullable Api api) {
+        List<Path> users = new ArrayList<>();
+        for (ModuleReference module : modules(java, directory)) {
+            if (requires(module.descriptor(), api)) {
+                users.add(Path.of(module.location().orElseThrow()));
+            }
+        }
+        return users;
+    }
+
+    private static Set<ModuleReference> modules(JavaCommand java, Path directory) {
         String path = of(java);
         if (path == null) {
-            return List.of();
+            return Set.of();
         }
-        List<Path> users = new ArrayList<>();
         try {
-            for (ModuleReference module : ModuleFinder.of(
-                            ClassPathEntries.expand(path, directory).toArray(new Path[0]))
-                    .findAll()) {
-                if (requires(module.descriptor(), api)) {
-                    users.add(Path.of(module.location().orElseThrow()));
-                }
-            }
+            return ModuleFinder.of(ClassPathEntries.expand(path, directory).toArray(new Path[0]))
+                    .findAll();
         } catch (FindException e) {
             throw new ProgramException(
                     ProgramException.NOT_RUNNABLE,
@@ -61,7 +71,6 @@ public final class ModulePath {
                             + (e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")"),
                     "Mend that module, or take it off the path.");
         }
-        return users;
     }
 
     /** Whether a module on the path requires an API. */
@@ -71,8 +80,10 @@ public final class ModulePath {
 
     /** Returns the command with the library on its module path, or null if the class path is the place for that. */
     static @Nullable JavaCommand withLibrary(JavaCommand java, Path directory, Api api) {
+        // With no installation to add the library from, the path must hold it.
         if (Installation.ownJars(api).isEmpty()
-                || usersOfLibrary(java, directory).isEmpty()) {
+                ? !holds(java, directory, api.module())
+                : usersOfLibrary(java, directory).isEmpty()) {
             return null;
         }
         List<String> options = new ArrayList<>(java.options());

@@ -9,6 +9,14 @@ import java.util.Map;
 final class DirectLaunch {
     private DirectLaunch() {}
 
+    /** Whether {@link #connect} would do anything but make this process a job of its own. */
+    static boolean hasLauncher(Map<String, String> environment) {
+        return environment.containsKey("PMI_FD")
+                || environment.containsKey("PMIX_NAMESPACE")
+                || environment.containsKey("PMI_PORT")
+                || !environment.getOrDefault("SLURM_STEP_NUM_TASKS", "1").equals("1");
+    }
+
     static WireUp connect(Settings settings, Map<String, String> environment) {
         if (environment.containsKey("PMI_FD")) {
             int size = number(environment, "PMI_SIZE", Integer.MAX_VALUE);

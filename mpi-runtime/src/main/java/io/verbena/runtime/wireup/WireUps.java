@@ -23,6 +23,11 @@ public final class WireUps {
         return DirectLaunch.connect(settings, environment);
     }
 
+    /** Whether this process is one of a job's ranks, even if its launcher offers no way to reach the others. */
+    public static boolean hasLauncher() {
+        return System.getenv("VERBENA_PMI_SOCKET") != null || DirectLaunch.hasLauncher(System.getenv());
+    }
+
     /** Joins a job of mpirun over a link to the daemon that has given this environment. */
     public static WireUp ofDaemon(PmiLink link, Map<String, String> environment) {
         return PmiClient.ofDaemon(link, Objects.requireNonNull(environment.get("VERBENA_PMI_ID"), "VERBENA_PMI_ID"));
