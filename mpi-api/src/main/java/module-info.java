@@ -6,6 +6,7 @@ module io.verbena.mpi {
     requires static io.verbena.launcher;
     requires static transitive org.jspecify;
 
+    exports io.verbena;
     exports mpi;
     exports mpi.ext;
     exports mpi.tool;
