@@ -25,6 +25,8 @@
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>
+        <exclude>examples/gradle-project/build/**</exclude>
+        <exclude>**/.gradle/**</exclude>
       </excludes>
     </fileSet>
     <fileSet>

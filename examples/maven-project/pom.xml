@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- An application of its own. Run mvn install in Verbena's checkout first, and build this one with JDK 25. -->
+<!-- An application of its own. Install Verbena's jars first, as docs/installing.md says, and build it with JDK 25. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
@@ -11,6 +11,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <exec.mainClass>org.example.Squares</exec.mainClass>
     <verbena.version>0.1.0</verbena.version>
   </properties>
 
@@ -42,6 +43,7 @@
 
   <build>
     <finalName>squares</finalName>
+    <!-- Keep the versions: Maven 3.8's default plugins cannot compile for Java 25, and skip the tests in silence. -->
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -60,6 +62,11 @@
         <version>3.4.2</version>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
         <executions>
@@ -73,10 +80,7 @@
                 <!-- Components are services, so their lists must be merged. -->
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>org.example.Squares</mainClass>
-                  <manifestEntries>
-                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                  </manifestEntries>
+                  <mainClass>${exec.mainClass}</mainClass>
                 </transformer>
               </transformers>
             </configuration>

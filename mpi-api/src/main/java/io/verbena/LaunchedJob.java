@@ -35,8 +35,9 @@ final class LaunchedJob {
     /** With {@code hasBody}, the job fails unless its ranks come to run that. */
     void run(List<String> arguments, boolean hasBody) {
         if (Boolean.getBoolean(LAUNCHED)) {
-            throw new IllegalStateException("This process was started as a rank, but has lost the variables that lead to its"
-                    + " job. Have the command that starts ranks keep their environment.");
+            throw new IllegalStateException(
+                    "This process was started as a rank, but has lost the variables that lead to its"
+                            + " job. Have the command that starts ranks keep their environment.");
         }
         Class<?> main = plan.main != null ? plan.main : CallingProgram.mainClass(Ranks.class);
         MpirunProcess mpirun = start(main, arguments);

@@ -124,8 +124,9 @@ public final class Ranks {
      */
     public void run(String... arguments) {
         if (isRank()) {
-            throw new IllegalStateException("A rank cannot run a job, since every new rank might do the same. Name a main"
-                    + " class that does not, or call run only where Ranks.isRank() is false.");
+            throw new IllegalStateException(
+                    "A rank cannot run a job, since every new rank might do the same. Name a main"
+                            + " class that does not, or call run only where Ranks.isRank() is false.");
         }
         if (plan.main == null) {
             throw new IllegalStateException("Name the program with mainClass, or use launch to start this one.");
@@ -135,14 +136,16 @@ public final class Ranks {
 
     private static void runAsRank(Body body) {
         if (ProcessRuntime.wasStarted()) {
-            throw new IllegalStateException("This rank has joined its job before, so a program can launch itself only once,"
-                    + " and before any other MPI call. For several jobs, use Ranks.of(n).mainClass(...).run(...).");
+            throw new IllegalStateException(
+                    "This rank has joined its job before, so a program can launch itself only once,"
+                            + " and before any other MPI call. For several jobs, use Ranks.of(n).mainClass(...).run(...).");
         }
         World world = World.join();
         try {
             body.run(world);
         } catch (Throwable failure) {
-            // The runtime's handler ends the job with this cause. Thrown, it could be lost in a catch meant for the caller.
+            // The runtime's handler ends the job with this cause. Thrown, it could be lost in a catch meant for the
+            // caller.
             Thread.UncaughtExceptionHandler handler = Thread.getDefaultUncaughtExceptionHandler();
             if (handler != null) {
                 handler.uncaughtException(Thread.currentThread(), failure);

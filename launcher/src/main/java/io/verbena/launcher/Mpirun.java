@@ -1,17 +1,17 @@
 package io.verbena.launcher;
 
 import io.verbena.launcher.cli.CommandLineReader;
+import io.verbena.launcher.cli.JobRequest;
 import io.verbena.launcher.cli.MpjrunCommand;
 import io.verbena.launcher.daemon.Spawner;
-import io.verbena.launcher.job.JobStateMachine;
-import io.verbena.launcher.link.Threads;
-import io.verbena.launcher.program.Installation;
-import io.verbena.mca.VerbenaException;
-import io.verbena.launcher.cli.JobRequest;
 import io.verbena.launcher.embedded.JobOrder;
 import io.verbena.launcher.embedded.JobVerdict;
+import io.verbena.launcher.job.JobStateMachine;
 import io.verbena.launcher.link.RmlMessage;
+import io.verbena.launcher.link.Threads;
+import io.verbena.launcher.program.Installation;
 import io.verbena.launcher.program.JavaCommand;
+import io.verbena.mca.VerbenaException;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -76,7 +76,8 @@ public final class Mpirun {
             RmlMessage.Failure failure = job.runSilently();
             return failure == null
                     ? new JobVerdict(0, -1, "", job.usedMpi())
-                    : new JobVerdict(failure.status(), failure.rank(), failure.text().strip(), job.usedMpi());
+                    : new JobVerdict(
+                            failure.status(), failure.rank(), failure.text().strip(), job.usedMpi());
         } catch (VerbenaException e) {
             return new JobVerdict(1, -1, String.valueOf(e.getMessage()), false);
         }

@@ -1,5 +1,6 @@
 package io.verbena.junit;
 
+import io.verbena.World;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +13,18 @@ import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** In JUnit's own JVM, repeats a class for each launch and size. In a rank, lets only the requested tests run. */
-final class MpiExtension implements ClassTemplateInvocationContextProvider, ExecutionCondition, InvocationInterceptor {
+final class MpiExtension
+        implements ClassTemplateInvocationContextProvider,
+                ExecutionCondition,
+                InvocationInterceptor,
+                ParameterResolver {
     private record Run(String name, TestForwarder forwarder) implements ClassTemplateInvocationContext {
         @Override
         public String getDisplayName(int index) {
@@ -70,6 +77,17 @@ final class MpiExtension implements ClassTemplateInvocationContextProvider, Exec
         return rank == null || !isTest || rank.isRequested(context.getUniqueId())
                 ? ConditionEvaluationResult.enabled(null)
                 : ConditionEvaluationResult.disabled("not requested");
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+        return parameter.getParameter().getType() == World.class;
+    }
+
+    /** JUnit's own JVM resolves parameters too, for methods that it then skips. */
+    @Override
+    public @Nullable World resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        return RankMain.current() == null ? null : World.join();
     }
 
     @Override

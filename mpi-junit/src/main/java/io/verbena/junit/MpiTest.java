@@ -14,7 +14,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /**
  * Runs a test class as one MPI job. Every rank runs each test, between {@code Init} and {@code Finalize}, and no rank
  * starts a test before all have finished the last. A test fails if it fails on any rank; the tests after it then get a
- * new job.
+ * new job. A test or lifecycle method may take the {@link io.verbena.World} as a parameter.
  *
  * <p>Tests and lifecycle methods run in the ranks alone. Constructors, field initializers and the sources of
  * parameterized tests run in JUnit's own JVM too, so they must make no MPI call.

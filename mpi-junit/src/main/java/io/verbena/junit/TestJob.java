@@ -230,7 +230,8 @@ final class TestJob implements AutoCloseable {
     }
 
     private void readOutput() {
-        try (Stream<String> lines = new BufferedReader(new InputStreamReader(mpirun.output(), StandardCharsets.UTF_8)).lines()) {
+        try (Stream<String> lines =
+                new BufferedReader(new InputStreamReader(mpirun.output(), StandardCharsets.UTF_8)).lines()) {
             lines.forEach(line -> {
                 Matcher report = TestReport.LINE.matcher(line);
                 int mark = report.find() ? report.start() : -1;

@@ -78,7 +78,21 @@ class ArchitectureTest {
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("mca", "platform")
                 .whereLayer("api")
-                .mayOnlyAccessLayers("mca", "platform", "spi", "runtime")
+                .mayOnlyAccessLayers("mca", "platform", "spi", "runtime", "launcher")
+                .check(PRODUCT);
+    }
+
+    /** Ranks have no launcher on their class path. */
+    @Test
+    void oneClassOfTheApiNamesTheLauncher() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.verbena.launcher..", "io.verbena.junit..")
+                .and()
+                .doNotHaveSimpleName("LaunchedJob")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.verbena.launcher..")
                 .check(PRODUCT);
     }
 

@@ -64,6 +64,7 @@ class ModulesTest {
                         "mpjbuf",
                         "mpjdev",
                         "xdev",
+                        "io.verbena",
                         "mpi.ext",
                         "mpi.tool",
                         "io.verbena.junit",

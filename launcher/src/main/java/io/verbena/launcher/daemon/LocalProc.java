@@ -108,8 +108,7 @@ final class LocalProc {
     /** Its PMI connection broke before Finalize. If the process lives on, it is a script whose program has died. */
     void connectionLost() throws InterruptedException {
         if (!exited.await(LINGER.toMillis(), TimeUnit.MILLISECONDS) && !endsAfterAll()) {
-            context.send(lost(
-                    failure(1, "the program of " + this + " ended without calling MPI.Finalize().")));
+            context.send(lost(failure(1, "the program of " + this + " ended without calling MPI.Finalize().")));
         }
     }
 
@@ -216,8 +215,7 @@ final class LocalProc {
         }
         if (status != 0) {
             if (inMpi || killed || context.settings().get(LaunchParams.ABORT_ON_NON_ZERO)) {
-                RmlMessage.Failure failure =
-                        failure(status, this + " exited with status " + status + ".");
+                RmlMessage.Failure failure = failure(status, this + " exited with status " + status + ".");
                 // After Finalize, a status is the program's verdict and no fault.
                 return inMpi || killed ? lost(failure) : failure;
             }

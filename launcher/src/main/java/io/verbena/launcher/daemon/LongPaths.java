@@ -29,7 +29,10 @@ final class LongPaths {
     }
 
     private static Path write(String word, Path directory) {
-        String quoted = word.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\r", "\\r");
+        String quoted = word.replace("\\", "\\\\")
+                .replace("\"", "\\\"")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r");
         try {
             return Files.writeString(
                     Files.createTempFile(directory, "path-", ""),

@@ -37,10 +37,11 @@ public final class CallingProgram {
                 .filter(main -> Objects.equals(
                         main.getProtectionDomain().getCodeSource(),
                         caller.getProtectionDomain().getCodeSource()))
-                .orElseThrow(() -> new IllegalStateException("It is not known which program the ranks are to run, since "
-                        + caller.getName() + " was not called by a main method in its own jar or folder."
-                        + " Launch from main, or name the class with Ranks.of(n).mainClass(...)."
-                        + " In a test, call that main method, or use @MpiTest."));
+                .orElseThrow(
+                        () -> new IllegalStateException("It is not known which program the ranks are to run, since "
+                                + caller.getName() + " was not called by a main method in its own jar or folder."
+                                + " Launch from main, or name the class with Ranks.of(n).mainClass(...)."
+                                + " In a test, call that main method, or use @MpiTest."));
     }
 
     /** The {@code java} command that runs a main class as this JVM would, with the options that ranks inherit. */
@@ -117,7 +118,8 @@ public final class CallingProgram {
 
     private static boolean isCompiledInMemory(Class<?> type) {
         return type.getClassLoader() != null
-                && "jdk.compiler".equals(type.getClassLoader().getClass().getModule().getName());
+                && "jdk.compiler"
+                        .equals(type.getClassLoader().getClass().getModule().getName());
     }
 
     /** The jar or folder that a class came from. */

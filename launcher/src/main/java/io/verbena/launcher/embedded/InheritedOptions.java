@@ -32,7 +32,8 @@ final class InheritedOptions {
 
     /** Returns them, followed by those that the user asks for, which win. */
     static List<String> before(List<String> asked) {
-        List<String> given = new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        List<String> given =
+                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
         String command = System.getProperty("sun.java.command", "");
         // Maven takes -D among its arguments, and sets the property itself.
         Pattern.compile("(?:^| )-D ?([^= ]+)")

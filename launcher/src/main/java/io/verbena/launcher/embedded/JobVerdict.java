@@ -1,11 +1,11 @@
 package io.verbena.launcher.embedded;
 
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.ByteArrayInputStream;
 import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 public record JobVerdict(int status, int rank, String text, boolean joined) {
     /** Its first character occurs in it only once, so a match that fails need not look back. */
     static String newMark() {
-        return "\0verdict-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        return "\0verdict-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     }
 
     public void write(String mark, DataOutputStream out) throws IOException {

@@ -446,7 +446,8 @@ public final class JobStateMachine {
                 handle(message);
             }
         }
-        failure = new RmlMessage.Failure(cause.status(), cause.text().stripTrailing() + "\n" + ranks.get(), cause.rank());
+        failure =
+                new RmlMessage.Failure(cause.status(), cause.text().stripTrailing() + "\n" + ranks.get(), cause.rank());
     }
 
     private JobState job(int number) {

@@ -10,9 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -67,14 +65,27 @@ class InstallationTest {
     void theTarballRunsAJob() {
         assertThat(List.of("LICENSE", "docs/installing.md", "etc/openmpi-mca-params.conf"))
                 .allMatch(file -> Files.exists(installation.resolve(file)));
-        assertThat(installed("mpirun", "-np", "2", installation + "/examples/Hello.java")
+        assertThat(installed("mpirun", "-np", "4", installation + "/examples/Hello.java")
                         .assertHealthy()
                         .out())
-                .contains("rank 0 of 2", "rank 1 of 2");
+                .contains("rank 0 of 4", "rank 3 of 4");
         for (String command : List.of("mpirun", "ompi_info", "fabric")) {
             assertThat(installed(command, "--version").assertHealthy().out())
                     .contains("Verbena", VerbenaVersion.NUMBER);
         }
+    }
+
+    @Test
+    void theTarballRunsTheReadmesFirstJobAndProgram() throws IOException {
+        assertThat(installed("mpirun", Pages.firstJob(installation))
+                        .assertHealthy()
+                        .out())
+                .isNotEmpty();
+        Path program = Pages.saveProgram(Pages.blocks("README.md", "java").getFirst(), folder);
+        assertThat(installed("mpirun", "-np", "4", program.toString())
+                        .assertHealthy()
+                        .out())
+                .isNotEmpty();
     }
 
     @Test
@@ -101,82 +112,6 @@ class InstallationTest {
                 .toString();
         assertThat(List.of(new File(stem + "-sources.jar"), new File(stem + "-javadoc.jar")))
                 .allMatch(File::isFile);
-    }
-
-    @Test
-    void anOutsideProjectBuildsAndItsShadedJarRunsBesideItsOwnLibraries() throws IOException {
-        Testbed.requirePrograms("mvn");
-        Path project = folder.resolve("project");
-        Command.of("cp", "-r", Testbed.ROOT + "/examples/maven-project", project.toString())
-                .run()
-                .assertHealthy();
-        Result build = Command.of("mvn", "--batch-mode", "-Dmaven.repo.local=" + repositoryWithThisBuild(), "package")
-                .env("JAVA_HOME", JDK)
-                .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-                .in(project)
-                .limit(Duration.ofMinutes(5))
-                .run();
-        assertThat(build.out()).contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0", "BUILD SUCCESS");
-
-        String jar = project + "/target/squares.jar";
-        Result job = installed(
-                "mpirun",
-                "-np",
-                "2",
-                "--mca",
-                "btl",
-                "self,tcp",
-                "--mca",
-                "btl_base_verbose",
-                "10",
-                "java",
-                "-jar",
-                jar);
-        assertThat(job.status()).as("%s", job).isZero();
-        assertThat(job.err())
-                .contains(
-                        "INFO org.example.Squares - 333833500 from 2 ranks, beside netty 4.1.",
-                        "INFO io.verbena.btl - component tcp")
-                .doesNotContain("SLF4J", "WARNING");
-        assertThat(Command.of(JDK + "/bin/java", "-jar", jar).run().err().lines())
-                .singleElement()
-                .asString()
-                .contains("333833500 from 1 ranks");
-    }
-
-    /** Lays this build out as mvn install would, beside links to the rest of the user's repository, which stays free of it. */
-    private static Path repositoryWithThisBuild() throws IOException {
-        Path real = Path.of(System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository"));
-        Path repository = folder.resolve("repository");
-        linkAllBut("io", real, repository);
-        linkAllBut("verbena", real.resolve("io"), repository.resolve("io"));
-        install("verbena", Testbed.ROOT, repository);
-        try (Stream<Path> entries = Files.list(Testbed.ROOT)) {
-            for (Path module : entries.filter(entry -> Files.exists(entry.resolve("pom.xml")))
-                    .toList()) {
-                install(module.getFileName().toString(), module, repository);
-            }
-        }
-        return repository;
-    }
-
-    private static void linkAllBut(String exception, Path from, Path to) throws IOException {
-        Files.createDirectories(to);
-        try (Stream<Path> entries = Files.list(from)) {
-            for (Path entry : entries.filter(path -> !path.endsWith(exception)).toList()) {
-                Files.createSymbolicLink(to.resolve(entry.getFileName()), entry);
-            }
-        }
-    }
-
-    private static void install(String artifact, Path module, Path repository) throws IOException {
-        Path target =
-                Files.createDirectories(repository.resolve("io/verbena/" + artifact + "/" + VerbenaVersion.NUMBER));
-        String stem = artifact + "-" + VerbenaVersion.NUMBER;
-        Files.copy(module.resolve("pom.xml"), target.resolve(stem + ".pom"));
-        if (Files.exists(module.resolve("target/" + stem + ".jar"))) {
-            Files.copy(module.resolve("target/" + stem + ".jar"), target.resolve(stem + ".jar"));
-        }
     }
 
     @Test

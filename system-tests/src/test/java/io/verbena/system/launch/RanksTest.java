@@ -131,7 +131,11 @@ class RanksTest {
     @Test
     void misuseEndsWithItsCause() {
         assertThat(plain("twice").run().assertFailed(0, "only once").out()).startsWith("failed: status 1, rank 0");
-        assertThat(plain("recurse").run().assertFailed(0, "A rank cannot run a job").out()).startsWith("failed: status 1");
+        assertThat(plain("recurse")
+                        .run()
+                        .assertFailed(0, "A rank cannot run a job")
+                        .out())
+                .startsWith("failed: status 1");
         assertThat(plain("astray").run().out()).contains("No rank ran the body");
         plain("hello", "-Dverbena.launched=true").run().assertFailed(1, "has lost the variables");
         assertThatIllegalStateException()
@@ -147,7 +151,9 @@ class RanksTest {
     @Test
     void badInputIsRefused() {
         assertThatIllegalArgumentException().isThrownBy(() -> Ranks.of(0));
-        assertThatIllegalArgumentException().isThrownBy(() -> echo().run("a\0b")).withMessageContaining("NUL");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> echo().run("a\0b"))
+                .withMessageContaining("NUL");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> echo().run("x".repeat(1 << 17)))
                 .withMessageContaining("longer than");

@@ -16,8 +16,8 @@ import mpi.MPIException;
 
 /** A program that starts its own ranks. The first argument says how. */
 public final class SelfLaunching {
-    static final List<String> AWKWARD = List.of(
-            "describe", "two words", ":", "", "it's \"quoted\" $HOME `id` \\", "@file", "-np", "*", "é☃\nline");
+    static final List<String> AWKWARD =
+            List.of("describe", "two words", ":", "", "it's \"quoted\" $HOME `id` \\", "@file", "-np", "*", "é☃\nline");
 
     private SelfLaunching() {}
 
@@ -25,7 +25,8 @@ public final class SelfLaunching {
         try {
             run(args);
         } catch (JobFailedException e) {
-            System.out.println("failed: status " + e.status() + ", rank " + e.rank().orElse(-1) + ", " + e.getMessage());
+            System.out.println(
+                    "failed: status " + e.status() + ", rank " + e.rank().orElse(-1) + ", " + e.getMessage());
         }
     }
 
