@@ -138,7 +138,10 @@ class NewUserTest {
                         .out())
                 .contains("rank 0 of 4", "rank 3 of 4");
         Files.writeString(folder.resolve("Jdk.java"), "void main() { IO.print(System.getProperty(\"java.home\")); }");
-        assertThat(withNoJdk("verbena/bin/mpirun -np 1 Jdk.java").run().assertHealthy().out())
+        assertThat(withNoJdk("verbena/bin/mpirun -np 1 Jdk.java")
+                        .run()
+                        .assertHealthy()
+                        .out())
                 .endsWith("/home/.jdks/25/lib/jvm");
         for (String arguments : new String[] {String.join(" ", Pages.firstJob(clone)), "-np 4 " + program}) {
             assertThat(withNoJdk("verbena/bin/mpirun " + arguments)

@@ -17,6 +17,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -190,6 +193,27 @@ class RanksTest {
                         .assertHealthy()
                         .outLines())
                 .containsExactlyInAnyOrder("0 of 2", "1 of 2");
+    }
+
+    @Test
+    void aJarsManifestHoldsInItsRanks() throws IOException {
+        Manifest manifest = new Manifest();
+        Attributes main = manifest.getMainAttributes();
+        main.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        main.put(Attributes.Name.MAIN_CLASS, SelfLaunching.class.getName());
+        main.putValue("Add-Opens", "java.base/java.lang");
+        main.put(
+                Attributes.Name.CLASS_PATH,
+                Stream.of(CLASS_PATH.split(":", -1))
+                        .map(entry -> Path.of(entry).toUri().toString())
+                        .collect(Collectors.joining(" ")));
+        new JarOutputStream(Files.newOutputStream(folder.resolve("my app.jar")), manifest).close();
+        assertThat(Command.of(JAVA, "-jar", "my app.jar", "opens")
+                        .in(folder)
+                        .run()
+                        .assertHealthy()
+                        .outLines())
+                .containsExactly("open true");
     }
 
     @Test

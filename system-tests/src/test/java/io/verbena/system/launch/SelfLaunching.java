@@ -33,6 +33,12 @@ public final class SelfLaunching {
     private static void run(String[] args) {
         switch (args[0]) {
             case "hello" -> Ranks.launch(2, args, world -> System.out.println(world.rank() + " of " + world.size()));
+            case "opens" ->
+                Ranks.launch(
+                        1,
+                        args,
+                        _ -> System.out.println(
+                                "open " + Object.class.getModule().isOpen("java.lang", Ranks.class.getModule())));
             case "describe" -> describe(args);
             case "throw" ->
                 Ranks.launch(2, args, world -> {
