@@ -122,9 +122,12 @@ final class Transfers {
     }
 
     CompletableFuture<@Nullable Void> sendAsync(@Nullable Object value, int to) {
-        return binding.call(() -> {
+        return binding.<CompletableFuture<@Nullable Void>>call(() -> {
             Operation send = startSend(value, to, false);
-            return send == null ? CompletableFuture.completedFuture(null) : watch(send, () -> null, false);
+            if (send == null) {
+                return CompletableFuture.<@Nullable Void>completedFuture(null);
+            }
+            return this.<@Nullable Void>watch(send, () -> null, false);
         });
     }
 

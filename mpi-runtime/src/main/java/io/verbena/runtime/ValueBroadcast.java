@@ -19,6 +19,9 @@ public final class ValueBroadcast {
     /** The frame of a scalar, and of a value whose size only the root knows. */
     private static final int SHORT_FRAME = 32;
 
+    /** Beyond this, a second broadcast, for which the root need not wait, costs less than copying through the frame. */
+    private static final int MOST_INSIDE = 512;
+
     private final ValueMessages messages;
     private final CollectiveCalls calls;
     private final int rank;
@@ -56,7 +59,7 @@ public final class ValueBroadcast {
     @Hot(apart = true)
     public @Nullable Parcel into(ValueKind kind, Object buffer, long count, int root) {
         long bytes = count * kind.width;
-        int frameBytes = bytes > Frame.MOST_INSIDE ? SHORT_FRAME : Math.max(SHORT_FRAME, Frame.HEADER + (int) bytes);
+        int frameBytes = bytes > MOST_INSIDE ? SHORT_FRAME : Math.max(SHORT_FRAME, Frame.HEADER + (int) bytes);
         if (rank == root) {
             send(kind, buffer, count, frameBytes, root);
             return null;

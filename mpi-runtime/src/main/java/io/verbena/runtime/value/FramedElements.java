@@ -42,8 +42,9 @@ final class FramedElements implements MemoryCopier {
             readPiece(position, to, toOffset, length);
             return;
         }
-        to.put(toOffset, Long.BYTES, frame.header());
         elements.pack(0, to, toOffset + Frame.HEADER, length - Frame.HEADER);
+        // Last, since on shared memory the receiver is polling this cache line, and would take it back in between.
+        to.put(toOffset, Long.BYTES, frame.header());
     }
 
     @Cold
