@@ -1,5 +1,6 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How the instances of one class travel, for the classes that a message must name: records, enums, arrays of objects
  * and lambdas. Shapes are shared by all threads.
  */
+@Hot(onFirstUse = true)
 abstract class ClassShape {
     private static final ClassValue<@Nullable ClassShape> SHAPES = new ClassValue<>() {
         @Override
@@ -26,6 +28,7 @@ abstract class ClassShape {
         }
     };
 
+    @Hot
     static @Nullable ClassShape of(Class<?> type) {
         return SHAPES.get(type);
     }

@@ -1,9 +1,11 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.io.Serial;
 import org.jspecify.annotations.Nullable;
 
 /** A value cannot be encoded or decoded. The message names the class, the way to it, the cause and the fix. */
+@Hot(onFirstUse = true)
 public final class CodecException extends RuntimeException {
     @Serial
     private static final long serialVersionUID = 1;

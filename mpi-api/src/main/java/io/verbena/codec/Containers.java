@@ -1,5 +1,6 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.AbstractMap;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK's common collections, maps and optionals, which keep their class, order, comparator and mutability. */
 @SuppressWarnings("JdkObsolete") // A LinkedList arrives as one.
+@Hot(onFirstUse = true)
 final class Containers {
     // Made empty and then filled, so their elements may refer to them.
     private static final int ARRAY_LIST = 0;

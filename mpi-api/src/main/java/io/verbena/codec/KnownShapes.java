@@ -1,11 +1,13 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.object.ApplicationClasses;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the shape that a description in a message means, and remembers the latest ones. */
+@Hot(onFirstUse = true)
 final class KnownShapes {
     private static final int SLOTS = 64;
 
@@ -27,6 +29,7 @@ final class KnownShapes {
     }
 
     @SuppressWarnings("ReferenceEquality")
+    @Hot
     ClassShape find(byte[] bytes, int start, int length) throws ReflectiveOperationException {
         if (length == 0) {
             throw CodecException.malformed();

@@ -1,11 +1,13 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Copies primitive arrays and memory segments in bulk. */
+@Hot(onFirstUse = true)
 final class PrimitiveArrays {
     /** From this many bytes on, the elements go after the tagged values. */
     static final int LONG_ARRAY = 64 << 10;

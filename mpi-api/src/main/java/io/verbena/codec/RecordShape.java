@@ -1,45 +1,48 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.io.IOException;
 import java.io.Serializable;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A record travels as its components, the primitive ones without tags, and is made by its canonical constructor. */
+@Hot(onFirstUse = true)
 final class RecordShape extends ClassShape {
-    private final Field[] fields;
+    private final Class<?> type;
+    private final RecordComponent[] components;
     private final int[] tags;
-    private final Constructor<?> constructor;
+    private final BiConsumer<Object, @Nullable Object[]> taker;
+    private final Function<@Nullable Object[], Object> maker;
     private final byte[] description;
     private final boolean leaf;
     private final int leastSize;
 
+    @SuppressWarnings("unchecked")
     private RecordShape(Class<?> type) throws ReflectiveOperationException {
-        RecordComponent[] components = type.getRecordComponents();
-        fields = new Field[components.length];
+        this.type = type;
+        components = type.getRecordComponents();
         tags = new int[components.length];
-        Class<?>[] types = new Class<?>[components.length];
         StringBuilder layout = new StringBuilder();
         boolean simple = true;
         int size = 0;
         for (int i = 0; i < components.length; i++) {
-            fields[i] = type.getDeclaredField(components[i].getName());
-            fields[i].setAccessible(true);
-            types[i] = components[i].getType();
-            tags[i] = ValueTag.ofPrimitive(types[i]);
-            simple &= types[i].isPrimitive() || types[i] == String.class || types[i].isEnum();
+            Class<?> component = components[i].getType();
+            tags[i] = ValueTag.ofPrimitive(component);
+            simple &= component.isPrimitive() || component == String.class || component.isEnum();
             size += tags[i] == ValueTag.NONE ? 1 : ValueTag.width(tags[i]);
-            layout.append(types[i].getName())
+            layout.append(component.getName())
                     .append(' ')
-                    .append(fields[i].getName())
+                    .append(components[i].getName())
                     .append(',');
         }
-        constructor = type.getDeclaredConstructor(types);
-        constructor.setAccessible(true);
+        Object access = RecordAccess.create(type, components);
+        taker = (BiConsumer<Object, @Nullable Object[]>) access;
+        maker = (Function<@Nullable Object[], Object>) access;
         description = describe(type.getName(), layout.toString());
         leaf = simple;
         leastSize = size;
@@ -47,7 +50,7 @@ final class RecordShape extends ClassShape {
 
     /** Returns null for a record that is out of reach, or that has its own say in how it is serialised. */
     static @Nullable ClassShape create(Class<?> type) {
-        if (!isOpen(type)) {
+        if (!isOpen(type) || type.isHidden()) {
             return null;
         }
         if (Serializable.class.isAssignableFrom(type)) {
@@ -60,16 +63,18 @@ final class RecordShape extends ClassShape {
         try {
             return new RecordShape(type);
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(type + " lacks a field or the canonical constructor", e);
+            throw new IllegalStateException("the fields of " + type + " are out of reach", e);
         }
     }
 
     @Override
+    @Hot
     byte[] description(Object instance) {
         return description;
     }
 
     @Override
+    @Hot
     boolean isLeaf() {
         return leaf;
     }
@@ -79,66 +84,82 @@ final class RecordShape extends ClassShape {
         return leastSize;
     }
 
+    /** Makes room for the components of one instance at a time, as {@link RecordAccess} lays them out. */
+    @Hot
+    @Nullable
+    Object[] newSlots() {
+        @Nullable Object[] slots = new Object[tags.length + 1];
+        slots[tags.length] = new long[tags.length];
+        return slots;
+    }
+
     @Override
+    @Hot
     void write(Object value, ValueWriter out) throws IOException, ReflectiveOperationException {
         int number = leaf ? 0 : out.open(value);
-        ByteSink sink = out.sink;
-        for (int i = 0; i < fields.length; i++) {
-            Field field = fields[i];
-            switch (tags[i]) {
-                case ValueTag.BOOLEAN -> sink.write(field.getBoolean(value) ? 1 : 0);
-                case ValueTag.BYTE -> sink.write(field.getByte(value));
-                case ValueTag.SHORT -> sink.writeShort(field.getShort(value));
-                case ValueTag.CHAR -> sink.writeShort(field.getChar(value));
-                case ValueTag.INT -> sink.writeInt(field.getInt(value));
-                case ValueTag.FLOAT -> sink.writeInt(Float.floatToRawIntBits(field.getFloat(value)));
-                case ValueTag.LONG -> sink.writeLong(field.getLong(value));
-                case ValueTag.DOUBLE -> sink.writeLong(Double.doubleToRawLongBits(field.getDouble(value)));
-                default -> {
-                    try {
-                        out.write(field.get(value));
-                    } catch (CodecException e) {
-                        throw e.at("." + field.getName());
-                    }
-                }
-            }
-        }
+        write(value, out, newSlots());
         if (!leaf) {
             out.close(value, number);
         }
     }
 
+    /** Writes the components only. */
+    @Hot
+    void write(Object value, ValueWriter out, @Nullable Object[] slots)
+            throws IOException, ReflectiveOperationException {
+        taker.accept(value, slots);
+        long[] bits = (long[]) Objects.requireNonNull(slots[tags.length]);
+        for (int i = 0; i < tags.length; i++) {
+            if (tags[i] != ValueTag.NONE) {
+                out.sink.writeBits(bits[i], ValueTag.width(tags[i]));
+                continue;
+            }
+            try {
+                out.write(slots[i]);
+            } catch (CodecException e) {
+                throw e.at("." + components[i].getName());
+            }
+        }
+    }
+
     @Override
+    @Hot
     Object read(ValueReader in) throws IOException, ReflectiveOperationException {
         int number = leaf ? 0 : in.open();
-        @Nullable Object[] components = new Object[tags.length];
-        for (int i = 0; i < tags.length; i++) {
-            components[i] = tags[i] == ValueTag.NONE ? in.read() : in.readBoxed(tags[i]);
-        }
-        Object value = make(components);
+        Object value = read(in, newSlots());
         return leaf ? value : in.close(value, number);
     }
 
-    @Nullable
-    Object[] components(Object value) throws IllegalAccessException {
-        @Nullable Object[] components = new Object[fields.length];
-        for (int i = 0; i < fields.length; i++) {
-            components[i] = fields[i].get(value);
+    /** Reads the components only. */
+    @Hot
+    Object read(ValueReader in, @Nullable Object[] slots) throws IOException, ReflectiveOperationException {
+        long[] bits = (long[]) Objects.requireNonNull(slots[tags.length]);
+        for (int i = 0; i < tags.length; i++) {
+            if (tags[i] == ValueTag.NONE) {
+                slots[i] = in.read();
+            } else {
+                bits[i] = in.source.readBits(ValueTag.width(tags[i]));
+            }
         }
-        return components;
+        return make(slots);
     }
 
-    Object make(@Nullable Object[] components) throws ReflectiveOperationException {
+    @Nullable
+    Object[] slotsOf(Object value) {
+        @Nullable Object[] slots = newSlots();
+        taker.accept(value, slots);
+        return slots;
+    }
+
+    @Hot
+    Object make(@Nullable Object[] slots) {
         try {
-            return constructor.newInstance(components);
-        } catch (InvocationTargetException e) {
-            if (e.getCause() instanceof VirtualMachineError error) {
-                throw error;
-            }
+            return maker.apply(slots);
+        } catch (RuntimeException e) {
             throw new CodecException(
-                    "the constructor of " + constructor.getName() + " threw " + e.getCause(),
-                    "It must accept the components of every instance that is sent.",
-                    e.getCause());
+                    "a " + type.getName() + " cannot be made from its components, because of " + e,
+                    "Its constructor must accept those of every instance that is sent.",
+                    e);
         }
     }
 }

@@ -30,14 +30,14 @@ final class SerialOutput extends ObjectOutputStream {
     }
 
     /** Writes an object. Returns false, and spoils the stream, if it leads to one that the message holds elsewhere. */
-    boolean append(Object object) throws IOException, IllegalAccessException {
+    boolean append(Object object) throws IOException {
         writeWhole(object);
         if (shared instanceof Record && ClassShape.of(shared.getClass()) instanceof RecordShape shape) {
             // Java's serialisation would quietly put null where a record holds itself.
             Set<Object> itself = Collections.newSetFromMap(new IdentityHashMap<>());
             itself.add(shared);
             SerialOutput trial = new SerialOutput(OutputStream.nullOutputStream(), itself);
-            trial.writeWhole(shape.components(shared));
+            trial.writeWhole(shape.slotsOf(shared));
             if (trial.shared != null) {
                 throw CodecException.cycle(shared.getClass());
             }

@@ -1,7 +1,5 @@
 package io.verbena.codec;
 
-import java.io.IOException;
-import java.io.InvalidObjectException;
 import java.io.Serial;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
@@ -29,16 +27,12 @@ final class StandIn implements Serializable {
         this.parts = parts;
     }
 
-    static @Nullable StandIn of(Object value) throws IOException {
+    static @Nullable StandIn of(Object value) {
         if (value instanceof MemorySegment segment) {
             return new StandIn(segment.toArray(ValueLayout.JAVA_BYTE), null, new Object[0]);
         }
         if (ClassShape.of(value.getClass()) instanceof RecordShape shape) {
-            try {
-                return new StandIn(value.getClass(), shape.description(value), shape.components(value));
-            } catch (IllegalAccessException e) {
-                throw new IOException(e);
-            }
+            return new StandIn(value.getClass(), shape.description(value), shape.slotsOf(value));
         }
         int kind = Containers.kindOf(value);
         return kind == ValueTag.NONE
@@ -47,7 +41,7 @@ final class StandIn implements Serializable {
     }
 
     @Serial
-    private Object readResolve() throws InvalidObjectException {
+    private Object readResolve() {
         if (form instanceof byte[] bytes) {
             return PrimitiveArrays.segment(bytes, 0, bytes.length);
         }
@@ -59,10 +53,6 @@ final class StandIn implements Serializable {
                 || !Arrays.equals(shape.description(shape), (byte[]) detail)) {
             throw CodecException.otherVersion(type.getName(), null);
         }
-        try {
-            return shape.make(parts);
-        } catch (ReflectiveOperationException e) {
-            throw new InvalidObjectException(type.getName(), e);
-        }
+        return shape.make(parts);
     }
 }

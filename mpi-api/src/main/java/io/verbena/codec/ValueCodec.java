@@ -1,5 +1,6 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A codec serves one thread at a time, and stays usable after a {@link CodecException}.
  */
+@Hot(onFirstUse = true)
 public final class ValueCodec {
     private final @Nullable StreamCodec plugged;
     private final @Nullable ClassLoader creatorsLoader = Thread.currentThread().getContextClassLoader();
@@ -33,6 +35,7 @@ public final class ValueCodec {
      * Encodes a value into {@link #bytes()} from {@code offset} on, and returns where it ends. The caller fills in the
      * bytes before the offset afterwards.
      */
+    @Hot
     public int write(@Nullable Object value, int offset) {
         if (writer == null) {
             writer = new ValueWriter(sink, plugged);
@@ -50,16 +53,19 @@ public final class ValueCodec {
     }
 
     /** The array that holds the last encoding, until the next call of {@link #write} or {@link #release}. */
+    @Hot
     public byte[] bytes() {
         return sink.array();
     }
 
     /** Drops the array if it has grown large. */
+    @Hot
     public void release() {
         sink.release();
     }
 
     /** Decodes a range of an array. The result shares nothing with the array. */
+    @Hot
     public @Nullable Object read(byte[] bytes, int start, int length) {
         Objects.checkFromIndexSize(start, length, bytes.length);
         if (reader == null) {

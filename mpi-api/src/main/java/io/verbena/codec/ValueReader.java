@@ -1,5 +1,6 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link ValueWriter} wrote. */
+@Hot(onFirstUse = true)
 final class ValueReader {
     private static final ByteSource NOTHING = new ByteSource(new byte[0], 0, 0);
 
@@ -27,6 +29,7 @@ final class ValueReader {
         this.known = new KnownShapes(loader);
     }
 
+    @Hot
     @Nullable
     Object readMessage(byte[] bytes, int start, int end) throws IOException, ReflectiveOperationException {
         try {
@@ -65,6 +68,7 @@ final class ValueReader {
         streamBytes = new ByteArrayInputStream(bytes, start + streamStart, length - streamStart);
     }
 
+    @Hot
     @Nullable
     Object read() throws IOException, ReflectiveOperationException {
         int tag = source.readByte();
@@ -84,7 +88,8 @@ final class ValueReader {
         };
     }
 
-    Object readBoxed(int tag) {
+    @Hot
+    private Object readBoxed(int tag) {
         return switch (tag) {
             case ValueTag.BOOLEAN -> source.readByte() != 0;
             case ValueTag.BYTE -> source.readByte();
@@ -98,6 +103,7 @@ final class ValueReader {
         };
     }
 
+    @Hot
     private String readString(boolean wide) {
         int length = source.readCount();
         int low = source.take(length);
@@ -159,17 +165,23 @@ final class ValueReader {
     }
 
     /** Fills an array with what {@link ValueWriter#writeElements} wrote. */
+    @Hot
     void readElements(@Nullable Object[] elements) throws IOException, ReflectiveOperationException {
-        ClassShape packed = null;
-        if (elements.length > 0 && source.peek() == ValueTag.PACKED) {
-            source.take(1);
-            packed = readShape();
+        if (elements.length == 0 || source.peek() != ValueTag.PACKED) {
+            for (int i = 0; i < elements.length; i++) {
+                elements[i] = read();
+            }
+            return;
         }
+        source.take(1);
+        RecordShape packed = (RecordShape) readShape();
+        @Nullable Object[] slots = packed.newSlots();
         for (int i = 0; i < elements.length; i++) {
-            elements[i] = packed != null ? packed.read(this) : read();
+            elements[i] = packed.read(this, slots);
         }
     }
 
+    @Hot
     private ClassShape readShape() throws ReflectiveOperationException {
         int number = source.readCount();
         if (number > shapes.size()) {

@@ -1,8 +1,10 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import org.jspecify.annotations.Nullable;
 
 /** The byte that comes before a value, and says what follows. */
+@Hot(onFirstUse = true)
 final class ValueTag {
     // The primitive types also name the elements of arrays and the components of records.
     static final int BOOLEAN = 0;

@@ -1,5 +1,6 @@
 package io.verbena.codec;
 
+import io.verbena.platform.jit.Hot;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
@@ -10,6 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a value and writes its parts. {@link ValueReader} numbers the objects that it reads in the same order. */
+@Hot(onFirstUse = true)
 final class ValueWriter {
     /** A shorter string is cheaper to repeat than to look up. */
     static final int SHARED_STRING = 64;
@@ -33,6 +35,7 @@ final class ValueWriter {
         this.plugged = plugged;
     }
 
+    @Hot
     void writeMessage(@Nullable Object value, int offset) throws IOException, ReflectiveOperationException {
         try {
             begin(offset);
@@ -52,11 +55,13 @@ final class ValueWriter {
         }
     }
 
+    @Hot
     private void begin(int offset) {
         sink.restart(offset);
         sink.write(0);
     }
 
+    @Hot
     private void forget() {
         shapes.clear();
         longArrays.clear();
@@ -108,6 +113,7 @@ final class ValueWriter {
         return true;
     }
 
+    @Hot
     void write(@Nullable Object value) throws IOException, ReflectiveOperationException {
         if (value == null) {
             sink.write(ValueTag.NULL);
@@ -118,6 +124,7 @@ final class ValueWriter {
         }
     }
 
+    @Hot
     private boolean writeBoxed(Object value) {
         if (value instanceof Integer number) {
             sink.write(ValueTag.INT);
@@ -149,6 +156,7 @@ final class ValueWriter {
         return true;
     }
 
+    @Hot
     private void writeString(String text) {
         int length = text.length();
         if (length >= SHARED_STRING) {
@@ -179,6 +187,7 @@ final class ValueWriter {
     }
 
     @SuppressWarnings("ReferenceEquality") // The culprit is one object.
+    @Hot
     private void writeObject(Object value) throws IOException, ReflectiveOperationException {
         ClassShape shape = ClassShape.of(value.getClass());
         if ((shape == null || !shape.isLeaf()) && writeReference(value)) {
@@ -225,14 +234,16 @@ final class ValueWriter {
     }
 
     /** Writes the elements of an array or a collection, whose length the caller has written. */
+    @Hot
     void writeElements(@Nullable Object[] elements) throws IOException, ReflectiveOperationException {
         RecordShape packed = packedShape(elements);
         if (packed != null) {
             sink.write(ValueTag.PACKED);
             writeShape(packed, packed);
             sink.reserve((long) elements.length * packed.leastSize());
+            @Nullable Object[] slots = packed.newSlots();
             for (Object element : elements) {
-                packed.write(Objects.requireNonNull(element), this);
+                packed.write(Objects.requireNonNull(element), this, slots);
             }
             return;
         }
@@ -245,6 +256,7 @@ final class ValueWriter {
         }
     }
 
+    @Hot
     private static @Nullable RecordShape packedShape(@Nullable Object[] elements) {
         if (elements.length < 2
                 || !(elements[0] instanceof Record first)
@@ -262,6 +274,7 @@ final class ValueWriter {
     }
 
     /** Writes the shape's number within the message, and at its first use its description. */
+    @Hot
     private void writeShape(ClassShape shape, Object value) throws ReflectiveOperationException {
         int number = shapes.indexOf(shape);
         sink.writeCount(number < 0 ? shapes.size() : number);
@@ -273,6 +286,7 @@ final class ValueWriter {
         }
     }
 
+    @Hot
     private boolean writeReference(Object value) {
         Integer number = numbers.isEmpty() ? null : numbers.get(value);
         if (number == null) {
