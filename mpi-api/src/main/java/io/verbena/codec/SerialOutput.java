@@ -7,15 +7,15 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Java's serialisation, extended to the objects that the codec sends although they are not {@link Serializable}. */
 final class SerialOutput extends ObjectOutputStream {
     private final Set<Object> tagged;
-    private @Nullable Object shared;
+    private boolean spoilt;
+    private boolean holdsRecords;
 
     /** Takes the objects, by identity, that the message holds outside this stream. */
     SerialOutput(OutputStream out, Set<Object> tagged) throws IOException {
@@ -31,21 +31,6 @@ final class SerialOutput extends ObjectOutputStream {
 
     /** Writes an object. Returns false, and spoils the stream, if it leads to one that the message holds elsewhere. */
     boolean append(Object object) throws IOException {
-        writeWhole(object);
-        if (shared instanceof Record && ClassShape.of(shared.getClass()) instanceof RecordShape shape) {
-            // Java's serialisation would quietly put null where a record holds itself.
-            Set<Object> itself = Collections.newSetFromMap(new IdentityHashMap<>());
-            itself.add(shared);
-            SerialOutput trial = new SerialOutput(OutputStream.nullOutputStream(), itself);
-            trial.writeWhole(shape.slotsOf(shared));
-            if (trial.shared != null) {
-                throw CodecException.cycle(shared.getClass());
-            }
-        }
-        return shared == null;
-    }
-
-    private void writeWhole(Object object) throws IOException {
         try {
             writeObject(object);
             flush();
@@ -54,6 +39,14 @@ final class SerialOutput extends ObjectOutputStream {
             CodecException failure = type.isRecord() ? CodecException.closed(type) : CodecException.unsendable(type);
             throw failure.at(FieldPaths.find(object, e.object));
         }
+        return !spoilt;
+    }
+
+    /** Throws if the objects that have been appended would arrive otherwise than they are. */
+    void checkCycles(List<Object> appended) throws IllegalAccessException {
+        if (holdsRecords) {
+            new RecordCycles().check(appended);
+        }
     }
 
     @Override
@@ -61,12 +54,12 @@ final class SerialOutput extends ObjectOutputStream {
         if (object == null || object instanceof String) {
             return object;
         }
-        if (tagged.contains(object) && !(shared instanceof Record)) {
-            shared = object;
-        }
-        if (shared != null) {
+        spoilt |= tagged.contains(object);
+        if (spoilt) {
             return null;
         }
+        holdsRecords |= object instanceof Record
+                && !(ClassShape.of(object.getClass()) instanceof RecordShape shape && shape.isLeaf());
         Object replacement = object instanceof Serializable ? object : StandIn.of(object);
         if (replacement == null) {
             throw new Refusal(object);

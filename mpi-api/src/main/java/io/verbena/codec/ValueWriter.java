@@ -110,6 +110,7 @@ final class ValueWriter {
                 throw e;
             }
         }
+        out.checkCycles(serialized);
         return true;
     }
 

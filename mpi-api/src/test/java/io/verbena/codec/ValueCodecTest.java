@@ -92,6 +92,19 @@ class ValueCodecTest {
     }
 
     @Test
+    void theReceiverRunsTheConstructor() {
+        record Counter(int n) {
+            Counter {
+                n = Math.incrementExact(n);
+            }
+        }
+        assertThat(copy(new Counter(0)).n()).isEqualTo(2);
+        assertThatThrownBy(() -> copy(new Counter(Integer.MAX_VALUE - 1)))
+                .isInstanceOf(CodecException.class)
+                .hasMessageContainingAll("Counter", "overflow");
+    }
+
+    @Test
     void collectionsKeepTheirBehaviour() {
         assertThatThrownBy(() -> copy(List.of(1, 2, 3)).add(4)).isInstanceOf(UnsupportedOperationException.class);
         for (Object value : List.of(
@@ -171,6 +184,15 @@ class ValueCodecTest {
         assertRefused(pair, "Pair", "holds itself", ".left[0]");
         list.set(0, new Box(pair));
         assertRefused(pair, "Pair", "holds itself");
+        assertRefused(new Box(pair), "Pair", "holds itself");
+
+        record Edge(Box from, Box to) implements Serializable {}
+        Edge edge = new Edge(new Box(null), new Box(null));
+        edge.from().content = List.of(edge);
+        Box arrived = copy(edge.from());
+        assertThat(((Edge) ((List<?>) arrived.content).getFirst()).from()).isSameAs(arrived);
+        edge.to().content = List.of(edge);
+        assertRefused(edge.from(), "Edge", "holds itself");
     }
 
     @Test
