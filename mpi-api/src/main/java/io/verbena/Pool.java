@@ -144,7 +144,7 @@ public final class Pool implements ExecutorService {
 
     @Override
     public CompletableFuture<?> submit(Runnable task) {
-        return submit(task, null);
+        return this.<@Nullable Void>submit(task, null);
     }
 
     @Override
