@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import mpi.Comm;
 import org.junit.jupiter.api.Test;
 
-/** Holds the rules that docs/architecture.md states. */
+/** Holds the rules that docs/contributors/architecture.md states. */
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .importPackages(

@@ -39,7 +39,7 @@ class DocumentationTest {
     private static final Pattern CONSTRUCTOR = Pattern.compile("`new (\\w+)`");
 
     @ParameterizedTest
-    @ValueSource(strings = {"api.md", "migrating.md", "sessions.md"})
+    @ValueSource(strings = {"api.md", "functions.md", "migrating.md", "sessions.md"})
     void everyMemberThatAPageNamesExists(String page) throws IOException {
         String text = Files.readString(Testbed.ROOT.resolve("docs").resolve(page));
         assertThat(MEMBER.matcher(text).results().toList())
@@ -51,7 +51,7 @@ class DocumentationTest {
 
     @Test
     void theTableGivesEveryFunctionOfTheStandardAJavaNameOrAReason() throws IOException {
-        String page = Files.readString(Testbed.ROOT.resolve("docs/api.md"));
+        String page = Files.readString(Testbed.ROOT.resolve("docs/functions.md"));
         List<String> mapped = new ArrayList<>();
         for (MatchResult row : ROW.matcher(page).results().toList()) {
             FUNCTION.matcher(row.group(1)).results().forEach(name -> mapped.add(name.group(1)));

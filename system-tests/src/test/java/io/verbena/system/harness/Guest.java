@@ -11,7 +11,11 @@ import java.util.stream.Collectors;
 public final class Guest implements AutoCloseable {
     static final String SCRIPT = Testbed.ROOT.resolve("testbed/rdma-guest").toString();
 
-    /** An emulated JVM spends most of its life compiling and checking classes, unless it is told not to. */
+    /**
+     * An emulated JVM spends most of its life compiling and checking classes, unless it is told not to. One tier of
+     * compilation also avoids a rare SIGILL without KVM, at the entry of a method that is being replaced by its next
+     * tier: the emulator seems to run the half-written jump.
+     */
     public static final List<String> JVM_OPTIONS = List.of(
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
@@ -57,6 +61,12 @@ public final class Guest implements AutoCloseable {
         Testbed.requirePrograms(
                 "qemu-system-x86_64", "busybox", "cpio", "depmod", "rdma", "apt-get", "gcc", "make", "xz");
         Testbed.require(Files.exists(Path.of("/etc/libibverbs.d/rxe.driver")), "ibverbs-providers is not installed");
+    }
+
+    /** Requires the guest and fetches its kernel, after which it can boot where there is no network. */
+    public static void prepare() {
+        require();
+        Command.of(SCRIPT, "--prepare").limit(LIMIT).run().assertFailed(0);
     }
 
     /** Runs a command to its end, as the guest's root. */

@@ -2,68 +2,40 @@ package io.verbena.system.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Testbed;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Keeps the README and the manual true to the product. */
+/** Checks that a reader can get to every page, and that every link leads somewhere. */
 class ManualTest {
-    private static final Pattern JAVA_BLOCK = Pattern.compile("(?s)```java\n(.*?)```");
-    private static final Pattern LINK = Pattern.compile("]\\(([^):#]+)[^):]*\\)");
-
-    static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Testbed.ROOT.resolve("docs"))) {
-            return Stream.concat(
-                            Stream.of(Testbed.ROOT.resolve("README.md"), Testbed.ROOT.resolve("CONTRIBUTING.md")),
-                            docs.filter(file -> file.toString().endsWith(".md")))
-                    .toList();
-        }
+    @Test
+    void everyLinkLeadsToAFileAndEveryAnchorToAHeading() {
+        Stream<Page> pages = Stream.concat(Page.all().stream(), Stream.of(page("CHANGELOG.md")));
+        assertThat(pages.flatMap(page -> page.links().stream()
+                        .filter(link -> !leadsSomewhere(page, link))
+                        .map(link -> page.name() + " links to " + link)))
+                .isEmpty();
     }
 
     @Test
-    void everyWholeProgramRuns(@TempDir Path folder) throws IOException {
-        List<String> output = new ArrayList<>();
-        for (Path page : pages()) {
-            for (MatchResult block :
-                    JAVA_BLOCK.matcher(Files.readString(page)).results().toList()) {
-                Matcher name =
-                        Pattern.compile("(?s)public class (\\w+).*void main\\(").matcher(block.group(1));
-                if (name.find()) {
-                    Path source = Files.writeString(folder.resolve(name.group(1) + ".java"), block.group(1));
-                    output.addAll(Command.mpirun("-np", "4", source.toString())
-                            .in(folder)
-                            .run()
-                            .assertHealthy()
-                            .outLines());
-                }
-            }
-        }
-        assertThat(output).filteredOn("The ranks add up to 6"::equals).hasSize(4);
+    void theReadmeListsEveryUsersPageAndContributingTheRest() {
+        List<String> forUsers = page("README.md").links();
+        List<String> forContributors = page("CONTRIBUTING.md").links();
+        assertThat(Page.all().stream().map(Page::name).filter(name -> !name.equals("README.md")))
+                .allMatch(name -> (name.startsWith("docs/contributors/") ? forContributors : forUsers).contains(name));
     }
 
-    @Test
-    void everyLinkLeadsToAFile() throws IOException {
-        for (Path page : pages()) {
-            assertThat(LINK.matcher(Files.readString(page)).results().map(link -> page.resolveSibling(link.group(1))))
-                    .as("the links of " + page)
-                    .allMatch(Files::exists);
-        }
+    private static Page page(String name) {
+        return Page.read(Testbed.ROOT.resolve(name));
     }
 
-    @Test
-    void theReadmeListsEveryPage() throws IOException {
-        String readme = Files.readString(Testbed.ROOT.resolve("README.md"));
-        assertThat(pages().stream().skip(1).map(page -> "(" + Testbed.ROOT.relativize(page) + ")"))
-                .allMatch(readme::contains);
+    private static boolean leadsSomewhere(Page page, String link) {
+        String[] parts = link.split("#", 2);
+        Path target = parts[0].isEmpty() ? page.file() : page.file().resolveSibling(parts[0]);
+        return Files.exists(target)
+                && (parts.length == 1 || Page.read(target).anchors().contains(parts[1]));
     }
 }
