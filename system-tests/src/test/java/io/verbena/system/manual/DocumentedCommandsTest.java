@@ -91,7 +91,8 @@ class DocumentedCommandsTest {
                     .assertHealthy();
             List<DynamicTest> tests = new ArrayList<>();
             for (PagePlan plan : plans()) {
-                if (!plan.steps().isEmpty() && CHOSEN.stream().anyMatch(plan.page().name()::contains)) {
+                if (!plan.steps().isEmpty()
+                        && CHOSEN.stream().anyMatch(plan.page().name()::contains)) {
                     tests.addAll(start(plan, cluster, files, readers));
                 }
             }

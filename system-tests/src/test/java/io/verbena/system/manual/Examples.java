@@ -67,7 +67,9 @@ final class Examples {
                 block("Manager.java").prints("^rank 0 of 4", ON_ONE_HOST),
                 block("--host n1:2,n2:2").prints("rank 1 of 4 on n1", "rank 2 of 4 on n2"),
                 block("--preload-files").prints("^rank 1 of 2 on n2 read mesh"),
-                block("--tag-output").then("cat logs/1/rank.1/stdout").prints("^\\[1,0]<stdout>:Hello", "^Hello from rank 1"),
+                block("--tag-output")
+                        .then("cat logs/1/rank.1/stdout")
+                        .prints("^\\[1,0]<stdout>:Hello", "^Hello from rank 1"),
                 block("apptainer")
                         .replacing(
                                 "apptainer exec image.sif",
@@ -77,7 +79,9 @@ final class Examples {
                 block("--make-cache"));
         page(
                 "docs/placement.md",
-                block("--report-bindings").prints("^rank 1 of 4 on n2 ", "^rank 2 of 4 on n1 ").warns("rank 3 bound to"),
+                block("--report-bindings")
+                        .prints("^rank 1 of 4 on n2 ", "^rank 2 of 4 on n1 ")
+                        .warns("rank 3 bound to"),
                 block("--do-not-launch").prints("n2"));
         page(
                 "docs/schedulers.md",
@@ -117,7 +121,12 @@ final class Examples {
                 block("--profile").then("grep -o sendRecv job.html").prints(HEAT, "^sendRecv"),
                 // Finalize need not take a millisecond, but among thousands of calls on each rank some do.
                 block("StartFlightRecording")
-                        .prints(HEAT, "^  rank = 0$", "^  rank = 1$", "^  call = \"\\w+\"$", "^    Heat\\.\\w+\\(.* line: ")
+                        .prints(
+                                HEAT,
+                                "^  rank = 0$",
+                                "^  rank = 1$",
+                                "^  call = \"\\w+\"$",
+                                "^    Heat\\.\\w+\\(.* line: ")
                         .then("""
                                 for file in rank-*.jfr; do jfr print --events mpi.Call "$file"; done >events
                                 if grep 'duration = 0\\.[0-9]* ms' events; then false; fi
@@ -144,7 +153,9 @@ final class Examples {
                 block("btl_sm_eager_limit").prints("Hello from rank 3 of 4", "parameter \"btl_sm_eager_limit\""));
         page(
                 "docs/tuning.md",
-                block("coll_base_verbose").prints(ON_TWO_HOSTS).warns("allreduce on 4 ranks uses ml: 2 by basesmuma"),
+                block("coll_base_verbose")
+                        .prints(ON_TWO_HOSTS)
+                        .warns("allreduce on 4 ranks uses ml: 2 by basesm\\w+ over basesmuma, 2 by p2p"),
                 block("bench/tune")
                         .replacing(
                                 "--output rules",
@@ -165,7 +176,9 @@ final class Examples {
                         .given("export OMPI_MCA_coll_base_verbose=10")
                         .prints(ON_TWO_HOSTS)
                         .warns("allreduce on 4 ranks uses ucc"),
-                ucc("bench/run").replacing("--ranks 4", "--ranks 2 --rounds 1", "the whole benchmark takes minutes").prints("allreduce"));
+                ucc("bench/run")
+                        .replacing("--ranks 4", "--ranks 2 --rounds 1", "the whole benchmark takes minutes")
+                        .prints("allreduce"));
         page("docs/parameters.md", block("ompi_info --all").prints("parameter \"btl_tcp_links\""));
     }
 
@@ -201,7 +214,8 @@ final class Examples {
         page(
                 "docs/network-check.md",
                 block("check-network")
-                        .replacing("--hostfile", "--transports tcp --largest 4096 --hostfile", "all of it takes minutes")
+                        .replacing(
+                                "--hostfile", "--transports tcp --largest 4096 --hostfile", "all of it takes minutes")
                         .then("cat network-report.txt")
                         .prints("tcp eth0: 1 of 1 pairs right", "n1 - n2"));
         page(
@@ -218,7 +232,8 @@ final class Examples {
                                 diff <(fabric check fabric.txt tables.dump) <(fabric check fabric.txt loaded.dump)
                                 grep -o '<svg' fabric.svg
                                 """)
-                        .prints("all-to-all", "^<svg"),
+                        .prints("all-to-all", "^<svg")
+                        .warns("sim_connect"),
                 block("fabric tree").prints("all-to-all"));
     }
 
@@ -228,7 +243,10 @@ final class Examples {
                 new NotRun("testbed/verify|mvn verify .*", THE_SUITE),
                 new NotRun("mvn -Plint spotless:apply", "it rewrites the sources, which CI only checks"),
                 block("Hello.java").prints("Hello from rank 1 of 2"),
-                block("--markdown").given("mkdir docs").then("cat docs/parameters.md").prints("`btl_sm_eager_limit`"),
+                block("--markdown")
+                        .given("mkdir docs")
+                        .then("cat docs/parameters.md")
+                        .prints("`btl_sm_eager_limit`"),
                 block("bench/run --help").prints("\\bcold\\b"));
         page(
                 "docs/contributors/components.md",

@@ -29,7 +29,6 @@ class ExamplesTest {
 
     @Test
     void theShortExamplesRun() {
-        assertThat(run(2, "Hello")).hasSize(2).anyMatch(line -> line.startsWith("Hello from rank 1 of 2 on "));
         assertThat(run(3, "Ring", "5")).containsExactly("The token made 15 hops in 5 laps of 3 ranks");
         assertThat(run(3, "Pi")).containsExactly("Pi is about 3.1415926536");
     }

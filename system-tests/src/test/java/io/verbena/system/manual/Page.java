@@ -25,7 +25,8 @@ import org.commonmark.parser.Parser;
 
 /** A Markdown page of the manual, named by its path in the checkout. */
 record Page(String name, Node document) {
-    private static final String OURS = "(bin/)?(mpirun|mpiexec|mpijavac?|mpjrun\\.sh|ompi_info|fabric)|(bench|testbed)/[a-z-]+";
+    private static final String OURS =
+            "(bin/)?(mpirun|mpiexec|mpijavac?|mpjrun\\.sh|ompi_info|fabric)|(bench|testbed)/[a-z-]+";
     private static final Pattern COMMAND = Pattern.compile("(" + OURS + ") .+");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\.\\.\\.|[ \\[][A-Z]+(?![\\w=])");
     private static final Pattern PROGRAM = Pattern.compile("(?sm)^public (?:final )?class (\\w+).*void main\\(");

@@ -77,7 +77,7 @@ final class Numbers {
     VerbenaException wrong(String problem) {
         return new VerbenaException(
                 file + ", line " + Math.max(line, 1) + ": " + problem + ".",
-                "Correct the rules file, whose format is in docs/tuning.md, or unset "
-                        + TunedParams.RULES_FILE.name() + ".");
+                "Correct the rules file, whose format is in docs/tuning.md, or unset " + TunedParams.RULES_FILE.name()
+                        + ".");
     }
 }
