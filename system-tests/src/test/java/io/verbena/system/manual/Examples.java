@@ -1,18 +1,30 @@
 package io.verbena.system.manual;
 
+import io.verbena.mca.VerbenaVersion;
 import io.verbena.system.harness.Guest;
 import io.verbena.system.harness.Testbed;
 import io.verbena.system.harness.UcxBed;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * An entry for every command in the manual. {@link #block} says what one must print, and {@link NotRun} why one cannot
+ * An entry for every command in the manual. {@link #block} says what one must print, {@link RunBy} which other test runs it, and {@link NotRun} why it cannot
  * run here. A whole Java program that no command names needs no entry, and runs on four ranks.
  */
 final class Examples {
-    sealed interface Entry permits Example, NotRun {}
+    sealed interface Entry permits Example, RunBy, NotRun {}
+
+    /** Leaves the scripts that hold these words to a test that reads them from the page, such as "install.NewUserTest". */
+    record RunBy(String words, String test, String method) implements Entry {
+        boolean exists() {
+            Class<?> found = Class.forName(Examples.class.getModule(), "io.verbena.system." + test);
+            return found != null && Arrays.stream(found.getDeclaredMethods()).anyMatch(candidate -> candidate.getName().equals(method));
+        }
+    }
 
     /** Leaves out the page's commands that match a regular expression as a whole, without their comments. */
     record NotRun(String pattern, String reason) implements Entry {}
@@ -25,9 +37,11 @@ final class Examples {
     private static final String ON_ONE_HOST = "^rank 3 of 4 on n1 ";
     private static final String HEAT = "^Mean temperature 11\\.74";
     private static final String RING = "^The token made ";
+    private static final Path TARBALL = Testbed.ROOT.resolve("dist/target/verbena-" + VerbenaVersion.NUMBER + ".tar.gz");
     private static final String THE_SUITE = "it is the suite that this test is part of";
 
     static {
+        installing();
         startingJobs();
         programming();
         diagnosis();
@@ -49,6 +63,32 @@ final class Examples {
 
     private static Example oldProgram() {
         return block("Old.java").prints("(?s)(^old rank 3 of 4$.*){3}");
+    }
+
+    private static RunBy newUser(String words, String method) {
+        return new RunBy(words, "install.NewUserTest", method);
+    }
+
+    private static void installing() {
+        page(
+                "docs/installing.md",
+                newUser("git clone", "withThatJdkACloneRunsTheReadmesFirstJobAndProgram"),
+                newUser("micromamba create", "withThatJdkACloneRunsTheReadmesFirstJobAndProgram"),
+                newUser("--also-make install", "installedClone"),
+                newUser("exec:java", "theMavenExampleRunsItsTestsAndLaunchesBesideItsOwnLibraries"),
+                newUser("gradle --project-dir", "theGradleExampleRunsItsTestsAndLaunches"),
+                newUser("module-info.java", "aModuleCompilesAndRuns"),
+                new NotRun("sudo apt update && sudo apt install .*", "it changes the system, and is for Debian 13"),
+                new NotRun("mvn -DskipTests package", "the build that runs this test has just done the same"),
+                block("tar -xzf")
+                        .needs(() -> Testbed.require(Files.exists(TARBALL), "mvn package has not made " + TARBALL))
+                        .replacing("/opt", "./opt", "a test may not install anything")
+                        .given("mkdir opt")
+                        .prints("Hello from rank 3 of 4"),
+                block("--version").prints("Verbena"),
+                block("--doctor").prints("(?s)(JDK: .*){3}", "\\bn2\\b"));
+        page("docs/launching.md", newUser("java -cp lib/mpi.jar", "theProgramsThatLaunchThemselvesRun"));
+        page("docs/testing.md", newUser("mvn test", "theManualsPomRunsTheManualsTestOnEveryRank"));
     }
 
     private static void startingJobs() {
@@ -248,6 +288,12 @@ final class Examples {
                         .then("cat docs/parameters.md")
                         .prints("`btl_sm_eager_limit`"),
                 block("bench/run --help").prints("\\bcold\\b"));
+        page(
+                "docs/contributors/test-suite.md",
+                new NotRun("mvn verify -Dtest=FuzzTest .*", "the suite runs FuzzTest for a shorter time"),
+                new NotRun("testbed/stress .*", "it needs two idle cores for long; testbed/verify ends with a short run"),
+                new NotRun("testbed/current-ucx --ucc", "it installs packages; testbed/verify runs it"),
+                new NotRun("testbed/soak .*", "each runs for minutes; SoakCommandTest runs the command briefly"));
         page(
                 "docs/contributors/components.md",
                 block("mailbox").prints("parameter \"btl_mailbox_folder\"", "^rank 1 of 2 on n1 "));

@@ -29,7 +29,7 @@ record Page(String name, Node document) {
             "(bin/)?(mpirun|mpiexec|mpijavac?|mpjrun\\.sh|ompi_info|fabric)|(bench|testbed)/[a-z-]+";
     private static final Pattern COMMAND = Pattern.compile("(" + OURS + ") .+");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\.\\.\\.|[ \\[][A-Z]+(?![\\w=])");
-    private static final Pattern PROGRAM = Pattern.compile("(?sm)^public (?:final )?class (\\w+).*void main\\(");
+    private static final Pattern PROGRAM = Pattern.compile("(?sm)^(?:public )?(?:final )?class (\\w+).*void main\\(");
 
     /** The README, the guide for contributors, and all that is under docs. */
     static List<Page> all() {

@@ -19,6 +19,13 @@ record PagePlan(Page page, List<Step> steps, List<String> gaps) {
         List<String> gaps = new ArrayList<>();
         Set<Examples.Entry> used = new HashSet<>();
         for (String written : page.scripts()) {
+            Optional<Examples.Entry> elsewhere = entries.stream()
+                    .filter(entry -> entry instanceof Examples.RunBy other && written.contains(other.words()) && other.exists())
+                    .findFirst();
+            if (elsewhere.isPresent()) {
+                used.add(elsewhere.get());
+                continue;
+            }
             String script = withoutCommandsNotRun(written, entries, used);
             if (script.lines().allMatch(line -> command(line).isEmpty())) {
                 continue;
@@ -40,7 +47,7 @@ record PagePlan(Page page, List<Step> steps, List<String> gaps) {
         }
         page.programs().keySet().stream()
                 .map(program -> program + ".java")
-                .filter(file -> steps.stream().noneMatch(step -> step.script().contains(file)))
+                .filter(file -> page.scripts().stream().noneMatch(script -> script.contains(file)))
                 .forEach(file -> steps.add(new Step("mpirun -np 4 " + file, new Example(file))));
         return new PagePlan(page, steps, gaps);
     }
