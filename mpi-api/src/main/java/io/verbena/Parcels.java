@@ -61,7 +61,8 @@ final class Parcels {
     /** What stands for a value that this rank has failed to give. */
     @Cold
     Parcel failure(MpiError error) {
-        return Parcel.ofFailure(error.errorClass(), "rank " + rank + " has failed to send its value: " + error.detail());
+        return Parcel.ofFailure(
+                error.errorClass(), "rank " + rank + " has failed to send its value: " + error.detail());
     }
 
     private Parcel encode(Object value) {
@@ -74,7 +75,8 @@ final class Parcels {
         } catch (CodecException e) {
             throw new MpiError(ErrorClass.TYPE, String.valueOf(e.getMessage()), e.getCause());
         } catch (OutOfMemoryError e) {
-            throw new MpiError(ErrorClass.NO_MEM, "there is no room to encode " + NumberBuffers.nameOf(value) + "; raise -Xmx", e);
+            throw new MpiError(
+                    ErrorClass.NO_MEM, "there is no room to encode " + NumberBuffers.nameOf(value) + "; raise -Xmx", e);
         } finally {
             encoder.release();
         }
@@ -107,12 +109,14 @@ final class Parcels {
 
     private @Nullable Object decode(byte[] bytes) {
         if (!messages.seals().isSealed(bytes)) {
-            throw new MpiError(ErrorClass.TYPE, "an object has arrived that no rank of the job has sent; it is not read");
+            throw new MpiError(
+                    ErrorClass.TYPE, "an object has arrived that no rank of the job has sent; it is not read");
         }
         try {
             return codec().read(bytes, Seals.BYTES, bytes.length - Seals.BYTES);
         } catch (CodecException e) {
-            throw new MpiError(ErrorClass.TYPE, "rank " + rank + " cannot read a value: " + e.getMessage(), e.getCause());
+            throw new MpiError(
+                    ErrorClass.TYPE, "rank " + rank + " cannot read a value: " + e.getMessage(), e.getCause());
         }
     }
 

@@ -70,7 +70,8 @@ public enum Reduction {
             return element == float.class ? (Object) value : (Object) (double) value;
         }
         ValueKind kind = NumberBuffers.scalarKindOf(element);
-        long largest = element == char.class ? Character.MAX_VALUE : Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * kind.width);
+        long largest =
+                element == char.class ? Character.MAX_VALUE : Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * kind.width);
         return NumberBuffers.box(
                 kind,
                 switch (this) {

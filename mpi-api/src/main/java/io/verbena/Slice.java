@@ -36,8 +36,8 @@ public final class Slice {
     public static Slice of(Object array, int from, int to) {
         ValueKind kind = NumberBuffers.arrayKindOf(array);
         if (kind == null) {
-            throw new IllegalArgumentException("only a primitive array has slices, and this is " + NumberBuffers.nameOf(array)
-                    + "; use List.subList or MemorySegment.asSlice");
+            throw new IllegalArgumentException("only a primitive array has slices, and this is "
+                    + NumberBuffers.nameOf(array) + "; use List.subList or MemorySegment.asSlice");
         }
         Objects.checkFromToIndex(from, to, NumberBuffers.countOf(array));
         return new Slice(kind, Objects.requireNonNull(ArrayTails.of(array, from)), to - from);

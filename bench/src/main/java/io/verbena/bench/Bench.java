@@ -44,7 +44,8 @@ public final class Bench implements Callable<Integer> {
     @CommandLine.Option(
             names = "--page",
             paramLabel = "FILE",
-            description = "A Markdown page to put the tables in, each after its line <!-- bench: SUITE -->. The plots go beside it.")
+            description =
+                    "A Markdown page to put the tables in, each after its line <!-- bench: SUITE -->. The plots go beside it.")
     @Nullable
     Path page;
 
@@ -91,7 +92,8 @@ public final class Bench implements Callable<Integer> {
     @CommandLine.Parameters(
             paramLabel = "SUITE",
             completionCandidates = Names.class,
-            description = "Any of ${COMPLETION-CANDIDATES} (default: all). targets stands for the suites that have targets against C, and startup; it gives the reductions one round.")
+            description =
+                    "Any of ${COMPLETION-CANDIDATES} (default: all). targets stands for the suites that have targets against C, and startup; it gives the reductions one round.")
     List<String> names = new ArrayList<>();
 
     static final class Names implements Iterable<String> {
@@ -141,7 +143,10 @@ public final class Bench implements Callable<Integer> {
                 .toList();
         if (suites.isEmpty() && !named.isEmpty()) {
             System.err.println("bench/run: --rows matches none of: "
-                    + named.stream().flatMap(suite -> suite.rows().stream()).map(Row::spec).collect(Collectors.joining(" ")));
+                    + named.stream()
+                            .flatMap(suite -> suite.rows().stream())
+                            .map(Row::spec)
+                            .collect(Collectors.joining(" ")));
             return 2;
         }
         Jobs jobs = new Jobs(root.toAbsolutePath());
@@ -161,7 +166,8 @@ public final class Bench implements Callable<Integer> {
                 if (suite.workload() != Workload.ACROSS_HOSTS || jobs.canMakeHosts()) {
                     all.add(run(jobs, suite));
                 } else {
-                    System.err.println("bench/run: " + suite.name() + " is left out: it needs root and " + Jobs.CLUSTER_SCRIPT);
+                    System.err.println(
+                            "bench/run: " + suite.name() + " is left out: it needs root and " + Jobs.CLUSTER_SCRIPT);
                 }
             }
             if (names.isEmpty() || names.contains(StartUp.NAME) || names.contains(TARGETS)) {

@@ -98,7 +98,8 @@ final class CollectiveSuites {
         return new Contestant(
                 "Open MPI",
                 Contestant.Mpi.OPEN_MPI,
-                placement + " --allow-run-as-root --mca btl self,vader,tcp --mca mpi_yield_when_idle " + (yields ? 1 : 0));
+                placement + " --allow-run-as-root --mca btl self,vader,tcp --mca mpi_yield_when_idle "
+                        + (yields ? 1 : 0));
     }
 
     private static Contestant direct(String name, String flags) {

@@ -120,7 +120,10 @@ final class Jobs {
 
     private List<String> mpirun(Suite suite, Contestant contestant) {
         return Stream.of(
-                        List.of(contestant.isOurs() ? root.resolve("bin/mpirun").toString() : "mpirun." + contestant.debianName()),
+                        List.of(
+                                contestant.isOurs()
+                                        ? root.resolve("bin/mpirun").toString()
+                                        : "mpirun." + contestant.debianName()),
                         ShellWords.split(contestant.flags(), "the options of mpirun"),
                         List.of("-np", Integer.toString(suite.ranks())))
                 .flatMap(List::stream)

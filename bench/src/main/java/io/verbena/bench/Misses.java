@@ -31,7 +31,8 @@ final class Misses {
 
     /** One line for a suite with too many rows to list. */
     private static String summary(Results results, Contestant ours) {
-        List<Comparison> missed = results.rows().stream().filter(row -> row.misses(ours)).toList();
+        List<Comparison> missed =
+                results.rows().stream().filter(row -> row.misses(ours)).toList();
         return missed.stream()
                 .max(Comparator.comparingDouble(row -> row.ratio(ours)))
                 .map(worst -> line(
@@ -43,6 +44,7 @@ final class Misses {
     }
 
     private static String line(Results results, String label, String ratios, Comparison row) {
-        return "| " + results.suite().title() + " | " + label + " | " + ratios + " | " + row.row().target() + " |\n";
+        return "| " + results.suite().title() + " | " + label + " | " + ratios + " | "
+                + row.row().target() + " |\n";
     }
 }

@@ -11,7 +11,8 @@ record Page(Path file) {
     /** Replaces the tables that follow the suite's mark. A page without that mark stays as it is. */
     void put(String suite, String tables) throws IOException {
         String mark = "<!-- bench: " + suite + " -->\n";
-        Matcher old = Pattern.compile(Pattern.quote(mark) + "(?:\\|.*\\n|\\n)*+").matcher(Files.readString(file));
+        Matcher old =
+                Pattern.compile(Pattern.quote(mark) + "(?:\\|.*\\n|\\n)*+").matcher(Files.readString(file));
         Files.writeString(file, old.replaceFirst(Matcher.quoteReplacement(mark + "\n" + tables.strip() + "\n\n")));
     }
 }

@@ -75,10 +75,14 @@ final class Plot {
 
     private void line(Contestant contestant, int index) {
         String colour = COLOURS.get(index % COLOURS.size());
-        String points = rows.stream().map(row -> x(size(row)) + "," + y(value(contestant, row))).collect(Collectors.joining(" "));
-        svg.append("<polyline fill='none' stroke='" + colour + "' stroke-width='" + (contestant.isOurs() ? 3 : 1.5) + "' points='" + points + "'/>\n");
+        String points = rows.stream()
+                .map(row -> x(size(row)) + "," + y(value(contestant, row)))
+                .collect(Collectors.joining(" "));
+        svg.append("<polyline fill='none' stroke='" + colour + "' stroke-width='" + (contestant.isOurs() ? 3 : 1.5)
+                + "' points='" + points + "'/>\n");
         for (Comparison row : rows) {
-            svg.append("<circle r='3' cx='" + x(size(row)) + "' cy='" + y(value(contestant, row)) + "' stroke='" + colour + "' fill='" + (isNear(row) ? colour : "white") + "'/>\n");
+            svg.append("<circle r='3' cx='" + x(size(row)) + "' cy='" + y(value(contestant, row)) + "' stroke='"
+                    + colour + "' fill='" + (isNear(row) ? colour : "white") + "'/>\n");
         }
         text(
                 LEFT + 145L * index,

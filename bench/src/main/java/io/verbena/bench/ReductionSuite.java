@@ -13,8 +13,21 @@ final class ReductionSuite {
     private static final List<String> OPERATIONS =
             List.of("sum", "prod", "max", "min", "band", "bor", "bxor", "land", "lor", "lxor", "maxloc", "minloc");
     private static final List<String> TYPES = List.of(
-            "byte", "char", "short", "int", "long", "float", "double", "boolean", "float_complex", "double_complex",
-            "int2", "short_int", "long_int", "float_int", "double_int");
+            "byte",
+            "char",
+            "short",
+            "int",
+            "long",
+            "float",
+            "double",
+            "boolean",
+            "float_complex",
+            "double_complex",
+            "int2",
+            "short_int",
+            "long_int",
+            "float_int",
+            "double_int");
 
     private ReductionSuite() {}
 
@@ -24,7 +37,13 @@ final class ReductionSuite {
             operationsOn(type).forEach(operation -> rows.add(row(operation, type)));
         }
         return new Suite(
-                NAME, "reduceLocal of 16 KiB", 1, Workload.KERNEL_SERIES, Contestant.verbena(""), List.of(Suites.VADER), rows);
+                NAME,
+                "reduceLocal of 16 KiB",
+                1,
+                Workload.KERNEL_SERIES,
+                Contestant.verbena(""),
+                List.of(Suites.VADER),
+                rows);
     }
 
     private static List<String> operationsOn(String type) {

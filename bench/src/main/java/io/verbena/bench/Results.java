@@ -13,16 +13,20 @@ record Results(Suite suite, List<Comparison> rows) {
         boolean targets = rows.stream().anyMatch(row -> row.row().target() > 0);
         StringBuilder table = new StringBuilder("| " + suite.title());
         columns.forEach(contestant -> table.append(" | ").append(contestant.name()));
-        table.append(targets ? " | target |\n|---|--:" : " |\n|---").append("|--:".repeat(columns.size())).append("|\n");
+        table.append(targets ? " | target |\n|---|--:" : " |\n|---")
+                .append("|--:".repeat(columns.size()))
+                .append("|\n");
         for (Comparison row : rows) {
             table.append("| ").append(row.label());
             for (Contestant contestant : columns) {
-                boolean compared = suite.ours().contains(contestant) && !suite.peers().isEmpty();
+                boolean compared =
+                        suite.ours().contains(contestant) && !suite.peers().isEmpty();
                 table.append(" | ")
                         .append(timeText(row.median(contestant)))
                         .append(compared ? ", " + ratioText(row, contestant) : "");
             }
-            table.append(targets ? " | " + (row.row().target() > 0 ? row.row().target() : "") : "").append(" |\n");
+            table.append(targets ? " | " + (row.row().target() > 0 ? row.row().target() : "") : "")
+                    .append(" |\n");
         }
         return table.toString();
     }

@@ -31,7 +31,9 @@ final class Rounds {
                 ? List.of(suite.rows())
                 : suite.rows().stream().map(List::of).toList();
         for (List<Row> rows : batches) {
-            for (int round = 0; round < rounds || (round < rounds + spareRounds && taken.hasGap(rows.getFirst())); round++) {
+            for (int round = 0;
+                    round < rounds || (round < rounds + spareRounds && taken.hasGap(rows.getFirst()));
+                    round++) {
                 for (Contestant contestant : suite.contestants()) {
                     List<Sample> turn = jobs.time(suite, contestant, rows);
                     for (int i = 0; i < rows.size(); i++) {
@@ -44,7 +46,8 @@ final class Rounds {
     }
 
     void add(Contestant contestant, Row row, Sample sample) {
-        samples.computeIfAbsent(new Cell(contestant, row), _ -> new ArrayList<>()).add(sample);
+        samples.computeIfAbsent(new Cell(contestant, row), _ -> new ArrayList<>())
+                .add(sample);
     }
 
     /** Whether there is no distance at which every contestant has a sample of this row. */

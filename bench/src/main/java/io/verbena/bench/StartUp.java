@@ -49,7 +49,11 @@ final class StartUp {
                 .toArray();
         double resident = idleMegabytes(java);
         return "| Start-up, two ranks | Verbena | Open MPI |\n|---|--:|--:|\n"
-                + timeRow("a whole job, default settings", median[1], median[0], verdict(median[1] / median[0], TIME_TARGET))
+                + timeRow(
+                        "a whole job, default settings",
+                        median[1],
+                        median[0],
+                        verdict(median[1] / median[0], TIME_TARGET))
                 + timeRow("the same, with Open MPI told to use ob1 and vader", median[1], median[4], "")
                 + timeRow("without the AOT cache", median[2], median[0], "")
                 + timeRow("Hello.java, which mpirun compiles first", median[3], median[0], "")

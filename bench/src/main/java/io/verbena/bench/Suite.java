@@ -18,7 +18,9 @@ record Suite(
     }
 
     boolean isOnTwoCoresOfThisHost() {
-        return ranks == 2 && workload == Workload.KERNELS && !List.of(Suites.CLUSTER, CollectiveSuites.UCC).contains(name);
+        return ranks == 2
+                && workload == Workload.KERNELS
+                && !List.of(Suites.CLUSTER, CollectiveSuites.UCC).contains(name);
     }
 
     /** Without the peers that are not installed, and the rows in whose spec the pattern is not found. */
@@ -29,7 +31,9 @@ record Suite(
                 ranks,
                 workload,
                 ours,
-                peers.stream().filter(peer -> peer.isOurs() || Jobs.has(peer.debianName())).toList(),
+                peers.stream()
+                        .filter(peer -> peer.isOurs() || Jobs.has(peer.debianName()))
+                        .toList(),
                 rows.stream().filter(row -> specs.matcher(row.spec()).find()).toList());
     }
 }

@@ -27,8 +27,8 @@ final class Suites {
             DEFAULTS,
             ONE_HOST_PEERS,
             LongStream.of(
-                            0, 64, 512, 4 * KIB, 16 * KIB, 32 * KIB, 64 * KIB, 128 * KIB, 256 * KIB, 512 * KIB, MIB, 4 * MIB,
-                            16 * MIB, 64 * MIB)
+                            0, 64, 512, 4 * KIB, 16 * KIB, 32 * KIB, 64 * KIB, 128 * KIB, 256 * KIB, 512 * KIB, MIB,
+                            4 * MIB, 16 * MIB, 64 * MIB)
                     .mapToObj(size -> pingPong(size, size == MIB ? 0.6 : 1.1))
                     .toList());
 
@@ -45,7 +45,14 @@ final class Suites {
 
     static final List<Suite> ALL = Stream.concat(
                     TARGETS.stream(),
-                    Stream.of(matching(), data(), crowded(), heat(), sort(), CollectiveSuites.collectives(), CollectiveSuites.persistent()))
+                    Stream.of(
+                            matching(),
+                            data(),
+                            crowded(),
+                            heat(),
+                            sort(),
+                            CollectiveSuites.collectives(),
+                            CollectiveSuites.persistent()))
             .toList();
 
     private Suites() {}
@@ -135,11 +142,7 @@ final class Suites {
                         Row.sized("vector", "ping-pong of every second double,", 8 * KIB, 1.25),
                         Row.sized("vector", "ping-pong of every second double,", MIB, 1.25),
                         Row.sized("strided-write", "collective write of 4 MiB a rank, in pieces of", 64, 1.25),
-                        Row.sized(
-                                "strided-write",
-                                "collective write of 4 MiB a rank, in pieces of",
-                                4 * KIB,
-                                1.25)));
+                        Row.sized("strided-write", "collective write of 4 MiB a rank, in pieces of", 4 * KIB, 1.25)));
     }
 
     private static Suite crowded() {

@@ -85,9 +85,10 @@ final class TypedSuite {
         }
         StringBuilder table = new StringBuilder();
         if (!warm.isEmpty() || !cold.isEmpty()) {
-            table.append("| Two ranks on one host | `io.verbena` | `mpi` | Ratio (worst) | Garbage a call |\n|---|--:|--:|--:|--:|\n");
-            warm.forEach(line -> table.append(
-                    suite.cells(line) + String.format(Locale.ROOT, " %,.0f B |%n", median(suite.all(line, "garbage")))));
+            table.append(
+                    "| Two ranks on one host | `io.verbena` | `mpi` | Ratio (worst) | Garbage a call |\n|---|--:|--:|--:|--:|\n");
+            warm.forEach(line -> table.append(suite.cells(line)
+                    + String.format(Locale.ROOT, " %,.0f B |%n", median(suite.all(line, "garbage")))));
             cold.forEach(line -> table.append(suite.cells(line) + " |\n"));
         }
         if (!objects.isEmpty()) {
@@ -109,7 +110,10 @@ final class TypedSuite {
         try {
             run(
                     List.of("mpirun.openmpi", "-np", "2"),
-                    ShellWords.split(Contestant.openMpi("", "--mca pml ob1 --mca btl self,vader").flags(), "options"),
+                    ShellWords.split(
+                            Contestant.openMpi("", "--mca pml ob1 --mca btl self,vader")
+                                    .flags(),
+                            "options"),
                     List.of(PYTHON, root + "/bench/python/records_and_tasks.py", part));
         } catch (IOException e) {
             throw new IOException(e.getMessage() + "\nThis suite also needs Debian's python3-mpi4py.", e);

@@ -12,7 +12,8 @@ class PageTest {
     @Test
     void replacesOnlyTheTablesAfterTheMark(@TempDir Path folder) throws IOException {
         String rest = "Text.\n\n<!-- bench: b -->\n\n| kept |\n";
-        Path file = Files.writeString(folder.resolve("page.md"), "<!-- bench: a -->\n\n| old |\n\n| older |\n\n" + rest);
+        Path file =
+                Files.writeString(folder.resolve("page.md"), "<!-- bench: a -->\n\n| old |\n\n| older |\n\n" + rest);
         new Page(file).put("a", "| $1 |\n");
         new Page(file).put("absent", "| other |\n");
         assertThat(file).hasContent("<!-- bench: a -->\n\n| $1 |\n\n" + rest);

@@ -27,7 +27,8 @@ class RoundsTest {
         add(OURS, 6, 250, 300);
         assertThat(rounds.hasGap(ROW)).isFalse();
         assertThat(rounds.results().table()).contains("| row (far cores) | 6.0 s, **1.50×** | 4.0 s | 1.0 |");
-        assertThat(Misses.table(List.of(rounds.results()))).contains("| Title | row (far cores) | arrays **1.50×** | 1.0 |");
+        assertThat(Misses.table(List.of(rounds.results())))
+                .contains("| Title | row (far cores) | arrays **1.50×** | 1.0 |");
     }
 
     @Test

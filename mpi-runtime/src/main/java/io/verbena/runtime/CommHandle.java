@@ -104,7 +104,10 @@ public final class CommHandle {
     /** The collectives of such values. Make one for the life of the handle. */
     public ValueCollectives newValueCollectives() {
         return new ValueCollectives(
-                comm, new ValueMessages(comm, Communicator.COLLECTIVE_VALUES, runtime.requests, messages), collectives(), topology);
+                comm,
+                new ValueMessages(comm, Communicator.COLLECTIVE_VALUES, runtime.requests, messages),
+                collectives(),
+                topology);
     }
 
     public FaultCalls faults() {

@@ -61,7 +61,8 @@ final class CollectiveKernel implements Kernel {
         int last = (int) ((calls - 1) % ranks);
         boolean wasRoot = calls > rank;
         switch (kind) {
-            case ALLGATHER, GATHER -> expect(kind == Kind.ALLGATHER || wasRoot ? block * ranks : 0, i -> Values.value(i / block, i % block));
+            case ALLGATHER, GATHER ->
+                expect(kind == Kind.ALLGATHER || wasRoot ? block * ranks : 0, i -> Values.value(i / block, i % block));
             case ALLREDUCE, REDUCE -> expect(kind == Kind.ALLREDUCE || wasRoot ? count : 0, i -> Values.sum(ranks, i));
             case ALLTOALL -> expect(block * ranks, i -> Values.value(i / block, rank * block + i % block));
             case BARRIER -> {}

@@ -44,7 +44,8 @@ final class SampleSort implements Kernel {
     @Override
     public void check() throws MPIException {
         long[] surplus = {
-            Arrays.stream(spare, 0, received).asLongStream().sum() - Arrays.stream(keys).asLongStream().sum()
+            Arrays.stream(spare, 0, received).asLongStream().sum()
+                    - Arrays.stream(keys).asLongStream().sum()
         };
         world.allReduce(surplus, 1, MPI.LONG, MPI.SUM);
         Values.require(surplus[0] == 0, 0);

@@ -113,7 +113,16 @@ public final class ConjugateGradient {
 
     private void shift(double[] vector, int sent, int to, int received, int from) throws MPIException {
         world.sendRecv(
-                MPI.slice(vector, sent), plane, MPI.DOUBLE, to, 0, MPI.slice(vector, received), plane, MPI.DOUBLE, from, 0);
+                MPI.slice(vector, sent),
+                plane,
+                MPI.DOUBLE,
+                to,
+                0,
+                MPI.slice(vector, received),
+                plane,
+                MPI.DOUBLE,
+                from,
+                0);
     }
 
     private void multiplyRows(double[] vector, double[] product, int from, int to) {

@@ -57,13 +57,20 @@ final class FourierPlane {
                 for (int k = 0; k < half; k++) {
                     int turn = k * (side / (2 * half));
                     int a = first + k;
-                    butterflies(real[a], imaginary[a], real[a + half], imaginary[a + half], cosines[turn], sign * sines[turn]);
+                    butterflies(
+                            real[a],
+                            imaginary[a],
+                            real[a + half],
+                            imaginary[a + half],
+                            cosines[turn],
+                            sign * sines[turn]);
                 }
             }
         }
     }
 
-    private void butterflies(double[] aReal, double[] aImaginary, double[] bReal, double[] bImaginary, double cos, double sin) {
+    private void butterflies(
+            double[] aReal, double[] aImaginary, double[] bReal, double[] bImaginary, double cos, double sin) {
         for (int i = 0; i < side; i++) {
             double x = aReal[i];
             double y = aImaginary[i];

@@ -30,7 +30,8 @@ public final class SpectralDiffusion {
 
     private SpectralDiffusion(int side) throws MPIException {
         if (Integer.bitCount(side) != 1 || side < 32 || side % world.getSize() != 0) {
-            throw new IllegalArgumentException("the side must be a power of two from 32 on, and a multiple of the ranks");
+            throw new IllegalArgumentException(
+                    "the side must be a power of two from 32 on, and a multiple of the ranks");
         }
         this.side = side;
         planes = side / world.getSize();

@@ -27,8 +27,7 @@ public final class RecordsAndTasks {
                     .mapToObj(id -> new Particle(id, id, 0.5, -id))
                     .toList());
             Laps laps = new Laps(world);
-            Laps.report(
-                    world.rank(), "record/typed", laps.time(step -> bounce(world, new Particle(step, 1, 2, 3)))[0]);
+            Laps.report(world.rank(), "record/typed", laps.time(step -> bounce(world, new Particle(step, 1, 2, 3)))[0]);
             Laps.report(world.rank(), "list/typed", laps.time(_ -> bounce(world, list))[0]);
         }
     }

@@ -242,7 +242,10 @@ public final class Communicator {
     boolean isDead(int stream) {
         return revoked
                 || (!lost.isEmpty()
-                        && (stream == COLLECTIVE || stream == SET_UP || stream == COLLECTIVE_VALUES || errorPolicy == ErrorPolicy.NO_RECOVERY));
+                        && (stream == COLLECTIVE
+                                || stream == SET_UP
+                                || stream == COLLECTIVE_VALUES
+                                || errorPolicy == ErrorPolicy.NO_RECOVERY));
     }
 
     /** A window or a file posts its receives without asking for the outlook. */

@@ -54,7 +54,8 @@ final class WaitDescriptions {
             return null;
         }
         if (purpose.context() == comm.context(Communicator.COLLECTIVE_VALUES)) {
-            String what = purpose.kind() == Purpose.Kind.SEND ? "a collective's send to " : "a collective's value from ";
+            String what =
+                    purpose.kind() == Purpose.Kind.SEND ? "a collective's send to " : "a collective's value from ";
             return line(lead + what, comm, purpose.rank(), NO_TAG, "");
         }
         if (purpose.context() == comm.context(Communicator.VALUES) && purpose.kind() == Purpose.Kind.RECEIVE) {
@@ -111,11 +112,14 @@ final class WaitDescriptions {
             Kind kind = entry.getKey();
             Heap heap = entry.getValue();
             lines.add(line(
-                    "unmatched: " + (heap.messages() == 1 ? "a " + kind.what() : heap.messages() + " " + kind.what() + "s") + " from ",
+                    "unmatched: "
+                            + (heap.messages() == 1 ? "a " + kind.what() : heap.messages() + " " + kind.what() + "s")
+                            + " from ",
                     kind.comm(),
                     kind.source(),
                     kind.tag(),
-                    (kind.what().equals(MESSAGE) ? ", " + heap.bytes() + " bytes" : "") + (complete ? "" : ", and perhaps later ones")));
+                    (kind.what().equals(MESSAGE) ? ", " + heap.bytes() + " bytes" : "")
+                            + (complete ? "" : ", and perhaps later ones")));
         });
         if (heaps.size() > MOST_UNMATCHED_LINES) {
             lines.add(Line.of("unmatched: messages of " + (heaps.size() - MOST_UNMATCHED_LINES) + " more kinds"));

@@ -38,6 +38,7 @@ public record Parcel(ValueKind kind, Object data, long count) {
     }
 
     private static Parcel noRoom(long bytes, int rank) {
-        return ofFailure(ErrorClass.NO_MEM, "rank " + rank + " has no room for a value of " + bytes + " bytes; raise -Xmx");
+        return ofFailure(
+                ErrorClass.NO_MEM, "rank " + rank + " has no room for a value of " + bytes + " bytes; raise -Xmx");
     }
 }

@@ -22,7 +22,9 @@ final class Examples {
     record RunBy(String words, String test, String method) implements Entry {
         boolean exists() {
             Class<?> found = Class.forName(Examples.class.getModule(), "io.verbena.system." + test);
-            return found != null && Arrays.stream(found.getDeclaredMethods()).anyMatch(candidate -> candidate.getName().equals(method));
+            return found != null
+                    && Arrays.stream(found.getDeclaredMethods())
+                            .anyMatch(candidate -> candidate.getName().equals(method));
         }
     }
 
@@ -37,7 +39,8 @@ final class Examples {
     private static final String ON_ONE_HOST = "^rank 3 of 4 on n1 ";
     private static final String HEAT = "^Mean temperature 11\\.74";
     private static final String RING = "^The token made ";
-    private static final Path TARBALL = Testbed.ROOT.resolve("dist/target/verbena-" + VerbenaVersion.NUMBER + ".tar.gz");
+    private static final Path TARBALL =
+            Testbed.ROOT.resolve("dist/target/verbena-" + VerbenaVersion.NUMBER + ".tar.gz");
     private static final String THE_SUITE = "it is the suite that this test is part of";
 
     static {
@@ -291,7 +294,8 @@ final class Examples {
         page(
                 "docs/contributors/test-suite.md",
                 new NotRun("mvn verify -Dtest=FuzzTest .*", "the suite runs FuzzTest for a shorter time"),
-                new NotRun("testbed/stress .*", "it needs two idle cores for long; testbed/verify ends with a short run"),
+                new NotRun(
+                        "testbed/stress .*", "it needs two idle cores for long; testbed/verify ends with a short run"),
                 new NotRun("testbed/current-ucx --ucc", "it installs packages; testbed/verify runs it"),
                 new NotRun("testbed/soak .*", "each runs for minutes; SoakCommandTest runs the command briefly"));
         page(

@@ -20,7 +20,8 @@ record PagePlan(Page page, List<Step> steps, List<String> gaps) {
         Set<Examples.Entry> used = new HashSet<>();
         for (String written : page.scripts()) {
             Optional<Examples.Entry> elsewhere = entries.stream()
-                    .filter(entry -> entry instanceof Examples.RunBy other && written.contains(other.words()) && other.exists())
+                    .filter(entry ->
+                            entry instanceof Examples.RunBy other && written.contains(other.words()) && other.exists())
                     .findFirst();
             if (elsewhere.isPresent()) {
                 used.add(elsewhere.get());
