@@ -19,6 +19,8 @@ public final class MemoryCache {
 
     private static WeakReference<@Nullable Entry @Nullable []> table = new WeakReference<>(null);
 
+    private static int evictions;
+
     private record Entry(Object buffer, Memory memory) {}
 
     private MemoryCache() {}
@@ -68,7 +70,7 @@ public final class MemoryCache {
     @Hot(apart = true)
     @SuppressWarnings("ReferenceEquality")
     private static @Nullable Memory search(Object buffer, @Nullable Entry @Nullable [] entries, int home) {
-        int free = home;
+        int free = -1;
         for (int way = WAYS - 1; entries != null && way >= 0; way--) {
             Entry entry = entries[home ^ way];
             if (entry == null) {
@@ -83,9 +85,11 @@ public final class MemoryCache {
         }
         if (entries == null) {
             entries = new Entry[SLOTS];
+            free = home;
             table = new WeakReference<>(entries);
         }
-        entries[free] = new Entry(buffer, memory);
+        // Where all ways are taken they yield in turn, or two buffers with one home would evict each other for ever.
+        entries[free >= 0 ? free : home ^ (evictions++ & (WAYS - 1))] = new Entry(buffer, memory);
         return memory;
     }
 
