@@ -14,8 +14,8 @@ public class SampleSort {
             int[] keys = new Random(world.rank()).ints(100_000).sorted().toArray();
 
             // Evenly spaced keys from every rank tell where to cut.
-            int[] samples = world.allConcatenate(
-                    IntStream.range(0, ranks).map(i -> keys[i * (keys.length / ranks)]).toArray());
+            int[] own = IntStream.range(0, ranks).map(i -> keys[i * (keys.length / ranks)]).toArray();
+            int[] samples = world.allConcatenate(own);
             Arrays.sort(samples);
 
             List<int[]> buckets = new ArrayList<>();
@@ -25,7 +25,8 @@ public class SampleSort {
                 }
                 buckets.add(Arrays.copyOfRange(keys, from, to));
             }
-            int[] mine = world.allToAll(buckets).stream().flatMapToInt(Arrays::stream).sorted().toArray();
+            List<int[]> arrived = world.allToAll(buckets);
+            int[] mine = arrived.stream().flatMapToInt(Arrays::stream).sorted().toArray();
 
             int largestBefore = world.exclusiveScan(mine.length > 0 ? mine[mine.length - 1] : Integer.MIN_VALUE, Reduction.MAX);
             boolean inOrder = world.allReduce(mine.length == 0 || largestBefore <= mine[0], Reduction.AND);

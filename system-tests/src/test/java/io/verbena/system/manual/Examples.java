@@ -140,6 +140,13 @@ final class Examples {
     }
 
     private static void programming() {
+        page(
+                "docs/tutorial.md",
+                block("Greetings.java").prints("^Greeting\\[rank=3, text=hello]$", "^The ranks add up to 6$"),
+                block("Stencil.java").prints("^After 6296 steps the middle is at 50 degrees$"),
+                block("SampleSort.java").prints("^400000 keys are in order$"),
+                block("Sweep.java").prints("^At 39 degrees it flies 79 m$"));
+        page("docs/values.md", block("Neighbours.java").prints("\\A(6\\.0\n){4}\\z"));
         page("docs/api.md", block("Sum.java").prints("\\A(6\n){4}\\z"));
         page("docs/collectives.md", block("Largest.java").prints("^The largest of \\[0, 1, 4, 9] is 9$"));
         page("docs/dynamic.md", block("Spawner.java").prints("\\A(A worker got 42\n){2}\\z"));

@@ -6,8 +6,10 @@ import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Testbed;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -31,6 +33,19 @@ class ExamplesTest {
     void theShortExamplesRun() {
         assertThat(run(3, "Ring", "5")).containsExactly("The token made 15 hops in 5 laps of 3 ranks");
         assertThat(run(3, "Pi")).containsExactly("Pi is about 3.1415926536");
+    }
+
+    @Test
+    void theTutorialQuotesItsExamples() throws IOException {
+        StringBuilder sources = new StringBuilder();
+        for (String name : List.of("Greetings", "Stencil", "SampleSort", "Sweep")) {
+            sources.append(Files.readString(Testbed.ROOT.resolve("examples/tutorial/" + name + ".java")));
+        }
+        assertThat(Pattern.compile("(?s)```java\n(.*?)```")
+                        .matcher(Files.readString(Testbed.ROOT.resolve("docs/tutorial.md")))
+                        .results())
+                .isNotEmpty()
+                .allSatisfy(quote -> assertThat(sources).containsIgnoringWhitespaces(quote.group(1)));
     }
 
     @Test
