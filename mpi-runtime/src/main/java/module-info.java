@@ -35,6 +35,7 @@ module io.verbena.runtime {
             io.verbena.mca,
             io.verbena.mpi;
     exports io.verbena.runtime.object to
+            io.verbena.mpi,
             io.verbena.mpj;
     exports io.verbena.runtime.op to
             io.verbena.mpi,
@@ -52,6 +53,8 @@ module io.verbena.runtime {
     exports io.verbena.runtime.topo to
             io.verbena.mpi,
             io.verbena.mpj;
+    exports io.verbena.runtime.value to
+            io.verbena.mpi;
 
     uses io.verbena.runtime.coll.CollComponent;
     uses io.verbena.runtime.coll.bcol.BcolComponent;

@@ -44,7 +44,8 @@ public final class Bench implements Callable<Integer> {
     @CommandLine.Option(
             names = "--page",
             paramLabel = "FILE",
-            description = "A Markdown page to put the tables in, each after its line <!-- bench: SUITE -->. The plots go beside it.")
+            description =
+                    "A Markdown page to put the tables in, each after its line <!-- bench: SUITE -->. The plots go beside it.")
     @Nullable
     Path page;
 
@@ -91,14 +92,15 @@ public final class Bench implements Callable<Integer> {
     @CommandLine.Parameters(
             paramLabel = "SUITE",
             completionCandidates = Names.class,
-            description = "Any of ${COMPLETION-CANDIDATES} (default: all). targets stands for the suites that have targets against C, and startup; it gives the reductions one round.")
+            description =
+                    "Any of ${COMPLETION-CANDIDATES} (default: all). targets stands for the suites that have targets against C, and startup; it gives the reductions one round.")
     List<String> names = new ArrayList<>();
 
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
             return Stream.of(
-                            Stream.of(TARGETS, Cold.NAME, MpjSuite.NAME),
+                            Stream.of(TARGETS, Cold.NAME, MpjSuite.NAME, TypedSuite.NAME),
                             Suites.ALL.stream().map(Suite::name),
                             Stream.of(StartUp.NAME, Suites.CLUSTER, CollectiveSuites.UCC))
                     .flatMap(names -> names)
@@ -141,7 +143,10 @@ public final class Bench implements Callable<Integer> {
                 .toList();
         if (suites.isEmpty() && !named.isEmpty()) {
             System.err.println("bench/run: --rows matches none of: "
-                    + named.stream().flatMap(suite -> suite.rows().stream()).map(Row::spec).collect(Collectors.joining(" ")));
+                    + named.stream()
+                            .flatMap(suite -> suite.rows().stream())
+                            .map(Row::spec)
+                            .collect(Collectors.joining(" ")));
             return 2;
         }
         Jobs jobs = new Jobs(root.toAbsolutePath());
@@ -153,12 +158,16 @@ public final class Bench implements Callable<Integer> {
             if (names.isEmpty() || names.contains(MpjSuite.NAME)) {
                 show(MpjSuite.NAME, MpjSuite.table(root.toAbsolutePath(), rounds, mpjHome));
             }
+            if (names.isEmpty() || names.contains(TypedSuite.NAME)) {
+                show(TypedSuite.NAME, TypedSuite.table(root.toAbsolutePath(), rounds, rows));
+            }
             List<Results> all = new ArrayList<>();
             for (Suite suite : suites) {
                 if (suite.workload() != Workload.ACROSS_HOSTS || jobs.canMakeHosts()) {
                     all.add(run(jobs, suite));
                 } else {
-                    System.err.println("bench/run: " + suite.name() + " is left out: it needs root and " + Jobs.CLUSTER_SCRIPT);
+                    System.err.println(
+                            "bench/run: " + suite.name() + " is left out: it needs root and " + Jobs.CLUSTER_SCRIPT);
                 }
             }
             if (names.isEmpty() || names.contains(StartUp.NAME) || names.contains(TARGETS)) {

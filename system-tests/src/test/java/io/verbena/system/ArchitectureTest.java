@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import mpi.Comm;
 import org.junit.jupiter.api.Test;
 
-/** Holds the rules that docs/architecture.md states. */
+/** Holds the rules that docs/contributors/architecture.md states. */
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .importPackages(
@@ -78,7 +78,21 @@ class ArchitectureTest {
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("mca", "platform")
                 .whereLayer("api")
-                .mayOnlyAccessLayers("mca", "platform", "spi", "runtime")
+                .mayOnlyAccessLayers("mca", "platform", "spi", "runtime", "launcher")
+                .check(PRODUCT);
+    }
+
+    /** Ranks have no launcher on their class path. */
+    @Test
+    void oneClassOfTheApiNamesTheLauncher() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.verbena.launcher..", "io.verbena.junit..")
+                .and()
+                .doNotHaveSimpleName("LaunchedJob")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.verbena.launcher..")
                 .check(PRODUCT);
     }
 
