@@ -153,7 +153,7 @@ public final class Bench implements Callable<Integer> {
         try {
             Jobs.run(List.of(root.toAbsolutePath() + "/bin/mpirun", "--make-cache"));
             if (names.isEmpty() || names.contains(Cold.NAME)) {
-                new Cold(root.toAbsolutePath(), jobs, rounds, peerJar, only).print();
+                new Cold(root.toAbsolutePath(), jobs, rounds, peerJar, only).run(this::show);
             }
             if (names.isEmpty() || names.contains(MpjSuite.NAME)) {
                 show(MpjSuite.NAME, MpjSuite.table(root.toAbsolutePath(), rounds, mpjHome));

@@ -68,18 +68,23 @@ final class Cold {
         return only.contains(name) || among.stream().noneMatch(only::contains);
     }
 
-    /** Prints the tables, in Markdown. */
-    void print() throws IOException, InterruptedException {
+    /** Takes a table, in Markdown, as soon as it has been measured. */
+    interface Sink {
+        void show(String name, String table) throws IOException;
+    }
+
+    /** The tables are named as in {@code cold-sm}. */
+    void run(Sink sink) throws IOException, InterruptedException {
         for (ColdSetting setting : ColdSetting.values()) {
             if (isWanted(setting.label(), tables())) {
-                System.out.println(stepTable(setting));
+                sink.show(NAME + "-" + setting.label(), stepTable(setting));
             }
         }
         if (isWanted(SWEEP, tables())) {
-            System.out.println(sweepTable());
+            sink.show(NAME + "-" + SWEEP, sweepTable());
         }
         if (isWanted(NOTHING, tables())) {
-            System.out.println(nothingTable());
+            sink.show(NAME + "-" + NOTHING, nothingTable());
         }
     }
 

@@ -266,7 +266,7 @@ public final class ProgressEngine {
         long start = timeoutNanos == FOREVER ? 0 : System.nanoTime();
         WaitResult otherwise = null;
         long idleness = 0;
-        while (!isDone(awaited)) {
+        while (!awaited.isDone()) {
             if (otherwise != null) {
                 return otherwise;
             }
@@ -291,12 +291,6 @@ public final class ProgressEngine {
             }
         }
         return WaitResult.DONE;
-    }
-
-    /** Apart, since C2 compiles this call anew for each kind of wait that it meets, and would do so with the whole loop. */
-    @Hot(apart = true)
-    private static boolean isDone(Awaitable awaited) {
-        return awaited.isDone();
     }
 
     /** Like {@link #noteWait(Operation)}, for an {@link Awaitable} that works while it is asked. If it moved, its wait spins anew. */
