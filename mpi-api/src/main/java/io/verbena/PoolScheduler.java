@@ -8,7 +8,6 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +24,7 @@ final class PoolScheduler {
     private final long startedAt = System.nanoTime();
     private final Deque<PoolTask<?>> queue = new ArrayDeque<>();
     private final Deque<Integer> idle = new ArrayDeque<>();
-    private final Map<PoolTask<?>, Turn> turnsByTask = new IdentityHashMap<>();
+    private final IdentityHashMap<PoolTask<?>, Turn> turnsByTask = new IdentityHashMap<>();
     private final @Nullable Turn[] turns;
     private final long[] turnsTaken;
     private final BitSet lost = new BitSet();

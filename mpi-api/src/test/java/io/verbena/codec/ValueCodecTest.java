@@ -42,7 +42,7 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@SuppressWarnings({"unchecked", "CollectionAddedToSelf", "ModifyingCollectionWithItself"})
+@SuppressWarnings({"unchecked", "CollectionAddedToSelf", "ModifyingCollectionWithItself", "ReferenceEquality"})
 class ValueCodecTest {
     private interface Formula extends Function<Integer, Object>, Serializable {}
 

@@ -144,7 +144,7 @@ interface PoolChecks {
                     .hasMessageContainingAll("task cannot be sent", "Thread");
             assertThat(failureOf(pool.submit(() -> System.out)))
                     .hasMessageContainingAll("result cannot be sent", "PrintStream");
-            assertThat(failureOf(pool.submit(() -> unreadable.toString())))
+            assertThat(failureOf(pool.submit(() -> List.of(unreadable).size())))
                     .hasMessageContainingAll("on rank", "no way in");
             assertThat(failureOf(pool.submit(() -> new Unreadable())))
                     .hasMessageContainingAll("result from rank", "no way in");
