@@ -149,6 +149,7 @@ final class Examples {
                 block("Columns.java")
                         .then("od --address-radix=n --format=f8 --width=32 matrix.dat; wc -c <matrix.dat")
                         .prints("\\A +0 +1 +2 +3\n\\*\n32000$"));
+        page("docs/pool.md", block("Sweep.java").prints("^Result.rate=2.0, population=0.5.$", "^Result.rate=3.99, "));
         page(
                 "docs/faults.md",
                 block("Survivor.java")
