@@ -111,6 +111,7 @@ final class NumberBuffers {
     }
 
     /** The kind of a primitive class or of its box; else null. */
+    @Hot
     static @Nullable ValueKind findScalarKind(Class<?> type) {
         if (type == Double.class || type == double.class) {
             return ValueKind.DOUBLE;

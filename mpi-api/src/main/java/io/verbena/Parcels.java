@@ -65,6 +65,7 @@ final class Parcels {
                 error.errorClass(), "rank " + rank + " has failed to send its value: " + error.detail());
     }
 
+    @Hot
     private Parcel encode(Object value) {
         ValueCodec encoder = codec();
         try {
@@ -107,6 +108,7 @@ final class Parcels {
         return value;
     }
 
+    @Hot
     private @Nullable Object decode(byte[] bytes) {
         if (!messages.seals().isSealed(bytes)) {
             throw new MpiError(

@@ -1,6 +1,7 @@
 package io.verbena.runtime.coll;
 
 import io.verbena.runtime.coll.schedule.CollGroup;
+import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.op.PredefinedOp;
 import java.util.Set;
 
@@ -28,9 +29,12 @@ final class CallText {
             return text;
         }
         long bytes = call.commonBytes(group.size());
+        Predefined element = call.schedule().reduction() instanceof PredefinedOp
+                ? call.schedule().type().uniform()
+                : null;
         return text
                 + (call.schedule().reduction() instanceof PredefinedOp op ? " by " + op : "")
-                + (bytes > 0 ? " of " + bytes + " bytes" : "")
+                + (bytes > 0 ? " of " + bytes + " bytes" + (element == null ? "" : " of MPI." + element) : "")
                 + (ROOTED.contains(call.kind()) ? " with root " + call.root() : "");
     }
 }

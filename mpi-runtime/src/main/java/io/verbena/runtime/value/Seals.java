@@ -1,12 +1,9 @@
 package io.verbena.runtime.value;
 
-import io.verbena.platform.net.SecretProof;
+import io.verbena.platform.jit.Cold;
+import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.comm.Communicator;
 import io.verbena.spi.job.Job;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -14,9 +11,10 @@ import java.util.Map;
  * Marks the encoding of an object as made by a member of a communicator. Decoding can run any class's code, and UCX's
  * listeners let anyone connect, so nothing is decoded without a seal, which takes a job's secret to make.
  */
+@Hot(onFirstUse = true)
 public final class Seals {
     /** The bytes at the start of an encoding that the seal takes. */
-    public static final int BYTES = 16;
+    public static final int BYTES = Job.SECRET_BYTES / 2;
 
     private final byte[] own;
 
@@ -35,21 +33,37 @@ public final class Seals {
     }
 
     public boolean isSealed(byte[] encoding) {
-        byte[] found = Arrays.copyOf(encoding, BYTES);
-        if (MessageDigest.isEqual(own, found)) {
-            return true;
-        }
+        return begins(encoding, own) || isOfAnotherJob(encoding);
+    }
+
+    @Cold
+    private boolean isOfAnotherJob(byte[] encoding) {
         if (byJob.isEmpty()) {
             for (int rank = 0; rank < comm.size(); rank++) {
                 Job job = comm.peer(rank).job();
                 byJob.computeIfAbsent(job.id(), _ -> sealOf(job));
             }
         }
-        return byJob.values().stream().anyMatch(seal -> MessageDigest.isEqual(seal, found));
+        return byJob.values().stream().anyMatch(seal -> begins(encoding, seal));
     }
 
+    /** Takes as long wherever they differ. */
+    @Hot
+    private static boolean begins(byte[] encoding, byte[] seal) {
+        int difference = encoding.length < BYTES ? 1 : 0;
+        for (int i = 0; i < BYTES && i < encoding.length; i++) {
+            difference |= encoding[i] ^ seal[i];
+        }
+        return difference == 0;
+    }
+
+    /** The secret's two random halves, combined: whoever sees a seal still lacks 128 bits. A hash takes 40 ms to load. */
     private static byte[] sealOf(Job job) {
-        return SecretProof.sign(job.secret(), "values".getBytes(StandardCharsets.US_ASCII), ByteBuffer.allocate(BYTES))
-                .array();
+        byte[] secret = job.secret();
+        byte[] seal = new byte[BYTES];
+        for (int i = 0; i < BYTES; i++) {
+            seal[i] = (byte) (secret[i] ^ secret[BYTES + i]);
+        }
+        return seal;
     }
 }

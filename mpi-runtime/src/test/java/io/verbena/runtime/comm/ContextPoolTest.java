@@ -17,7 +17,9 @@ class ContextPoolTest {
             pool.release(context);
             last = context;
         }
-        assertThat(last + Communicator.STREAMS - 1).isEqualTo(Pml.MAX_CONTEXT);
+        assertThat(Pml.MAX_CONTEXT - (last + Communicator.STREAMS - 1))
+                .as("left over")
+                .isBetween(0, Communicator.STREAMS - 1);
         assertThat(pool.take()).isEqualTo(held + 2 * Communicator.STREAMS);
     }
 

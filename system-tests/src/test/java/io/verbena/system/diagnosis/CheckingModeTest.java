@@ -12,8 +12,9 @@ class CheckingModeTest {
     @ParameterizedTest
     @CsvSource({
         "root, bcast of 8 bytes with root 0, bcast of 8 bytes with root 1",
-        "size, allreduce by SUM of 8 bytes, allreduce by SUM of 12 bytes",
-        "operation, non-blocking allreduce by SUM of 4 bytes, non-blocking allreduce by MAX of 4 bytes",
+        "size, allreduce by SUM of 8 bytes of MPI.INT, allreduce by SUM of 12 bytes of MPI.INT",
+        "type, allreduce by SUM of 8 bytes of MPI.DOUBLE, allreduce by SUM of 8 bytes of MPI.LONG",
+        "operation, non-blocking allreduce by SUM of 4 bytes of MPI.INT, non-blocking allreduce by MAX of 4 bytes of MPI.INT",
         "skip, barrier, Finalize"
     })
     void ranksThatDisagreeEndTheJob(String fault, String first, String second) {

@@ -22,6 +22,7 @@ final class Troubled {
             case "persistent" -> persistent(rank);
             case "root" -> WORLD.bcast(new int[2], 2, MPI.INT, rank);
             case "size" -> WORLD.allReduce(new int[3], 2 + rank, MPI.INT, MPI.SUM);
+            case "type" -> WORLD.allReduce(MPI.newByteBuffer(8), 1, rank == 0 ? MPI.DOUBLE : MPI.LONG, MPI.SUM);
             case "operation" ->
                 WORLD.iAllReduce(MPI.newIntBuffer(1), 1, MPI.INT, rank == 0 ? MPI.SUM : MPI.MAX)
                         .waitFor();
