@@ -33,11 +33,9 @@ record Results(Suite suite, List<Comparison> rows) {
 
     /** The median round, and the worst in brackets if there was more than one. */
     static String ratioText(Comparison row, Contestant ours) {
-        return String.format(
-                Locale.ROOT,
-                row.seconds().getOrDefault(ours, List.of()).size() > 1 ? "**%.2f×** (%.2f×)" : "**%.2f×**",
-                row.ratio(ours),
-                row.worstRatio(ours));
+        boolean several = row.seconds().getOrDefault(ours, List.of()).size() > 1;
+        return String.format(Locale.ROOT, "**%.2f×**", row.ratio(ours))
+                + (several ? String.format(Locale.ROOT, " (%.2f×)", row.worstRatio(ours)) : "");
     }
 
     static String timeText(double seconds) {
