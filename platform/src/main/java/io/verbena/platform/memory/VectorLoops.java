@@ -9,6 +9,7 @@ import static io.verbena.platform.memory.RawMemory.putFloat;
 import static io.verbena.platform.memory.RawMemory.putInt;
 import static io.verbena.platform.memory.RawMemory.putLong;
 
+import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.jit.Inline;
 import java.lang.ref.Reference;
@@ -94,41 +95,138 @@ public final class VectorLoops {
 
     private static void doublesOf(int op, long x, long y, int lines) {
         switch (op) {
-            case SUM -> doubles(SUM, x, y, lines);
-            case PRODUCT -> doubles(PRODUCT, x, y, lines);
-            case MAX -> doubles(MAX, x, y, lines);
-            default -> doubles(MIN, x, y, lines);
+            case SUM -> sumOfDoubles(x, y, lines);
+            case PRODUCT -> productOfDoubles(x, y, lines);
+            case MAX -> maxOfDoubles(x, y, lines);
+            default -> minOfDoubles(x, y, lines);
         }
     }
 
     private static void floatsOf(int op, long x, long y, int lines) {
         switch (op) {
-            case SUM -> floats(SUM, x, y, lines);
-            case PRODUCT -> floats(PRODUCT, x, y, lines);
-            case MAX -> floats(MAX, x, y, lines);
-            default -> floats(MIN, x, y, lines);
+            case SUM -> sumOfFloats(x, y, lines);
+            case PRODUCT -> productOfFloats(x, y, lines);
+            case MAX -> maxOfFloats(x, y, lines);
+            default -> minOfFloats(x, y, lines);
         }
     }
 
     private static void intsOf(int op, long x, long y, int lines) {
         switch (op) {
-            case SUM -> ints(SUM, x, y, lines);
-            case PRODUCT -> ints(PRODUCT, x, y, lines);
-            case MAX -> ints(MAX, x, y, lines);
-            default -> ints(MIN, x, y, lines);
+            case SUM -> sumOfInts(x, y, lines);
+            case PRODUCT -> productOfInts(x, y, lines);
+            case MAX -> maxOfInts(x, y, lines);
+            default -> minOfInts(x, y, lines);
         }
     }
 
     private static void longsOf(int op, long x, long y, int lines) {
         switch (op) {
-            case SUM -> longs(SUM, x, y, lines);
-            case PRODUCT -> longs(PRODUCT, x, y, lines);
-            case MAX -> longs(MAX, x, y, lines);
-            case MIN -> longs(MIN, x, y, lines);
-            case AND -> longs(AND, x, y, lines);
-            case OR -> longs(OR, x, y, lines);
-            default -> longs(XOR, x, y, lines);
+            case SUM -> sumOfLongs(x, y, lines);
+            case PRODUCT -> productOfLongs(x, y, lines);
+            case MAX -> maxOfLongs(x, y, lines);
+            case MIN -> minOfLongs(x, y, lines);
+            case AND -> andOfLongs(x, y, lines);
+            case OR -> orOfLongs(x, y, lines);
+            default -> xorOfLongs(x, y, lines);
         }
+    }
+
+    // A method for each loop, which is never inlined, so that a new operation does not have the others compiled again.
+
+    @Cold
+    private static void sumOfDoubles(long x, long y, int lines) {
+        doubles(SUM, x, y, lines);
+    }
+
+    @Cold
+    private static void productOfDoubles(long x, long y, int lines) {
+        doubles(PRODUCT, x, y, lines);
+    }
+
+    @Cold
+    private static void maxOfDoubles(long x, long y, int lines) {
+        doubles(MAX, x, y, lines);
+    }
+
+    @Cold
+    private static void minOfDoubles(long x, long y, int lines) {
+        doubles(MIN, x, y, lines);
+    }
+
+    @Cold
+    private static void sumOfFloats(long x, long y, int lines) {
+        floats(SUM, x, y, lines);
+    }
+
+    @Cold
+    private static void productOfFloats(long x, long y, int lines) {
+        floats(PRODUCT, x, y, lines);
+    }
+
+    @Cold
+    private static void maxOfFloats(long x, long y, int lines) {
+        floats(MAX, x, y, lines);
+    }
+
+    @Cold
+    private static void minOfFloats(long x, long y, int lines) {
+        floats(MIN, x, y, lines);
+    }
+
+    @Cold
+    private static void sumOfInts(long x, long y, int lines) {
+        ints(SUM, x, y, lines);
+    }
+
+    @Cold
+    private static void productOfInts(long x, long y, int lines) {
+        ints(PRODUCT, x, y, lines);
+    }
+
+    @Cold
+    private static void maxOfInts(long x, long y, int lines) {
+        ints(MAX, x, y, lines);
+    }
+
+    @Cold
+    private static void minOfInts(long x, long y, int lines) {
+        ints(MIN, x, y, lines);
+    }
+
+    @Cold
+    private static void sumOfLongs(long x, long y, int lines) {
+        longs(SUM, x, y, lines);
+    }
+
+    @Cold
+    private static void productOfLongs(long x, long y, int lines) {
+        longs(PRODUCT, x, y, lines);
+    }
+
+    @Cold
+    private static void maxOfLongs(long x, long y, int lines) {
+        longs(MAX, x, y, lines);
+    }
+
+    @Cold
+    private static void minOfLongs(long x, long y, int lines) {
+        longs(MIN, x, y, lines);
+    }
+
+    @Cold
+    private static void andOfLongs(long x, long y, int lines) {
+        longs(AND, x, y, lines);
+    }
+
+    @Cold
+    private static void orOfLongs(long x, long y, int lines) {
+        longs(OR, x, y, lines);
+    }
+
+    @Cold
+    private static void xorOfLongs(long x, long y, int lines) {
+        longs(XOR, x, y, lines);
     }
 
     @Inline

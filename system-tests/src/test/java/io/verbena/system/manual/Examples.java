@@ -230,6 +230,10 @@ final class Examples {
                 ucc("bench/run")
                         .replacing("--ranks 4", "--ranks 2 --rounds 1", "the whole benchmark takes minutes")
                         .prints("allreduce"));
+        page(
+                "docs/performance.md",
+                new NotRun("bench/(run|launch-scale) (?!--rounds 1 --rows).*", "a whole suite takes minutes"),
+                block("pingpong:8$").prints("ping-pong 8 B"));
         page("docs/parameters.md", block("ompi_info --all").prints("parameter \"btl_tcp_links\""));
     }
 
