@@ -41,6 +41,7 @@ final class Examples {
     private static final String RING = "^The token made ";
     private static final Path TARBALL =
             Testbed.ROOT.resolve("dist/target/verbena-" + VerbenaVersion.NUMBER + ".tar.gz");
+    private static final String NO_PROGRAM = "the text quotes a flag, with no program";
     private static final String THE_SUITE = "it is the suite that this test is part of";
 
     static {
@@ -142,11 +143,15 @@ final class Examples {
     private static void programming() {
         page(
                 "docs/tutorial.md",
+                new NotRun("mpirun -np 4", NO_PROGRAM),
                 block("Greetings.java").prints("^Greeting\\[rank=3, text=hello]$", "^The ranks add up to 6$"),
                 block("Stencil.java").prints("^After 6296 steps the middle is at 50 degrees$"),
                 block("SampleSort.java").prints("^400000 keys are in order$"),
                 block("Sweep.java").prints("^At 39 degrees it flies 79 m$"));
-        page("docs/values.md", block("Neighbours.java").prints("\\A(6\\.0\n){4}\\z"));
+        page(
+                "docs/values.md",
+                new NotRun("mpirun --check", NO_PROGRAM),
+                block("Neighbours.java").prints("\\A(6\\.0\n){4}\\z"));
         page("docs/api.md", block("Sum.java").prints("\\A(6\n){4}\\z"));
         page("docs/collectives.md", block("Largest.java").prints("^The largest of \\[0, 1, 4, 9] is 9$"));
         page("docs/dynamic.md", block("Spawner.java").prints("\\A(A worker got 42\n){2}\\z"));
@@ -230,6 +235,17 @@ final class Examples {
                 ucc("bench/run")
                         .replacing("--ranks 4", "--ranks 2 --rounds 1", "the whole benchmark takes minutes")
                         .prints("allreduce"));
+        page(
+                "docs/performance.md",
+                block(" cluster")
+                        .replacing(
+                                "--mpirun \"--host a,b\"",
+                                "--rounds 1 --mpirun \"--host n1,n2\"",
+                                "one round on our hosts will do")
+                        .prints("(?i)ping-?pong"),
+                new NotRun(
+                        "bench/(?!.* cluster$).*",
+                        "these are the benchmarks, which take minutes and need an idle machine"));
         page("docs/parameters.md", block("ompi_info --all").prints("parameter \"btl_tcp_links\""));
     }
 
