@@ -21,6 +21,7 @@
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>etc/**</include>
+        <include>CONTRIBUTING.md</include>
         <include>examples/**</include>
       </includes>
       <excludes>
