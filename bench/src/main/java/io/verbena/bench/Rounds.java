@@ -14,6 +14,8 @@ import java.util.function.Predicate;
 final class Rounds {
     /** Cores are far if a cache line takes this many times as long as it did at best. */
     private static final double FAR_FACTOR = 2.5;
+    /** One lucky reading below this must not make ordinary near cores count as far. */
+    private static final double NEAR_HOP_SECONDS = 50e-9;
 
     private final Suite suite;
     private final Map<Cell, List<Sample>> samples = new HashMap<>();
@@ -66,6 +68,7 @@ final class Rounds {
                         .flatMap(List::stream)
                         .mapToDouble(Sample::leastHop)
                         .filter(hop -> hop > 0)
+                        .map(hop -> Math.max(hop, NEAR_HOP_SECONDS))
                         .min()
                         .orElse(0);
         Comparison near = select(row, Comparison.Cores.NEAR, sample -> sample.greatestHop() <= border);
