@@ -8,7 +8,7 @@ import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.spi.progress.Operation;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +105,7 @@ final class CollectiveInits {
             if (root == MPI.PROC_NULL) {
                 return calls.reduce(STARTED, kind, null, null, 0, null, TypeMap.BYTE, PredefinedOp.BOR, root);
             }
-            Reduction reduction = Comm.checkedReduction(calls, op, type);
+            ReduceOp reduction = Comm.checkedReduction(calls, op, type);
             return calls.reduce(STARTED, kind, sendbuf, recvbuf, count, counts, Datatype.mapOf(type), reduction, root);
         });
     }

@@ -33,7 +33,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.runtime.p2p.PointToPoint;
 import io.verbena.runtime.p2p.SendMode;
 import io.verbena.runtime.topo.CartTopology;
@@ -3231,8 +3231,8 @@ public class Comm implements Freeable, Cloneable {
                 return requestOf(
                         calls.reduce(blocking, kind, null, null, 0, null, TypeMap.BYTE, PredefinedOp.BOR, root));
             }
-            Reduction known = Op.knownFor(op, Datatype.mapOrNull(type));
-            Reduction reduction = known != null ? known : checkedReduction(calls, op, type);
+            ReduceOp known = Op.knownFor(op, Datatype.mapOrNull(type));
+            ReduceOp reduction = known != null ? known : checkedReduction(calls, op, type);
             return requestOf(calls.reduce(
                     blocking, kind, sendbuf, recvbuf, count, counts, Datatype.mapOf(type), reduction, root));
         } catch (MpiError e) {
@@ -3243,7 +3243,7 @@ public class Comm implements Freeable, Cloneable {
     }
 
     @Cold
-    static Reduction checkedReduction(CollectiveCalls calls, Op op, Datatype type) {
+    static ReduceOp checkedReduction(CollectiveCalls calls, Op op, Datatype type) {
         try {
             return Op.reductionOf(op, type);
         } catch (MpiError e) {

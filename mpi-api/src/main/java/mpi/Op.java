@@ -7,7 +7,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.BufferReduction;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.runtime.op.ScalarReduction;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Op implements Freeable {
     /** Null if this is a {@link UserFunction}, which needs the datatype's handle first. */
-    private final @Nullable Reduction reduction;
+    private final @Nullable ReduceOp reduction;
 
     private final @Nullable UserFunction function;
     private final boolean commutative;
@@ -34,7 +34,7 @@ public final class Op implements Freeable {
     /** The function as it was last bound, so that a loop of reductions allocates nothing. */
     private @Nullable Binding binding;
 
-    private record Binding(Datatype type, TypeMap map, Reduction reduction) {}
+    private record Binding(Datatype type, TypeMap map, ReduceOp reduction) {}
 
     /** The lambda form of {@link UserFunction#call(ByteBuffer, ByteBuffer, int, Datatype)}. */
     @FunctionalInterface
@@ -54,7 +54,7 @@ public final class Op implements Freeable {
         this.commutative = commute;
     }
 
-    Op(Reduction reduction) {
+    Op(ReduceOp reduction) {
         this.reduction = reduction;
         this.function = null;
         this.commutative = reduction.isCommutative();
@@ -83,15 +83,15 @@ public final class Op implements Freeable {
     /** The reduction, if it is known to suit a type map; else null. */
     @SuppressWarnings("ReferenceEquality") // A type map is the same only as an object.
     @Inline
-    static @Nullable Reduction knownFor(@Nullable Op op, @Nullable TypeMap map) {
+    static @Nullable ReduceOp knownFor(@Nullable Op op, @Nullable TypeMap map) {
         return op != null && map != null && map == op.lastChecked && !op.freed ? op.reduction : null;
     }
 
     /** The reduction that this stands for on a datatype, which it checks. */
-    static Reduction reductionOf(@Nullable Op op, Datatype type) {
+    static ReduceOp reductionOf(@Nullable Op op, Datatype type) {
         Op live = live(op);
         TypeMap map = Datatype.mapOf(type);
-        Reduction reduction = live.reduction != null ? live.reduction : live.recentlyBoundTo(type, map);
+        ReduceOp reduction = live.reduction != null ? live.reduction : live.recentlyBoundTo(type, map);
         reduction.check(map);
         live.lastChecked = map;
         return reduction;
@@ -113,7 +113,7 @@ public final class Op implements Freeable {
         return given;
     }
 
-    private Reduction recentlyBoundTo(Datatype type, TypeMap map) {
+    private ReduceOp recentlyBoundTo(Datatype type, TypeMap map) {
         Binding last = binding;
         if (last == null || !last.type.equals(type) || !last.map.equals(map)) {
             last = new Binding(type, map, boundTo(type));
@@ -122,7 +122,7 @@ public final class Op implements Freeable {
         return last.reduction;
     }
 
-    private Reduction boundTo(Datatype type) {
+    private ReduceOp boundTo(Datatype type) {
         UserFunction user = Objects.requireNonNull(function);
         Datatype spare = type.newHandle();
         boolean arraysOnly = Datatype.mapOf(type).base() == Predefined.BOOLEAN && !(user instanceof LambdaFunction);

@@ -6,7 +6,7 @@ import io.verbena.platform.jit.HotCode;
 import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.ArrayTails;
 import io.verbena.runtime.MpiRuntime;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.EagerSends;
@@ -171,7 +171,7 @@ final class Calls implements IntConsumer {
                     ErrorClass.RANK,
                     rank == ANY && !receiving ? "MPI.ANY_SOURCE is only for receives" : "there is no rank " + rank);
         }
-        return Communicator.PROC_NULL;
+        return CommCore.PROC_NULL;
     }
 
     @Cold

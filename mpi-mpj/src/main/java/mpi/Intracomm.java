@@ -14,7 +14,7 @@ import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.object.ObjectArray;
 import io.verbena.runtime.object.SerialBuffer;
 import io.verbena.runtime.op.ArrayFunction;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.GraphTopology;
 import java.lang.reflect.Array;
@@ -365,7 +365,7 @@ public class Intracomm extends Comm {
         MpiRuntime runtime = Calls.enter();
         try {
             CollectiveCalls calls = live().collectives();
-            Reduction predefined;
+            ReduceOp predefined;
             int[] starts = new int[Size() + 1];
             try {
                 predefined = isSerial(datatype)
@@ -538,7 +538,7 @@ public class Intracomm extends Comm {
         try {
             CommHandle live = live();
             TypeMap map = Datatype.plainMapOf(datatype);
-            Reduction predefined;
+            ReduceOp predefined;
             try {
                 predefined = map == null || op == null ? null : op.predefinedFor(map);
             } catch (MpiError e) {

@@ -10,7 +10,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.ArrayFunction;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import org.jspecify.annotations.Nullable;
 
 /** An operation for reductions: one of those in {@link MPI}, or a user's. */
@@ -27,7 +27,7 @@ public class Op {
     private @Nullable Binding binding;
 
     /** A function on a whole operand, which is one element of {@code whole}, so that no algorithm cuts it up. */
-    record Binding(Datatype type, int count, TypeMap whole, Reduction reduction) {}
+    record Binding(Datatype type, int count, TypeMap whole, ReduceOp reduction) {}
 
     /** Makes an operation. Unless it commutes, its left operand comes from the lower ranks. It gets whole operands, never parts. */
     public Op(User_function function, boolean commute) throws MPIException {
@@ -57,7 +57,7 @@ public class Op {
     @Inline
     @SuppressWarnings("ReferenceEquality") // A type map is the same only as an object.
     @Nullable
-    Reduction predefinedFor(TypeMap map) {
+    ReduceOp predefinedFor(TypeMap map) {
         if (predefined != null && map != lastChecked) {
             check(predefined, map);
         }

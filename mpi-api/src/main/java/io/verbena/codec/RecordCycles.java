@@ -69,6 +69,6 @@ final class RecordCycles {
             return shape.slotsOf(object);
         }
         boolean holds = object instanceof Collection || object instanceof Map || object instanceof Optional;
-        return holds && object.getClass().getClassLoader() == null ? Containers.elements(object) : new Object[0];
+        return holds && object.getClass().getClassLoader() == null ? ContainerCodec.elements(object) : new Object[0];
     }
 }

@@ -34,10 +34,10 @@ final class StandIn implements Serializable {
         if (ClassShape.of(value.getClass()) instanceof RecordShape shape) {
             return new StandIn(value.getClass(), shape.description(value), shape.slotsOf(value));
         }
-        int kind = Containers.kindOf(value);
+        int kind = ContainerCodec.kindOf(value);
         return kind == ValueTag.NONE
                 ? null
-                : new StandIn(kind, Containers.comparator(value), Containers.elements(value));
+                : new StandIn(kind, ContainerCodec.comparator(value), ContainerCodec.elements(value));
     }
 
     @Serial
@@ -46,7 +46,7 @@ final class StandIn implements Serializable {
             return PrimitiveArrays.segment(bytes, 0, bytes.length);
         }
         if (form instanceof Integer kind) {
-            return Containers.finish(kind, Containers.begin(kind, detail, parts), parts);
+            return ContainerCodec.finish(kind, ContainerCodec.begin(kind, detail, parts), parts);
         }
         Class<?> type = (Class<?>) form;
         if (!(ClassShape.of(type) instanceof RecordShape shape)

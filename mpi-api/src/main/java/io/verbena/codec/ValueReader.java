@@ -81,7 +81,7 @@ final class ValueReader {
             case ValueTag.PLUGGED -> readPlugged();
             default -> {
                 if (tag >= ValueTag.CONTAINER) {
-                    yield Containers.read(tag - ValueTag.CONTAINER, this);
+                    yield ContainerCodec.read(tag - ValueTag.CONTAINER, this);
                 }
                 yield tag < ValueTag.PRIMITIVE_ARRAY ? readBoxed(tag) : readPrimitives(tag);
             }

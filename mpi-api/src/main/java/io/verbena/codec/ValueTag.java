@@ -41,7 +41,7 @@ final class ValueTag {
     /** A length, and the bytes of the user's serializer. */
     static final int PLUGGED = 24;
 
-    /** Plus a kind of {@link Containers}. */
+    /** Plus a kind of {@link ContainerCodec}. */
     static final int CONTAINER = 32;
 
     static final int NONE = -1;

@@ -200,7 +200,7 @@ final class ValueWriter {
             shape.write(value, this);
         } else if (value.getClass().isArray() || value instanceof MemorySegment) {
             writePrimitives(value);
-        } else if (Containers.write(value, this)) {
+        } else if (ContainerCodec.write(value, this)) {
             return;
         } else if (plugged != null) {
             share(value);

@@ -6,11 +6,11 @@ import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.UserBuffers;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.ArrayFunction;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import java.lang.reflect.Array;
 
 /** Reduces primitives with an {@link ArrayFunction}, which gets one element of the datatype at a time. */
-final class ArrayReduction implements Reduction {
+final class ArrayReduction implements ReduceOp {
     private final UserBuffers buffers;
     private final Class<?> primitive;
     private final ArrayFunction function;

@@ -8,11 +8,11 @@ import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.coll.Collectives;
 import io.verbena.runtime.coll.Neighbors;
 import io.verbena.runtime.coll.Operand;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.runtime.topo.CartTopology;
 import io.verbena.runtime.topo.VirtualTopology;
 import io.verbena.spi.progress.Operation;
@@ -29,12 +29,12 @@ public sealed class CollectiveCalls permits PersistentCollectives {
     /** Stands for the buffer that a call in place leaves out. */
     public static final Object IN_PLACE = Collectives.IN_PLACE;
 
-    private final Communicator comm;
+    private final CommCore comm;
     private final Collectives collectives;
     private final @Nullable VirtualTopology topology;
     private @Nullable Neighbors neighbors;
 
-    CollectiveCalls(Communicator comm, @Nullable VirtualTopology topology) {
+    CollectiveCalls(CommCore comm, @Nullable VirtualTopology topology) {
         this.comm = comm;
         this.collectives = comm.collectives();
         this.topology = topology;
@@ -219,7 +219,7 @@ public sealed class CollectiveCalls permits PersistentCollectives {
             long count,
             @Nullable Object counts,
             TypeMap type,
-            Reduction op,
+            ReduceOp op,
             int root) {
         long bytes = type.plainBytes(count);
         int held = type.primitives();
@@ -240,7 +240,7 @@ public sealed class CollectiveCalls permits PersistentCollectives {
             long count,
             @Nullable Object counts,
             TypeMap type,
-            Reduction op,
+            ReduceOp op,
             int root) {
         Call call = collectives.newCall(kind);
         call.schedule().setReduction(op, type);
@@ -281,7 +281,7 @@ public sealed class CollectiveCalls permits PersistentCollectives {
     }
 
     /** Combines one buffer into another, with no other process. */
-    public void reduceLocal(@Nullable Object in, @Nullable Object inOut, long count, TypeMap type, Reduction op) {
+    public void reduceLocal(@Nullable Object in, @Nullable Object inOut, long count, TypeMap type, ReduceOp op) {
         if (collectives.tryReduceLocally(in, inOut, count, type, op)) {
             return;
         }

@@ -2,7 +2,7 @@ package io.verbena.runtime;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.runtime.comm.CommConstructor;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.ErrorPolicy;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.IntercommConstructor;
@@ -42,7 +42,7 @@ public final class CommHandle {
     public final PointToPoint messages;
 
     private final MpiRuntime runtime;
-    private final Communicator comm;
+    private final CommCore comm;
     private final @Nullable VirtualTopology topology;
 
     /** That of its session, or else of the process. The communicators that are made from it have the same. */
@@ -51,11 +51,11 @@ public final class CommHandle {
     private @Nullable CollectiveCalls collectives;
     private @Nullable ObjectMessages objects;
 
-    CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology) {
+    CommHandle(MpiRuntime runtime, CommCore comm, @Nullable VirtualTopology topology) {
         this(runtime, comm, topology, runtime.bufferedSends);
     }
 
-    CommHandle(MpiRuntime runtime, Communicator comm, @Nullable VirtualTopology topology, BufferedSends outerAccount) {
+    CommHandle(MpiRuntime runtime, CommCore comm, @Nullable VirtualTopology topology, BufferedSends outerAccount) {
         this.runtime = runtime;
         this.outerAccount = outerAccount;
         this.comm = comm;
@@ -98,14 +98,14 @@ public final class CommHandle {
 
     /** The sends and receives of values that say what they are. Make one for the life of the handle. */
     public ValueMessages newValueMessages() {
-        return new ValueMessages(comm, Communicator.VALUES, runtime.requests, messages);
+        return new ValueMessages(comm, CommCore.VALUES, runtime.requests, messages);
     }
 
     /** The collectives of such values. Make one for the life of the handle. */
     public ValueCollectives newValueCollectives() {
         return new ValueCollectives(
                 comm,
-                new ValueMessages(comm, Communicator.COLLECTIVE_VALUES, runtime.requests, messages),
+                new ValueMessages(comm, CommCore.COLLECTIVE_VALUES, runtime.requests, messages),
                 collectives(),
                 topology);
     }
@@ -285,11 +285,11 @@ public final class CommHandle {
         return new CommConstructor(comm);
     }
 
-    private CommHandle handleOf(Communicator made) {
+    private CommHandle handleOf(CommCore made) {
         return new CommHandle(runtime, made, null, outerAccount);
     }
 
-    private @Nullable CommHandle handleOf(@Nullable Communicator made, @Nullable VirtualTopology shape) {
+    private @Nullable CommHandle handleOf(@Nullable CommCore made, @Nullable VirtualTopology shape) {
         return made == null ? null : new CommHandle(runtime, made, shape, outerAccount);
     }
 }

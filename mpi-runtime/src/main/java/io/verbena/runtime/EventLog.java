@@ -1,6 +1,6 @@
 package io.verbena.runtime;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.instance.InstanceDeclarations;
@@ -66,12 +66,12 @@ public final class EventLog {
         return subscription;
     }
 
-    void noteCommunicator(EventKind kind, Communicator comm) {
+    void noteCommunicator(EventKind kind, CommCore comm) {
         note(kind, idOf(comm), (long) comm.rank(), (long) comm.size());
     }
 
-    private static long idOf(Communicator comm) {
-        return comm.context(Communicator.POINT_TO_POINT);
+    private static long idOf(CommCore comm) {
+        return comm.context(CommCore.POINT_TO_POINT);
     }
 
     private void adjustHooks() {

@@ -1,6 +1,6 @@
 package io.verbena.runtime;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.comm.Recovery;
 import io.verbena.runtime.error.ErrorClass;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** The calls of user-level failure mitigation (ULFM) on one communicator. Call with the progress token held. */
 public final class FaultCalls {
     private final MpiRuntime runtime;
-    private final Communicator comm;
+    private final CommCore comm;
 
-    FaultCalls(MpiRuntime runtime, Communicator comm) {
+    FaultCalls(MpiRuntime runtime, CommCore comm) {
         this.runtime = runtime;
         this.comm = comm;
     }

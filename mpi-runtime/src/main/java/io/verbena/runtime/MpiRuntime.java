@@ -20,7 +20,7 @@ import io.verbena.runtime.instance.InstanceDeclarations;
 import io.verbena.runtime.io.IoRuntime;
 import io.verbena.runtime.object.ObjectCodec;
 import io.verbena.runtime.op.ArrayFunction;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.runtime.osc.OscRuntime;
 import io.verbena.runtime.p2p.BufferedSends;
 import io.verbena.runtime.p2p.EagerSends;
@@ -239,7 +239,7 @@ public final class MpiRuntime {
     }
 
     /** Makes a reduction of a function whose arrays hold one primitive, such as {@code int.class}. */
-    public Reduction reductionOf(ArrayFunction function, Class<?> primitive, boolean commutative) {
+    public ReduceOp reductionOf(ArrayFunction function, Class<?> primitive, boolean commutative) {
         return new ArrayReduction(instance.buffers(), primitive, function, commutative);
     }
 

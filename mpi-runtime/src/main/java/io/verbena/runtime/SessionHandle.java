@@ -1,6 +1,6 @@
 package io.verbena.runtime;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.ErrorPolicy;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.comm.ProcessSets;
@@ -76,7 +76,7 @@ public final class SessionHandle {
         return fatal ? ErrorPolicy.FATAL : ErrorPolicy.RETURN;
     }
 
-    private @Nullable CommHandle handleOf(@Nullable Communicator made) {
+    private @Nullable CommHandle handleOf(@Nullable CommCore made) {
         return made == null ? null : new CommHandle(sessions.runtime, made, null, bufferedSends);
     }
 }

@@ -2,7 +2,7 @@ package io.verbena.runtime;
 
 import io.verbena.platform.jit.Hot;
 import io.verbena.runtime.coll.Collective;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Requests;
@@ -45,8 +45,7 @@ public final class ValueCollectives {
         Parcel combine(Parcel left, int leftRank, Parcel right, int rightRank);
     }
 
-    ValueCollectives(
-            Communicator comm, ValueMessages messages, CollectiveCalls calls, @Nullable VirtualTopology topology) {
+    ValueCollectives(CommCore comm, ValueMessages messages, CollectiveCalls calls, @Nullable VirtualTopology topology) {
         this.messages = messages;
         this.topology = topology;
         requests = messages.requests();
@@ -124,17 +123,16 @@ public final class ValueCollectives {
         Parcel sum = own;
         for (int step = 1; step < size && (rank & (step - 1)) == 0; step *= 2) {
             if ((rank & step) != 0) {
-                shift(sum, rank - step, Communicator.PROC_NULL);
+                shift(sum, rank - step, CommCore.PROC_NULL);
             } else if (rank + step < size) {
-                Parcel higher = shift(Parcel.NULL, Communicator.PROC_NULL, rank + step);
+                Parcel higher = shift(Parcel.NULL, CommCore.PROC_NULL, rank + step);
                 sum = combiner.combine(step == 1 ? copy(own) : sum, rank, higher, rank + step);
             }
         }
         if (root == 0 && size > 1) {
             return rank == 0 ? sum : null;
         }
-        Parcel result =
-                shift(sum, rank == 0 ? root : Communicator.PROC_NULL, rank == root ? 0 : Communicator.PROC_NULL);
+        Parcel result = shift(sum, rank == 0 ? root : CommCore.PROC_NULL, rank == root ? 0 : CommCore.PROC_NULL);
         return rank == root ? result : null;
     }
 
@@ -182,8 +180,8 @@ public final class ValueCollectives {
     private Parcel shiftUp(Parcel sent, int step) {
         return shift(
                 sent,
-                rank + step < size ? rank + step : Communicator.PROC_NULL,
-                rank >= step ? rank - step : Communicator.PROC_NULL);
+                rank + step < size ? rank + step : CommCore.PROC_NULL,
+                rank >= step ? rank - step : CommCore.PROC_NULL);
     }
 
     private Parcel shift(Parcel sent, int to, int from) {
@@ -205,7 +203,7 @@ public final class ValueCollectives {
         @Nullable Arrival[] arrivals = new Arrival[sources.length];
         for (int i = 0, posted = 0; i < sources.length; i++) {
             for (; posted < Math.min(sources.length, i + MOST_POSTED); posted++) {
-                if (sources[posted] != Communicator.PROC_NULL) {
+                if (sources[posted] != CommCore.PROC_NULL) {
                     arrivals[posted] = messages.startReceive(null, null, 0, sources[posted], 0, call, true);
                 }
             }

@@ -10,7 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.verbena.platform.memory.NativeCall;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Progress;
@@ -23,6 +23,7 @@ import java.lang.foreign.SymbolLookup;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mpi.Comm;
 import org.junit.jupiter.api.Test;
@@ -30,18 +31,8 @@ import org.junit.jupiter.api.Test;
 /** Holds the rules that docs/contributors/architecture.md states. */
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .importPackages(
-                    "mpi",
-                    "io.verbena.mca",
-                    "io.verbena.platform",
-                    "io.verbena.spi",
-                    "io.verbena.btl",
-                    "io.verbena.pml",
-                    "io.verbena.coll",
-                    "io.verbena.runtime",
-                    "io.verbena.api",
-                    "io.verbena.launcher",
-                    "io.verbena.fabric");
+            .withImportOption(location -> !location.matches(Pattern.compile(".*/io/verbena/(system|junit|bench)/.*")))
+            .importPackages("mpi", "io.verbena");
 
     @Test
     void aModuleSeesOnlyThoseBelowIt() {
@@ -58,7 +49,7 @@ class ArchitectureTest {
                 .layer("runtime")
                 .definedBy("io.verbena.runtime..")
                 .layer("api")
-                .definedBy("mpi..", "io.verbena.api..")
+                .definedBy("mpi..", "io.verbena", "io.verbena.api..", "io.verbena.codec..")
                 .layer("launcher")
                 .definedBy("io.verbena.launcher..")
                 .layer("fabric")
@@ -162,7 +153,7 @@ class ArchitectureTest {
     void anApiSeesNothingOfHowTheRuntimeWorks() {
         noClasses()
                 .that()
-                .resideInAPackage("mpi..")
+                .resideInAnyPackage("mpi..", "io.verbena", "io.verbena.codec..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -177,7 +168,7 @@ class ArchitectureTest {
                         "..platform.linux..")
                 .orShould()
                 .dependOnClassesThat()
-                .belongToAnyOf(Communicator.class, Pml.class, Payload.class)
+                .belongToAnyOf(CommCore.class, Pml.class, Payload.class)
                 .check(PRODUCT);
     }
 

@@ -3,7 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.spi.progress.Awaitable;
 import io.verbena.spi.progress.Epilogue;
 import io.verbena.spi.progress.Operation;
@@ -150,7 +150,7 @@ public final class Call extends Operation implements Epilogue {
 
     void open(boolean blocking) {
         this.blocking = blocking;
-        Reduction reduction = schedule.reduction();
+        ReduceOp reduction = schedule.reduction();
         if (reduction != null && reduction.isArithmetic()) {
             send.checkOrder(schedule.type());
             receive.checkOrder(schedule.type());

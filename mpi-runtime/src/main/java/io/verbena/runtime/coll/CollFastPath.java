@@ -5,7 +5,7 @@ import io.verbena.platform.jit.Inline;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.datatype.TypeMap;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.runtime.progress.ProgressEngine;
 import io.verbena.runtime.progress.WaitResult;
 import io.verbena.spi.progress.Awaitable;
@@ -76,7 +76,7 @@ public abstract class CollFastPath extends Operation {
             long bytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op);
+            @Nullable ReduceOp op);
 
     /** Makes the form of {@link #run} that never waits, for a persistent call. */
     protected abstract SplitCall split(
@@ -87,5 +87,5 @@ public abstract class CollFastPath extends Operation {
             long bytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op);
+            @Nullable ReduceOp op);
 }

@@ -5,7 +5,7 @@ import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.spi.progress.Epilogue;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +99,7 @@ public final class Collectives {
             int outPrimitives,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         if (queue == null) {
             open();
         }
@@ -109,7 +109,7 @@ public final class Collectives {
 
     /** Does a whole {@code reduceLocal} if it needs no plan. Otherwise it does nothing, and returns false. */
     public boolean tryReduceLocally(
-            @Nullable Object in, @Nullable Object inOut, long count, TypeMap type, Reduction op) {
+            @Nullable Object in, @Nullable Object inOut, long count, TypeMap type, ReduceOp op) {
         if (queue == null) {
             open();
         }

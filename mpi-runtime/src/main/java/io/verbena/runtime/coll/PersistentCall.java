@@ -7,7 +7,7 @@ import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.coll.schedule.Schedule;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.runtime.persistent.PersistentDriver;
 import io.verbena.runtime.persistent.PersistentOperation;
 import io.verbena.spi.pml.Pml;
@@ -171,7 +171,7 @@ public final class PersistentCall extends PersistentOperation implements Epilogu
         long sent = call.send().bytes();
         long received = call.receive().bytes() == 0 ? 0 : call.receive().size(0);
         long bytes = Math.max(sent, received);
-        Reduction op = schedule.reduction();
+        ReduceOp op = schedule.reduction();
         if (source != null
                 && target != null
                 && !group.isChecked()

@@ -3,7 +3,7 @@ package io.verbena.runtime.coll;
 import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.MpiError;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of this process's latest {@link ShortCollectives}, by their arguments. They hold scratch memory but no user's buffer. */
@@ -26,7 +26,7 @@ final class ScheduleCache {
         private long outBytes;
         private int root;
         private @Nullable TypeMap type;
-        private @Nullable Reduction op;
+        private @Nullable ReduceOp op;
 
         /** Another thread may come in while the call waits. */
         private boolean running;
@@ -58,7 +58,7 @@ final class ScheduleCache {
             long outBytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         for (Plan plan : plans) {
             if (plan.kind == kind
                     && plan.queue == queue

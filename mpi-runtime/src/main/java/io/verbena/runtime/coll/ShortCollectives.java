@@ -9,7 +9,7 @@ import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.coll.schedule.CollGroup;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,7 @@ final class ShortCollectives {
             int outPrimitives,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         boolean isRoot = rank == root;
         int sent = isRoot ? kind.sentByRoot : kind.sentByOthers;
         int received = isRoot ? kind.receivedByRoot : kind.receivedByOthers;
@@ -91,7 +91,7 @@ final class ShortCollectives {
     }
 
     /** See {@link Collectives#tryReduceLocally}. */
-    static boolean reduceLocally(@Nullable Object in, @Nullable Object inOut, long count, TypeMap type, Reduction op) {
+    static boolean reduceLocally(@Nullable Object in, @Nullable Object inOut, long count, TypeMap type, ReduceOp op) {
         long bytes = type.plainBytes(count);
         Memory source = MemoryCache.plain(in, bytes, type.primitives(), false, true);
         Memory target = MemoryCache.plain(inOut, bytes, type.primitives(), true, true);
@@ -130,7 +130,7 @@ final class ShortCollectives {
             long outBytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         ScheduleCache.Plan plan = runtime.plans.take(queue, kind, inBytes, inPlace, outBytes, root, type, op);
         Call call = plan.call;
         if (call == null) {
@@ -155,7 +155,7 @@ final class ShortCollectives {
             long outBytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         boolean isRoot = rank == root;
         Call call = runtime.newCall(kind);
         call.setRoot(root);

@@ -57,7 +57,7 @@ final class AgreementService {
         final int own;
         final Agreements agreements;
 
-        Party(Communicator comm) {
+        Party(CommCore comm) {
             boolean ownFirst = !comm.isInter() || comm.isFirstSide();
             first = ownFirst ? comm.local() : comm.remote();
             second = !comm.isInter() ? null : ownFirst ? comm.remote() : comm.local();
@@ -108,10 +108,10 @@ final class AgreementService {
         this.communicators = communicators;
         pml = communicators.instance.pml();
         peers = communicators.instance.context().peers();
-        context = communicators.self().context(Communicator.SET_UP);
+        context = communicators.self().context(CommCore.SET_UP);
     }
 
-    Party partyOf(Communicator comm) {
+    Party partyOf(CommCore comm) {
         Party party = parties.get(comm.context(0));
         if (party == null) {
             party = new Party(comm);
@@ -174,7 +174,7 @@ final class AgreementService {
 
     private void deliver(Letter letter) {
         int block = letter.bytes.getInt(0);
-        Communicator comm = communicators.owning(block);
+        CommCore comm = communicators.owning(block);
         Party party = comm != null ? partyOf(comm) : parties.get(block);
         if (party != null) {
             party.agreements.receive(letter.from, letter.bytes.position(Integer.BYTES));

@@ -20,11 +20,11 @@ final class CollectiveCheck {
 
     private static final int LONGEST_NOTE = 1024;
 
-    private final Communicator comm;
+    private final CommCore comm;
     private final int previous;
     private final int next;
 
-    CollectiveCheck(Communicator comm) {
+    CollectiveCheck(CommCore comm) {
         this.comm = comm;
         previous = Math.floorMod(comm.rank() - 1, comm.size());
         next = (comm.rank() + 1) % comm.size();
@@ -38,19 +38,15 @@ final class CollectiveCheck {
         byte[] sent = ours.encode();
         byte[] received = new byte[LONGEST_NOTE];
         Peer to = instance.context().peers().get(comm.local().group().peerId(next));
-        int theirContext = comm.local().contextOf(next) + Communicator.COLLECTIVE;
+        int theirContext = comm.local().contextOf(next) + CommCore.COLLECTIVE;
         instance.pml()
                 .send(to, theirContext, comm.rank(), tag, Payload.of(MemorySegment.ofArray(sent)), false)
                 .release();
 
         int number = comm.collectiveCalls();
         Operation receive = instance.pml()
-                .receive(
-                        comm.context(Communicator.COLLECTIVE),
-                        previous,
-                        tag,
-                        Payload.of(MemorySegment.ofArray(received)));
-        receive.madeFor(Purpose.Kind.COLLECTIVE, comm.context(Communicator.COLLECTIVE), 0, number);
+                .receive(comm.context(CommCore.COLLECTIVE), previous, tag, Payload.of(MemorySegment.ofArray(received)));
+        receive.madeFor(Purpose.Kind.COLLECTIVE, comm.context(CommCore.COLLECTIVE), 0, number);
         receive.whenDone(done -> {
             if (done.outcome() == Outcome.OK) {
                 judge(number, Note.decode(received, (int) done.bytes()), ours);

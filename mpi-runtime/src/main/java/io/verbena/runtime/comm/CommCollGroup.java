@@ -7,8 +7,8 @@ import io.verbena.spi.job.Peer;
 import io.verbena.spi.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** Shows one stream of a communicator to the collectives. Only calls on {@link Communicator#COLLECTIVE} are counted. */
-record CommCollGroup(Communicator comm, int stream) implements CollGroup {
+/** Shows one stream of a communicator to the collectives. Only calls on {@link CommCore#COLLECTIVE} are counted. */
+record CommCollGroup(CommCore comm, int stream) implements CollGroup {
     @Override
     public int rank() {
         return comm.rank();
@@ -32,14 +32,14 @@ record CommCollGroup(Communicator comm, int stream) implements CollGroup {
     @Override
     @Hot
     public void announce(Operation call) {
-        if (stream == Communicator.COLLECTIVE) {
+        if (stream == CommCore.COLLECTIVE) {
             comm.announce(call);
         }
     }
 
     @Override
     public boolean isChecked() {
-        return stream == Communicator.COLLECTIVE && comm.instance().isChecked();
+        return stream == CommCore.COLLECTIVE && comm.instance().isChecked();
     }
 
     @Override

@@ -25,15 +25,15 @@ public final class CommConstructor {
     private static final int BYTES = 1;
 
     private final Communicators communicators;
-    private final Communicator parent;
+    private final CommCore parent;
 
-    public CommConstructor(Communicator parent) {
+    public CommConstructor(CommCore parent) {
         this.communicators = parent.communicators();
         this.parent = parent;
     }
 
     /** Starts a duplicate, which the operation's epilogue passes on. */
-    public Operation startDuplicate(Consumer<Communicator> whenMade) {
+    public Operation startDuplicate(Consumer<CommCore> whenMade) {
         InternalAllgather all = among(communicators.reserve());
         Call call = parent.collectives().start(parent.collectives().newCall(all));
         call.setEpilogue(done -> {
@@ -43,30 +43,30 @@ public final class CommConstructor {
         return call;
     }
 
-    public Communicator duplicate() {
+    public CommCore duplicate() {
         return duplicateFrom(gather(communicators.reserve()));
     }
 
     /** Makes the duplicate that carries one persistent collective, of so many bytes on this rank. */
-    public Communicator duplicateFor(long bytes) {
+    public CommCore duplicateFor(long bytes) {
         InternalAllgather all = gather(communicators.reserve(), (int) Math.min(bytes, Integer.MAX_VALUE));
         int most = 0;
         for (int rank = 0; rank < parent.size(); rank++) {
             most = Math.max(most, all.get(false, rank, BYTES));
         }
-        Communicator made = duplicateFrom(all);
+        CommCore made = duplicateFrom(all);
         made.follow(parent, most);
         return made;
     }
 
-    private Communicator duplicateFrom(InternalAllgather all) {
+    private CommCore duplicateFrom(InternalAllgather all) {
         return communicators.assemble(
                 withContexts(all, false, parent.local().group()),
                 parent.isInter() ? withContexts(all, true, parent.remote().group()) : null);
     }
 
     /** Returns null for the colour {@code UNDEFINED}, and for one that the other side of an intercommunicator lacks. */
-    public @Nullable Communicator split(int color, int key) {
+    public @Nullable CommCore split(int color, int key) {
         boolean member = color != ProcessGroup.UNDEFINED;
         if (member && color < 0) {
             throw new MpiError(ErrorClass.ARG, "the colour is " + color + "; it must be UNDEFINED or not negative");
@@ -91,7 +91,7 @@ public final class CommConstructor {
      * @param pick given all marks, says which ranks are with this one
      */
     @Nullable
-    Communicator splitWith(int mark, int key, Function<int[], IntPredicate> pick) {
+    CommCore splitWith(int mark, int key, Function<int[], IntPredicate> pick) {
         int context = communicators.reserve();
         InternalAllgather all = gather(context, mark, key);
         int[] marks = new int[parent.size()];
@@ -105,12 +105,12 @@ public final class CommConstructor {
     }
 
     /** Puts together the processes that share a host. */
-    public Communicator splitByHost(int key) {
+    public CommCore splitByHost(int key) {
         return Objects.requireNonNull(split(parent.firstRankOnThisHost(), key));
     }
 
     /** Returns null to those outside their group. Members of an intracommunicator may name disjoint groups. */
-    public @Nullable Communicator create(ProcessGroup group) {
+    public @Nullable CommCore create(ProcessGroup group) {
         int[] ranks = ranksInParent(group);
         int rank = rankIn(group);
         return rank == ProcessGroup.UNDEFINED
@@ -119,14 +119,14 @@ public final class CommConstructor {
     }
 
     /** Collective over the group only. Returns null to a process outside it. */
-    public @Nullable Communicator createGroup(ProcessGroup group, int tag) {
+    public @Nullable CommCore createGroup(ProcessGroup group, int tag) {
         int[] ranks = ranksInParent(group);
         int rank = rankIn(group);
         if (rank == ProcessGroup.UNDEFINED) {
             return null;
         }
         InternalAllgather all = new InternalAllgather(ranks, rank, tag, communicators.reserve());
-        Collectives apart = communicators.collectives.attach(new CommCollGroup(parent, Communicator.SET_UP));
+        Collectives apart = communicators.collectives.attach(new CommCollGroup(parent, CommCore.SET_UP));
         try {
             apart.run(apart.newCall(all));
         } finally {
@@ -136,7 +136,7 @@ public final class CommConstructor {
     }
 
     /** Joins the sides of an intercommunicator; a side that alone is {@code high} comes last. */
-    public Communicator merge(boolean high) {
+    public CommCore merge(boolean high) {
         InternalAllgather all = gather(communicators.reserve(), high ? 1 : 0);
         int order = all.get(false, 0, COLOR) - all.get(true, 0, COLOR);
         boolean remoteFirst = order == 0 ? !parent.isFirstSide() : order > 0;
@@ -157,7 +157,7 @@ public final class CommConstructor {
     }
 
     private InternalAllgather among(int... contribution) {
-        return new InternalAllgather(new CommCollGroup(parent, Communicator.COLLECTIVE), contribution);
+        return new InternalAllgather(new CommCollGroup(parent, CommCore.COLLECTIVE), contribution);
     }
 
     private InternalAllgather gather(int... contribution) {

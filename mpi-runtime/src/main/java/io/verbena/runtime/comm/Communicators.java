@@ -16,9 +16,9 @@ public final class Communicators {
     final CollRuntime collectives;
     final PeerFailures failures;
     private final ContextPool contexts = new ContextPool();
-    private final Map<Integer, Communicator> live = new LinkedHashMap<>();
-    private final Communicator world;
-    private final Communicator self;
+    private final Map<Integer, CommCore> live = new LinkedHashMap<>();
+    private final CommCore world;
+    private final CommCore self;
     private @Nullable Recovery recovery;
 
     public Communicators(Instance instance) {
@@ -42,10 +42,10 @@ public final class Communicators {
 
     /** Collective, within Init and before any communicator's collectives are used. */
     public void joinCollectives() {
-        collectives.join(new CommCollGroup(world, Communicator.SET_UP));
+        collectives.join(new CommCollGroup(world, CommCore.SET_UP));
     }
 
-    public Communicator world() {
+    public CommCore world() {
         return world;
     }
 
@@ -57,7 +57,7 @@ public final class Communicators {
         return failures;
     }
 
-    public Communicator self() {
+    public CommCore self() {
         return self;
     }
 
@@ -65,7 +65,7 @@ public final class Communicators {
     int reserve() {
         int context = contexts.take();
         if (context >= 0) {
-            collectives.strays().emptyBeforeReuse(context + Communicator.COLLECTIVE);
+            collectives.strays().emptyBeforeReuse(context + CommCore.COLLECTIVE);
         }
         if (context >= 0 && recovery != null) {
             recovery.onReserved(context);
@@ -74,15 +74,15 @@ public final class Communicators {
     }
 
     /** Makes a communicator from the blocks that its members have reserved; an intercommunicator if there are two sides. */
-    Communicator assemble(CommGroup local, @Nullable CommGroup remote) {
+    CommCore assemble(CommGroup local, @Nullable CommGroup remote) {
         if (lacksContext(local) || (remote != null && lacksContext(remote))) {
             release(local.contextOf(
                     local.group().rankOf(instance.context().self().id())));
             throw outOfContexts();
         }
-        Communicator communicator = new Communicator(this, local, remote);
+        CommCore communicator = new CommCore(this, local, remote);
         countJobs(communicator, 1);
-        live.put(communicator.context(Communicator.POINT_TO_POINT), communicator);
+        live.put(communicator.context(CommCore.POINT_TO_POINT), communicator);
         failures.applyTo(communicator);
         if (recovery != null) {
             recovery.onMade(communicator);
@@ -107,27 +107,27 @@ public final class Communicators {
         return false;
     }
 
-    void remove(Communicator communicator) {
+    void remove(CommCore communicator) {
         countJobs(communicator, -1);
         if (!communicator.equals(world)) {
-            live.remove(communicator.context(Communicator.POINT_TO_POINT));
+            live.remove(communicator.context(CommCore.POINT_TO_POINT));
         }
-        release(communicator.context(Communicator.POINT_TO_POINT));
+        release(communicator.context(CommCore.POINT_TO_POINT));
     }
 
     /** Those that have not been freed, oldest first. */
-    public List<Communicator> all() {
+    public List<CommCore> all() {
         return List.copyOf(live.values());
     }
 
     /** The one that receives on a context, unless it has been freed. */
-    public @Nullable Communicator owning(int context) {
-        return live.get(context - context % Communicator.STREAMS);
+    public @Nullable CommCore owning(int context) {
+        return live.get(context - context % CommCore.STREAMS);
     }
 
     /** Whether a context is one for the application's messages, of a communicator that need not be made yet. */
     public static boolean isPointToPoint(int context) {
-        return context % Communicator.STREAMS == Communicator.POINT_TO_POINT;
+        return context % CommCore.STREAMS == CommCore.POINT_TO_POINT;
     }
 
     /** In checking mode, Finalize counts as a collective call on the world. */
@@ -143,7 +143,7 @@ public final class Communicators {
         }
     }
 
-    private void countJobs(Communicator communicator, int change) {
+    private void countJobs(CommCore communicator, int change) {
         PeerTable peers = instance.context().peers();
         for (CommGroup side : List.of(communicator.local(), communicator.remote())) {
             for (int rank = 0; rank < side.group().size(); rank++) {

@@ -11,7 +11,7 @@ final class ContextPool {
     /** Stands for a block where there was none left. */
     static final int NONE = -1;
 
-    private static final int BLOCK = Communicator.STREAMS;
+    private static final int BLOCK = CommCore.STREAMS;
     static final int BLOCKS = (Pml.MAX_CONTEXT + 1) / BLOCK;
 
     private final BitSet taken = new BitSet();

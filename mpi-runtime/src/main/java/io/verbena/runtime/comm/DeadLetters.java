@@ -49,8 +49,8 @@ final class DeadLetters {
         for (int left = Math.min(LOOKS_A_TURN, blocks.size()); left > 0 && !blocks.isEmpty(); left--) {
             int block = blocks.removeFirst();
             blocks.add(block);
-            Communicator comm = communicators.owning(block);
-            for (int stream = 0; stream < Communicator.STREAMS; stream++) {
+            CommCore comm = communicators.owning(block);
+            for (int stream = 0; stream < CommCore.STREAMS; stream++) {
                 if (comm == null || comm.isDead(stream)) {
                     found += empty(block + stream);
                 }

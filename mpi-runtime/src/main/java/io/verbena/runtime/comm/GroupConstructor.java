@@ -27,12 +27,12 @@ public final class GroupConstructor {
     }
 
     /** Collective over the group. Returns null for the empty one. */
-    public @Nullable Communicator create(ProcessGroup group, String tag, ErrorPolicy policy) {
+    public @Nullable CommCore create(ProcessGroup group, String tag, ErrorPolicy policy) {
         return group.size() == 0 ? null : among(group, "group " + tag, policy);
     }
 
     /** Collective over both groups. Only the leader asks for the remote one. Returns null if the local one is empty. */
-    public @Nullable Communicator join(
+    public @Nullable CommCore join(
             ProcessGroup local,
             int leader,
             Supplier<ProcessGroup> remote,
@@ -43,7 +43,7 @@ public final class GroupConstructor {
             return null;
         }
         Groups.checkRank(local, leader);
-        Communicator side = among(local, "side " + tag, policy);
+        CommCore side = among(local, "side " + tag, policy);
         side.setErrorPolicy(policy);
         try {
             return IntercommConstructor.join(
@@ -73,7 +73,7 @@ public final class GroupConstructor {
         return "leader " + leader.job().id() + " " + leader.rank() + " " + tag;
     }
 
-    private Communicator among(ProcessGroup group, String tag, ErrorPolicy policy) {
+    private CommCore among(ProcessGroup group, String tag, ErrorPolicy policy) {
         int rank = group.rankOf(peers.self().id());
         if (rank == ProcessGroup.UNDEFINED) {
             throw new MpiError(ErrorClass.GROUP, "this process is not in the group; only its members make the call");
@@ -115,7 +115,7 @@ public final class GroupConstructor {
             // The exchange is what tells the others that there is no context left.
             return exchange.apply(() -> null);
         }
-        Communicator watch = communicators.assemble(new CommGroup(group, spare), null);
+        CommCore watch = communicators.assemble(new CommGroup(group, spare), null);
         watch.setErrorPolicy(policy);
         try {
             return exchange.apply(watch::failure);

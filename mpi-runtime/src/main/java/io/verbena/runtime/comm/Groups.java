@@ -46,7 +46,7 @@ public final class Groups {
     }
 
     @SuppressWarnings("ReferenceEquality") // A communicator is identical only to itself.
-    public static Likeness compare(Communicator a, Communicator b) {
+    public static Likeness compare(CommCore a, CommCore b) {
         if (a == b) {
             return Likeness.IDENTICAL;
         }
@@ -124,8 +124,8 @@ public final class Groups {
     public static int[] translate(ProcessGroup from, int[] ranks, ProcessGroup to) {
         int[] translated = new int[ranks.length];
         for (int i = 0; i < ranks.length; i++) {
-            if (ranks[i] == Communicator.PROC_NULL) {
-                translated[i] = Communicator.PROC_NULL;
+            if (ranks[i] == CommCore.PROC_NULL) {
+                translated[i] = CommCore.PROC_NULL;
             } else {
                 checkRank(from, ranks[i]);
                 translated[i] = to.rankOf(from.peerId(ranks[i]));

@@ -32,12 +32,12 @@ public final class IntercommConstructor {
         byte[] swap(byte[] own);
     }
 
-    private final Communicator side;
+    private final CommCore side;
     private final int leader;
     private final Leaders leaders;
     private final PeerTable peers;
 
-    private IntercommConstructor(Communicator side, int leader, Leaders leaders) {
+    private IntercommConstructor(CommCore side, int leader, Leaders leaders) {
         this.side = side;
         this.leader = leader;
         this.leaders = leaders;
@@ -45,7 +45,7 @@ public final class IntercommConstructor {
     }
 
     /** Collective over both sides. Only the leader uses {@code leaders}. */
-    public static Communicator join(Communicator side, int leader, Leaders leaders) {
+    public static CommCore join(CommCore side, int leader, Leaders leaders) {
         Communicators communicators = side.communicators();
         CommGroup local = new CommConstructor(side).reserveSide();
         try {

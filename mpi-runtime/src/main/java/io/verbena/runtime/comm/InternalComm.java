@@ -24,20 +24,20 @@ import org.jspecify.annotations.Nullable;
  * held.
  */
 public final class InternalComm {
-    private final Communicator comm;
+    private final CommCore comm;
     private final Collectives collectives;
 
-    public InternalComm(Communicator comm) {
+    public InternalComm(CommCore comm) {
         this.comm = comm;
         this.collectives = comm.collectives();
     }
 
     /** Collective. Makes a window or a file on a duplicate, which is freed if that fails. */
-    public static <T> T withDuplicateOf(Communicator parent, Function<InternalComm, T> maker) {
+    public static <T> T withDuplicateOf(CommCore parent, Function<InternalComm, T> maker) {
         if (parent.isInter()) {
             throw new MpiError(ErrorClass.COMM, "windows and files need an intracommunicator");
         }
-        Communicator own = new CommConstructor(parent).duplicate();
+        CommCore own = new CommConstructor(parent).duplicate();
         own.setErrorPolicy(ErrorPolicy.NO_RECOVERY);
         try {
             return maker.apply(new InternalComm(own));
@@ -47,7 +47,7 @@ public final class InternalComm {
         }
     }
 
-    public Communicator communicator() {
+    public CommCore communicator() {
         return comm;
     }
 

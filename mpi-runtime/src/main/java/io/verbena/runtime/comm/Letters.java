@@ -37,7 +37,7 @@ final class Letters {
 
     Letters(Communicators communicators) {
         instance = communicators.instance;
-        context = communicators.self().context(Communicator.SET_UP);
+        context = communicators.self().context(CommCore.SET_UP);
     }
 
     /** Does not wait. */

@@ -53,7 +53,7 @@ public final class PeerFailures implements Poller, BiConsumer<Peer, VerbenaExcep
         }
         List<ErrorPolicy> policies = communicators.all().stream()
                 .filter(comm -> comm.contains(peer))
-                .map(Communicator::errorPolicy)
+                .map(CommCore::errorPolicy)
                 .toList();
         if (!policies.contains(ErrorPolicy.RETURN) || policies.contains(ErrorPolicy.NO_RECOVERY)) {
             throw instance.context().fail(why);
@@ -83,7 +83,7 @@ public final class PeerFailures implements Poller, BiConsumer<Peer, VerbenaExcep
     }
 
     private void fail(Peer peer) {
-        for (Communicator comm : communicators.all()) {
+        for (CommCore comm : communicators.all()) {
             if (comm.contains(peer)) {
                 comm.lose(peer);
             }
@@ -96,7 +96,7 @@ public final class PeerFailures implements Poller, BiConsumer<Peer, VerbenaExcep
     }
 
     /** A member may have been lost while a communicator was being made. */
-    void applyTo(Communicator made) {
+    void applyTo(CommCore made) {
         for (Peer peer : lost) {
             if (made.contains(peer)) {
                 made.lose(peer);

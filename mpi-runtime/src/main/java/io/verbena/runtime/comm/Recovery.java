@@ -56,7 +56,7 @@ public final class Recovery implements Poller {
     private final Set<Peer> suspects = new HashSet<>();
 
     private final Queue<Suspicion> untold = new ArrayDeque<>();
-    private final Set<Communicator> toReview = new LinkedHashSet<>();
+    private final Set<CommCore> toReview = new LinkedHashSet<>();
     private int polls;
 
     private record Suspicion(Peer peer, String cause, long since) {}
@@ -97,7 +97,7 @@ public final class Recovery implements Poller {
     }
 
     /** Whether a member is lost, even if no poll has taken that in yet. */
-    public boolean hasHeardOfALossIn(Communicator comm) {
+    public boolean hasHeardOfALossIn(CommCore comm) {
         for (FaultNotice notice : notices.unread()) {
             Peer peer = notice.kind() == FaultNotice.Kind.LOST ? peers.find(notice.job(), notice.rank()) : null;
             if (peer != null && comm.contains(peer)) {
@@ -114,7 +114,7 @@ public final class Recovery implements Poller {
             take(notice);
         }
         while (!toReview.isEmpty()) {
-            Communicator comm = toReview.iterator().next();
+            CommCore comm = toReview.iterator().next();
             toReview.remove(comm);
             comm.reviewWildcards();
         }
@@ -156,7 +156,7 @@ public final class Recovery implements Poller {
             }
             case REVOKED -> {
                 forming.values().forEach(revoked -> revoked.add(notice));
-                for (Communicator comm : communicators.all()) {
+                for (CommCore comm : communicators.all()) {
                     if (revocationOf(comm).equals(notice)) {
                         comm.revoke();
                     }
@@ -177,7 +177,7 @@ public final class Recovery implements Poller {
         agreements.lose(peer);
     }
 
-    private FaultNotice revocationOf(Communicator comm) {
+    private FaultNotice revocationOf(CommCore comm) {
         CommGroup side = !comm.isInter() || comm.isFirstSide() ? comm.local() : comm.remote();
         Peer first = peers.get(side.group().peerId(0));
         return FaultNotice.revoked(first.job().id(), first.rank(), side.contextOf(0));
@@ -189,7 +189,7 @@ public final class Recovery implements Poller {
         forming.put(block, new HashSet<>());
     }
 
-    void onMade(Communicator comm) {
+    void onMade(CommCore comm) {
         agreements.onMade(comm.context(0));
         Set<FaultNotice> revoked = forming.remove(comm.context(0));
         if (revoked != null && revoked.contains(revocationOf(comm))) {
@@ -207,18 +207,18 @@ public final class Recovery implements Poller {
         }
     }
 
-    void onFailed(Communicator comm) {
+    void onFailed(CommCore comm) {
         if (!comm.equals(communicators.self())) {
             deadLetters.watch(comm.context(0));
         }
     }
 
-    void reviewSoon(Communicator comm) {
+    void reviewSoon(CommCore comm) {
         toReview.add(comm);
     }
 
     /** Revokes it here at once, and soon for every member. */
-    public void revoke(Communicator comm) {
+    public void revoke(CommCore comm) {
         if (!comm.isRevoked()) {
             instance.context().wireUp().announce(revocationOf(comm));
             comm.revoke();
@@ -226,7 +226,7 @@ public final class Recovery implements Poller {
     }
 
     /** Its epilogue passes on the agreed flag, and then throws if some member had not acknowledged a loss. */
-    public Operation startAgree(Communicator comm, int flag, IntConsumer result) {
+    public Operation startAgree(CommCore comm, int flag, IntConsumer result) {
         AgreementService.Party party = agreements.partyOf(comm);
         int side = party.own < party.first.group().size() ? 0 : 1;
         Ballot ballot = new Ballot();
@@ -241,7 +241,7 @@ public final class Recovery implements Poller {
     }
 
     /** Its epilogue passes on the communicator of the survivors; null if one side of an intercommunicator has none. */
-    public Operation startShrink(Communicator comm, Consumer<@Nullable Communicator> result) {
+    public Operation startShrink(CommCore comm, Consumer<@Nullable CommCore> result) {
         AgreementService.Party party = agreements.partyOf(comm);
         Ballot ballot = new Ballot();
         int block = communicators.reserve();
@@ -273,8 +273,8 @@ public final class Recovery implements Poller {
 
     /** An agreement as an operation. Whoever it calls lost is known to be so when it ends. */
     private final class Decision extends Operation {
-        Decision(Communicator comm, AgreementService.Party party, Ballot ballot, Consumer<Ballot> epilogue) {
-            madeFor(Purpose.Kind.COLLECTIVE, comm.context(Communicator.COLLECTIVE), 0, comm.collectiveCalls() + 1);
+        Decision(CommCore comm, AgreementService.Party party, Ballot ballot, Consumer<Ballot> epilogue) {
+            madeFor(Purpose.Kind.COLLECTIVE, comm.context(CommCore.COLLECTIVE), 0, comm.collectiveCalls() + 1);
             Ballot[] decided = {ballot};
             setEpilogue(_ -> {
                 decided[0].lost.stream().mapToObj(party::peer).forEach(peer -> confirm(peer, peer + " has been lost."));

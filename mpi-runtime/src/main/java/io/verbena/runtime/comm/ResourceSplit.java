@@ -27,11 +27,11 @@ public final class ResourceSplit {
         NONE
     }
 
-    private final Communicator parent;
+    private final CommCore parent;
     private final CommConstructor constructor;
     private final ProcessContext context;
 
-    public ResourceSplit(Communicator parent) {
+    public ResourceSplit(CommCore parent) {
         this.parent = parent;
         constructor = new CommConstructor(parent);
         context = parent.instance().context();
@@ -42,7 +42,7 @@ public final class ResourceSplit {
      *
      * @param hints to which the kind that an unguided split chooses is added
      */
-    public @Nullable Communicator split(Guide guide, int key, Map<String, String> hints) {
+    public @Nullable CommCore split(Guide guide, int key, Map<String, String> hints) {
         String set = guide == Guide.RESOURCE ? hints.get(PROCESS_SET) : null;
         if (set != null && hints.containsKey(HARDWARE)) {
             throw new MpiError(ErrorClass.INFO, "the info has both " + HARDWARE + " and " + PROCESS_SET + "; give one");

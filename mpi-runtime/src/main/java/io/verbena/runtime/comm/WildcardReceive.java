@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * but one that a request holds only seems done, as {@link Outcome#PROC_FAILED_PENDING}, and stays posted.
  */
 public final class WildcardReceive extends Operation implements Operation.Listener {
-    private final Communicator comm;
+    private final CommCore comm;
 
     /** Null once it has ended. */
     private @Nullable Operation posted;
@@ -25,7 +25,7 @@ public final class WildcardReceive extends Operation implements Operation.Listen
         WAITS
     }
 
-    WildcardReceive(Communicator comm, Operation receive) {
+    WildcardReceive(CommCore comm, Operation receive) {
         this.comm = comm;
         posted = receive;
         Purpose purpose = receive.purpose();

@@ -3,8 +3,8 @@ package io.verbena.runtime.diagnosis;
 import io.verbena.platform.linux.ProcFs;
 import io.verbena.platform.linux.TcpTables;
 import io.verbena.platform.report.RankState.Standstill;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.CommGroup;
-import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.progress.CallSite;
@@ -102,7 +102,7 @@ final class DeadlockCheck {
         return isDebugged() ? "runs under a debugger" : "";
     }
 
-    private boolean reachesOtherJob(Communicator comm) {
+    private boolean reachesOtherJob(CommCore comm) {
         int own = instance.context().peers().ownJob().size();
         for (CommGroup side : List.of(comm.local(), comm.remote())) {
             for (int rank = 0; rank < side.group().size(); rank++) {

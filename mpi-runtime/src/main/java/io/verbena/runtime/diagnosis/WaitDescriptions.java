@@ -2,8 +2,8 @@ package io.verbena.runtime.diagnosis;
 
 import io.verbena.platform.report.RankState;
 import io.verbena.platform.report.RankState.Line;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.CommGroup;
-import io.verbena.runtime.comm.Communicator;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.runtime.value.ValueMessages;
@@ -26,7 +26,7 @@ final class WaitDescriptions {
     private final Instance instance;
     private final Communicators communicators;
 
-    private record Kind(Communicator comm, String what, int source, int tag) {}
+    private record Kind(CommCore comm, String what, int source, int tag) {}
 
     private record Heap(long messages, long bytes) {
         Heap plus(Heap more) {
@@ -49,16 +49,16 @@ final class WaitDescriptions {
     /** Null for an operation that is not the application's, or whose communicator has been freed. */
     @Nullable
     Line describe(String lead, Purpose purpose) {
-        Communicator comm = communicatorOf(purpose);
+        CommCore comm = communicatorOf(purpose);
         if (comm == null) {
             return null;
         }
-        if (purpose.context() == comm.context(Communicator.COLLECTIVE_VALUES)) {
+        if (purpose.context() == comm.context(CommCore.COLLECTIVE_VALUES)) {
             String what =
                     purpose.kind() == Purpose.Kind.SEND ? "a collective's send to " : "a collective's value from ";
             return line(lead + what, comm, purpose.rank(), NO_TAG, "");
         }
-        if (purpose.context() == comm.context(Communicator.VALUES) && purpose.kind() == Purpose.Kind.RECEIVE) {
+        if (purpose.context() == comm.context(CommCore.VALUES) && purpose.kind() == Purpose.Kind.RECEIVE) {
             return line(lead + "a value from ", comm, purpose.rank(), purpose.tag(), "");
         }
         return switch (purpose.kind()) {
@@ -79,7 +79,7 @@ final class WaitDescriptions {
 
     /** Null unless it is known whom the operation needs. */
     RankState.@Nullable Wait blocker(Purpose purpose) {
-        Communicator comm = communicatorOf(purpose);
+        CommCore comm = communicatorOf(purpose);
         if (comm == null || purpose.kind() == Purpose.Kind.UNREADY_PARTITIONS) {
             return null;
         }
@@ -91,7 +91,7 @@ final class WaitDescriptions {
     }
 
     /** The first member, and the context that it chose, tell a communicator from all others. */
-    String keyOf(Communicator comm) {
+    String keyOf(CommCore comm) {
         CommGroup first = comm.isInter() && !comm.isFirstSide() ? comm.remote() : comm.local();
         Peer leader = instance.context().peers().get(first.group().peerId(0));
         return leader.job().id() + "." + leader.rank() + "." + first.contextOf(0);
@@ -102,9 +102,9 @@ final class WaitDescriptions {
         Map<Kind, Heap> heaps = new LinkedHashMap<>();
         boolean complete = instance.pml().listUnmatched((message, context) -> add(heaps, context, message));
         if (!complete) {
-            for (Communicator comm : communicators.all()) {
-                probeEachSender(comm, Communicator.POINT_TO_POINT, heaps);
-                probeEachSender(comm, Communicator.VALUES, heaps);
+            for (CommCore comm : communicators.all()) {
+                probeEachSender(comm, CommCore.POINT_TO_POINT, heaps);
+                probeEachSender(comm, CommCore.VALUES, heaps);
             }
         }
         List<Line> lines = new ArrayList<>();
@@ -127,7 +127,7 @@ final class WaitDescriptions {
         return lines;
     }
 
-    private void probeEachSender(Communicator comm, int stream, Map<Kind, Heap> heaps) {
+    private void probeEachSender(CommCore comm, int stream, Map<Kind, Heap> heaps) {
         int context = comm.context(stream);
         if (instance.pml().probe(context, Pml.ANY, Pml.ANY) == null) {
             return;
@@ -141,24 +141,24 @@ final class WaitDescriptions {
     }
 
     private void add(Map<Kind, Heap> heaps, int context, Envelope message) {
-        Communicator comm = communicators.owning(context);
+        CommCore comm = communicators.owning(context);
         if (comm == null) {
             return;
         }
-        boolean isValue = context == comm.context(Communicator.VALUES) && message.tag() <= ValueMessages.MAX_TAG;
-        if (isValue || context == comm.context(Communicator.POINT_TO_POINT)) {
+        boolean isValue = context == comm.context(CommCore.VALUES) && message.tag() <= ValueMessages.MAX_TAG;
+        if (isValue || context == comm.context(CommCore.POINT_TO_POINT)) {
             Kind kind = new Kind(comm, isValue ? "value" : MESSAGE, message.source(), message.tag());
             heaps.merge(kind, new Heap(1, message.bytes()), Heap::plus);
         }
     }
 
-    private @Nullable Communicator communicatorOf(Purpose purpose) {
+    private @Nullable CommCore communicatorOf(Purpose purpose) {
         return purpose.kind() == Purpose.Kind.UNKNOWN ? null : communicators.owning(purpose.context());
     }
 
-    private Line line(String before, Communicator comm, int rank, int tag, String after) {
+    private Line line(String before, CommCore comm, int rank, int tag, String after) {
         String rest = (tag == NO_TAG ? "" : tag == Pml.ANY ? ", any tag" : ", tag " + tag) + ", on " + comm + after;
-        if (rank == Communicator.PROC_NULL) {
+        if (rank == CommCore.PROC_NULL) {
             return Line.of(before + "PROC_NULL" + rest);
         }
         int peer = worldRank(comm, rank);
@@ -169,7 +169,7 @@ final class WaitDescriptions {
         return new Line(before, peer, (peer == rank ? "" : " (there called " + rank + ")") + rest);
     }
 
-    private int worldRank(Communicator comm, int rank) {
+    private int worldRank(CommCore comm, int rank) {
         int id = rank < 0 ? RankState.NO_PEER : comm.peer(rank).id();
         return id < instance.context().peers().ownJob().size() ? id : RankState.NO_PEER;
     }

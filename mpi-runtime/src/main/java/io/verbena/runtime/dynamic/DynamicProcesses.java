@@ -1,7 +1,7 @@
 package io.verbena.runtime.dynamic;
 
 import io.verbena.mca.Settings;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.Communicators;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.IntercommConstructor;
@@ -84,7 +84,7 @@ public final class DynamicProcesses {
     }
 
     /** Collective. Only the root reads the name. */
-    public Communicator accept(Communicator side, int root, @Nullable String name) {
+    public CommCore accept(CommCore side, int root, @Nullable String name) {
         return meet(side, root, () -> {
             ListeningPort port = ownPort(name);
             ResourceLimit.DESCRIPTORS.take(1, ErrorClass.PORT, "no more jobs can be accepted");
@@ -93,8 +93,7 @@ public final class DynamicProcesses {
     }
 
     /** Collective. Only the root reads the name and the hints, of which {@code timeout} gives seconds to wait. */
-    public Communicator connect(
-            Communicator side, int root, @Nullable String name, Supplier<Map<String, String>> hints) {
+    public CommCore connect(CommCore side, int root, @Nullable String name, Supplier<Map<String, String>> hints) {
         return meet(side, root, () -> {
             PortName port = PortName.parse(name);
             int patience = patienceMillis(hints.get().getOrDefault("timeout", "0"));
@@ -112,7 +111,7 @@ public final class DynamicProcesses {
     }
 
     /** Collective. Only the root asks for the commands. */
-    public @Nullable Communicator spawn(Communicator side, int root, Supplier<List<SpawnCommand>> source) {
+    public @Nullable CommCore spawn(CommCore side, int root, Supplier<List<SpawnCommand>> source) {
         Groups.checkRank(side.local().group(), root);
         InternalComm parents = new InternalComm(side);
         List<SpawnCommand> commands = parents.getTogether(() -> side.rank() == root ? source.get() : List.of());
@@ -142,7 +141,7 @@ public final class DynamicProcesses {
     }
 
     /** Meets the process at the other end of a connected socket, which makes the same call. */
-    public Communicator join(Socket socket) {
+    public CommCore join(Socket socket) {
         String own;
         try {
             own = openPort(
@@ -192,10 +191,10 @@ public final class DynamicProcesses {
         spawning.awaitChildren();
     }
 
-    private Communicator meet(Communicator side, int root, Supplier<PortConnection> opener) {
+    private CommCore meet(CommCore side, int root, Supplier<PortConnection> opener) {
         Groups.checkRank(side.local().group(), root);
         Meeting meeting = new Meeting(opener);
-        Communicator made = null;
+        CommCore made = null;
         try {
             made = IntercommConstructor.join(side, root, meeting);
             return made;
@@ -220,7 +219,7 @@ public final class DynamicProcesses {
             return tasks.run(() -> open.swap(own), ErrorClass.OTHER, "the other side was lost while connecting");
         }
 
-        void end(@Nullable Communicator made) {
+        void end(@Nullable CommCore made) {
             if (line != null && made != null) {
                 monitor.watch(line, made);
             } else if (line != null) {

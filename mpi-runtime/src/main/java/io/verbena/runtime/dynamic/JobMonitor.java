@@ -1,7 +1,7 @@
 package io.verbena.runtime.dynamic;
 
 import io.verbena.mca.VerbenaException;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.Recovery;
 import io.verbena.runtime.instance.Instance;
 import io.verbena.spi.job.Peer;
@@ -23,7 +23,7 @@ final class JobMonitor {
     }
 
     /** Takes over the line on which an intercommunicator was made. */
-    void watch(PortConnection line, Communicator made) {
+    void watch(PortConnection line, CommCore made) {
         Peer other = made.peer(0);
         Recovery recovery = made.recovery();
         if (!other.isOfOtherJob() || (recovery != null && recovery.watches(other))) {
@@ -51,7 +51,7 @@ final class JobMonitor {
     }
 
     /** Only the leader hears of it, so a side of several ranks cannot go on. */
-    private void lose(Communicator made, VerbenaException cause) {
+    private void lose(CommCore made, VerbenaException cause) {
         if (made.size() > 1) {
             instance.awaitLaunchersVerdict();
             throw instance.context().fail(cause);

@@ -1,6 +1,6 @@
 package io.verbena.runtime.io;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.spi.memory.Payload;
@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * whatever drives its progress, so it needs neither locks nor a second file. Use with the progress token held.
  */
 final class SharedPointer implements Operation.Listener {
-    private static final int STREAM = Communicator.POINT_TO_POINT;
+    private static final int STREAM = CommCore.POINT_TO_POINT;
     private static final int ASK_TAG = 0;
     private static final int ANSWER_TAG = 1;
 
     private final IoRuntime runtime;
     private final InternalComm internal;
-    private final Communicator comm;
+    private final CommCore comm;
     private final long[] asked = new long[1];
     private @Nullable Operation listening;
     private boolean closing;

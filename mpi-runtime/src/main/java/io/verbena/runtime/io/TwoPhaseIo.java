@@ -2,7 +2,7 @@ package io.verbena.runtime.io;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.MpiError;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A rank that fails goes on with the rounds, so that nobody is left waiting.
  */
 final class TwoPhaseIo {
-    private static final int STREAM = Communicator.POINT_TO_POINT;
+    private static final int STREAM = CommCore.POINT_TO_POINT;
     private static final int RUNS_TAG = 2;
     private static final int DATA_TAG = 3;
     private static final long PAGE = 4096;
@@ -199,7 +199,7 @@ final class TwoPhaseIo {
 
     /** Tells the aggregators where the pieces lie, with their data if it is to be written. Returns the shares of this rank's block. */
     private List<Share> swapRuns(List<Share> own, long[] sizes) {
-        Communicator comm = internal.communicator();
+        CommCore comm = internal.communicator();
         List<Share> served = new ArrayList<>();
         List<Runnable> decodings = new ArrayList<>();
         for (int rank = 0; rank < internal.size(); rank++) {
@@ -236,7 +236,7 @@ final class TwoPhaseIo {
     }
 
     private void swapData(List<Share> incoming, List<Share> outgoing) {
-        Communicator comm = internal.communicator();
+        CommCore comm = internal.communicator();
         for (Share share : incoming) {
             if (share.rank != comm.rank()) {
                 messages.add(comm.receive(STREAM, share.rank, DATA_TAG, share.data));

@@ -1,7 +1,7 @@
 package io.verbena.runtime.object;
 
 import io.verbena.platform.memory.Memory;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -31,7 +31,7 @@ public final class ObjectMessages {
 
     private static final int MAGIC = 0x4f424a31;
 
-    private final Communicator comm;
+    private final CommCore comm;
     private final PointToPoint messages;
     private final Requests requests;
     private final EagerSends eagerSends;
@@ -40,7 +40,7 @@ public final class ObjectMessages {
     private int lastBodyTag;
 
     public ObjectMessages(
-            Communicator comm, PointToPoint messages, Requests requests, EagerSends eagerSends, ObjectCodec codec) {
+            CommCore comm, PointToPoint messages, Requests requests, EagerSends eagerSends, ObjectCodec codec) {
         this.comm = comm;
         this.messages = messages;
         this.requests = requests;
@@ -56,14 +56,14 @@ public final class ObjectMessages {
     public @Nullable Operation startSend(SendMode mode, SerialBuffer buffer, int to, int tag) {
         messages.checkSend(null, 0, TypeMap.BYTE, to, tag);
         byte[] header = header(buffer.count());
-        if (to == Communicator.PROC_NULL) {
+        if (to == CommCore.PROC_NULL) {
             return null;
         }
         ObjectCodec.Body body = codec.encode(buffer);
         lastBodyTag = lastBodyTag % comm.instance().pml().maxTag() + 1;
         ByteBuffer.wrap(header).putInt(MAGIC).putInt(lastBodyTag).putInt(body.bytes().length);
         Send send = new Send(to, lastBodyTag, body.bytes());
-        send.madeFor(Purpose.Kind.SEND, comm.context(Communicator.POINT_TO_POINT), to, tag);
+        send.madeFor(Purpose.Kind.SEND, comm.context(CommCore.POINT_TO_POINT), to, tag);
         send.begin(messages.startSend(
                 mode == SendMode.SYNCHRONOUS ? mode : SendMode.STANDARD,
                 header,
@@ -84,11 +84,11 @@ public final class ObjectMessages {
     public Operation startReceive(SerialBuffer buffer, int from, int tag) {
         byte[] header = header(buffer.count());
         Operation first = messages.startReceive(header, header.length, TypeMap.BYTE, from, tag, false);
-        if (from == Communicator.PROC_NULL) {
+        if (from == CommCore.PROC_NULL) {
             return first;
         }
         Receive receive = new Receive(buffer, header);
-        receive.madeFor(Purpose.Kind.RECEIVE, comm.context(Communicator.POINT_TO_POINT), from, tag);
+        receive.madeFor(Purpose.Kind.RECEIVE, comm.context(CommCore.POINT_TO_POINT), from, tag);
         receive.setEpilogue(receive);
         receive.begin(first);
         return receive;
@@ -164,7 +164,7 @@ public final class ObjectMessages {
         Operation startBody(Operation doneHeader) {
             return doneHeader.outcome() != Outcome.OK
                     ? null
-                    : comm.send(Communicator.OBJECTS, to, bodyTag, payloadOf(body), false);
+                    : comm.send(CommCore.OBJECTS, to, bodyTag, payloadOf(body), false);
         }
     }
 
@@ -199,7 +199,7 @@ public final class ObjectMessages {
             int bodyTag = fields.getInt();
             // A body that is not wanted is still taken, since its sender may be waiting.
             return comm.receive(
-                    Communicator.OBJECTS,
+                    CommCore.OBJECTS,
                     source(),
                     bodyTag,
                     payloadOf(truncated ? new byte[0] : allocate(fields.getInt())));

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A user's function of two buffers, which sees the elements laid out as their datatype says. */
-public final class BufferReduction implements Reduction {
+public final class BufferReduction implements ReduceOp {
     /** The function gets at most this many bytes at once, unless one element is larger. */
     private static final int CHUNK = 1 << 20;
 

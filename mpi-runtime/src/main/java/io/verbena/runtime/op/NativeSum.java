@@ -15,7 +15,7 @@ public final class NativeSum {
     private NativeSum() {}
 
     /** Whether this is the operation, and nobody can free the memory under it. */
-    public static boolean serves(Reduction op, TypeMap type, Memory left, Memory right, Memory out) {
+    public static boolean serves(ReduceOp op, TypeMap type, Memory left, Memory right, Memory out) {
         return op == PredefinedOp.SUM
                 && type.uniform() == Predefined.DOUBLE
                 && left.hasStableAddress()

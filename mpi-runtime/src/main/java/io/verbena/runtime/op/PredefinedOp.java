@@ -13,7 +13,7 @@ import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 
 /** The predefined operations. They also apply to a derived type that is made of one predefined type. */
-public enum PredefinedOp implements Reduction {
+public enum PredefinedOp implements ReduceOp {
     MAX,
     MIN,
     SUM,

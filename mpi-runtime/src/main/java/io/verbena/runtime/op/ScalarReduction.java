@@ -13,7 +13,7 @@ import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /** A user's function of two numbers, applied to each primitive of a datatype. */
-public final class ScalarReduction implements Reduction {
+public final class ScalarReduction implements ReduceOp {
     private final Set<Predefined> accepted;
     private final boolean commutative;
     private final Combiner combiner;
@@ -29,19 +29,19 @@ public final class ScalarReduction implements Reduction {
         this.combiner = combiner;
     }
 
-    public static Reduction ofInts(IntBinaryOperator function, boolean commutative) {
+    public static ReduceOp ofInts(IntBinaryOperator function, boolean commutative) {
         return new ScalarReduction(
                 EnumSet.of(Predefined.BYTE, Predefined.CHAR, Predefined.SHORT, Predefined.INT),
                 commutative,
                 (type, a, b) -> function.applyAsInt((int) a, (int) b));
     }
 
-    public static Reduction ofLongs(LongBinaryOperator function, boolean commutative) {
+    public static ReduceOp ofLongs(LongBinaryOperator function, boolean commutative) {
         return new ScalarReduction(
                 EnumSet.of(Predefined.LONG), commutative, (type, a, b) -> function.applyAsLong(a, b));
     }
 
-    public static Reduction ofDoubles(DoubleBinaryOperator function, boolean commutative) {
+    public static ReduceOp ofDoubles(DoubleBinaryOperator function, boolean commutative) {
         return new ScalarReduction(
                 EnumSet.of(Predefined.FLOAT, Predefined.DOUBLE),
                 commutative,

@@ -1,4 +1,4 @@
-/** Reduction operations: the contract that collectives and windows use, and the predefined ones. */
+/** ReduceOp operations: the contract that collectives and windows use, and the predefined ones. */
 @NullMarked
 package io.verbena.runtime.op;
 

@@ -1,6 +1,6 @@
 package io.verbena.runtime.osc;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
@@ -29,7 +29,7 @@ public final class Epochs {
 
     private final ProgressEngine engine;
     private final InternalComm internal;
-    private final Communicator comm;
+    private final CommCore comm;
     private final Targets targets;
     private final MessagePath messages;
     private final RmaServer server;
@@ -152,7 +152,7 @@ public final class Epochs {
             throw new MpiError(ErrorClass.LOCKTYPE, "lock type " + type + " is neither LOCK_EXCLUSIVE nor LOCK_SHARED");
         }
         checkLockable(assertion);
-        if (rank == Communicator.PROC_NULL) {
+        if (rank == CommCore.PROC_NULL) {
             return;
         }
         Target target = targets.get(rank);
@@ -209,7 +209,7 @@ public final class Epochs {
     }
 
     public void unlock(int rank) {
-        if (rank == Communicator.PROC_NULL) {
+        if (rank == CommCore.PROC_NULL) {
             return;
         }
         Target target = targets.get(rank);
@@ -253,7 +253,7 @@ public final class Epochs {
 
     /** Completes the accesses to a rank: at both ends if {@code remotely}, and else at this one. */
     public void flush(int rank, boolean remotely) {
-        if (rank == Communicator.PROC_NULL) {
+        if (rank == CommCore.PROC_NULL) {
             return;
         }
         Target target = targets.get(rank);

@@ -1,6 +1,6 @@
 package io.verbena.runtime.osc;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Poller;
 import io.verbena.spi.progress.Progress;
@@ -13,14 +13,14 @@ import java.util.List;
  */
 final class LockQueue implements Poller {
     private final Progress progress;
-    private final Communicator comm;
+    private final CommCore comm;
     private final WindowLock lock;
     private final Payload nothing = new Payload();
     private final List<Waiter> waiters = new ArrayList<>();
 
     private record Waiter(int rank, boolean exclusive) {}
 
-    LockQueue(Progress progress, Communicator comm, WindowLock lock) {
+    LockQueue(Progress progress, CommCore comm, WindowLock lock) {
         this.progress = progress;
         this.comm = comm;
         this.lock = lock;

@@ -2,7 +2,7 @@ package io.verbena.runtime.osc;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.ErrorClass;
@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** The origin's side of the {@link RmaProtocol} protocol. */
 final class MessagePath {
     private final OscRuntime runtime;
-    private final Communicator comm;
+    private final CommCore comm;
     private final Payload payload = new Payload();
     private final ArrayDeque<Piece> idle = new ArrayDeque<>();
 
-    MessagePath(OscRuntime runtime, Communicator comm) {
+    MessagePath(OscRuntime runtime, CommCore comm) {
         this.runtime = runtime;
         this.comm = comm;
     }

@@ -7,7 +7,7 @@ import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.buffer.TypeChecks;
 import io.verbena.runtime.buffer.UserBuffers;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.SignatureMatch;
 import io.verbena.runtime.datatype.TypeMap;
@@ -107,7 +107,7 @@ public final class RmaCalls {
             BufferChecks.checkCount(count);
             this.count = count;
             access.type = type;
-            target = rank == Communicator.PROC_NULL ? null : targets.get(rank);
+            target = rank == CommCore.PROC_NULL ? null : targets.get(rank);
             if (target != null) {
                 epochs.checkAccess(target);
                 access.origin = targets.place(target, displacement, count, type);

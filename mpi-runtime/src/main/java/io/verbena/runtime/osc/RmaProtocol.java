@@ -2,7 +2,7 @@ package io.verbena.runtime.osc;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.op.PredefinedOp;
@@ -22,7 +22,7 @@ import java.util.List;
  * means that it refused the access, and the error class follows as one byte with {@link #REFUSAL_TAG}.
  */
 final class RmaProtocol {
-    static final int STREAM = Communicator.POINT_TO_POINT;
+    static final int STREAM = CommCore.POINT_TO_POINT;
 
     static final int REQUEST_TAG = 0;
     static final int BODY_TAG = 1;

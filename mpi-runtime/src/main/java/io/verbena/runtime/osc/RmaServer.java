@@ -3,7 +3,7 @@ package io.verbena.runtime.osc;
 import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.ScratchPool;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.datatype.StridedRuns;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RmaServer implements Operation.Listener {
     private final OscRuntime runtime;
-    private final Communicator comm;
+    private final CommCore comm;
     private final ExposedMemory exposure;
     private final LockQueue locks;
     private final Memory request = Memory.ofLibrary(Arena.ofAuto().allocate(RmaProtocol.INLINE, Long.BYTES));
@@ -54,7 +54,7 @@ final class RmaServer implements Operation.Listener {
         LONG_PUT
     }
 
-    RmaServer(OscRuntime runtime, Communicator comm, ExposedMemory exposure) {
+    RmaServer(OscRuntime runtime, CommCore comm, ExposedMemory exposure) {
         this.runtime = runtime;
         this.comm = comm;
         this.exposure = exposure;

@@ -3,7 +3,7 @@ package io.verbena.runtime.osc;
 import io.verbena.platform.memory.Memory;
 import io.verbena.platform.memory.Primitives;
 import io.verbena.runtime.buffer.TypeChecks;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
@@ -205,7 +205,7 @@ public final class Window {
     }
 
     private int resolve(int rank) {
-        if (rank != Communicator.PROC_NULL) {
+        if (rank != CommCore.PROC_NULL) {
             Groups.checkRank(group(), rank);
             return rank;
         }

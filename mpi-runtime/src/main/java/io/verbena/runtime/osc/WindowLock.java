@@ -2,7 +2,7 @@ package io.verbena.runtime.osc;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.lang.foreign.Arena;
@@ -29,9 +29,9 @@ final class WindowLock {
     private static final int SPINS = 200;
 
     private final MemorySegment words;
-    private final @Nullable Communicator sharers;
+    private final @Nullable CommCore sharers;
 
-    WindowLock(MemorySegment words, @Nullable Communicator sharers) {
+    WindowLock(MemorySegment words, @Nullable CommCore sharers) {
         this.sharers = sharers;
         this.words = words;
     }

@@ -1,7 +1,7 @@
 package io.verbena.runtime.p2p;
 
 import io.verbena.platform.jit.Hot;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.spi.pml.Envelope;
 import io.verbena.spi.pml.Pml;
 import io.verbena.spi.progress.Operation;
@@ -12,7 +12,7 @@ import io.verbena.spi.progress.Outcome;
 public final class CompletedOperation extends Operation implements Envelope {
     /** Its status is that of a receive from {@code PROC_NULL}. */
     public CompletedOperation(Outcome outcome) {
-        setStatus(Communicator.PROC_NULL, Pml.ANY, 0);
+        setStatus(CommCore.PROC_NULL, Pml.ANY, 0);
         complete(outcome);
     }
 

@@ -8,7 +8,7 @@ import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.BufferChecks;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.buffer.UserBuffers;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * and throws {@link MpiError} before any byte moves.
  */
 public final class PointToPoint {
-    private static final int STREAM = Communicator.POINT_TO_POINT;
+    private static final int STREAM = CommCore.POINT_TO_POINT;
 
-    private final Communicator comm;
+    private final CommCore comm;
     private final Requests requests;
     private final CompletedOperation completed;
     private final Pml pml;
@@ -51,7 +51,7 @@ public final class PointToPoint {
     /** Shared by all threads, so it is emptied before any wait. */
     private final Payload payload = new Payload();
 
-    public PointToPoint(Communicator comm, Requests requests, BufferedSends bufferedSends) {
+    public PointToPoint(CommCore comm, Requests requests, BufferedSends bufferedSends) {
         this.comm = comm;
         this.requests = requests;
         this.bufferedSends = bufferedSends;
@@ -440,7 +440,7 @@ public final class PointToPoint {
     @Cold
     private boolean isRealSend(long count, int to, int tag) {
         checkTag(tag);
-        if (to == Communicator.PROC_NULL) {
+        if (to == CommCore.PROC_NULL) {
             BufferChecks.checkCount(count);
             return false;
         }
@@ -453,10 +453,10 @@ public final class PointToPoint {
         if (tag != Pml.ANY) {
             checkTag(tag);
         }
-        if (from != Pml.ANY && from != Communicator.PROC_NULL) {
+        if (from != Pml.ANY && from != CommCore.PROC_NULL) {
             Groups.checkRank(comm.remote().group(), from);
         }
-        return from != Communicator.PROC_NULL;
+        return from != CommCore.PROC_NULL;
     }
 
     private MpiError badTag(int tag) {

@@ -1,7 +1,7 @@
 package io.verbena.runtime.partitioned;
 
 import io.verbena.platform.memory.Memory;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.p2p.Outcomes;
@@ -34,7 +34,7 @@ public final class PartitionedReceive extends PartitionedTransfer {
     private int inFlight;
     private boolean sound = true;
 
-    PartitionedReceive(PartitionedTransfers transfers, Communicator comm, PartitionedBuffer buffer, int from, int tag) {
+    PartitionedReceive(PartitionedTransfers transfers, CommCore comm, PartitionedBuffer buffer, int from, int tag) {
         super(transfers.driver, comm, buffer, from, tag);
         this.transfers = transfers;
         confined = buffer.confined();
@@ -47,9 +47,9 @@ public final class PartitionedReceive extends PartitionedTransfer {
                     e);
         }
         context = comm.reserveContext();
-        if (from != Communicator.PROC_NULL && outlook() == Outcome.OK) {
+        if (from != CommCore.PROC_NULL && outlook() == Outcome.OK) {
             hearing = pml.receive(context, from, SHAPE_TAG, payloadOf(note));
-            comm.send(Communicator.INVITATIONS, from, tag, payloadOf(context, buffer.bytes()), false)
+            comm.send(CommCore.INVITATIONS, from, tag, payloadOf(context, buffer.bytes()), false)
                     .release();
         }
     }
@@ -62,7 +62,7 @@ public final class PartitionedReceive extends PartitionedTransfer {
     @Override
     protected void begin() {
         buffer.check();
-        boolean real = peer != Communicator.PROC_NULL;
+        boolean real = peer != CommCore.PROC_NULL;
         unclaimed = real ? buffer.bytes() : 0;
         Arrays.fill(missing, real ? buffer.partitionBytes : 0);
         delivered.set(0, buffer.partitions, !real);

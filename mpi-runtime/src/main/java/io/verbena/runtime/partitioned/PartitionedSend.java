@@ -1,6 +1,6 @@
 package io.verbena.runtime.partitioned;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.persistent.PersistentDriver;
@@ -21,11 +21,11 @@ public final class PartitionedSend extends PartitionedTransfer {
     private int context;
     private boolean withdrawn;
 
-    PartitionedSend(PersistentDriver driver, Communicator comm, PartitionedBuffer buffer, int to, int tag) {
+    PartitionedSend(PersistentDriver driver, CommCore comm, PartitionedBuffer buffer, int to, int tag) {
         super(driver, comm, buffer, to, tag);
         setStatus(Pml.ANY, Pml.ANY, 0);
-        if (to != Communicator.PROC_NULL && outlook() == Outcome.OK) {
-            hearing = comm.receive(Communicator.INVITATIONS, to, tag, payloadOf(note));
+        if (to != CommCore.PROC_NULL && outlook() == Outcome.OK) {
+            hearing = comm.receive(CommCore.INVITATIONS, to, tag, payloadOf(note));
         }
     }
 
@@ -147,7 +147,7 @@ public final class PartitionedSend extends PartitionedTransfer {
 
     private void sendReady() {
         long each = buffer.partitionBytes;
-        int first = peer == Communicator.PROC_NULL || each == 0 ? -1 : unsent.nextSetBit(0);
+        int first = peer == CommCore.PROC_NULL || each == 0 ? -1 : unsent.nextSetBit(0);
         while (first >= 0) {
             int end = unsent.nextClearBit(first);
             send(first, buffer.range(first * each, (end - first) * each));

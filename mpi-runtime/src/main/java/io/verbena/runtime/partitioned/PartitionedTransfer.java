@@ -1,6 +1,6 @@
 package io.verbena.runtime.partitioned;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.persistent.PersistentDriver;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class PartitionedTransfer extends PersistentOperation implements Epilogue {
     static final int SHAPE_TAG = 0;
 
-    final Communicator comm;
+    final CommCore comm;
     final Pml pml;
     final ProgressEngine engine;
     final PartitionedBuffer buffer;
@@ -53,7 +53,7 @@ public abstract class PartitionedTransfer extends PersistentOperation implements
 
     private Outcome heard = Outcome.OK;
 
-    PartitionedTransfer(PersistentDriver driver, Communicator comm, PartitionedBuffer buffer, int peer, int tag) {
+    PartitionedTransfer(PersistentDriver driver, CommCore comm, PartitionedBuffer buffer, int peer, int tag) {
         super(driver);
         this.comm = comm;
         this.buffer = buffer;
@@ -86,7 +86,7 @@ public abstract class PartitionedTransfer extends PersistentOperation implements
 
     /** What the communicator has in store for messages to and from the peer. */
     final Outcome outlook() {
-        return peer == Communicator.PROC_NULL ? Outcome.OK : comm.outlookFor(peer);
+        return peer == CommCore.PROC_NULL ? Outcome.OK : comm.outlookFor(peer);
     }
 
     /** Keeps an outcome, if it is the first failure. */
@@ -95,7 +95,7 @@ public abstract class PartitionedTransfer extends PersistentOperation implements
     }
 
     final void waitsFor(Purpose.Kind kind) {
-        madeFor(kind, comm.context(Communicator.POINT_TO_POINT), peer, tag);
+        madeFor(kind, comm.context(CommCore.POINT_TO_POINT), peer, tag);
     }
 
     final void checkSizes(long sent, long room) {

@@ -1,7 +1,7 @@
 package io.verbena.runtime.partitioned;
 
 import io.verbena.runtime.buffer.Access;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
@@ -28,7 +28,7 @@ public final class PartitionedTransfers implements Poller {
     /** The count is that of one partition. */
     public PersistentOperation prepare(
             boolean sending,
-            Communicator comm,
+            CommCore comm,
             @Nullable Object buffer,
             int partitions,
             long count,
@@ -51,7 +51,7 @@ public final class PartitionedTransfers implements Poller {
         }
     }
 
-    private static void checkAddress(Communicator comm, int rank, int tag) {
+    private static void checkAddress(CommCore comm, int rank, int tag) {
         int most = comm.instance().pml().maxTag();
         if (tag < 0 || tag > most) {
             throw new MpiError(
@@ -61,7 +61,7 @@ public final class PartitionedTransfers implements Poller {
         if (rank == Pml.ANY) {
             throw new MpiError(ErrorClass.RANK, "a partitioned call cannot take ANY_SOURCE; name the rank");
         }
-        if (rank != Communicator.PROC_NULL) {
+        if (rank != CommCore.PROC_NULL) {
             Groups.checkRank(comm.remote().group(), rank);
         }
     }

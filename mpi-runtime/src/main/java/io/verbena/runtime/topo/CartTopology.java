@@ -1,6 +1,6 @@
 package io.verbena.runtime.topo;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import java.util.Arrays;
@@ -80,7 +80,7 @@ public final class CartTopology implements VirtualTopology {
         int[] coordinates = coordinatesOf(rank);
         long moved = coordinates[axis] + steps;
         coordinates[axis] = Math.floorMod(moved, extents[axis]);
-        return periodic[axis] || coordinates[axis] == moved ? rankAt(coordinates) : Communicator.PROC_NULL;
+        return periodic[axis] || coordinates[axis] == moved ? rankAt(coordinates) : CommCore.PROC_NULL;
     }
 
     /** The grid that remains of the axes kept. */

@@ -1,6 +1,6 @@
 package io.verbena.runtime.topo;
 
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.comm.ProcessGroup;
 import io.verbena.runtime.error.ErrorClass;
@@ -25,7 +25,7 @@ public record DistGraphTopology(Edges in, Edges out, boolean weighted) implement
      * @param degrees how many of {@code edges}, in turn, leave each of {@code sources}
      */
     public static DistGraphTopology distribute(
-            Communicator comm, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
+            CommCore comm, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
         ProcessGroup group = comm.local().group();
         Edges from = Edges.of(group, sources, null, sources.length);
         Edges to = Edges.of(group, destinations, weights, total(degrees, sources.length));
@@ -68,7 +68,7 @@ public record DistGraphTopology(Edges in, Edges out, boolean weighted) implement
     }
 
     /** Collective: gives this node to the process that has its number as its rank, and returns the caller's own. */
-    DistGraphTopology handOver(Communicator reordered, int node) {
+    DistGraphTopology handOver(CommCore reordered, int node) {
         IntBuffer own = out.write(in.write(IntBuffer.allocate(in.encodedLength() + out.encodedLength())));
         IntBuffer taken = IntBuffer.wrap(new InternalComm(reordered).allToAllv(Map.of(node, own.array())));
         return new DistGraphTopology(Edges.read(taken), Edges.read(taken), weighted);

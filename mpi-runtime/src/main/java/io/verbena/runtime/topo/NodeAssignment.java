@@ -1,7 +1,7 @@
 package io.verbena.runtime.topo;
 
 import io.verbena.platform.topology.Affinity;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.InternalComm;
 import io.verbena.runtime.topo.reorder.Machine;
 import io.verbena.runtime.topo.reorder.Reordering;
@@ -18,7 +18,7 @@ final class NodeAssignment {
      *
      * @param topology has a node for each rank of {@code comm}; of a distributed graph, the node with this rank's number
      */
-    static int nodeFor(Communicator comm, VirtualTopology topology) {
+    static int nodeFor(CommCore comm, VirtualTopology topology) {
         byte[] reports = new InternalComm(comm).gather(0, report(comm, topology));
         ByteBuffer nodes = ByteBuffer.allocate(comm.rank() == 0 ? comm.size() * Integer.BYTES : 0);
         if (comm.rank() == 0) {
@@ -29,7 +29,7 @@ final class NodeAssignment {
     }
 
     /** This process's host, which goes by its lowest rank; its socket; and the edges that leave its node. */
-    private static byte[] report(Communicator comm, VirtualTopology topology) {
+    private static byte[] report(CommCore comm, VirtualTopology topology) {
         int host = comm.firstRankOnThisHost();
         int socket = Affinity.current(comm.instance().context().settings()).socket();
         Edges edges = topology instanceof DistGraphTopology own ? own.out() : new Edges(new int[0], new int[0]);

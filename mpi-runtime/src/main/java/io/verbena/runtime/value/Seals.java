@@ -2,7 +2,7 @@ package io.verbena.runtime.value;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.spi.job.Job;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,9 +21,9 @@ public final class Seals {
     /** A merged communicator has members of several jobs. */
     private final Map<Long, byte[]> byJob = new HashMap<>();
 
-    private final Communicator comm;
+    private final CommCore comm;
 
-    Seals(Communicator comm) {
+    Seals(CommCore comm) {
         this.comm = comm;
         own = sealOf(comm.instance().context().self().job());
     }

@@ -9,7 +9,7 @@ import io.verbena.platform.memory.MemoryCache;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.buffer.UserBuffers;
-import io.verbena.runtime.comm.Communicator;
+import io.verbena.runtime.comm.CommCore;
 import io.verbena.runtime.comm.Groups;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
@@ -43,7 +43,7 @@ public final class ValueMessages implements Operation.Listener {
 
     private static final int MOST_IDLE = 64;
 
-    final Communicator comm;
+    final CommCore comm;
     final UserBuffers buffers;
     private final int stream;
     private final int context;
@@ -62,7 +62,7 @@ public final class ValueMessages implements Operation.Listener {
     private int lastBody;
     private @Nullable Seals seals;
 
-    public ValueMessages(Communicator comm, int stream, Requests requests, PointToPoint plain) {
+    public ValueMessages(CommCore comm, int stream, Requests requests, PointToPoint plain) {
         this.comm = comm;
         this.stream = stream;
         this.requests = requests;
@@ -86,9 +86,9 @@ public final class ValueMessages implements Operation.Listener {
         return seals;
     }
 
-    /** Throws unless a rank is a member or {@link Communicator#PROC_NULL}. */
+    /** Throws unless a rank is a member or {@link CommCore#PROC_NULL}. */
     public void checkRank(int rank) {
-        if (rank != Communicator.PROC_NULL) {
+        if (rank != CommCore.PROC_NULL) {
             Groups.checkRank(comm.remote().group(), rank);
         }
     }
@@ -244,8 +244,8 @@ public final class ValueMessages implements Operation.Listener {
     @Cold
     private @Nullable Operation refuseSend(int to) {
         checkRank(to);
-        Outcome outlook = to == Communicator.PROC_NULL ? Outcome.OK : outlookFor(to);
-        return to == Communicator.PROC_NULL || outlook != Outcome.OK ? new CompletedOperation(outlook) : null;
+        Outcome outlook = to == CommCore.PROC_NULL ? Outcome.OK : outlookFor(to);
+        return to == CommCore.PROC_NULL || outlook != Outcome.OK ? new CompletedOperation(outlook) : null;
     }
 
     /**
@@ -317,7 +317,7 @@ public final class ValueMessages implements Operation.Listener {
             return comm.receive(stream, from, tag, framed);
         }
         if (outlook == Outcome.REVOKED
-                || stream != Communicator.VALUES
+                || stream != CommCore.VALUES
                 || from == Pml.ANY
                 || pml.probe(context, from, tag) == null) {
             return new CompletedOperation(outlook);
@@ -338,7 +338,7 @@ public final class ValueMessages implements Operation.Listener {
     /** A collective needs every member. */
     private Outcome outlookFor(int rank) {
         Outcome outlook = comm.outlookFor(rank);
-        return outlook == Outcome.OK && stream == Communicator.COLLECTIVE_VALUES && comm.soundRanks < 0
+        return outlook == Outcome.OK && stream == CommCore.COLLECTIVE_VALUES && comm.soundRanks < 0
                 ? Outcome.PROC_FAILED
                 : outlook;
     }

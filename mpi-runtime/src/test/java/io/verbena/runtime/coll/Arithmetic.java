@@ -2,10 +2,10 @@ package io.verbena.runtime.coll;
 
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.TypeMap;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 
 /** Reductions of longs. */
-enum Arithmetic implements Reduction {
+enum Arithmetic implements ReduceOp {
     SUM {
         @Override
         long apply(long left, long right) {

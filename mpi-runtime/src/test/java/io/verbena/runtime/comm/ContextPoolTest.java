@@ -17,22 +17,22 @@ class ContextPoolTest {
             pool.release(context);
             last = context;
         }
-        assertThat(Pml.MAX_CONTEXT - (last + Communicator.STREAMS - 1))
+        assertThat(Pml.MAX_CONTEXT - (last + CommCore.STREAMS - 1))
                 .as("left over")
-                .isBetween(0, Communicator.STREAMS - 1);
-        assertThat(pool.take()).isEqualTo(held + 2 * Communicator.STREAMS);
+                .isBetween(0, CommCore.STREAMS - 1);
+        assertThat(pool.take()).isEqualTo(held + 2 * CommCore.STREAMS);
     }
 
     @Test
     void hasNoneWhenItIsEmptyUntilOneComesBack() {
         ContextPool pool = new ContextPool();
-        for (int i = 0; i < (Pml.MAX_CONTEXT + 1) / Communicator.STREAMS; i++) {
+        for (int i = 0; i < (Pml.MAX_CONTEXT + 1) / CommCore.STREAMS; i++) {
             pool.take();
         }
         assertThat(pool.take()).isEqualTo(ContextPool.NONE);
         pool.release(ContextPool.NONE);
         assertThat(pool.take()).isEqualTo(ContextPool.NONE);
-        pool.release(Communicator.STREAMS);
-        assertThat(pool.take()).isEqualTo(Communicator.STREAMS);
+        pool.release(CommCore.STREAMS);
+        assertThat(pool.take()).isEqualTo(CommCore.STREAMS);
     }
 }

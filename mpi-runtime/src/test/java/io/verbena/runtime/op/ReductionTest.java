@@ -186,7 +186,7 @@ class ReductionTest {
         TypeMap spaced = TypeMaps.resized(TypeMap.INT, 0, 12);
         int[] left = IntStream.range(0, 200_000).toArray();
         int[] right = IntStream.range(0, 200_000).map(i -> 3 * i).toArray();
-        Reduction minus = new BufferReduction(
+        ReduceOp minus = new BufferReduction(
                 (in, inOut, count) -> {
                     for (int at = 0; at < 12 * count; at += 12) {
                         inOut.putInt(at, in.getInt(at) - inOut.getInt(at));
@@ -200,7 +200,7 @@ class ReductionTest {
 
     @Test
     void aLambdaTakesOnlyItsOwnTypes() {
-        Reduction hypot = ScalarReduction.ofDoubles(Math::hypot, true);
+        ReduceOp hypot = ScalarReduction.ofDoubles(Math::hypot, true);
         float[] sides = {3, 4};
         Memory segment = Memory.ofArray(sides);
         hypot.reduce(segment, 0, segment, 4, segment, 0, 1, TypeMap.of(Predefined.FLOAT));

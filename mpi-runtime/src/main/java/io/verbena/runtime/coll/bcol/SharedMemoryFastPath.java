@@ -10,7 +10,7 @@ import io.verbena.runtime.coll.SplitCall;
 import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.coll.schedule.Poison;
 import io.verbena.runtime.datatype.TypeMap;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.spi.job.ProcessContext;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,7 @@ final class SharedMemoryFastPath extends CollFastPath {
             long bytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         SlotRing ring = kind == Collective.BCAST ? down : up;
         long callBytes = kind == Collective.ALLGATHER ? bytes * size : bytes;
         long theirs = callBytes;
@@ -81,7 +81,7 @@ final class SharedMemoryFastPath extends CollFastPath {
             long bytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         return new SharedMemorySplitCall(this, kind, in, inPlace, out, bytes, root, type, op);
     }
 
@@ -95,7 +95,7 @@ final class SharedMemoryFastPath extends CollFastPath {
             long callBytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         long theirs = hearFromAll(callBytes);
         if (op != null) {
             reduce(kind == Collective.REDUCE ? in : null, out, bytes, root, type, op);
@@ -149,7 +149,7 @@ final class SharedMemoryFastPath extends CollFastPath {
 
     /** In the order of the planned form: the root's data first, which is {@code unpublished} unless all want the result. */
     @Inline
-    private void reduce(@Nullable Memory unpublished, Memory out, long bytes, int root, TypeMap type, Reduction op) {
+    private void reduce(@Nullable Memory unpublished, Memory out, long bytes, int root, TypeMap type, ReduceOp op) {
         long count = bytes / type.size();
         Memory sum = unpublished == null ? shared : unpublished;
         long at = unpublished == null ? up.dataOffset(root, bytes) : 0;

@@ -6,7 +6,7 @@ import io.verbena.runtime.coll.Collective;
 import io.verbena.runtime.coll.SplitCall;
 import io.verbena.runtime.coll.schedule.Flags;
 import io.verbena.runtime.datatype.TypeMap;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the steps of a {@link SharedMemoryFastPath}, each once the flags that it would wait for are raised. */
@@ -20,7 +20,7 @@ final class SharedMemorySplitCall implements SplitCall {
     private final long bytes;
     private final int root;
     private final TypeMap type;
-    private final @Nullable Reduction op;
+    private final @Nullable ReduceOp op;
 
     private final long callBytes;
     private final long from;
@@ -44,7 +44,7 @@ final class SharedMemorySplitCall implements SplitCall {
             long bytes,
             int root,
             TypeMap type,
-            @Nullable Reduction op) {
+            @Nullable ReduceOp op) {
         boolean broadcast = kind == Collective.BCAST;
         boolean isRoot = path.own == root;
         this.path = path;

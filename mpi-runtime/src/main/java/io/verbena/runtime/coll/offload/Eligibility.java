@@ -3,7 +3,7 @@ package io.verbena.runtime.coll.offload;
 import io.verbena.runtime.coll.Call;
 import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.op.PredefinedOp;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.spi.coll.OffloadArguments;
 import io.verbena.spi.coll.OffloadArguments.Element;
 import io.verbena.spi.coll.OffloadArguments.Kind;
@@ -23,7 +23,7 @@ final class Eligibility {
         into.root = call.root();
         into.element = Element.BYTE;
         into.operator = Operator.SUM;
-        Reduction reduction = call.schedule().reduction();
+        ReduceOp reduction = call.schedule().reduction();
         if (reduction != null) {
             Element element = elementOf(call.schedule().type().uniform());
             Operator operator = reduction instanceof PredefinedOp op ? operatorOf(op) : null;

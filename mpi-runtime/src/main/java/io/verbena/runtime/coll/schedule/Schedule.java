@@ -10,7 +10,7 @@ import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
 import io.verbena.runtime.op.NativeSum;
-import io.verbena.runtime.op.Reduction;
+import io.verbena.runtime.op.ReduceOp;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.BufferLostException;
@@ -61,7 +61,7 @@ public final class Schedule {
     private boolean broadcast;
     private boolean once;
     private boolean kept;
-    private @Nullable Reduction reduction;
+    private @Nullable ReduceOp reduction;
     private TypeMap type = TypeMap.BYTE;
     private @Nullable MpiError failure;
 
@@ -174,13 +174,13 @@ public final class Schedule {
         failure = null;
     }
 
-    public void setReduction(Reduction reduction, TypeMap type) {
+    public void setReduction(ReduceOp reduction, TypeMap type) {
         this.reduction = reduction;
         this.type = type;
     }
 
     /** Null unless the call is a reduction. */
-    public @Nullable Reduction reduction() {
+    public @Nullable ReduceOp reduction() {
         return reduction;
     }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A group of processes with streams of messages of its own; for an intercommunicator, two groups. Use with the progress
  * token held. Ranks passed in are those of the {@linkplain #remote() remote side}, and have been checked.
  */
-public final class Communicator {
+public final class CommCore {
     public static final int PROC_NULL = -2;
 
     /** The stream of the application's messages. A stream is an offset into each member's block of contexts. */
@@ -80,13 +80,13 @@ public final class Communicator {
     private @Nullable CollectiveCheck check;
 
     /** The communicators of its persistent collectives, which share its error policy and are revoked with it. */
-    private @Nullable Set<Communicator> followers;
+    private @Nullable Set<CommCore> followers;
 
-    private @Nullable Set<Communicator> siblings;
+    private @Nullable Set<CommCore> siblings;
     private long largestCall = Long.MAX_VALUE;
 
     /** Makes an intercommunicator if {@code remote} is given. This process is a member of {@code local}. */
-    Communicator(Communicators communicators, CommGroup local, @Nullable CommGroup remote) {
+    CommCore(Communicators communicators, CommGroup local, @Nullable CommGroup remote) {
         this.communicators = communicators;
         this.instance = communicators.instance;
         this.pml = instance.pml();
@@ -134,7 +134,7 @@ public final class Communicator {
     }
 
     /** Makes this the communicator of one persistent collective of another's, which has at most so many bytes. */
-    void follow(Communicator leader, long bytes) {
+    void follow(CommCore leader, long bytes) {
         if (leader.followers == null) {
             leader.followers = new LinkedHashSet<>();
         }
@@ -167,7 +167,7 @@ public final class Communicator {
     public void setErrorPolicy(ErrorPolicy policy) {
         errorPolicy = policy;
         if (followers != null) {
-            for (Communicator follower : followers) {
+            for (CommCore follower : followers) {
                 follower.errorPolicy = policy;
             }
         }
@@ -187,7 +187,7 @@ public final class Communicator {
             revoked = true;
             failOperations(Pml.ANY, Outcome.REVOKED);
             if (followers != null) {
-                List.copyOf(followers).forEach(Communicator::revoke);
+                List.copyOf(followers).forEach(CommCore::revoke);
             }
         }
     }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** The JDK's common collections, maps and optionals, which keep their class, order, comparator and mutability. */
 @SuppressWarnings("JdkObsolete") // A LinkedList arrives as one.
 @Hot(onFirstUse = true)
-final class Containers {
+final class ContainerCodec {
     // Made empty and then filled, so their elements may refer to them.
     private static final int ARRAY_LIST = 0;
     private static final int LINKED_LIST = 1;
@@ -86,7 +86,7 @@ final class Containers {
         KINDS.put(Arrays.asList(0, 0).getClass(), AS_LIST);
     }
 
-    private Containers() {}
+    private ContainerCodec() {}
 
     /** Returns the kind as which an object travels, or {@link ValueTag#NONE}. */
     static int kindOf(Object value) {

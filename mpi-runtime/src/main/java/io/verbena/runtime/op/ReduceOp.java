@@ -8,7 +8,7 @@ import io.verbena.runtime.error.MpiError;
  * A reduction operation. It works on <em>packed</em> elements, {@code type.size()} bytes each with no gaps, so a caller
  * packs a non-contiguous buffer first and may then cut the stream between any two elements.
  */
-public interface Reduction {
+public interface ReduceOp {
     /** Whether the operands may be swapped. */
     boolean isCommutative();
 
