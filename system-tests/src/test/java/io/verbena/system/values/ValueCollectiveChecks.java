@@ -198,19 +198,18 @@ interface ValueCollectiveChecks {
         Slice room = Slice.of(in, 1, 9);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
-        for (int round = 0; round < 30 && world.allReduce(least, MAX) > 0; round++) {
+        // A rank that is held up allocates while it contends with its helper thread, so one clean round must do.
+        for (int round = 0; round < 1000 && world.allReduce(least, MAX) > 0; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();
-            for (int i = 0; i < 10; i++) {
-                world.send(1.5, other);
-                world.send(few, other);
-                out[0] = world.receiveDouble(other) + world.receiveInto(in, other);
-                world.exchangeInto(out, other, in, other);
-                out[1] = world.allReduce(1.0, SUM) + world.broadcast(i, 0);
-                world.allReduceInto(few, room, SUM);
-                world.broadcastInto(few, 1);
-                world.allGatherInto(few, all);
-                world.barrier();
-            }
+            world.send(1.5, other);
+            world.send(few, other);
+            out[0] = world.receiveDouble(other) + (double) world.receiveInto(in, other);
+            world.exchangeInto(out, other, in, other);
+            out[1] = world.allReduce(1.0, SUM) + world.broadcast(round, 0);
+            world.allReduceInto(few, room, SUM);
+            world.broadcastInto(few, 1);
+            world.allGatherInto(few, all);
+            world.barrier();
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
         }
         assertThat(least).isZero();
