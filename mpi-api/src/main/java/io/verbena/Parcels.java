@@ -36,8 +36,17 @@ final class Parcels {
     }
 
     /** Throws if the value cannot be sent. */
-    @Hot
     Parcel pack(@Nullable Object value) {
+        return pack(value, false);
+    }
+
+    /** Like {@link #pack(Object)}, for a send that starts before the next value is packed. */
+    Parcel packToSendNow(@Nullable Object value) {
+        return pack(value, true);
+    }
+
+    @Hot
+    private Parcel pack(@Nullable Object value, boolean sentNow) {
         if (value == null) {
             return Parcel.NULL;
         }
@@ -51,7 +60,7 @@ final class Parcels {
         }
         kind = NumberBuffers.findScalarKind(value.getClass());
         if (kind == null) {
-            return encode(value);
+            return encode(value, sentNow);
         }
         Object one = kind.allocate(1);
         Array.set(one, 0, value);
@@ -66,11 +75,13 @@ final class Parcels {
     }
 
     @Hot
-    private Parcel encode(Object value) {
+    private Parcel encode(Object value, boolean sentNow) {
         ValueCodec encoder = codec();
         try {
             int end = encoder.write(value, Seals.BYTES);
-            byte[] bytes = Arrays.copyOf(encoder.bytes(), end);
+            byte[] bytes = sentNow && !messages.isReadLater(ValueKind.OBJECT, end)
+                    ? encoder.bytes()
+                    : Arrays.copyOf(encoder.bytes(), end);
             messages.seals().seal(bytes);
             return new Parcel(ValueKind.OBJECT, bytes, end);
         } catch (CodecException e) {

@@ -173,7 +173,7 @@ final class Transfers {
         messages.checkRank(to);
         Parcel parcel;
         try {
-            parcel = parcels.pack(value);
+            parcel = parcels.packToSendNow(value);
         } catch (MpiError e) {
             Operation notice = startSend(parcels.failure(e), to);
             if (notice != null) {

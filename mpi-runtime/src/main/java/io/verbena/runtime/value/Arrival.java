@@ -2,6 +2,7 @@ package io.verbena.runtime.value;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.buffer.Access;
 import io.verbena.runtime.buffer.StagedCopy;
 import io.verbena.runtime.error.ErrorClass;
@@ -116,10 +117,12 @@ public final class Arrival extends Operation implements Operation.Listener {
     private void receiveParcel(long header, ValueKind kind) {
         Parcel made = Parcel.allocate(kind, count, owner.comm.rank());
         parcel = Frame.call(header) == call ? made : outOfStep(Frame.call(header));
+        // A new array would only crowd the cache of memories, and hashing it is a call into the JVM.
+        Memory array = Memory.ofArray(made.data());
         if (made.kind() != kind) {
             drop(header);
-        } else if (target.trySet(made.data(), count, kind.type, true, false)) {
-            receive(header, target, target.size(), null);
+        } else if (array != null) {
+            receive(header, target.setBytes(array, 0, array.size()), array.size(), null);
         } else {
             receiveStaged(header, made);
         }
