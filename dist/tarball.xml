@@ -57,6 +57,7 @@
       <fileMode>0644</fileMode>
       <includes>
         <include>c/**</include>
+        <include>python/**</include>
         <include>target/bench.jar</include>
         <include>mpj/target/classes/**</include>
       </includes>
