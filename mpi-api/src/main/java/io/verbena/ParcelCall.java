@@ -74,8 +74,8 @@ final class ParcelCall {
     <A> A partition(@Nullable Object whole, int root) {
         Parcel[] parts = new Parcel[binding.rank == root ? binding.size : 0];
         try {
+            long total = binding.rank == root ? lengthOf(whole) : 0;
             for (int rank = 0; rank < parts.length; rank++) {
-                long total = whole instanceof List<?> list ? list.size() : lengthOf(whole);
                 long from = EvenParts.start(total, parts.length, rank);
                 long to = EvenParts.start(total, parts.length, rank + 1);
                 parts[rank] = whole instanceof List<?> list
@@ -89,6 +89,9 @@ final class ParcelCall {
     }
 
     private long lengthOf(@Nullable Object whole) {
+        if (whole instanceof List<?> list) {
+            return list.size();
+        }
         NumberBuffers.requireKind(whole);
         return parcels.pack(whole).count();
     }

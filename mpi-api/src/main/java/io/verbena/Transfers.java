@@ -79,11 +79,10 @@ final class Transfers {
         binding.enter();
         try {
             Operation send = to == Communicator.NO_RANK ? null : startSendBeside(value, to, from, null);
-            if (from == Communicator.NO_RANK) {
-                messages.finishSend(send);
-                return nothing();
-            }
             try {
+                if (from == Communicator.NO_RANK) {
+                    return nothing();
+                }
                 return open(messages.finish(messages.startReceive(null, null, 0, from, tag, 0, true)), type);
             } finally {
                 messages.finishSend(send);

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class MpjSuite {
     static final String NAME = "mpj";
 
-    private static final Pattern TIME = Pattern.compile("^time (\\S+) (\\S+)$", Pattern.MULTILINE);
     private static final String WHOLE_JOB = "job";
     private static final double BESIDE_OTHER_API = 1.1;
 
@@ -101,17 +99,14 @@ final class MpjSuite {
                 Jobs.run(Stream.concat(command.stream(), Stream.of(mode)).toList());
         double seconds = (System.nanoTime() - start) / 1e9;
         // MPJ Express exits with 0 after a rank's exception.
-        if (output.contains("Exception") || !TIME.matcher(output).find()) {
+        if (output.contains("Exception") || !TimeLines.areIn(output)) {
             throw new IOException(String.join(" ", command) + " failed:\n" + output);
         }
         if (mode.equals("short")) {
             times.computeIfAbsent(WHOLE_JOB, _ -> new ArrayList<>()).add(seconds);
             return;
         }
-        TIME.matcher(output)
-                .results()
-                .forEach(found -> times.computeIfAbsent(found.group(1), _ -> new ArrayList<>())
-                        .add(Double.parseDouble(found.group(2))));
+        TimeLines.collect(output, times);
     }
 
     /** The median round. */

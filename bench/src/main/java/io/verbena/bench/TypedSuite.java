@@ -6,7 +6,6 @@ import io.verbena.bench.typed.WarmCalls;
 import io.verbena.launcher.program.ShellWords;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,8 +18,6 @@ import java.util.stream.Stream;
 /** Package {@code io.verbena} beside package {@code mpi}, and beside mpi4py on Open MPI, for two ranks on one host. */
 final class TypedSuite {
     static final String NAME = "typed";
-
-    private static final Pattern TIME = Pattern.compile("^time (\\S+) (\\S+)$", Pattern.MULTILINE);
 
     /** Debian's, for which its python3-mpi4py is built. */
     private static final String PYTHON = "/usr/bin/python3";
@@ -122,11 +119,8 @@ final class TypedSuite {
 
     private void run(List<String> launcher, List<String> middle, List<String> rest)
             throws IOException, InterruptedException {
-        TIME.matcher(Jobs.run(
-                        Stream.of(launcher, middle, rest).flatMap(List::stream).toList()))
-                .results()
-                .forEach(found -> figures.computeIfAbsent(found.group(1), _ -> new ArrayList<>())
-                        .add(Double.parseDouble(found.group(2))));
+        TimeLines.collect(
+                Jobs.run(Stream.of(launcher, middle, rest).flatMap(List::stream).toList()), figures);
     }
 
     /** Each round has a ratio of its own, since the machine's speed changes between rounds. */

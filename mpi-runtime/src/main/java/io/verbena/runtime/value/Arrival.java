@@ -115,7 +115,7 @@ public final class Arrival extends Operation implements Operation.Listener {
 
     @Hot(apart = true)
     private void receiveParcel(long header, ValueKind kind) {
-        Parcel made = Parcel.allocate(kind, count, owner.comm.rank());
+        Parcel made = owner.allocate(kind, count);
         parcel = Frame.call(header) == call ? made : outOfStep(Frame.call(header));
         // A new array would only crowd the cache of memories, and hashing it is a call into the JVM.
         Memory array = Memory.ofArray(made.data());

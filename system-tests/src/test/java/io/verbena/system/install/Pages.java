@@ -11,10 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a new user copies from the README and the manual. */
-final class Pages {
+public final class Pages {
     private Pages() {}
 
-    static List<String> blocks(String page, String language) throws IOException {
+    public static List<String> blocks(String page, String language) throws IOException {
         return Pattern.compile("(?s)```" + language + "\n(.*?)```")
                 .matcher(Files.readString(Testbed.ROOT.resolve(page)))
                 .results()

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
 import io.verbena.system.harness.Testbed;
+import io.verbena.system.install.Pages;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -41,11 +41,9 @@ class ExamplesTest {
         for (String name : List.of("Greetings", "Stencil", "SampleSort", "Sweep")) {
             sources.append(Files.readString(Testbed.ROOT.resolve("examples/tutorial/" + name + ".java")));
         }
-        assertThat(Pattern.compile("(?s)```java\n(.*?)```")
-                        .matcher(Files.readString(Testbed.ROOT.resolve("docs/tutorial.md")))
-                        .results())
+        assertThat(Pages.blocks("docs/tutorial.md", "java"))
                 .isNotEmpty()
-                .allSatisfy(quote -> assertThat(sources).containsIgnoringWhitespaces(quote.group(1)));
+                .allSatisfy(quote -> assertThat(sources).containsIgnoringWhitespaces(quote));
     }
 
     @Test
