@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** The plans of this process's latest {@link ShortCollectives}, by their arguments. They hold scratch memory but no user's buffer. */
 @SuppressWarnings("ReferenceEquality") // Queues, types and operations are the same only as objects.
 final class ScheduleCache {
-    private static final int MOST = 16;
+    /** Each root has a plan of its own. */
+    private static final int MOST = 32;
 
     private final Plan[] plans = new Plan[MOST];
     private int victim;

@@ -29,7 +29,7 @@ public final class ProgressDeclarations implements Declarations {
             .level(6)
             .help("Microseconds of yielding after which a waiting thread starts to sleep between polls.");
     static final Param<Integer> CROWDED_YIELD_MICROS = Param.integer("mpi_wait_crowded_yield_us")
-            .defaultValue("200")
+            .defaultValue("1000")
             .range("0", "1g")
             .level(6)
             .help(

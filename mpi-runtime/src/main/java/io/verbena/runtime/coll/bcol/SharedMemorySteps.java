@@ -1,12 +1,16 @@
 package io.verbena.runtime.coll.bcol;
 
+import io.verbena.platform.jit.Inline;
 import io.verbena.runtime.coll.CollFastPath;
 import io.verbena.runtime.coll.schedule.Blocks;
 import io.verbena.runtime.coll.schedule.Lane;
+import io.verbena.runtime.coll.schedule.Rewriter;
 
 /** Steps through two {@link SlotRing}s: one with slots for each member, and one with common slots for broadcasts. */
-final class SharedMemorySteps implements Steps {
+final class SharedMemorySteps implements Steps, Rewriter {
     private static final int EVERYONE = -1;
+    private static final int BCAST = 0;
+    private static final int REDUCE = 1;
 
     private final SharedMemoryPool pool;
     private final int size;
@@ -69,6 +73,22 @@ final class SharedMemorySteps implements Steps {
 
     @Override
     public void bcast(Lane lane, long data, long bytes, int root) {
+        lane.addRewritten(this, BCAST, data, data, bytes, root);
+    }
+
+    /** Each run has rounds of its own, and so other slots and flags. */
+    @Override
+    @Inline
+    public void write(Lane lane, int kind, long in, long out, long bytes, int root) {
+        if (kind == BCAST) {
+            writeBcast(lane, out, bytes, root);
+        } else {
+            writeReduce(lane, in, out, bytes, root);
+        }
+    }
+
+    @Inline
+    private void writeBcast(Lane lane, long data, long bytes, int root) {
         down.enter(lane);
         long at = 0;
         do {
@@ -114,6 +134,11 @@ final class SharedMemorySteps implements Steps {
 
     /** The others publish all their data, and whoever wants the result computes it, in the same order as any other. */
     private void reduceWhole(Lane lane, long in, long out, long bytes, int root) {
+        lane.addRewritten(this, REDUCE, in, out, bytes, root);
+    }
+
+    @Inline
+    private void writeReduce(Lane lane, long in, long out, long bytes, int root) {
         long piece = bytes <= slotBytes ? bytes : slotBytes / lane.unit() * lane.unit();
         up.enter(lane);
         long at = 0;
@@ -152,6 +177,7 @@ final class SharedMemorySteps implements Steps {
         Blocks shares = lane.parts().split(size, bytes, lane.unit());
         long cell = cellBytes(lane.unit());
         boolean wanted = own == root || root == EVERYONE;
+        lane.schedule().planOnlyOnce();
         up.enter(lane);
         for (long at = 0; at < shares.size(0) + cell; at += cell) {
             up.nextRound();
@@ -219,6 +245,7 @@ final class SharedMemorySteps implements Steps {
         for (int member = 0; member < size; member++) {
             largest = Math.max(largest, blocks.size(member));
         }
+        lane.schedule().planOnlyOnce();
         up.enter(lane);
         for (long at = 0; at < largest; at += slotBytes) {
             up.nextRound();

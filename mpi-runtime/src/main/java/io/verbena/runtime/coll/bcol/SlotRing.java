@@ -58,8 +58,8 @@ final class SlotRing {
     }
 
     /** Starts some rounds, once this member has finished those of earlier calls. */
+    @Inline
     void enter(Lane lane) {
-        lane.schedule().planOnlyOnce();
         place = lane.schedule().place(memory);
         lane.awaitFlag(finished(own), round);
     }
@@ -85,13 +85,9 @@ final class SlotRing {
     }
 
     /** Waits until this round's slot may be written. */
+    @Inline
     void acquire(Lane lane) {
-        long needed = claim();
-        for (int member = 0; needed > 0 && member < members; member++) {
-            if (member != own) {
-                lane.awaitFlag(finished(member), needed);
-            }
-        }
+        lane.awaitFlags(finished(0), members, claim());
     }
 
     long round() {
@@ -132,6 +128,7 @@ final class SlotRing {
     }
 
     /** Waits for a writer whose whole call is this round, and copies what it wrote, which may be less than fits. */
+    @Inline
     void take(Lane lane, int writer, long to, long room) {
         lane.awaitFlag(flag(writer), round);
         lane.take(flag(writer), place + offset(writer, slot), to, room, tolerance);

@@ -73,6 +73,10 @@ final class Cursor {
             case Step.TAKE -> take(Flags.callBytes(first), second, third, steps[at + 4], number);
             case Step.MARK -> marks++;
             case Step.RAISE_FLAG -> Flags.raise(first, second, schedule.failure() == null ? third : Poison.CALL_BYTES);
+            case Step.REWRITE -> {}
+            case Step.AWAIT_FLAGS -> {
+                return second == 0 || areRaised(first, number, second);
+            }
             case Step.AWAIT -> {
                 return collect(number);
             }
@@ -89,6 +93,17 @@ final class Cursor {
         return true;
     }
 
+    @Inline
+    private static boolean areRaised(long address, int count, long value) {
+        for (int i = 0; i < count; i++) {
+            if (!Flags.isRaised(address + (long) i * Flags.LINE, value)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Inline
     private boolean isRaised(long address, long value, long callBytes, int tolerance) {
         if (!Flags.isRaised(address, value)) {
             return false;
@@ -102,6 +117,7 @@ final class Cursor {
         return true;
     }
 
+    @Inline
     private void take(long offered, long flag, long to, long room, int tolerance) {
         if (offered > room || offered == Poison.CALL_BYTES) {
             schedule.failUnequal(room, offered, tolerance);

@@ -1,5 +1,7 @@
 package io.verbena.runtime.coll.schedule;
 
+import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import io.verbena.spi.progress.Operation;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,8 @@ public final class Lane {
     private int messages;
     private int marks;
 
+    private @Nullable Rewriter rewriter;
+
     private int @Nullable [] members;
     private int rank;
     private int size;
@@ -51,7 +55,25 @@ public final class Lane {
         marks = 0;
         loansMade = 0;
         loansInUse = 0;
+        rewriter = null;
         cursor.reset();
+    }
+
+    /** Prepares to run the steps again. */
+    @Inline
+    void rewind() {
+        cursor.reset();
+        if (rewriter != null) {
+            Rewriting.run(this, rewriter);
+        }
+    }
+
+    /** Has some steps written now, and over themselves before each later run. A lane has one such writer. */
+    public void addRewritten(Rewriter writer, int kind, long in, long out, long bytes, int root) {
+        rewriter = writer;
+        add(Step.REWRITE, kind, in, out, bytes);
+        steps[length - 1] = root;
+        writer.write(this, kind, in, out, bytes, root);
     }
 
     public Schedule schedule() {
@@ -236,6 +258,11 @@ public final class Lane {
         add(Step.AWAIT_FLAG, 0, address, value, -1);
     }
 
+    /** The same for some counters that are a {@link Flags#LINE} apart. It reads none if the value is 0. */
+    public void awaitFlags(long address, int count, long value) {
+        add(Step.AWAIT_FLAGS, count, address, value, 0);
+    }
+
     /**
      * Like {@link #awaitFlag(long, long)}, and checks that the other process's call has the same size.
      *
@@ -255,6 +282,7 @@ public final class Lane {
         steps[length - 1] = room;
     }
 
+    @Hot
     private void add(int code, int number, long first, long second, long third) {
         int at = length;
         if (at == steps.length) {
@@ -266,5 +294,23 @@ public final class Lane {
         words[at + 2] = second;
         words[at + 3] = third;
         length = at + Step.WORDS;
+    }
+
+    /** A class of its own, so that only a job that does this compiles it. */
+    @Hot(onFirstUse = true)
+    private static final class Rewriting {
+        @Hot(apart = true)
+        static void run(Lane lane, Rewriter writer) {
+            long[] steps = lane.steps;
+            int end = lane.length;
+            for (int at = 0; at < end; at += Step.WORDS) {
+                if ((int) steps[at] == Step.REWRITE) {
+                    lane.length = at + Step.WORDS;
+                    int kind = (int) (steps[at] >> Integer.SIZE);
+                    writer.write(lane, kind, steps[at + 1], steps[at + 2], steps[at + 3], (int) steps[at + 4]);
+                }
+            }
+            lane.length = end;
+        }
     }
 }

@@ -157,7 +157,7 @@ public final class Schedule {
     public void rewind(int firstTag) {
         this.firstTag = firstTag;
         for (int i = 0; i < laneCount; i++) {
-            lanes[i].cursor.reset();
+            lanes[i].rewind();
         }
     }
 

@@ -15,6 +15,10 @@ final class Step {
     static final int RAISE_FLAG = 8;
     static final int AWAIT_FLAG = 9;
     static final int TAKE = 10;
+    static final int AWAIT_FLAGS = 11;
+
+    /** Does nothing, but holds the arguments with which a {@link Rewriter} writes the steps that follow. */
+    static final int REWRITE = 12;
 
     private Step() {}
 }
