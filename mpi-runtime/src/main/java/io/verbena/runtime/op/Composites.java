@@ -1,7 +1,12 @@
 package io.verbena.runtime.op;
 
+import static io.verbena.platform.memory.RawMemory.getDouble;
+import static io.verbena.platform.memory.RawMemory.getFloat;
 import static io.verbena.platform.memory.RawMemory.getInt;
 import static io.verbena.platform.memory.RawMemory.getLong;
+import static io.verbena.platform.memory.RawMemory.getShort;
+import static io.verbena.platform.memory.RawMemory.putDouble;
+import static io.verbena.platform.memory.RawMemory.putFloat;
 import static io.verbena.platform.memory.RawMemory.putInt;
 import static io.verbena.platform.memory.RawMemory.putLong;
 
@@ -56,24 +61,24 @@ final class Composites {
     private static void multiplyDoubles(long x, long inOut, int count) {
         for (int i = 0; i < count; i++) {
             long at = 2L * Double.BYTES * i;
-            double a = doubleAt(x + at);
-            double b = doubleAt(x + at + Double.BYTES);
-            double c = doubleAt(inOut + at);
-            double d = doubleAt(inOut + at + Double.BYTES);
-            putLong(inOut + at, Double.doubleToRawLongBits(a * c - b * d));
-            putLong(inOut + at + Double.BYTES, Double.doubleToRawLongBits(a * d + b * c));
+            double a = getDouble(x + at);
+            double b = getDouble(x + at + Double.BYTES);
+            double c = getDouble(inOut + at);
+            double d = getDouble(inOut + at + Double.BYTES);
+            putDouble(inOut + at, a * c - b * d);
+            putDouble(inOut + at + Double.BYTES, a * d + b * c);
         }
     }
 
     private static void multiplyFloats(long x, long inOut, int count) {
         for (int i = 0; i < count; i++) {
             long at = 2L * Float.BYTES * i;
-            float a = floatAt(x + at);
-            float b = floatAt(x + at + Float.BYTES);
-            float c = floatAt(inOut + at);
-            float d = floatAt(inOut + at + Float.BYTES);
-            putInt(inOut + at, Float.floatToRawIntBits(a * c - b * d));
-            putInt(inOut + at + Float.BYTES, Float.floatToRawIntBits(a * d + b * c));
+            float a = getFloat(x + at);
+            float b = getFloat(x + at + Float.BYTES);
+            float c = getFloat(inOut + at);
+            float d = getFloat(inOut + at + Float.BYTES);
+            putFloat(inOut + at, a * c - b * d);
+            putFloat(inOut + at + Float.BYTES, a * d + b * c);
         }
     }
 
@@ -81,14 +86,18 @@ final class Composites {
         for (int i = 0; i < count; i++) {
             long at = (long) (Double.BYTES + Integer.BYTES) * i;
             keepBetter(
-                    compareReals(direction, doubleAt(x + at), doubleAt(inOut + at)), x + at, inOut + at, Double.BYTES);
+                    compareReals(direction, getDouble(x + at), getDouble(inOut + at)),
+                    x + at,
+                    inOut + at,
+                    Double.BYTES);
         }
     }
 
     private static void locateFloats(int direction, long x, long inOut, int count) {
         for (int i = 0; i < count; i++) {
             long at = (long) (Float.BYTES + Integer.BYTES) * i;
-            keepBetter(compareReals(direction, floatAt(x + at), floatAt(inOut + at)), x + at, inOut + at, Float.BYTES);
+            keepBetter(
+                    compareReals(direction, getFloat(x + at), getFloat(inOut + at)), x + at, inOut + at, Float.BYTES);
         }
     }
 
@@ -111,7 +120,10 @@ final class Composites {
         for (int i = 0; i < count; i++) {
             long at = (long) (Short.BYTES + Integer.BYTES) * i;
             keepBetter(
-                    direction * Integer.compare(shortAt(x + at), shortAt(inOut + at)), x + at, inOut + at, Short.BYTES);
+                    direction * Integer.compare(getShort(x + at), getShort(inOut + at)),
+                    x + at,
+                    inOut + at,
+                    Short.BYTES);
         }
     }
 
@@ -126,19 +138,6 @@ final class Composites {
             }
             putInt(inOut + index, getInt(x + index));
         }
-    }
-
-    private static double doubleAt(long address) {
-        return Double.longBitsToDouble(getLong(address));
-    }
-
-    private static float floatAt(long address) {
-        return Float.intBitsToFloat(getInt(address));
-    }
-
-    /** Both processors that we run on are little-endian, and an index follows. */
-    private static short shortAt(long address) {
-        return (short) getInt(address);
     }
 
     /** NaN wins in both directions, as it does in MAX and MIN, so that the order of the operands never matters. */

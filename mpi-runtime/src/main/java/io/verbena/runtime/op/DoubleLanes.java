@@ -1,5 +1,6 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.runtime.datatype.Predefined;
 
 /** The loops over doubles. */
@@ -16,6 +17,13 @@ final class DoubleLanes extends Lanes<double[]> {
             case SUM -> sum(x, y, out, from, to);
             case PROD -> product(x, y, out, from, to);
             default -> throw new IllegalArgumentException(op.name());
+        }
+    }
+
+    @Override
+    void add(double[] x, long y, double[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] + RawMemory.getDouble(y + 8L * i);
         }
     }
 

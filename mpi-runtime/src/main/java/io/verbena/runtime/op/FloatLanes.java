@@ -1,5 +1,6 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.runtime.datatype.Predefined;
 
 /** The loops over floats. */
@@ -16,6 +17,13 @@ final class FloatLanes extends Lanes<float[]> {
             case SUM -> sum(x, y, out, from, to);
             case PROD -> product(x, y, out, from, to);
             default -> throw new IllegalArgumentException(op.name());
+        }
+    }
+
+    @Override
+    void add(float[] x, long y, float[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] + RawMemory.getFloat(y + 4L * i);
         }
     }
 

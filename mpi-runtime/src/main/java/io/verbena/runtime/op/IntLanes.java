@@ -1,8 +1,9 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.runtime.datatype.Predefined;
 
-/** The loops over ints, and over narrower types as fields of an int, since C2 vectorises little of their arithmetic. */
+/** The loops over ints. Narrower types are compared as fields of an int, since C2 does not vectorise their own comparisons. */
 final class IntLanes extends Lanes<int[]> {
     IntLanes() {
         super(Integer.BYTES, new int[ROOM / Integer.BYTES], new int[ROOM / Integer.BYTES]);
@@ -29,22 +30,8 @@ final class IntLanes extends Lanes<int[]> {
                     pick(signs, top, bias, -1, x, y, out, from, to);
                 }
             }
-            case SUM -> {
-                if (bits == Integer.SIZE) {
-                    sum(x, y, out, from, to);
-                } else {
-                    fieldSum(signs, x, y, out, from, to);
-                }
-            }
-            case PROD -> {
-                if (bits == Integer.SIZE) {
-                    product(x, y, out, from, to);
-                } else if (bits == Short.SIZE) {
-                    shortProduct(x, y, out, from, to);
-                } else {
-                    byteProduct(x, y, out, from, to);
-                }
-            }
+            case SUM -> sum(x, y, out, from, to);
+            case PROD -> product(x, y, out, from, to);
             case BAND -> and(x, y, out, from, to);
             case BOR -> or(x, y, out, from, to);
             case BXOR -> xor(x, y, out, from, to);
@@ -52,6 +39,13 @@ final class IntLanes extends Lanes<int[]> {
             case LOR -> logicalOr(signs, top, x, y, out, from, to);
             case LXOR -> logicalXor(signs, top, x, y, out, from, to);
             default -> throw new IllegalArgumentException(op.name());
+        }
+    }
+
+    @Override
+    void add(int[] x, long y, int[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] + RawMemory.getInt(y + 4L * i);
         }
     }
 
@@ -94,33 +88,6 @@ final class IntLanes extends Lanes<int[]> {
     private static void xor(int[] x, int[] y, int[] out, int from, int to) {
         for (int i = from; i < to; i++) {
             out[i] = x[i] ^ y[i];
-        }
-    }
-
-    private static void fieldSum(int signs, int[] x, int[] y, int[] out, int from, int to) {
-        for (int i = from; i < to; i++) {
-            int a = x[i];
-            int b = y[i];
-            out[i] = ((a & ~signs) + (b & ~signs)) ^ ((a ^ b) & signs);
-        }
-    }
-
-    private static void shortProduct(int[] x, int[] y, int[] out, int from, int to) {
-        for (int i = from; i < to; i++) {
-            int a = x[i];
-            int b = y[i];
-            out[i] = (a * b & 0xffff) | (a >>> 16) * (b & 0xffff0000);
-        }
-    }
-
-    private static void byteProduct(int[] x, int[] y, int[] out, int from, int to) {
-        for (int i = from; i < to; i++) {
-            int a = x[i];
-            int b = y[i];
-            out[i] = (a * b & 0xff)
-                    | ((a >>> 8) * (b & 0xff00) & 0xff00)
-                    | ((a >>> 16) * (b & 0xff0000) & 0xff0000)
-                    | (a >>> 24) * (b & 0xff000000);
         }
     }
 

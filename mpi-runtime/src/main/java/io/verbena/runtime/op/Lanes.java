@@ -4,6 +4,7 @@ import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Lifetime;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
+import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,12 @@ abstract class Lanes<A> {
     /** Sets {@code out[i] = x[i] op y[i]} for {@code from <= i < to}. */
     abstract void apply(PredefinedOp op, Predefined type, A x, A y, A out, int from, int to);
 
+    /**
+     * The sum, where {@code y} is the address that a native operand's element 0 would have. That is how what has just
+     * arrived meets the user's array, and C2 can tell that the two are apart.
+     */
+    abstract void add(A x, long y, A out, int from, int to);
+
     final void reduce(
             PredefinedOp op,
             Predefined type,
@@ -51,33 +58,13 @@ abstract class Lanes<A> {
             Memory out,
             long outOffset,
             long bytes) {
-        long start = out.start() + outOffset;
-        if (left.array() != null
-                && out.array() != null
-                && !out.isReadOnly()
-                && left.start() + leftOffset == start
-                && (start & ((1L << shift) - 1)) == 0) {
-            A x = arrayOf(left);
-            A result = arrayOf(out);
-            A y = right.start() + rightOffset == start ? arrayOf(right) : null;
-            // A native right operand may pass through the result, if that is not the left one.
-            boolean throughResult = right.lifetime() != Lifetime.HEAP && !left.isBeside(out);
-            if (x != null && result != null && (y != null || throughResult)) {
-                Objects.checkFromIndexSize(leftOffset, bytes, left.size());
-                Objects.checkFromIndexSize(rightOffset, bytes, right.size());
-                Objects.checkFromIndexSize(outOffset, bytes, out.size());
-                // Each call starts and ends with a few scalar turns, so calls are longer where nothing is copied.
-                int block = y == null ? BLOCK : 4 * BLOCK;
-                for (long done = 0; done < bytes; done += block) {
-                    long length = Math.min(bytes - done, block);
-                    if (y == null) {
-                        Copies.copy(right, rightOffset + done, out, outOffset + done, length);
-                    }
-                    apply(op, type, x, y == null ? result : y, result, (int) ((start + done) >> shift), (int)
-                            ((start + done + length) >> shift));
-                }
-                return;
-            }
+        Objects.checkFromIndexSize(leftOffset, bytes, left.size());
+        Objects.checkFromIndexSize(rightOffset, bytes, right.size());
+        Objects.checkFromIndexSize(outOffset, bytes, out.size());
+        // Every operation that has lanes is commutative.
+        if (reduceInArrays(op, type, left, leftOffset, right, rightOffset, out, outOffset, bytes)
+                || reduceInArrays(op, type, right, rightOffset, left, leftOffset, out, outOffset, bytes)) {
+            return;
         }
         for (long done = 0; done < bytes; done += BLOCK) {
             int length = (int) Math.min(bytes - done, BLOCK);
@@ -86,6 +73,52 @@ abstract class Lanes<A> {
             apply(op, type, leftArray, rightArray, rightArray, 0, length >> shift);
             Copies.copy(rightBlock, 0, out, outOffset + done, length);
         }
+    }
+
+    /** Does it where the result lies, if that and the first operand are arrays with a common index. */
+    private boolean reduceInArrays(
+            PredefinedOp op,
+            Predefined type,
+            Memory first,
+            long firstOffset,
+            Memory second,
+            long secondOffset,
+            Memory out,
+            long outOffset,
+            long bytes) {
+        long start = out.start() + outOffset;
+        A x = first.start() + firstOffset == start ? arrayOf(first) : null;
+        A result = arrayOf(out);
+        if (x == null || result == null || out.isReadOnly() || (start & ((1L << shift) - 1)) != 0) {
+            return false;
+        }
+        A y = second.start() + secondOffset == start ? arrayOf(second) : null;
+        boolean added = op == PredefinedOp.SUM && second.hasStableAddress();
+        // Otherwise a native operand may pass through the result, if that is not the first one.
+        boolean copied = y == null && !added;
+        if (copied && (second.lifetime() == Lifetime.HEAP || first.isBeside(out))) {
+            return false;
+        }
+        // Each call starts and ends with a few scalar turns, so calls are longer where nothing is copied.
+        int block = copied ? BLOCK : 4 * BLOCK;
+        try {
+            for (long done = 0; done < bytes; done += block) {
+                long length = Math.min(bytes - done, block);
+                int from = (int) ((start + done) >> shift);
+                int to = from + (int) (length >> shift);
+                if (added) {
+                    add(x, second.start() + secondOffset - start, result, from, to);
+                } else {
+                    if (copied) {
+                        Copies.copy(second, secondOffset + done, out, outOffset + done, length);
+                    }
+                    apply(op, type, x, y == null ? result : y, result, from, to);
+                }
+            }
+        } finally {
+            Reference.reachabilityFence(second);
+        }
+        return true;
     }
 
     @SuppressWarnings("unchecked") // The array's class is compared with that of an A.

@@ -1,5 +1,6 @@
 package io.verbena.runtime.op;
 
+import io.verbena.platform.memory.RawMemory;
 import io.verbena.runtime.datatype.Predefined;
 
 /** The loops over longs. */
@@ -22,6 +23,13 @@ final class LongLanes extends Lanes<long[]> {
             case LOR -> logicalOr(x, y, out, from, to);
             case LXOR -> logicalXor(x, y, out, from, to);
             default -> throw new IllegalArgumentException(op.name());
+        }
+    }
+
+    @Override
+    void add(long[] x, long y, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = x[i] + RawMemory.getLong(y + 8L * i);
         }
     }
 

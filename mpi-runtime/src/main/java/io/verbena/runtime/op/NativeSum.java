@@ -48,9 +48,7 @@ public final class NativeSum {
     private static void add(long x, long y, long sum, int count) {
         for (int i = 0; i < count; i++) {
             long at = (long) i * Double.BYTES;
-            double left = Double.longBitsToDouble(RawMemory.getLong(x + at));
-            double right = Double.longBitsToDouble(RawMemory.getLong(y + at));
-            RawMemory.putLong(sum + at, Double.doubleToRawLongBits(left + right));
+            RawMemory.putDouble(sum + at, RawMemory.getDouble(x + at) + RawMemory.getDouble(y + at));
         }
     }
 }

@@ -71,6 +71,11 @@ public enum PredefinedOp implements ReduceOp {
         }
     }
 
+    /** Whether it compares elements with each other or with zero. */
+    boolean compares() {
+        return this == MAX || this == MIN || this == LAND || this == LOR || this == LXOR;
+    }
+
     private boolean accepts(Predefined type) {
         if (this == REPLACE || this == NO_OP) {
             return true;
@@ -153,7 +158,7 @@ public enum PredefinedOp implements ReduceOp {
             long length = (bytes - done) & -Integer.BYTES;
             Workspace workspace = Workspace.take();
             workspace
-                    .lanesOf(type)
+                    .lanesOf(this, type)
                     .reduce(
                             this,
                             type,

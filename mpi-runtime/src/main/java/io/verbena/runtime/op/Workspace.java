@@ -12,6 +12,9 @@ final class Workspace {
     private final FloatLanes floats = new FloatLanes();
     private final LongLanes longs = new LongLanes();
     private final IntLanes ints = new IntLanes();
+    private @Nullable Lanes<?> bytes;
+    private @Nullable Lanes<?> shorts;
+    private @Nullable Lanes<?> chars;
     final Composites composites = new Composites(new ReductionOperand(), new ReductionOperand());
 
     private Workspace() {}
@@ -25,10 +28,27 @@ final class Workspace {
         IDLE.setRelease(this);
     }
 
-    Lanes<?> lanesOf(Predefined type) {
+    Lanes<?> lanesOf(PredefinedOp op, Predefined type) {
+        if (type.size() < Integer.BYTES && !op.compares()) {
+            return narrowLanesOf(type);
+        }
         if (type == Predefined.DOUBLE) {
             return doubles;
         }
         return type == Predefined.FLOAT ? floats : type == Predefined.LONG ? longs : ints;
+    }
+
+    /** Few programs want these. */
+    private Lanes<?> narrowLanesOf(Predefined type) {
+        if (type == Predefined.SHORT) {
+            shorts = shorts == null ? new ShortLanes() : shorts;
+            return shorts;
+        }
+        if (type == Predefined.CHAR) {
+            chars = chars == null ? new CharLanes() : chars;
+            return chars;
+        }
+        bytes = bytes == null ? new ByteLanes() : bytes;
+        return bytes;
     }
 }

@@ -35,8 +35,9 @@ class ReductionTest {
                 if (catchThrowable(() -> op.check(TypeMap.of(type))) == null) {
                     combinations++;
                     for (int count : COUNTS) {
-                        compare(op, type, count);
-                        compare(op, type, count);
+                        for (int placing = 0; placing < (count < 100 ? 200 : 6); placing++) {
+                            compare(op, type, count);
+                        }
                     }
                 }
             }
@@ -162,6 +163,8 @@ class ReductionTest {
                     case DOUBLE -> MemorySegment.ofArray(new double[size]);
                     case FLOAT -> MemorySegment.ofArray(new float[size]);
                     case LONG -> MemorySegment.ofArray(new long[size]);
+                    case SHORT -> MemorySegment.ofArray(new short[size]);
+                    case CHAR -> MemorySegment.ofArray(new char[size]);
                     default -> MemorySegment.ofArray(new int[size]);
                 };
         };

@@ -1,8 +1,12 @@
 package io.verbena.platform.memory;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
@@ -81,6 +85,38 @@ public final class RawMemory {
         }
     }
 
+    public static short getShort(long address) {
+        return INTERNAL ? UNSAFE.getShort(null, address) : ALL.get(JAVA_SHORT_UNALIGNED, address);
+    }
+
+    public static byte getByte(long address) {
+        return INTERNAL ? UNSAFE.getByte(null, address) : ALL.get(JAVA_BYTE, address);
+    }
+
+    public static double getDouble(long address) {
+        return INTERNAL ? UNSAFE.getDouble(null, address) : ALL.get(JAVA_DOUBLE_UNALIGNED, address);
+    }
+
+    public static void putDouble(long address, double value) {
+        if (INTERNAL) {
+            UNSAFE.putDouble(null, address, value);
+        } else {
+            ALL.set(JAVA_DOUBLE_UNALIGNED, address, value);
+        }
+    }
+
+    public static float getFloat(long address) {
+        return INTERNAL ? UNSAFE.getFloat(null, address) : ALL.get(JAVA_FLOAT_UNALIGNED, address);
+    }
+
+    public static void putFloat(long address, float value) {
+        if (INTERNAL) {
+            UNSAFE.putFloat(null, address, value);
+        } else {
+            ALL.set(JAVA_FLOAT_UNALIGNED, address, value);
+        }
+    }
+
     /** Reads an aligned word. No later access moves before this one. */
     public static long getLongAcquire(long address) {
         return INTERNAL ? UNSAFE.getLongVolatile(null, address) : (long) Ordered.WORD.getAcquire(ALL, address);
@@ -120,22 +156,6 @@ public final class RawMemory {
 
     static void putInt(@Nullable Object base, long offset, int value) {
         UNSAFE.putInt(base, offset, value);
-    }
-
-    static double getDouble(long address) {
-        return UNSAFE.getDouble(null, address);
-    }
-
-    static void putDouble(long address, double value) {
-        UNSAFE.putDouble(null, address, value);
-    }
-
-    static float getFloat(long address) {
-        return UNSAFE.getFloat(null, address);
-    }
-
-    static void putFloat(long address, float value) {
-        UNSAFE.putFloat(null, address, value);
     }
 
     static short getShort(@Nullable Object base, long offset) {
