@@ -49,9 +49,9 @@ final class SingleCopyTuner {
             return;
         }
         if (onTrial) {
-            double ratio = Math.max(best / bestBefore, bestBefore / best);
             single ^= best > bestBefore;
-            left = (int) Math.clamp(THRIFT * TRIAL * (ratio - 1), 16.0 * TRIAL, LONGEST_RUN);
+            // A way that has just won has the shortest run, since the other may only have been held up.
+            left = (int) Math.clamp(THRIFT * TRIAL * (best / bestBefore - 1), 16.0 * TRIAL, LONGEST_RUN);
         } else {
             single = !single;
             left = TRIAL;

@@ -27,6 +27,19 @@ class SingleCopyTunerTest {
     }
 
     @Test
+    void soonUndoesAChoiceMadeWhileTheRanksWereHeldUp() {
+        int slow = 0;
+        for (int i = 0; i < 5000; i++) {
+            boolean single = choice.isSingle();
+            slow += single ? 1 : 0;
+            long nanos = i < 4 ? 1_000_000 : single ? 6000 : 2000;
+            now += nanos;
+            choice.took(single, 65_536, now - nanos, now);
+        }
+        assertThat(slow).isLessThan(100);
+    }
+
+    @Test
     void findsTheQuickerWayAndFollowsWhenThatChanges() {
         assertThat(costOf(9_000, 45_000)).isLessThan(1.03);
         assertThat(costOf(30_000, 20_000)).isLessThan(1.03);
