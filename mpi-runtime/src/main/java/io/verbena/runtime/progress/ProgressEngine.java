@@ -56,6 +56,7 @@ public final class ProgressEngine {
     private final ProgressToken token;
     private final HelperThread helper;
     private final int spinPolls;
+    private final int firstTurns;
     private final long spinNanos;
     private final boolean adapts;
     private final long yieldNanos;
@@ -89,6 +90,7 @@ public final class ProgressEngine {
                 ? settings.get(ProgressDeclarations.YIELD_WHEN_IDLE)
                 : context.hosts().isCrowded();
         spinPolls = yieldAtOnce ? 0 : settings.get(ProgressDeclarations.SPIN_POLLS);
+        firstTurns = Math.min(spinPolls, 2 * POLLS_PER_CLOCK - 1);
         spinNanos = settings.isSet(ProgressDeclarations.SPIN_POLLS) && !settings.isSet(ProgressDeclarations.SPIN_MICROS)
                 ? Long.MAX_VALUE
                 : settings.get(ProgressDeclarations.SPIN_MICROS) * 1000L;
@@ -261,11 +263,42 @@ public final class ProgressEngine {
      * @param scope whose failure ends the wait, if any
      * @param timeoutNanos or {@link #FOREVER}
      */
-    @Hot(apart = true)
+    @Hot
+    @Inline
     public WaitResult await(Awaitable awaited, @Nullable FailureScope scope, boolean interruptible, long timeoutNanos) {
+        for (int turns = 0; !awaited.isDone(); turns++) {
+            if (!spin(turns)) {
+                return awaitAtLength(awaited, scope, interruptible, timeoutNanos, turns);
+            }
+        }
+        return WaitResult.DONE;
+    }
+
+    /**
+     * One of a wait's first turns, if there is to be another. Most waits end in those. The loop around it is the caller's,
+     * which knows what it waits for, so that C2 need not compile a common one again for each new kind of wait.
+     */
+    @Hot(apart = true)
+    private boolean spin(int turns) {
+        // One test for both, since C2 throws its code away when a branch is first taken.
+        if ((firstTurns - 1 - turns | -sharedTurns) < 0 || watcher != null || token.hasRivals()) {
+            return false;
+        }
+        if (turns == POLLS_PER_CLOCK - 1) {
+            spinningSince = System.nanoTime();
+        }
+        if (poll() == 0) {
+            Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    @Hot(apart = true)
+    private WaitResult awaitAtLength(
+            Awaitable awaited, @Nullable FailureScope scope, boolean interruptible, long timeoutNanos, long turns) {
         long start = timeoutNanos == FOREVER ? 0 : System.nanoTime();
         WaitResult otherwise = null;
-        long idleness = 0;
+        long idleness = turns;
         while (!awaited.isDone()) {
             if (otherwise != null) {
                 return otherwise;

@@ -15,10 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ob1FlowControl implements Poller {
     /**
-     * A receiver reports each time that it has read so many messages, and a sender stays within twice as many. A socket's buffers
-     * could otherwise hold far more short messages than the limit, all sent before the sender hears of that.
+     * A sender stays within so many messages of what its peer has reported as read. A socket's buffers could otherwise
+     * hold far more short messages than the limit, all sent before the sender hears of that.
      */
-    static final int WINDOW = 1 << 14;
+    static final int WINDOW = 1 << 15;
+
+    /** Often enough that the profile which C2 compiles from has seen a report, or the first would undo that code. */
+    static final int REPORT_EVERY = 1 << 12;
 
     private static final long DEFAULT_LIMIT = 64 << 20;
     private static final int HEAP_FRACTION = 8;
@@ -114,7 +117,7 @@ final class Ob1FlowControl implements Poller {
 
     /** Takes a peer's WINDOW fragment, unless a later one has overtaken it. */
     static void onWindow(Ob1Proc proc, int read) {
-        proc.windowEnd += Math.max(0, read + 2 * WINDOW - proc.windowEnd);
+        proc.windowEnd += Math.max(0, read + WINDOW - proc.windowEnd);
     }
 
     /** Takes a peer's THROTTLE fragment, unless a later one has overtaken it. */

@@ -37,7 +37,7 @@ final class Ob1Proc {
     int sendSequence;
 
     /** The first sequence number that must wait for the peer to read on. */
-    int windowEnd = 2 * Ob1FlowControl.WINDOW;
+    int windowEnd = Ob1FlowControl.WINDOW;
 
     /** The longest message that may go eagerly now: {@link #eagerLimit}, or -1 while the peer throttles us. */
     int eagerAllowance;

@@ -102,7 +102,7 @@ final class Ob1Receiver implements FragmentHandler {
 
     @Inline
     private void match(Ob1Proc proc, long header0, long header1, Memory data, long offset, int length) {
-        if ((++proc.expectedSequence & (Ob1FlowControl.WINDOW - 1)) == 0) {
+        if ((++proc.expectedSequence & (Ob1FlowControl.REPORT_EVERY - 1)) == 0) {
             flowControl.reportWindow(proc);
         }
         if (Ob1Header.type(header0) == Ob1Header.CANCEL) {
