@@ -46,12 +46,13 @@ train_ranks() { # API NAME-OF-ITS-LISTS CACHE [OPTION OF THE RANK [OPTION OF MPI
     (run_tool "${@:5}" "${job[@]}" --api "$1" "${rank[@]}" $4 -XX:+AOTRecordTraining -Xcomp -XX:TieredStopAtLevel=3 \
         -XX:C1InlineStackLimit=16 -XX:-C1Profile{Calls,VirtualCalls,InlinedCalls,Branches,Checkcasts} \
         -XX:CompileCommandFile="$2-training.commands" -XX:AOTCacheOutput="$3.aot" $probe "$2"-training.{classes,methods} \
-        : -np 1 java -cp "$lib/mpi-api.jar" $probe)
+        : -np "${other_ranks:-1}" java -cp "$lib/mpi-api.jar" $probe)
 }
 
 # Runs small jobs while the JVMs record which classes they load. A JVM loads all that its cache holds, so compiling a
 # source file has a cache of its own. So have modular programs, whose classes come from the module path; programs for
-# MPJ Express, whose package mpi is another; and heaps of 32 GiB or more, whose references are wider.
+# MPJ Express, whose package mpi is another; heaps of 32 GiB or more, whose references are wider; and jobs on
+# several hosts, which are only posed here.
 train() { # in a scratch directory
     local rank=(java "${cache_options[@]}") probe=mpi.TrainingRun
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH MPIEXEC_TIMEOUT "${!OMPI_@}" "${!SLURM_@}" \
@@ -65,9 +66,12 @@ train() { # in a scratch directory
         -m io.verbena.mpi/$probe : -np 1 java $probe) &
     (run_tool io.verbena.launcher.program.HotMethods MPJ) && train_ranks mpj mpj mpj '' &&
         train_ranks mpj mpj mpj-wide -XX:-UseCompressedOops &
-    (run_tool io.verbena.launcher.program.HotMethods OPENMPI) &&
+    (run_tool io.verbena.launcher.program.HotMethods OPENMPI) && {
+        OMPI_MCA_btl=self,sm,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_mpi_posed_hosts=a,b,a,b other_ranks=3 \
+            train_ranks auto rank rank-hosts '' &
         train_ranks auto rank rank '' "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot &&
-        train_ranks auto rank rank-wide -XX:-UseCompressedOops
+            train_ranks auto rank rank-wide -XX:-UseCompressedOops
+    }
     wait
 }
 

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * The job of two ranks that the JVM watches to make the ranks' AOT cache, which then holds the classes that this loads and remembers
+ * The job of two or four ranks that the JVM watches to make the ranks' AOT cache, which then holds the classes that this loads and remembers
  * the methods that were compiled. It should use what most jobs do.
  */
 final class TrainingRun {
@@ -46,9 +46,9 @@ final class TrainingRun {
     }
 
     private static void exchange(Intracomm comm, Object buffer, int count, Datatype type) throws MPIException {
-        int peer = 1 - comm.getRank();
+        int peer = comm.getRank() ^ 1;
         comm.sendRecvReplace(buffer, count, type, peer, 0, peer, 0);
-        if (peer == 1) {
+        if (peer > comm.getRank()) {
             comm.send(buffer, count, type, peer, 0);
             comm.probe(peer, 0);
             Request.waitAll(new Request[] {comm.iRecv(buffer, count, type, peer, 0)});

@@ -36,16 +36,17 @@ public final class Mpijava {
             Path directory = Path.of("").toAbsolutePath();
             Map<String, String> environment = new HashMap<>(System.getenv());
             Installation.restoreVariables(environment);
+            String size = first(environment, "1", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS");
+            int here = HeapShare.ranksOnHost(environment);
             List<String> command = RankJvm.command(
                     JavaCommand.parse(words, directory),
                     directory,
                     environment,
                     settings.load(),
-                    HeapShare.ranksOnHost(environment));
+                    here,
+                    !size.equals(Integer.toString(here)));
             command = RankJvm.forRank(
-                    command,
-                    first(environment, "0", "PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"),
-                    first(environment, "1", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"));
+                    command, first(environment, "0", "PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"), size);
             System.out.print(String.join("\0", command) + "\0");
             System.out.flush();
         } catch (VerbenaException e) {

@@ -122,7 +122,12 @@ final class RankCommands {
         }
         if (JavaCommand.isJava(words)) {
             words = RankJvm.command(
-                    JavaCommand.parse(words, directory), directory, environment, context.settings(), localSize);
+                    JavaCommand.parse(words, directory),
+                    directory,
+                    environment,
+                    context.settings(),
+                    localSize,
+                    plan.ranks().size() > localSize);
             LongPaths.moveToFiles(words, context.reaper().sessionDirectory());
         }
         Path executable = Executables.require(words.getFirst(), program.searchPath(), environment, directory);

@@ -63,9 +63,15 @@ public final class RankJvm {
      *
      * @param environment the rank's
      * @param ranksOnHost how many ranks share this host's memory
+     * @param acrossHosts whether the job has ranks on other hosts too
      */
     public static List<String> command(
-            JavaCommand java, Path directory, Map<String, String> environment, Settings settings, int ranksOnHost) {
+            JavaCommand java,
+            Path directory,
+            Map<String, String> environment,
+            Settings settings,
+            int ranksOnHost,
+            boolean acrossHosts) {
         List<String> userOptions = new ArrayList<>(java.options());
         for (String variable : Installation.JVM_VARIABLES) {
             userOptions.addAll(JavaCommand.optionsIn(variable, environment, directory));
@@ -87,7 +93,12 @@ public final class RankJvm {
         String cache = System.getProperty("verbena.rankCache");
         if (cache != null && java.java().equals(JavaCommand.JAVA)) {
             words.addAll(cacheOptions(
-                    Path.of(cache), api, modular != null, HeapShare.isWide(settings, userOptions), userOptions));
+                    Path.of(cache),
+                    api,
+                    modular != null,
+                    HeapShare.isWide(settings, userOptions),
+                    acrossHosts,
+                    userOptions));
         }
         if (userOptions.stream().noneMatch(RankJvm::mayChooseCollector)) {
             // G1 fences after a store to an old object, and so waits for the last message to reach the other core.
@@ -158,7 +169,7 @@ public final class RankJvm {
 
     /** The cache for modules holds classes that are not linked, so it serves any module graph, but has no hot methods. */
     private static List<String> cacheOptions(
-            Path cache, Api api, boolean modular, boolean wide, List<String> userOptions) {
+            Path cache, Api api, boolean modular, boolean wide, boolean acrossHosts, List<String> userOptions) {
         List<String> judged = new ArrayList<>();
         for (String option : userOptions) {
             if (!modular || !(option.startsWith("--module-path=") || option.startsWith("--add-"))) {
@@ -168,8 +179,11 @@ public final class RankJvm {
         if (!suitsCache(judged)) {
             return List.of();
         }
+        String name = modular ? "modules" : api.cacheName() + (wide ? "-wide" : "");
+        // Only some kinds of job have one that holds TCP too, and none has where the training could open no socket.
+        Path withTcp = cache.resolveSibling(name + "-hosts.aot");
         List<String> options = new ArrayList<>(List.of("-XX:AOTCache="
-                + cache.resolveSibling((modular ? "modules" : api.cacheName() + (wide ? "-wide" : "")) + ".aot")));
+                + (acrossHosts && Files.isReadable(withTcp) ? withTcp : cache.resolveSibling(name + ".aot"))));
         options.addAll(wide ? List.of("-XX:-UseCompressedOops") : List.of());
         options.addAll(modular ? List.of() : jitOptions(cache.resolveSibling(api.cacheName())));
         return options;

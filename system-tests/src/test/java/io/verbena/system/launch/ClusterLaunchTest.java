@@ -58,6 +58,18 @@ class ClusterLaunchTest {
         return file.toString();
     }
 
+    @ParameterizedTest
+    @CsvSource({"'n1,n2', -Xmx1g, true", "'n1,n2', -Xmx40g, false", "n1:2, -Xmx1g, false"})
+    void onlyAJobOnSeveralHostsStartsFromTheCacheThatHoldsTcp(String hosts, String heap, boolean cached) {
+        Result result = mpirun("--host", hosts, "--mca", "btl", "self,tcp", "java", heap, "-Xlog:class+load")
+                .with("-cp", System.getProperty("java.class.path"), Probe.class.getName(), "ring")
+                .run();
+        assertThat(result.assertHealthy().outLines())
+                .filteredOn(line -> line.contains("TcpConnector source: "))
+                .isNotEmpty()
+                .allMatch(line -> line.contains("shared objects file") == cached);
+    }
+
     @Test
     void namesAreOneHostOnlyIfTheyAreOneMachine() throws IOException {
         String agent =
