@@ -125,9 +125,8 @@ final class UcxPml implements Pml, Poller {
         if (into.size() > copyLimit) {
             return buffers.describe(request, param);
         }
-        return into.isContiguous() && into.memory().hasStableAddress()
-                ? into.memory().start() + into.offset()
-                : request.useCopy(process.scratch().take(into.size()));
+        long address = into.stableAddress();
+        return address != 0 ? address : request.useCopy(process.scratch().take(into.size()));
     }
 
     private Operation follow(UcxRequest receive, long result) {
