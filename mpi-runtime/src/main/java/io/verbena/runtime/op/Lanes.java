@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The one form of loop that C2 vectorises reliably is that over arrays with a common index. It cannot tell whether
  * two segments overlap, and a loop over NIO buffers stays scalar once other code has used buffers of another kind. So
  * operands that are not such arrays are copied to some, a block at a time, which stays in the first-level cache.
+ * Only a sum also has a loop that reads one operand from native memory.
  * {@code bench/run reductions} shows whether a change has kept the loops vectorised.
  *
  * @param <A> the primitive's array
