@@ -53,6 +53,17 @@ public final class Cluster implements AutoCloseable {
                 .with(words);
     }
 
+    /**
+     * Waits until Slurm has all its hosts free. It clears a job away only after srun has returned, and meanwhile gives
+     * the next one other hosts than the first.
+     */
+    public void awaitIdle() {
+        Command states = onFirstHost(Testbed.ROOT, "sinfo", "--noheader", "--format", "%t");
+        bed.until(
+                "Slurm's hosts to be idle",
+                () -> states.run().assertHealthy().outLines().equals(List.of("idle")));
+    }
+
     /** The processes, on any host, that have these words at the end of their command lines. */
     public List<ProcessHandle> processes(String ending) {
         return bed.handle()

@@ -154,6 +154,7 @@ class ClusterLaunchTest {
 
     @Test
     void startsDaemonsBySrunInAnAllocation() {
+        cluster.awaitIdle();
         Result result = onFirstHost(
                         "salloc",
                         "--quiet",

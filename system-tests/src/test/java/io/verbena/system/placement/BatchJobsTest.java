@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,11 @@ class BatchJobsTest {
     @BeforeAll
     static void startCluster() {
         cluster = new Cluster(true);
+    }
+
+    @BeforeEach
+    void awaitFreeHosts() {
+        cluster.awaitIdle();
     }
 
     private List<String> script(Cluster bed, String text) throws IOException {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,11 @@ class SchedulersTest {
     @BeforeAll
     static void startCluster() {
         cluster = new Cluster(true);
+    }
+
+    @BeforeEach
+    void awaitFreeHosts() {
+        cluster.awaitIdle();
     }
 
     private Command on(String words) {
