@@ -9,8 +9,8 @@ import java.lang.invoke.VarHandle;
  *
  * <p>This is Dekker's protocol with all the fencing on one side. The thread writes {@code depth} and then reads
  * {@code revoked}; a rival writes {@code revoked}, fences every thread, and then reads {@code depth}. So at least one sees
- * the other. It relies on no access being compiled to the other side of a fence, as in HotSpot. A bias is never used again once
- * revoked.
+ * the other. It relies on no access being compiled to the other side of a fence, as in HotSpot. A bias never passes to another
+ * thread, since its own may be about to write {@code depth} long after it was revoked.
  */
 final class Bias {
     final long thread;
@@ -51,6 +51,11 @@ final class Bias {
         VarHandle.releaseFence();
         depth = 0;
         return reentries;
+    }
+
+    /** For the favoured thread, while it holds the lock proper: no rival is then looking at this. */
+    void renew() {
+        revoked = false;
     }
 
     /** For a rival. The token is its own once {@link #isInUse()} is false. */

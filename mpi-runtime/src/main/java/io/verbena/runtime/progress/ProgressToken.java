@@ -24,6 +24,9 @@ final class ProgressToken {
     /** Changed only by the owner, and null whenever the owner is using the token. */
     private @Nullable Bias bias;
 
+    /** Kept so that a thread which the helper often relieves makes no garbage. */
+    private @Nullable Bias lastBias;
+
     private final int biasAfter;
     private volatile @Nullable ProcessBarrier barrier;
     private final AtomicInteger rivals = new AtomicInteger();
@@ -123,13 +126,25 @@ final class ProgressToken {
             return;
         }
         if (streak >= biasAfter) {
-            streak = 0;
-            ProcessBarrier fence = barrier;
-            bias = fence == null ? null : new Bias(owner.get(), fence);
+            grantBias();
         }
         // Unlike setRelease, this waits for no store even before C2 has compiled it.
         VarHandle.releaseFence();
         owner.setPlain(0);
+    }
+
+    @Cold
+    private void grantBias() {
+        streak = 0;
+        ProcessBarrier fence = barrier;
+        if (lastBias != null && lastBias.thread == owner.get()) {
+            lastBias.renew();
+        } else if (fence != null) {
+            lastBias = new Bias(owner.get(), fence);
+        } else {
+            return;
+        }
+        bias = lastBias;
     }
 
     /** Lets go however deeply the token is held, and returns what {@link #resume} needs. */

@@ -198,18 +198,20 @@ interface ValueCollectiveChecks {
         Slice room = Slice.of(in, 1, 9);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
-        // A rank that is held up allocates while it contends with its helper thread, so one clean round must do.
-        for (int round = 0; round < 1000 && world.allReduce(least, MAX) > 0; round++) {
+        // Pools grow, and the compilers resolve constants, in some batches but not in all.
+        for (int batch = 0; batch < 30 && world.allReduce(least, MAX) > 0; batch++) {
             long before = threads.getCurrentThreadAllocatedBytes();
-            world.send(1.5, other);
-            world.send(few, other);
-            out[0] = world.receiveDouble(other) + (double) world.receiveInto(in, other);
-            world.exchangeInto(out, other, in, other);
-            out[1] = world.allReduce(1.0, SUM) + world.broadcast(round, 0);
-            world.allReduceInto(few, room, SUM);
-            world.broadcastInto(few, 1);
-            world.allGatherInto(few, all);
-            world.barrier();
+            for (int i = 0; i < 10; i++) {
+                world.send(1.5, other);
+                world.send(few, other);
+                out[0] = world.receiveDouble(other) + (double) world.receiveInto(in, other);
+                world.exchangeInto(out, other, in, other);
+                out[1] = world.allReduce(1.0, SUM) + world.broadcast(i, 0);
+                world.allReduceInto(few, room, SUM);
+                world.broadcastInto(few, 1);
+                world.allGatherInto(few, all);
+                world.barrier();
+            }
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
         }
         assertThat(least).isZero();
