@@ -12,12 +12,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Prequest;
 import mpi.Request;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +28,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Guards the speed of a job's first messages, by counting what the JVM has to do for them. */
 class ColdPathTest {
     private static final Pattern METHOD = Pattern.compile("\\S+::\\S+");
+
+    /** With no inlining, every method that is entered often is compiled by itself, and so can be counted. */
+    private static final String[] EACH_BY_ITSELF = {"-XX:TieredStopAtLevel=1", "-XX:-Inline", "-Xbatch", "-Xshare:auto"
+    };
 
     @TempDir
     Path folder;
@@ -86,6 +92,28 @@ class ColdPathTest {
         }
     }
 
+    /** Repeats short collectives. */
+    public static final class Repeater {
+        public static void main(String[] arguments) throws MPIException {
+            MPI.Init(arguments);
+            Intracomm world = MPI.COMM_WORLD;
+            Object marker = new Start();
+            for (int step = 0; step < 600; step++) {
+                int[] value = {step};
+                world.bcast(value, 1, MPI.INT, step % world.getSize());
+                world.allReduce(value, 1, MPI.INT, MPI.SUM);
+                world.barrier();
+                if (value[0] != step * world.getSize()) {
+                    world.abort(3);
+                }
+            }
+            if (marker.equals(new End())) {
+                world.abort(4);
+            }
+            MPI.Finalize();
+        }
+    }
+
     private static Command mpirun(String transport) {
         if (transport.equals("ucx")) {
             UcxBed.requireSystem();
@@ -96,16 +124,19 @@ class ColdPathTest {
                 .with("--oversubscribe");
     }
 
-    /** Rank 0's log of classes and compilations, between the markers. */
     private List<String> logOf(Command command, String program, int steps, String... jvmOptions) throws IOException {
+        return logOf(command, 2, List.of(Program.class.getName(), program, Integer.toString(steps)), jvmOptions);
+    }
+
+    /** Rank 0's log of classes and compilations, between the markers. */
+    private List<String> logOf(Command command, int ranks, List<String> main, String... jvmOptions) throws IOException {
         Path log = folder.resolve("rank0.log");
-        String[] rest = {
-            "-cp", System.getProperty("java.class.path"), Program.class.getName(), program, Integer.toString(steps)
-        };
+        String[] rest = Stream.concat(Stream.of("-cp", System.getProperty("java.class.path")), main.stream())
+                .toArray(String[]::new);
         command.with("-np", "1", "java", "-Xlog:class+load,jit+compilation=debug:file=" + log + ":tags")
                 .with(jvmOptions)
                 .with(rest)
-                .with(":", "-np", "1", "java")
+                .with(":", "-np", Integer.toString(ranks - 1), "java")
                 .with(rest)
                 .run()
                 .assertHealthy();
@@ -138,7 +169,6 @@ class ColdPathTest {
                 .hasSizeLessThanOrEqualTo(most);
     }
 
-    /** With no inlining, every method that is entered often is compiled by itself, and so can be counted. */
     @ParameterizedTest
     @CsvSource({"sm, 150", "tcp, 170", "ucx, 150"})
     void aShortSendAndReceiveEnterFewMethods(String transport, int most) throws IOException {
@@ -158,15 +188,16 @@ class ColdPathTest {
                         "--mca",
                         "mpi_helper_interval_us",
                         "1000000");
-        assertThat(methodsIn(logOf(
-                        spinning,
-                        "ping-pong",
-                        600,
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:-Inline",
-                        "-Xbatch",
-                        "-Xshare:auto")))
-                .hasSizeBetween(40, most);
+        assertThat(methodsIn(logOf(spinning, "ping-pong", 600, EACH_BY_ITSELF))).hasSizeBetween(40, most);
+    }
+
+    @Test
+    void shortCollectivesThroughAHierarchyArePlannedOnce() throws IOException {
+        Command twoHosts = mpirun("sm,tcp").with("--mca", "mpi_posed_hosts", "a,a,b,b");
+        assertThat(methodsIn(logOf(twoHosts, 4, List.of(Repeater.class.getName()), EACH_BY_ITSELF)))
+                .anyMatch(method -> method.endsWith("ScheduleReplay::run"))
+                .anyMatch(method -> method.contains(".coll.bcol."))
+                .noneMatch(method -> method.endsWith("ShortCollectives::describe"));
     }
 
     @ParameterizedTest

@@ -95,6 +95,27 @@ class SchedulersTest {
         assertThat(Whereabouts.reported("arguments", result)).containsOnly("[é $(x)]");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "srun -Q -N1 -n2 --mpi=pmi2, rank.aot",
+        "srun -Q -N2 -n2 --mpi=pmi2, rank-hosts.aot",
+        "srun -Q -N2 -n2 --mpi=pmix, rank-hosts.aot"
+    })
+    void onlyAJobOnSeveralHostsGetsTheCacheThatHoldsTcp(String launcher, String cache) {
+        Result result = on(launcher)
+                .with(
+                        Testbed.bin("mpijava"),
+                        "-XX:+PrintCommandLineFlags",
+                        "-cp",
+                        System.getProperty("java.class.path"))
+                .with(Whereabouts.class.getName())
+                .run();
+        assertThat(result.assertHealthy().outLines())
+                .filteredOn(line -> line.contains("-XX:AOTCache="))
+                .hasSize(2)
+                .allMatch(line -> line.contains("/" + cache + " "));
+    }
+
     @Test
     void hydraStartsTheRanksItself() {
         Testbed.requirePrograms("mpiexec.mpich");
