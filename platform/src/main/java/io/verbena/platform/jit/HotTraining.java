@@ -15,6 +15,7 @@ public final class HotTraining {
      * device at hand, and of no profile that could mislead C2 about a real program.
      */
     public static void compile(Path classes, Path methods) throws IOException, ReflectiveOperationException {
+        HandleShapes.link();
         for (String name : Files.readAllLines(classes)) {
             Class.forName(name);
         }

@@ -91,12 +91,21 @@ public final class NativeLibrary {
         }
     }
 
+    /** An arena's own {@code allocateFrom} generates a class, which every rank would pay for as it starts. */
+    static MemorySegment cString(String text, Arena arena) {
+        return copyOf((text + '\0').getBytes(StandardCharsets.UTF_8), arena);
+    }
+
+    private static MemorySegment copyOf(byte[] bytes, Arena arena) {
+        return arena.allocate(bytes.length, Long.BYTES).copyFrom(MemorySegment.ofArray(bytes));
+    }
+
     private static long[] words(Object[] arguments, int count, Arena arena) {
         long[] words = new long[count];
         for (int i = 0; i < arguments.length; i++) {
-            Object value = arguments[i] instanceof String text ? arena.allocateFrom(text) : arguments[i];
+            Object value = arguments[i] instanceof String text ? cString(text, arena) : arguments[i];
             if (value instanceof byte[] bytes) {
-                value = arena.allocate(bytes.length, Long.BYTES).copyFrom(MemorySegment.ofArray(bytes));
+                value = copyOf(bytes, arena);
             }
             words[i] = value instanceof MemorySegment segment ? segment.address() : ((Number) value).longValue();
         }
