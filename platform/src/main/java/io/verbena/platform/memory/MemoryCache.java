@@ -8,20 +8,18 @@ import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what users pass as a buffer into a {@link Memory}, without allocating when they pass it again.
+ * Turns what users pass as a buffer into a {@link Memory}, without allocating when they pass it again, or pass a new
+ * slice of the same bytes, as a loop that calls {@code MPI.slice} does.
  *
  * <p>The whole table is held weakly, so each collection empties it and it keeps no buffer alive. Any thread may call:
- * entries are immutable, and a lost race costs one more miss.
+ * an entry's memory suits every buffer that the entry has named, and a lost race costs one more miss.
  */
 public final class MemoryCache {
     private static final int SLOTS = 1024;
     private static final int WAYS = 4;
+    private static final long MIX = 0x9E3779B97F4A7C15L;
 
-    private static WeakReference<@Nullable Entry @Nullable []> table = new WeakReference<>(null);
-
-    private static int evictions;
-
-    private record Entry(Object buffer, Memory memory) {}
+    private static WeakReference<@Nullable KnownBuffer @Nullable []> table = new WeakReference<>(null);
 
     private MemoryCache() {}
 
@@ -36,9 +34,17 @@ public final class MemoryCache {
     @SuppressWarnings("ReferenceEquality") // Buffers with equal contents are different memory.
     @Inline
     public static @Nullable Memory of(Object buffer) {
-        @Nullable Entry[] entries = table.get();
-        int home = System.identityHashCode(buffer) & (SLOTS - 1);
-        Entry first = entries == null ? null : entries[home];
+        @Nullable KnownBuffer[] entries = table.get();
+        int hash;
+        if (RawMemory.INTERNAL && buffer instanceof Buffer view) {
+            // A new object's identity hash is a call into the JVM, and would not find the last slice like it.
+            long range = RawMemory.rangeOf(view);
+            hash = (int) (range * MIX >>> 40) + (view.isDirect() ? 0 : System.identityHashCode(RawMemory.baseOf(view)));
+        } else {
+            hash = System.identityHashCode(buffer);
+        }
+        int home = hash & (SLOTS - 1);
+        KnownBuffer first = entries == null ? null : entries[home];
         return first != null && first.buffer == buffer ? first.memory : search(buffer, entries, home);
     }
 
@@ -69,27 +75,32 @@ public final class MemoryCache {
 
     @Hot(apart = true)
     @SuppressWarnings("ReferenceEquality")
-    private static @Nullable Memory search(Object buffer, @Nullable Entry @Nullable [] entries, int home) {
-        int free = -1;
-        for (int way = WAYS - 1; entries != null && way >= 0; way--) {
-            Entry entry = entries[home ^ way];
-            if (entry == null) {
-                free = home ^ way;
-            } else if (entry.buffer == buffer) {
+    private static @Nullable Memory search(Object buffer, @Nullable KnownBuffer @Nullable [] entries, int home) {
+        for (int way = 0; entries != null && way < WAYS; way++) {
+            KnownBuffer entry = entries[home ^ way];
+            if (entry != null && (entry.buffer == buffer || entry.suits(buffer))) {
+                entry.buffer = buffer;
                 return entry.memory;
             }
         }
+        return add(buffer, entries, home);
+    }
+
+    @Hot(apart = true)
+    private static @Nullable Memory add(Object buffer, @Nullable KnownBuffer @Nullable [] entries, int home) {
         Memory memory = describe(buffer);
         if (memory == null) {
             return null;
         }
         if (entries == null) {
-            entries = new Entry[SLOTS];
-            free = home;
+            entries = new KnownBuffer[SLOTS];
             table = new WeakReference<>(entries);
         }
-        // Where all ways are taken they yield in turn, or two buffers with one home would evict each other for ever.
-        entries[free >= 0 ? free : home ^ (evictions++ & (WAYS - 1))] = new Entry(buffer, memory);
+        // The newest is found soonest, and the oldest gives way.
+        for (int way = WAYS - 1; way > 0 && entries[home] != null; way--) {
+            entries[home ^ way] = entries[home ^ (way - 1)];
+        }
+        entries[home] = new KnownBuffer(buffer, memory);
         return memory;
     }
 

@@ -10,6 +10,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
+import io.verbena.platform.jit.Inline;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
@@ -42,6 +43,9 @@ public final class RawMemory {
     @SuppressWarnings("NullAway")
     private static final JavaNioAccess NIO = INTERNAL ? SharedSecrets.getJavaNioAccess() : null;
 
+    private static final long BUFFER_ADDRESS = INTERNAL ? UNSAFE.objectFieldOffset(Buffer.class, "address") : 0;
+    private static final long BUFFER_CAPACITY = INTERNAL ? UNSAFE.objectFieldOffset(Buffer.class, "capacity") : 0;
+
     private RawMemory() {}
 
     /** Tries the members that a later JDK is most likely to have changed. */
@@ -61,10 +65,12 @@ public final class RawMemory {
         }
     }
 
+    @Inline
     public static long getLong(long address) {
         return INTERNAL ? UNSAFE.getLong(null, address) : ALL.get(JAVA_LONG_UNALIGNED, address);
     }
 
+    @Inline
     public static void putLong(long address, long value) {
         if (INTERNAL) {
             UNSAFE.putLong(null, address, value);
@@ -118,11 +124,13 @@ public final class RawMemory {
     }
 
     /** Reads an aligned word. No later access moves before this one. */
+    @Inline
     public static long getLongAcquire(long address) {
         return INTERNAL ? UNSAFE.getLongVolatile(null, address) : (long) Ordered.WORD.getAcquire(ALL, address);
     }
 
     /** Writes an aligned word, after all earlier accesses. */
+    @Inline
     public static void putLongRelease(long address, long value) {
         // The JDK's own release store is a volatile one until C2 has compiled it, and so waits for the other core.
         VarHandle.releaseFence();
@@ -142,10 +150,12 @@ public final class RawMemory {
 
     // A base is an array, or null for native memory, where the offset is the address.
 
+    @Inline
     static long getLong(@Nullable Object base, long offset) {
         return UNSAFE.getLong(base, offset);
     }
 
+    @Inline
     static void putLong(@Nullable Object base, long offset, long value) {
         UNSAFE.putLong(base, offset, value);
     }
@@ -199,6 +209,12 @@ public final class RawMemory {
         return (long) buffer.capacity() << NIO.scaleShifts(buffer);
     }
 
+    /** A number that buffers share if they have the same offset and capacity. */
+    @Inline
+    static long rangeOf(Buffer buffer) {
+        return UNSAFE.getLong(buffer, BUFFER_ADDRESS) + ((long) UNSAFE.getInt(buffer, BUFFER_CAPACITY) << 29);
+    }
+
     /** Whether a buffer was made from a segment, and so lives as long as that segment's arena. */
     static boolean isOfSegment(Buffer buffer) {
         return NIO.bufferSegment(buffer) != null;
@@ -207,12 +223,19 @@ public final class RawMemory {
     /** What a direct typed buffer is a view of, or null if that is hidden from us. */
     @Cold
     static @Nullable Object viewedBy(Buffer view) {
-        if (!INTERNAL) {
-            return null;
-        }
+        int field = INTERNAL ? viewedField(view) : -1;
+        return field < 0 ? null : getReference(view, field);
+    }
+
+    /** The offset of the field that {@link #viewedBy} reads in buffers of this one's class, or -1. */
+    @Cold
+    static int viewedField(Buffer view) {
         Long known = Views.FIELDS.get(view.getClass());
-        long field = known != null ? known : Views.learn(view.getClass());
-        return field < 0 ? null : UNSAFE.getReference(view, field);
+        return (int) (known != null ? known : Views.learn(view.getClass()));
+    }
+
+    static @Nullable Object getReference(Object holder, long field) {
+        return UNSAFE.getReference(holder, field);
     }
 
     private static final class Views {
