@@ -42,9 +42,6 @@ public final class ProgressEngine {
     private static final long BARE_YIELD_NANOS = 800;
     private static final int YIELDS_IN_A_TURN = 3;
     private static final int SHARED_TURNS = 32;
-    /** In a job's first moments the other core is better left to the compiler. */
-    private static final int GENTLE_TRIES = 40;
-
     private static final long LONGEST_PEER_TURN_NANOS = 100_000;
     private static final long MOVE_EVERY_NANOS = 1_000_000;
     private static final int MOST_DRAINING_TURNS = 100_000;
@@ -70,7 +67,6 @@ public final class ProgressEngine {
     private long sharedTurns;
 
     private long quickestYield = BARE_YIELD_NANOS;
-    private long triesToPart;
     private long lastMove;
 
     /** Those of the helper's count of polls that found nothing, in a test or in a wait that has come to sleeping. */
@@ -404,7 +400,7 @@ public final class ProgressEngine {
     private void partFromPeer(long now) {
         lastMove = now;
         // The clock's low bits keep two peers from moving together.
-        boolean forced = ++triesToPart > GENTLE_TRIES && sharedTurns >= SHARED_TURNS && (now & 64) == 0;
+        boolean forced = sharedTurns >= SHARED_TURNS && (now & 64) == 0;
         if (!forced || !CpuMigration.leaveCpu()) {
             giveWay(1);
         }
