@@ -57,7 +57,7 @@ train() { # in a scratch directory
     local rank=(java "${cache_options[@]}") probe=mpi.TrainingRun
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH MPIEXEC_TIMEOUT "${!OMPI_@}" "${!SLURM_@}" \
         "${!PBS_@}" "${!LSB_@}" PE_HOSTFILE
-    printf '%s\n' 'btl = self,sm' >training.conf
+    printf '%s\n' 'btl = self,sm,tcp' >training.conf
     export OMPI_MCA_mca_base_param_files=training.conf
     local job=(-Dverbena.training=true io.verbena.launcher.Mpirun --timeout 240 --host localhost:2 --oversubscribe -np 1)
     echo 'void main() { List.of(1.0).forEach(x -> { for (int i = 0; i < x; i++) IO.print("" + mpi.MPI.class); }); }' >Source.java
@@ -67,7 +67,7 @@ train() { # in a scratch directory
     (run_tool io.verbena.launcher.program.HotMethods MPJ) && train_ranks mpj mpj mpj '' &&
         train_ranks mpj mpj mpj-wide -XX:-UseCompressedOops &
     (run_tool io.verbena.launcher.program.HotMethods OPENMPI) && {
-        OMPI_MCA_btl=self,sm,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_mpi_posed_hosts=a,b,a,b other_ranks=3 \
+        OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_mpi_posed_hosts=a,b,a,b other_ranks=3 \
             train_ranks auto rank rank-hosts '' &
         train_ranks auto rank rank '' "${cache_options[@]}" -XX:AOTCacheOutput=launcher.aot &&
             train_ranks auto rank rank-wide -XX:-UseCompressedOops

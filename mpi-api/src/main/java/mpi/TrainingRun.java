@@ -2,6 +2,7 @@ package mpi;
 
 import io.verbena.platform.jit.HotTraining;
 import java.io.IOException;
+import java.nio.IntBuffer;
 import java.nio.file.Path;
 
 /**
@@ -13,6 +14,9 @@ final class TrainingRun {
 
     /** Enough for the collectives to set up their shared memory. */
     private static final int ROUNDS = 12;
+
+    /** Enough for the helper thread to offer a bias. */
+    private static final int CALLS = 2000;
 
     private TrainingRun() {}
 
@@ -30,6 +34,14 @@ final class TrainingRun {
                 world.allReduce(buffer, count, MPI.DOUBLE, MPI.SUM);
             }
         }
+        exchange(world, MPI.newFloatBuffer(1), 1, MPI.FLOAT);
+        IntBuffer ints = MPI.newIntBuffer(2);
+        exchange(world, MPI.slice(ints, 1), 1, MPI.INT);
+        exchange(world, MPI.slice(ints, 1), 1, MPI.INT);
+        exchange(world, MPI.newLongBuffer(1), 1, MPI.LONG);
+        for (int call = 0; call < CALLS; call++) {
+            world.iProbe(MPI.ANY_SOURCE, 1);
+        }
         // As package io.verbena does when it starts.
         int keyval = Comm.createKeyval(null, (_, _, _) -> {});
         world.setAttr(keyval, world);
@@ -42,6 +54,7 @@ final class TrainingRun {
         }
         callCollectives(world.split(0, 0));
         System.out.printf("rank %d of %s on %s%n", world.getRank(), world.getSize(), MPI.getProcessorName());
+        System.out.println(MPI.wtime());
         MPI.Finalize();
     }
 

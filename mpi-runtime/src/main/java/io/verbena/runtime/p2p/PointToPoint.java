@@ -433,6 +433,7 @@ public final class PointToPoint {
     }
 
     /** The same for a receive. */
+    @Inline
     private boolean isPattern(int rank, int tag) {
         return rank >= lowestSource && tag >= Pml.ANY && rank < comm.soundRanks && tag <= maxTag;
     }

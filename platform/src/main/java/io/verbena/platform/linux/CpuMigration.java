@@ -1,9 +1,11 @@
 package io.verbena.platform.linux;
 
+import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.NativeCall;
 import io.verbena.platform.memory.RawMemory;
 
 /** Moves a thread off its CPU. */
+@Hot(onFirstUse = true)
 public final class CpuMigration {
     /** Room for the 8,192 CPUs that Linux can be built for. */
     private static final int MASK_BYTES = 1024;

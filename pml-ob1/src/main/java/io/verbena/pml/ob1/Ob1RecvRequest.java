@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.Memory;
 import io.verbena.spi.memory.BufferLostException;
@@ -42,15 +43,7 @@ final class Ob1RecvRequest extends Operation {
         setStatus(Ob1Header.high(header1), Ob1Header.low(header1), wanted);
         outcome = wanted < size ? Outcome.TRUNCATED : Outcome.OK;
         if (type == Ob1Header.RNDV) {
-            if (rendezvous == null) {
-                rendezvous = new RendezvousRecv(receiver, this, proc);
-            }
-            rendezvous.start(
-                    proc,
-                    (int) Ob1Header.word(data, offset, length, 1),
-                    wanted,
-                    Ob1Header.word(data, offset, length, 2) != 0,
-                    Ob1Header.word(data, offset, length, 3));
+            startRendezvous(proc, wanted, data, offset, length);
             return;
         }
         if (type == Ob1Header.MATCH_LOST) {
@@ -58,6 +51,20 @@ final class Ob1RecvRequest extends Operation {
         }
         store(0, data, offset, wanted);
         finish();
+    }
+
+    /** Apart, since a hot method is compiled only once the classes that it makes have been initialised. */
+    @Cold
+    private void startRendezvous(Ob1Proc proc, long wanted, Memory data, long offset, int length) {
+        if (rendezvous == null) {
+            rendezvous = new RendezvousRecv(receiver, this, proc);
+        }
+        rendezvous.start(
+                proc,
+                (int) Ob1Header.word(data, offset, length, 1),
+                wanted,
+                Ob1Header.word(data, offset, length, 2) != 0,
+                Ob1Header.word(data, offset, length, 3));
     }
 
     void store(long position, Memory data, long offset, long length) {

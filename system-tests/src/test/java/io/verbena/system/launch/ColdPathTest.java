@@ -3,12 +3,14 @@ package io.verbena.system.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.verbena.system.harness.Command;
+import io.verbena.system.harness.Result;
 import io.verbena.system.harness.Testbed;
 import io.verbena.system.harness.UcxBed;
 import java.io.IOException;
 import java.nio.DoubleBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -114,6 +116,23 @@ class ColdPathTest {
         }
     }
 
+    /** Arguments: its own log of compilations, and methods. It makes no call but Init until those are in the log. */
+    public static final class Idler {
+        public static void main(String[] arguments) throws MPIException, IOException, InterruptedException {
+            MPI.Init(arguments);
+            List<String> missing = new ArrayList<>(List.of(arguments).subList(1, arguments.length));
+            for (int tries = 0; tries < 300 && !missing.isEmpty() && MPI.COMM_WORLD.getRank() == 0; tries++) {
+                Thread.sleep(100);
+                String log = Files.readString(Path.of(arguments[0]));
+                missing.removeIf(method -> log.contains(method + " "));
+            }
+            if (MPI.COMM_WORLD.getRank() == 0) {
+                System.out.println(missing);
+            }
+            MPI.Finalize();
+        }
+    }
+
     private static Command mpirun(String transport) {
         if (transport.equals("ucx")) {
             UcxBed.requireSystem();
@@ -155,6 +174,32 @@ class ColdPathTest {
                 .map(MatchResult::group)
                 .distinct()
                 .toList();
+    }
+
+    @Test
+    void theMessagePathIsCompiledBeforeItsFirstUse() {
+        Path log = folder.resolve("rank0.log");
+        String[] program = {"-cp", System.getProperty("java.class.path"), Idler.class.getName()};
+        Result result = mpirun("sm")
+                .with("-np", "1", "java", "-Xlog:jit+compilation=debug:file=" + log)
+                .with(program)
+                .with(log.toString(), "Comm::sendStandard", "Comm::receive", "Comm::sendRecv", "Request::complete")
+                .with("PointToPoint::startSend", "PointToPoint::startReceive", "MemoryCache::plain")
+                .with("Ob1RecvRequest::accept", "SmRingReader::drain", "ProgressEngine::spin")
+                .with(":", "-np", "1", "java")
+                .with(program)
+                .with(log.toString())
+                .run();
+        assertThat(result.assertHealthy().outLines()).containsExactly("[]");
+    }
+
+    /** What is left are the native calls' own handles, which no cache can hold. */
+    @Test
+    void aRankGeneratesFewClassesAsItStarts() throws IOException {
+        logOf(mpirun("sm"), "mixed", 20);
+        assertThat(Files.readAllLines(folder.resolve("rank0.log")))
+                .filteredOn(line -> line.contains("LambdaForm$") && line.contains("__JVM_LookupDefineClass__"))
+                .hasSizeBetween(1, 6);
     }
 
     @ParameterizedTest

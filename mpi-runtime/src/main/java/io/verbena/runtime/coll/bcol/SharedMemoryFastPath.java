@@ -162,6 +162,7 @@ final class SharedMemoryFastPath extends CollFastPath {
         }
     }
 
+    @Inline
     private void collect(Memory out, long bytes) {
         for (int member = 0; member < size; member++) {
             Copies.copy(shared, up.dataOffset(member, bytes), out, member * bytes, bytes);
@@ -169,6 +170,7 @@ final class SharedMemoryFastPath extends CollFastPath {
     }
 
     /** Returns the root's size if it is more than fits or is poison, and else ours. */
+    @Inline
     long bcast(Memory data, long bytes, int root) {
         if (own == root) {
             publish(down, data, 0, bytes, bytes);

@@ -152,6 +152,7 @@ final class SlotRing {
         return address + start + (long) member * LINE;
     }
 
+    @Inline
     private long offset(int writer, long slotOffset) {
         return start + (long) members * LINE + writer * writerStride + slotOffset;
     }
