@@ -92,18 +92,23 @@ final class ShortCollectives {
 
     /** See {@link Collectives#tryReduceLocally}. */
     static boolean reduceLocally(@Nullable Object in, @Nullable Object inOut, long count, TypeMap type, ReduceOp op) {
-        long bytes = type.plainBytes(count);
+        boolean pairs = type.isPredefinedPair();
+        long bytes = pairs ? type.reach(count) : type.plainBytes(count);
         Memory source = MemoryCache.plain(in, bytes, type.primitives(), false, true);
         Memory target = MemoryCache.plain(inOut, bytes, type.primitives(), true, true);
         if (source == null
                 || target == null
-                || !(op instanceof PredefinedOp)
+                || !(op instanceof PredefinedOp predefined)
                 || source.overlaps(bytes, target, bytes)
                 || TypeChecks.hasForeignOrder(in)
                 || TypeChecks.hasForeignOrder(inOut)) {
             return false;
         }
-        op.reduce(source, 0, target, 0, target, 0, count, type);
+        if (pairs) {
+            predefined.locate(source, target, count, type);
+        } else {
+            predefined.reduce(source, 0, target, 0, target, 0, count, type);
+        }
         return true;
     }
 

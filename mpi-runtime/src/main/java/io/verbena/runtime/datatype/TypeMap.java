@@ -156,6 +156,11 @@ public final class TypeMap implements Layout {
         return uniform;
     }
 
+    /** Whether this is itself a pair for MINLOC and MAXLOC, and not a type that is made of such. */
+    public boolean isPredefinedPair() {
+        return uniform != null && uniform.pairValue() != null && equals(of(uniform));
+    }
+
     /** The whole elements in a stream of this many bytes, or -1 if the last is cut. */
     public long countIn(long bytes) {
         if (size == 0) {

@@ -9,10 +9,13 @@ import static io.verbena.platform.memory.RawMemory.putDouble;
 import static io.verbena.platform.memory.RawMemory.putFloat;
 import static io.verbena.platform.memory.RawMemory.putInt;
 import static io.verbena.platform.memory.RawMemory.putLong;
+import static io.verbena.platform.memory.RawMemory.putShort;
 
 import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
 import io.verbena.runtime.datatype.Predefined;
+import java.lang.ref.Reference;
+import java.util.Objects;
 
 /** The operations that look at both parts of an element: MINLOC and MAXLOC on pairs, and the complex product. */
 final class Composites {
@@ -24,9 +27,14 @@ final class Composites {
         this.right = right;
     }
 
+    /**
+     * @param stride from one element to the next. It is more than the type's size only where {@code out} is {@code y}.
+     * @param bytes up to the end of the last element's data
+     */
     void reduce(
             PredefinedOp op,
             Predefined type,
+            int stride,
             Memory x,
             long xOffset,
             Memory y,
@@ -34,26 +42,36 @@ final class Composites {
             Memory out,
             long outOffset,
             long bytes) {
-        int chunk = ReductionOperand.CHUNK - ReductionOperand.CHUNK % type.size();
-        for (long done = 0; done < bytes; done += chunk) {
-            int length = (int) Math.min(bytes - done, chunk);
-            left.load(x, xOffset + done, length);
-            right.load(y, yOffset + done, length);
-            combine(op, type, left.memory.start(), right.memory.start(), length / type.size());
-            Copies.copy(right.memory, 0, out, outOffset + done, length);
+        Objects.checkFromIndexSize(xOffset, bytes, x.size());
+        Objects.checkFromIndexSize(outOffset, bytes, out.size());
+        boolean inPlace = y.equals(out) && yOffset == outOffset && out.hasStableAddress() && !out.isReadOnly();
+        int chunk = ReductionOperand.CHUNK - ReductionOperand.CHUNK % stride;
+        try {
+            for (long done = 0; done < bytes; done += chunk) {
+                int length = (int) Math.min(bytes - done, chunk);
+                long in = x.hasStableAddress() ? x.start() + xOffset + done : left.load(x, xOffset + done, length);
+                long inOut = inPlace ? out.start() + outOffset + done : right.load(y, yOffset + done, length);
+                combine(op, type, stride, in, inOut, Math.ceilDiv(length, stride));
+                if (!inPlace) {
+                    Copies.copy(right.memory, 0, out, outOffset + done, length);
+                }
+            }
+        } finally {
+            Reference.reachabilityFence(x);
+            Reference.reachabilityFence(out);
         }
     }
 
     /** The loops are raw, since through a {@code ByteBuffer} they take many times as long until they are fully compiled. */
-    private static void combine(PredefinedOp op, Predefined type, long x, long inOut, int count) {
+    private static void combine(PredefinedOp op, Predefined type, int stride, long x, long inOut, int count) {
         int direction = op == PredefinedOp.MAXLOC ? 1 : -1;
         switch (type) {
             case DOUBLE_COMPLEX -> multiplyDoubles(x, inOut, count);
             case FLOAT_COMPLEX -> multiplyFloats(x, inOut, count);
-            case DOUBLE_INT -> locateDoubles(direction, x, inOut, count);
+            case DOUBLE_INT -> locateDoubles(direction, stride, x, inOut, count);
             case FLOAT_INT -> locateFloats(direction, x, inOut, count);
-            case LONG_INT -> locateLongs(direction, x, inOut, count);
-            case SHORT_INT -> locateShorts(direction, x, inOut, count);
+            case LONG_INT -> locateLongs(direction, stride, x, inOut, count);
+            case SHORT_INT -> locateShorts(direction, stride, x, inOut, count);
             default -> locateInts(direction, x, inOut, count);
         }
     }
@@ -82,9 +100,9 @@ final class Composites {
         }
     }
 
-    private static void locateDoubles(int direction, long x, long inOut, int count) {
+    private static void locateDoubles(int direction, int stride, long x, long inOut, int count) {
         for (int i = 0; i < count; i++) {
-            long at = (long) (Double.BYTES + Integer.BYTES) * i;
+            long at = (long) stride * i;
             keepBetter(
                     compareReals(direction, getDouble(x + at), getDouble(inOut + at)),
                     x + at,
@@ -101,9 +119,9 @@ final class Composites {
         }
     }
 
-    private static void locateLongs(int direction, long x, long inOut, int count) {
+    private static void locateLongs(int direction, int stride, long x, long inOut, int count) {
         for (int i = 0; i < count; i++) {
-            long at = (long) (Long.BYTES + Integer.BYTES) * i;
+            long at = (long) stride * i;
             keepBetter(direction * Long.compare(getLong(x + at), getLong(inOut + at)), x + at, inOut + at, Long.BYTES);
         }
     }
@@ -116,21 +134,25 @@ final class Composites {
         }
     }
 
-    private static void locateShorts(int direction, long x, long inOut, int count) {
+    private static void locateShorts(int direction, int stride, long x, long inOut, int count) {
         for (int i = 0; i < count; i++) {
-            long at = (long) (Short.BYTES + Integer.BYTES) * i;
-            keepBetter(
-                    direction * Integer.compare(getShort(x + at), getShort(inOut + at)),
-                    x + at,
-                    inOut + at,
-                    Short.BYTES);
+            long at = (long) stride * i;
+            long index = at + stride - Integer.BYTES;
+            short value = getShort(x + at);
+            if (isBetter(direction * Integer.compare(value, getShort(inOut + at)), x + index, inOut + index)) {
+                putShort(inOut + at, value);
+                putInt(inOut + index, getInt(x + index));
+            }
         }
     }
 
-    /** Keeps the pair whose value is ahead, or else the one with the lower index. */
+    /** Whether the first pair's value is ahead, or else level and its index lower. */
+    private static boolean isBetter(int order, long index, long otherIndex) {
+        return order > 0 || (order == 0 && getInt(index) < getInt(otherIndex));
+    }
+
     private static void keepBetter(int order, long x, long inOut, int index) {
-        if (order > 0 || (order == 0 && getInt(x + index) < getInt(inOut + index))) {
-            // The pieces of a short's pair overlap.
+        if (isBetter(order, x + index, inOut + index)) {
             if (index == Long.BYTES) {
                 putLong(inOut, getLong(x));
             } else {

@@ -11,6 +11,7 @@ import io.verbena.runtime.datatype.Predefined;
 import io.verbena.runtime.datatype.TypeMap;
 import io.verbena.runtime.error.ErrorClass;
 import io.verbena.runtime.error.MpiError;
+import java.util.Objects;
 
 /** The predefined operations. They also apply to a derived type that is made of one predefined type. */
 public enum PredefinedOp implements ReduceOp {
@@ -118,6 +119,27 @@ public enum PredefinedOp implements ReduceOp {
         }
     }
 
+    /**
+     * MINLOC or MAXLOC on pairs as they lie in a user's buffers, with the padding that C gives them.
+     *
+     * @param pair the map of a predefined pair
+     */
+    public void locate(Memory in, Memory inOut, long count, TypeMap pair) {
+        Workspace workspace = Workspace.take();
+        workspace.composites.reduce(
+                this,
+                Objects.requireNonNull(pair.uniform()),
+                (int) pair.extent(),
+                in,
+                0,
+                inOut,
+                0,
+                inOut,
+                0,
+                pair.reach(count));
+        workspace.release();
+    }
+
     @Cold
     private void reduceMany(
             Predefined element,
@@ -134,7 +156,8 @@ public enum PredefinedOp implements ReduceOp {
             Copies.copy(left, leftOffset, out, outOffset, bytes);
         } else if (this == MINLOC || this == MAXLOC || (this == PROD && element != element.base())) {
             Workspace workspace = Workspace.take();
-            workspace.composites.reduce(this, element, left, leftOffset, right, rightOffset, out, outOffset, bytes);
+            workspace.composites.reduce(
+                    this, element, element.size(), left, leftOffset, right, rightOffset, out, outOffset, bytes);
             workspace.release();
         } else {
             // The parts of complex numbers add up like so many reals.

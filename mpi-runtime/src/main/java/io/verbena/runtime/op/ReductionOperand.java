@@ -11,7 +11,9 @@ final class ReductionOperand {
 
     final Memory memory = Memory.ofLibrary(Arena.ofAuto().allocate(CHUNK, 64));
 
-    void load(Memory from, long offset, int length) {
+    /** Returns the address of the copy. */
+    long load(Memory from, long offset, int length) {
         Copies.copy(from, offset, memory, 0, length);
+        return memory.start();
     }
 }

@@ -95,6 +95,14 @@ public final class RawMemory {
         return INTERNAL ? UNSAFE.getShort(null, address) : ALL.get(JAVA_SHORT_UNALIGNED, address);
     }
 
+    public static void putShort(long address, short value) {
+        if (INTERNAL) {
+            UNSAFE.putShort(null, address, value);
+        } else {
+            ALL.set(JAVA_SHORT_UNALIGNED, address, value);
+        }
+    }
+
     public static byte getByte(long address) {
         return INTERNAL ? UNSAFE.getByte(null, address) : ALL.get(JAVA_BYTE, address);
     }

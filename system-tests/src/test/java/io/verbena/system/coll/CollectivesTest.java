@@ -14,9 +14,13 @@ import io.verbena.system.coll.EveryForm.Data;
 import io.verbena.system.harness.AlsoOnUcc;
 import io.verbena.system.harness.EveryTransport;
 import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import mpi.CartComm;
@@ -155,6 +159,39 @@ class CollectivesTest {
         int[] local = {1, 2};
         Comm.reduceLocal(new int[] {10, 20}, local, 2, INT, Op.ofInts((in, inOut) -> in - inOut, false));
         assertThat(local).containsExactly(9, 18);
+    }
+
+    /** A contiguous type of one pair is packed first, where the pair itself is reduced as it lies. */
+    @Test
+    void pairsAreReducedLocallyWithTheirPaddingLeftAlone() throws MPIException {
+        Random random = new Random(rank);
+        for (Datatype pair : List.of(MPI.SHORT_INT, MPI.LONG_INT, MPI.DOUBLE_INT, MPI.FLOAT_INT, MPI.INT2)) {
+            Datatype packed = Datatype.createContiguous(1, pair);
+            packed.commit();
+            boolean wide = pair.equals(MPI.LONG_INT) || pair.equals(MPI.DOUBLE_INT);
+            for (int round = 0; round < 12; round++) {
+                int count = new int[] {1, 3, 1500}[round % 3];
+                // The last pair's padding may be missing.
+                int bytes = wide ? 16 * count - 4 : 8 * count;
+                ByteBuffer[] operands = new ByteBuffer[3];
+                for (int i = 0; i < operands.length; i++) {
+                    operands[i] = random.nextBoolean()
+                            ? MPI.newByteBuffer(bytes)
+                            : ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+                    for (int at = 0; at < bytes; at++) {
+                        operands[i].put(at, (byte) (random.nextInt(8) == 0 ? random.nextInt() : 0));
+                    }
+                }
+                operands[2].put(0, operands[1], 0, bytes);
+                Op op = random.nextBoolean() ? MPI.MAXLOC : MPI.MINLOC;
+                Comm.reduceLocal(operands[0], operands[1], count, pair, op);
+                Comm.reduceLocal(operands[0], operands[2], count, packed, op);
+                assertThat(operands[1].mismatch(operands[2]))
+                        .as("%s, round %d", pair.getName(), round)
+                        .isEqualTo(-1);
+            }
+            packed.free();
+        }
     }
 
     @Test
