@@ -549,6 +549,7 @@ public class Comm implements Freeable, Cloneable {
         try {
             PointToPoint messages = live().messages;
             return finishReceive(
+                    new Status(),
                     runtime,
                     messages,
                     messages.exchange(
@@ -586,6 +587,7 @@ public class Comm implements Freeable, Cloneable {
             TypeMap map = Datatype.mapOf(type);
             PointToPoint messages = live().messages;
             return finishReceive(
+                    new Status(),
                     runtime,
                     messages,
                     messages.exchange(buf, count, map, dest, sendtag, buf, count, map, source, recvtag, true));
@@ -701,7 +703,10 @@ public class Comm implements Freeable, Cloneable {
         try {
             PointToPoint messages = live().messages;
             return finishReceive(
-                    runtime, messages, messages.startReceive(buf, count, Datatype.mapOf(type), source, tag, true));
+                    new Status(),
+                    runtime,
+                    messages,
+                    messages.startReceive(buf, count, Datatype.mapOf(type), source, tag, true));
         } catch (MpiError e) {
             throw raise(e);
         } finally {
@@ -3071,10 +3076,11 @@ public class Comm implements Freeable, Cloneable {
         return name.isEmpty() ? "an unnamed communicator" : name;
     }
 
+    /** The status is made beforehand: new memory misses the cache, and a reply's stores would wait behind that. */
     @Inline
-    private static Status finishReceive(MpiRuntime runtime, PointToPoint messages, Operation receive) {
+    private static Status finishReceive(Status status, MpiRuntime runtime, PointToPoint messages, Operation receive) {
         messages.awaitReceive(receive);
-        Status status = new Status(receive.source(), receive.tag(), receive.bytes());
+        status.set(receive.source(), receive.tag(), receive.bytes());
         runtime.requests.conclude(receive);
         return status;
     }

@@ -24,6 +24,10 @@ public final class Status {
     }
 
     Status(int source, int tag, long bytes) {
+        set(source, tag, bytes);
+    }
+
+    void set(int source, int tag, long bytes) {
         this.source = source;
         this.tag = tag;
         this.bytes = bytes;
