@@ -88,6 +88,9 @@ public final class HotMethods {
                 late.add(name);
             }
         });
+        if (isInitialisedOnlyWithAnImplementation(type)) {
+            classes.add(name);
+        }
         for (MethodModel method : type.methods()) {
             String pattern = path + "." + method.methodName() + method.methodType();
             // The bridge that javac adds to a public subclass has the marks of the method that it calls.
@@ -109,6 +112,19 @@ public final class HotMethods {
             });
             markOn(method, Cold.class).ifPresent(_ -> commands.add("dontinline " + pattern));
         }
+    }
+
+    /**
+     * An interface with default methods, and nothing else to initialise. The JVM would put off every hot method that
+     * mentions it until an implementation is first used, which in most jobs is late or never.
+     */
+    private static boolean isInitialisedOnlyWithAnImplementation(ClassModel type) {
+        return type.flags().has(AccessFlag.INTERFACE)
+                && type.methods().stream()
+                        .noneMatch(method -> method.methodName().equalsString("<clinit>"))
+                && type.methods().stream()
+                        .anyMatch(method ->
+                                method.code().isPresent() && !method.flags().has(AccessFlag.STATIC));
     }
 
     private static Optional<Annotation> markOn(AttributedElement element, Class<?> mark) {

@@ -370,6 +370,7 @@ public final class CommCore {
         return first;
     }
 
+    @Inline
     Peer localPeer(int localRank) {
         return peers.get(local.group().peerId(localRank));
     }

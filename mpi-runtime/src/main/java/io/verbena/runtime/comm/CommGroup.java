@@ -1,5 +1,6 @@
 package io.verbena.runtime.comm;
 
+import io.verbena.platform.jit.Inline;
 import org.jspecify.annotations.Nullable;
 
 /** A group, with the context block on which each member receives. Blocks that all agree are stored once. */
@@ -29,6 +30,7 @@ public final class CommGroup {
         return group;
     }
 
+    @Inline
     public int contextOf(int rank) {
         return contexts == null ? commonContext : contexts[rank];
     }

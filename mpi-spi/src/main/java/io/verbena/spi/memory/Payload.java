@@ -65,6 +65,7 @@ public final class Payload {
     }
 
     /** Becomes one run of bytes. */
+    @Inline
     public Payload setBytes(Memory memory, long offset, long size) {
         this.memory = memory;
         this.origin = offset;

@@ -1,9 +1,6 @@
 package io.verbena.spi.progress;
 
-import io.verbena.platform.jit.Hot;
-
 /** What is left to do when an operation is done, such as copying its data to where the user wants it. */
-@Hot // Otherwise the calls that mention it are not compiled until the first of them runs.
 public interface Epilogue {
     /**
      * Runs once, with the progress token held, in the thread that completes the request. If the request was freed, it

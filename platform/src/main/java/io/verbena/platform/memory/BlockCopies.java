@@ -37,9 +37,7 @@ public final class BlockCopies {
                 }
             } else if (!spans(from.readable, first, fromStride, block, some)
                     || !spans(to.writable, place, toStride, block, some)) {
-                from.guard(Math.max(first, first + (some - 1) * fromStride), block);
-                to.guard(Math.max(place, place + (some - 1) * toStride), block);
-                copyChecked(from.segment(), first, fromStride, to.segment(), place, toStride, block, some);
+                copyChecked(from, first, fromStride, to, place, toStride, block, some);
             } else {
                 copyWords(
                         from.base, from.offset + first, fromStride, to.base, to.offset + place, toStride, block, some);
@@ -93,14 +91,18 @@ public final class BlockCopies {
 
     @Cold
     private static void copyChecked(
-            MemorySegment from,
+            Memory fromMemory,
             long source,
             long fromStride,
-            MemorySegment to,
+            Memory toMemory,
             long target,
             long toStride,
             long block,
             int count) {
+        fromMemory.guard(Math.max(source, source + (count - 1) * fromStride), block);
+        toMemory.guard(Math.max(target, target + (count - 1) * toStride), block);
+        MemorySegment from = fromMemory.segment();
+        MemorySegment to = toMemory.segment();
         for (int i = 0; i < count; i++, source += fromStride, target += toStride) {
             if (block == Long.BYTES) {
                 to.set(JAVA_LONG_UNALIGNED, target, from.get(JAVA_LONG_UNALIGNED, source));

@@ -1,5 +1,6 @@
 package io.verbena.pml.ob1;
 
+import io.verbena.platform.jit.Cold;
 import io.verbena.platform.jit.Hot;
 import io.verbena.platform.memory.Copies;
 import io.verbena.platform.memory.Memory;
@@ -24,7 +25,7 @@ final class RecvFragmentPool {
         int sizeClass = classOf(length);
         RecvFragment message = free[sizeClass];
         if (message == null) {
-            message = new RecvFragment(proc, 1 << sizeClass);
+            message = make(proc, sizeClass);
         } else {
             free[sizeClass] = message.newer;
             freeBytes -= message.footprint();
@@ -36,6 +37,11 @@ final class RecvFragmentPool {
         message.length = length;
         Copies.copy(data, offset, message.data, 0, length);
         return message;
+    }
+
+    @Cold
+    private static RecvFragment make(Ob1Proc proc, int sizeClass) {
+        return new RecvFragment(proc, 1 << sizeClass);
     }
 
     @Hot
