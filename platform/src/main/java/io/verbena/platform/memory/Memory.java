@@ -264,6 +264,7 @@ public final class Memory {
     }
 
     /** Whether native code or a device may use the memory's address for as long as an operation holds this object. */
+    @Inline
     public boolean hasStableAddress() {
         return lifetime != Lifetime.HEAP && lifetime != Lifetime.CLOSEABLE && backing != Backing.FILE && copier == null;
     }

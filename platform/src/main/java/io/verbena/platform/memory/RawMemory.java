@@ -83,6 +83,7 @@ public final class RawMemory {
         return INTERNAL ? UNSAFE.getInt(null, address) : ALL.get(JAVA_INT_UNALIGNED, address);
     }
 
+    @Inline
     public static void putInt(long address, int value) {
         if (INTERNAL) {
             UNSAFE.putInt(null, address, value);

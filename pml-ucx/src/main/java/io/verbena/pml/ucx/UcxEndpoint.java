@@ -1,5 +1,6 @@
 package io.verbena.pml.ucx;
 
+import io.verbena.platform.jit.Inline;
 import io.verbena.spi.job.Peer;
 import io.verbena.spi.progress.Outcome;
 
@@ -27,6 +28,7 @@ final class UcxEndpoint {
     }
 
     /** How a send with this status has ended. A failure reports the peer as lost. */
+    @Inline
     Outcome outcomeOf(long status) {
         return status != Ucp.OK && (failed || owner.lose(peer, status)) ? Outcome.PROC_FAILED : Outcome.OK;
     }
