@@ -13,6 +13,7 @@ import java.util.function.ToLongFunction;
  * shapes of lambdas, so these are lambdas of the same shapes. {@code -Djava.lang.invoke.MethodHandle.TRACE_RESOLVE=true}
  * shows which are missing.
  */
+@SuppressWarnings("UnusedMethod") // Only their shapes matter.
 final class HandleShapes {
     private interface FromAddress {
         Object apply(long address, Object layout);

@@ -54,9 +54,11 @@ public final class SharedFile implements AutoCloseable {
         String directory = settings.get(DIRECTORY);
         try (Arena arena = Arena.ofConfined()) {
             String pid = Files.readSymbolicLink(Path.of("/proc/self")).toString();
-            MemorySegment name = NativeLibrary.cString(Path.of(directory, "verbena-" + pid + "-XXXXXX")
-                    .toAbsolutePath()
-                    .toString(), arena);
+            MemorySegment name = NativeLibrary.cString(
+                    Path.of(directory, "verbena-" + pid + "-XXXXXX")
+                            .toAbsolutePath()
+                            .toString(),
+                    arena);
             int descriptor = NativeLibrary.LIBC.status("mkostemp", name, Linux.O_CLOEXEC);
             if (descriptor < 0) {
                 throw new IOException(Libc.strerror(-descriptor));

@@ -39,7 +39,8 @@ public final class MemoryCache {
         if (RawMemory.INTERNAL && buffer instanceof Buffer view) {
             // A new object's identity hash is a call into the JVM, and would not find the last slice like it.
             long range = RawMemory.rangeOf(view);
-            hash = (int) (range * MIX >>> 40) + (view.isDirect() ? 0 : System.identityHashCode(RawMemory.baseOf(view)));
+            hash = (int) ((range * MIX) >>> 40)
+                    + (view.isDirect() ? 0 : System.identityHashCode(RawMemory.baseOf(view)));
         } else {
             hash = System.identityHashCode(buffer);
         }
