@@ -55,7 +55,7 @@ public final class Libc {
         LIBC.call("fflush", stream);
     }
 
-    /** Gives a command such as {@link Linux#MEMBARRIER_CMD_PRIVATE_EXPEDITED}; false if the kernel or a sandbox refuses. */
+    /** Gives a command such as {@code MEMBARRIER_CMD_PRIVATE_EXPEDITED}; false if the kernel or a sandbox refuses. */
     public static boolean membarrier(int command) {
         int number = Architecture.CURRENT.membarrier();
         return number >= 0 && LIBC.call("syscall", number, command) == 0;
