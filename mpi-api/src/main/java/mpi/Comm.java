@@ -3080,7 +3080,9 @@ public class Comm implements Freeable, Cloneable {
     @Inline
     private static Status finishReceive(Status status, MpiRuntime runtime, PointToPoint messages, Operation receive) {
         messages.awaitReceive(receive);
-        status.set(receive.source(), receive.tag(), receive.bytes());
+        status.source = receive.source();
+        status.tag = receive.tag();
+        status.bytes = receive.bytes();
         runtime.requests.conclude(receive);
         return status;
     }

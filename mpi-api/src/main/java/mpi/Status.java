@@ -11,11 +11,11 @@ import io.verbena.spi.progress.Outcome;
 /** What a finished operation, or a probe, has to say: the message's source, tag and size. */
 @Hot
 public final class Status {
-    private int source;
-    private int tag;
+    int source;
+    int tag;
+    long bytes;
     private int error;
     private int index;
-    private long bytes;
     private boolean cancelled;
 
     /** The empty status, as of a null request. */
@@ -24,10 +24,6 @@ public final class Status {
     }
 
     Status(int source, int tag, long bytes) {
-        set(source, tag, bytes);
-    }
-
-    void set(int source, int tag, long bytes) {
         this.source = source;
         this.tag = tag;
         this.bytes = bytes;

@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryCache {
     private static final int SLOTS = 1024;
     private static final int WAYS = 4;
-    private static final long MIX = 0x9E3779B97F4A7C15L;
 
     private static WeakReference<@Nullable KnownBuffer @Nullable []> table = new WeakReference<>(null);
+
+    private static int evictions;
 
     private MemoryCache() {}
 
@@ -35,15 +36,10 @@ public final class MemoryCache {
     @Inline
     public static @Nullable Memory of(Object buffer) {
         @Nullable KnownBuffer[] entries = table.get();
-        int hash;
-        if (RawMemory.INTERNAL && buffer instanceof Buffer view) {
-            // A new object's identity hash is a call into the JVM, and would not find the last slice like it.
-            long range = RawMemory.rangeOf(view);
-            hash = (int) ((range * MIX) >>> 40)
-                    + (view.isDirect() ? 0 : System.identityHashCode(RawMemory.baseOf(view)));
-        } else {
-            hash = System.identityHashCode(buffer);
-        }
+        // A new object's identity hash is a call into the JVM, and would not find the last slice like it.
+        int hash = RawMemory.INTERNAL && buffer instanceof Buffer view
+                ? RawMemory.hashOfRange(view)
+                : System.identityHashCode(buffer);
         int home = hash & (SLOTS - 1);
         KnownBuffer first = entries == null ? null : entries[home];
         return first != null && first.buffer == buffer ? first.memory : search(buffer, entries, home);
@@ -97,10 +93,13 @@ public final class MemoryCache {
             entries = new KnownBuffer[SLOTS];
             table = new WeakReference<>(entries);
         }
-        // The newest is found soonest, and the oldest gives way.
-        for (int way = WAYS - 1; way > 0 && entries[home] != null; way--) {
-            entries[home ^ way] = entries[home ^ (way - 1)];
+        int way = 0;
+        while (way < WAYS && entries[home ^ way] != null) {
+            way++;
         }
+        // Where all ways are taken they yield in turn, or two buffers could evict each other for ever.
+        entries[home ^ (way < WAYS ? way : evictions++ & (WAYS - 1))] = entries[home];
+        // The newest is found soonest, since an earlier view of its bytes may be of no more use.
         entries[home] = new KnownBuffer(buffer, memory);
         return memory;
     }

@@ -45,6 +45,8 @@ public final class RawMemory {
 
     private static final long BUFFER_ADDRESS = INTERNAL ? UNSAFE.objectFieldOffset(Buffer.class, "address") : 0;
     private static final long BUFFER_CAPACITY = INTERNAL ? UNSAFE.objectFieldOffset(Buffer.class, "capacity") : 0;
+    private static final long BEYOND_ANY_ARRAY = 1L << 35;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private RawMemory() {}
 
@@ -218,10 +220,13 @@ public final class RawMemory {
         return (long) buffer.capacity() << NIO.scaleShifts(buffer);
     }
 
-    /** A number that buffers share if they have the same offset and capacity. */
+    /** A hash that buffers share if they have the same base, offset and capacity. */
     @Inline
-    static long rangeOf(Buffer buffer) {
-        return UNSAFE.getLong(buffer, BUFFER_ADDRESS) + ((long) UNSAFE.getInt(buffer, BUFFER_CAPACITY) << 29);
+    static int hashOfRange(Buffer buffer) {
+        long offset = UNSAFE.getLong(buffer, BUFFER_ADDRESS);
+        long range = offset + ((long) UNSAFE.getInt(buffer, BUFFER_CAPACITY) << 29);
+        int base = offset < BEYOND_ANY_ARRAY ? System.identityHashCode(baseOf(buffer)) : 0;
+        return (int) ((range * GOLDEN_RATIO) >>> 40) + base;
     }
 
     /** Whether a buffer was made from a segment, and so lives as long as that segment's arena. */

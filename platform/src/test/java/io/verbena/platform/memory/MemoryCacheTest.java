@@ -14,13 +14,16 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryCacheTest {
-    @Test
-    void twoBuffersWithOneHomeBothStayInAFullTable() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void twoBuffersThatShareTheirWaysBothStayInAFullTable(int homesApart) {
         double[] first = new double[1];
         double[] second = Stream.generate(() -> new double[1])
-                .filter(other -> (System.identityHashCode(other) - System.identityHashCode(first)) % 1024 == 0)
+                .filter(other -> (System.identityHashCode(other) ^ System.identityHashCode(first)) % 1024 == homesApart)
                 .findFirst()
                 .orElseThrow();
         // A collection would empty the table, and is least likely just after another.
