@@ -46,12 +46,26 @@ final class RecvFragmentPool {
 
     @Hot
     void release(RecvFragment message) {
-        if (freeBytes + message.footprint() <= freeLimit) {
+        if (freeBytes + message.footprint() <= freeLimit || makeRoom(message)) {
             int sizeClass = classOf(message.length);
             message.newer = free[sizeClass];
             free[sizeClass] = message;
             freeBytes += message.footprint();
         }
+    }
+
+    /** Drops fragments of other sizes, which would otherwise fill the pool for good after one burst. */
+    @Cold
+    private boolean makeRoom(RecvFragment message) {
+        long most = freeLimit - message.footprint();
+        for (int other = free.length - 1; other >= 0 && most >= 0; other--) {
+            for (RecvFragment idle;
+                    other != classOf(message.length) && freeBytes > most && (idle = free[other]) != null; ) {
+                free[other] = idle.newer;
+                freeBytes -= idle.footprint();
+            }
+        }
+        return freeBytes <= most;
     }
 
     private static int classOf(int length) {
