@@ -9,7 +9,6 @@ import io.verbena.spi.btl.FragmentHandler;
 import io.verbena.spi.job.ProcessContext;
 import io.verbena.spi.memory.Payload;
 import io.verbena.spi.progress.Operation;
-import io.verbena.spi.progress.Outcome;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -165,7 +164,7 @@ final class Ob1Receiver implements FragmentHandler {
             case Ob1Header.FRAG_LOST ->
                 rendezvousIds.get(Ob1Header.low(header1)).onFragLost(value);
             case Ob1Header.CANCEL_ACK ->
-                sender.rendezvousIds.get(Ob1Header.low(header1)).endRendezvous(Outcome.CANCELLED);
+                sender.rendezvousIds.get(Ob1Header.low(header1)).cancelled();
             case Ob1Header.THROTTLE -> Ob1FlowControl.onThrottle(proc, value, header1 != 0);
             case Ob1Header.WINDOW -> Ob1FlowControl.onWindow(proc, Ob1Header.low(header1));
             default -> throw Ob1Header.malformed("has the unknown type " + type + ", from " + proc.peer);

@@ -34,6 +34,7 @@ final class Ob1SendRequest extends Operation {
     private boolean lost;
     private boolean cancelling;
     private int id;
+    private long asked;
     private long sent;
 
     Ob1SendRequest(Ob1Sender sender, Ob1Proc proc) {
@@ -50,6 +51,7 @@ final class Ob1SendRequest extends Operation {
         payload.set(data);
         lost = false;
         cancelling = false;
+        asked = 0;
         sent = 0;
         if (!to.pendingSends.isEmpty() || !trySend()) {
             sender.queue(to, this);
@@ -131,11 +133,30 @@ final class Ob1SendRequest extends Operation {
         lost = true;
     }
 
+    /** Counts a range that the receiver has asked for. */
+    void rangeAsked(long length) {
+        asked += length;
+    }
+
+    /** Ends a rendezvous that the receiver has agreed to cancel. */
+    void cancelled() {
+        checkNoRangeIsOpen();
+        endRendezvous(Outcome.CANCELLED);
+    }
+
+    /** A range that outlived its send would read a buffer that the application has got back. */
+    private void checkNoRangeIsOpen() {
+        if (asked != sent) {
+            throw Ob1Header.malformed("ends a message of which " + (asked - sent) + " bytes are still asked for");
+        }
+    }
+
     /** Counts a range that has left, of the {@code total} that the receiver wants. */
     @Hot
     void rangeSent(long length, long total) {
         sent += length;
         if (sent == total) {
+            checkNoRangeIsOpen();
             sender.rendezvousIds.remove(id);
             finish();
         }

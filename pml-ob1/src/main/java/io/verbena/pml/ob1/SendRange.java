@@ -52,6 +52,7 @@ final class SendRange implements Rdma.Completion {
         range.total = Ob1Header.word(data, offset, length, 2);
         Ob1Header.checkRange(0, range.total, send.payload.size());
         Ob1Header.checkRange(range.start, range.end - range.start, range.total);
+        send.rangeAsked(range.end - range.start);
         if (type == Ob1Header.PUT) {
             range.putEndpoint = from;
             range.key = Ob1Header.word(data, offset, length, 3);
