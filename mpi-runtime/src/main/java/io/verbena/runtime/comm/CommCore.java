@@ -327,6 +327,11 @@ public final class CommCore {
         return needsLost ? Outcome.PROC_FAILED : Outcome.OK;
     }
 
+    /** Whether the peer with this rank is lost, which a revocation hides from {@link #outlookFor}. */
+    public boolean hasLost(int rank) {
+        return !lost.isEmpty() && lost.contains(remote.group().peerId(rank));
+    }
+
     /** Why no call that needs all members can succeed; null while it can. */
     public @Nullable MpiError failure() {
         return soundRanks >= 0

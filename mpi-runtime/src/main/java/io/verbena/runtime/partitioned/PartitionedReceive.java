@@ -117,8 +117,8 @@ public final class PartitionedReceive extends PartitionedTransfer {
         } else if (paired ? unclaimed > 0 : hearing != null) {
             return moved;
         }
-        if (outlook == Outcome.PROC_FAILED && inFlight > 0) {
-            pml.failReceives(context, peer, outlook);
+        if (inFlight > 0 && comm.hasLost(peer)) {
+            pml.failReceives(context, peer, Outcome.PROC_FAILED);
         }
         if (inFlight > 0) {
             return moved;

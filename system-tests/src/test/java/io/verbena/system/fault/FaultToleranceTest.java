@@ -68,6 +68,14 @@ class FaultToleranceTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"tcp", "ucx-tcp"})
+    void partitionsThatStopHalfwayEndAlthoughARevocationCameBeforeTheLoss(String transport) {
+        Result result = run(transport, 2, RevokedThenLost.class);
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(result.outLines()).contains("revoked");
+    }
+
     @Test
     void aJobThatNoRankSurvivesFails() {
         run("sm", 2, Casualties.class, "no such scene").assertFailed(1, "every rank has been lost");
