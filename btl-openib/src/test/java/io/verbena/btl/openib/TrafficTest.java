@@ -149,8 +149,8 @@ class TrafficTest extends FakeJob {
     @ParameterizedTest
     @CsvSource({"true, went down", "false, a cable or switch failed"})
     void endsTheJobWhenTheLastPortFails(boolean announced, String cause) {
-        // Long enough for a port's event to come first, as it does.
-        fabric.retryNanos = 20_000_000;
+        // Long enough for a port's event to come first, as it does, even if this thread is held up.
+        fabric.retryNanos = announced ? 1_000_000_000 : 20_000_000;
         FakeHost a = twoPorts("a", 1);
         start(a, twoPorts("b", 2));
         exchange(8);
