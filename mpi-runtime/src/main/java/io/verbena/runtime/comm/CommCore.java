@@ -323,7 +323,7 @@ public final class CommCore {
         boolean needsLost = !lost.isEmpty()
                 && (rank == Pml.ANY
                         ? lost.stream().skip(acknowledged).anyMatch(remote.group()::contains)
-                        : lost.contains(remote.group().peerId(rank)));
+                        : hasLost(rank));
         return needsLost ? Outcome.PROC_FAILED : Outcome.OK;
     }
 

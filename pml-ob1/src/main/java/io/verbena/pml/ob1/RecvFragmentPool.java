@@ -58,9 +58,13 @@ final class RecvFragmentPool {
     @Cold
     private boolean makeRoom(RecvFragment message) {
         long most = freeLimit - message.footprint();
-        for (int other = free.length - 1; other >= 0 && most >= 0; other--) {
-            for (RecvFragment idle;
-                    other != classOf(message.length) && freeBytes > most && (idle = free[other]) != null; ) {
+        int own = classOf(message.length);
+        int other = free.length - 1;
+        while (most >= 0 && freeBytes > most && other >= 0) {
+            RecvFragment idle = free[other];
+            if (idle == null || other == own) {
+                other--;
+            } else {
                 free[other] = idle.newer;
                 freeBytes -= idle.footprint();
             }
